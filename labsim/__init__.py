@@ -1,0 +1,5 @@
+"""Monte Carlo strategy analysis for board games."""
+
+from labsim._loader import select_engine
+
+select_engine()

@@ -1,0 +1,1 @@
+"""What any game needs: policies, decisions, errors and the `Game` protocol."""

@@ -1,0 +1,1 @@
+"""The compiled building blocks: bit sets, piles and random streams."""

@@ -1,0 +1,108 @@
+"""An ordered pile of small numbers, such as cards. The last is the top."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from labsim.engine.fast.streams import Stream
+
+
+def zeros(length: i64) -> vec[i64]:
+    return vec[i64]([0] * length)
+
+
+def fill(values: vec[i64], value: i64) -> None:
+    for i in range(i64(len(values))):
+        values[i] = value
+
+
+def overwrite(target: vec[i64], source: vec[i64]) -> None:
+    for i in range(i64(len(source))):
+        target[i] = source[i]
+
+
+@final
+class Pile:
+    """Keeps its storage when emptied, so that a game in progress allocates nothing."""
+
+    def __init__(self) -> None:
+        self.items: vec[i64] = vec[i64]()
+        self.size: i64 = 0
+
+    def at(self, index: i64) -> i64:
+        return self.items[index]
+
+    def top(self) -> i64:
+        return self.items[self.size - 1]
+
+    def add(self, item: i64) -> None:
+        if self.size == len(self.items):
+            self.items = append(self.items, item)
+        else:
+            self.items[self.size] = item
+        self.size += 1
+
+    def add_all(self, other: Pile) -> None:
+        for i in range(other.size):
+            self.add(other.items[i])
+
+    def pop(self) -> i64:
+        self.size -= 1
+        return self.items[self.size]
+
+    def take_at(self, index: i64) -> i64:
+        item = self.items[index]
+        self.size -= 1
+        for i in range(index, self.size):
+            self.items[i] = self.items[i + 1]
+        return item
+
+    def find(self, item: i64) -> i64:
+        """The item's index, or -1."""
+        for i in range(self.size):
+            if self.items[i] == item:
+                return i
+        return -1
+
+    def holds(self, item: i64) -> bool:
+        return self.find(item) >= 0
+
+    def remove(self, item: i64) -> bool:
+        """Take the item out, and say whether it was there."""
+        index = self.find(item)
+        if index >= 0:
+            self.take_at(index)
+        return index >= 0
+
+    def clear(self) -> None:
+        self.size = 0
+
+    def copy_from(self, other: Pile) -> None:
+        self.size = 0
+        self.add_all(other)
+
+    def sort(self) -> None:
+        """Shell sort, lowest at the bottom."""
+        items = self.items
+        gap: i64 = 40
+        while gap:
+            for i in range(gap, self.size):
+                item = items[i]
+                j = i
+                while j >= gap and items[j - gap] > item:
+                    items[j] = items[j - gap]
+                    j -= gap
+                items[j] = item
+            gap //= 3
+
+    def shuffle(self, stream: Stream) -> None:
+        items = self.items
+        for i in range(i64(1), self.size):
+            j = stream.below(i + 1)
+            items[i], items[j] = items[j], items[i]
+
+    def to_list(self) -> list[int]:
+        return [self.items[i] for i in range(self.size)]

@@ -1,0 +1,188 @@
+"""All that runs, analysis, reports and the command line know about a game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, TypeAlias
+
+from labsim.engine.account import Account
+from labsim.engine.policy import Policy
+
+Scenario: TypeAlias = dict[str, Any]
+"""A scenario with every key spelled out, as plain JSON data. It loads again as a scenario."""
+
+Log: TypeAlias = Literal["games", "turns", "plays"]
+Table: TypeAlias = dict[str, Any]
+"""Columns by name, each a numpy array or a list."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of a run's tables."""
+
+    name: str
+    type: Literal["int8", "int16", "int32", "int64", "bool", "text", "texts", "bytes"]
+    meaning: str
+    labels: tuple[str, ...] = ()
+    """Where given, a `text` column arrives in a `Batch` as indexes into these."""
+
+
+@dataclass(frozen=True)
+class Track:
+    """A per-turn metric worth a chart, and the range that its axis should show."""
+
+    column: str
+    name: str
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
+class Ending:
+    """One value of the `reason` column."""
+
+    reason: str
+    winner: str
+    name: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class BoardField:
+    """One digit of a country's packed number: a count below `radix`, or an index into `labels`."""
+
+    name: str
+    radix: int
+    labels: tuple[str | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class PackedBoard:
+    """How the `turns` table holds the board.
+
+    A country is one number with a digit for each field, the first field lowest. Country `i` is in
+    turn digit `i % per_column`, lowest first, of `columns[i // per_column]`.
+    """
+
+    countries: tuple[str, ...]
+    fields: tuple[BoardField, ...]
+    columns: tuple[str, ...]
+    per_column: int
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The tables of some games of one matchup, with the columns that `Game.columns` gives.
+
+    Always `games`; `turns` and `plays` as the log level asks; `answers` where a side is not a
+    built-in policy; `cards` when asked for. Each starts with `game_id`, in rising order.
+    """
+
+    tables: dict[str, Table]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """A row of the `answers` table: what the policies of users said in one game."""
+
+    choices: bytes
+    notes: str | None
+
+
+class Game(Protocol):
+    """A board game. `policies` are always given in the order of `sides`."""
+
+    id: str
+    name: str
+    sides: tuple[str, str]
+    """The first side is the one whose win rate is reported."""
+    side_names: tuple[str, str]
+    difficulties: tuple[str, ...]
+    default_difficulty: str
+    signature: str
+    """Changes whenever the rules or a built-in policy play any differently."""
+    source_digest: str
+    """A hash of the rules' source and data as they are on disk."""
+    caveats: tuple[str, ...]
+    """What every result rests on, such as substitutes for components that were not available."""
+    columns: Mapping[str, tuple[Column, ...]]
+    """The columns of each table, less those that describe the matchup."""
+    tracks: tuple[Track, ...]
+    endings: tuple[Ending, ...]
+    board: PackedBoard
+
+    def scenarios(self) -> dict[str, str]:
+        """The ids and printed names of the built-in scenarios."""
+
+    def tidy(self, keys: Mapping[str, Any], source: str) -> dict[str, Any]:
+        """One file's keys and values in their standard spelling, with nothing filled in."""
+
+    def complete(self, layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
+        """Merge tidy layers, the last on top, fill in defaults and check the position."""
+
+    def policy_names(self, side: str) -> dict[str, str]:
+        """The built-in policies of a side, each with a line on how it plays."""
+
+    def policy(self, side: str, name: str, settings: Mapping[str, Any]) -> Policy:
+        """A built-in policy. Settings may be text, as typed after `NAME:`."""
+
+    def default_policy(self, side: str, scenario: Scenario) -> str: ...
+
+    def seat(self, scenario: Scenario, policies: Sequence[Policy]) -> Scenario:
+        """The scenario with the `players` that these policies select.
+
+        Its `difficulty` is None if that leaves it without one. Refuses a policy on the wrong side.
+        """
+
+    def play(
+        self,
+        scenario: Scenario,
+        policies: Sequence[Policy],
+        *,
+        names: Sequence[str],
+        seed: int,
+        game_ids: Sequence[int],
+        log: Log,
+        count_cards: bool = False,
+        progress: Callable[[int], None] | None = None,
+    ) -> Batch:
+        """Play games. `progress` is told now and then how many more are done.
+
+        Raises `PolicyError`, calling the policy by its entry in `names`.
+        """
+
+    def narrate(
+        self,
+        scenario: Scenario,
+        policies: Sequence[Policy | None],
+        *,
+        seed: int,
+        game_id: int,
+        answers: Answers | None = None,
+    ) -> Account:
+        """Play one game in this process and tell it. A side given as None repeats `answers`.
+
+        A policy's own exception passes through, with a note added, so that a debugger stops in it.
+        Raises `ReplayError` if the answers do not fit.
+        """
+
+    def resolve(
+        self,
+        scenario: Scenario,
+        moves: Sequence[str],
+        policies: Sequence[Policy | None],
+        *,
+        samples: int,
+        seed: int,
+    ) -> list[Scenario]:
+        """The positions that these moves lead to. Open choices of a None side are the default's."""
+
+    def changes(self, before: Scenario, after: Scenario) -> list[str]:
+        """What differs between two positions, a short phrase each."""
+
+    def describe(self, scenario: Scenario) -> str:
+        """A position as plain text."""
+
+    def listing(self, topic: str, scenario: Scenario | None = None) -> list[dict[str, Any]]:
+        """The rows of `labsim list cards`, `countries` or `rules`."""

@@ -1,0 +1,76 @@
+"""What a policy is, what it is asked and what it answers, in any game."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    from labsim.engine.fast.decision import Decision
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Option:
+    """One answer to a decision. `id` is stable, and is how a move's `with` names it."""
+
+    id: str
+    label: str
+    card: Any = None
+    """The card that this option picks, if it picks one."""
+    use: str | None = None
+    """The use of a card that this option picks: `event`, `war-of-ideas`, `recruit`, ..."""
+    country: str | None = None
+    """The id of the country that this option picks, if it picks one."""
+    number: int | None = None
+    """The number that this option picks: of troops, or on a plot marker."""
+
+    def __str__(self) -> str:
+        return self.label
+
+    def __repr__(self) -> str:
+        return f"<Option {self.id}>" if self.card is None else f"<Option {self.id} {self.label}>"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How a game ended: the winning side's id, and one of the game's documented reasons."""
+
+    winner: str
+    reason: str
+
+
+class Policy:
+    """Makes one side's decisions. Subclass it and write `choose`.
+
+    Each game gets a fresh copy, so nothing that a policy remembers crosses from game to game.
+    """
+
+    def start(self, view: Any) -> None:
+        """Called once, before the game's first decision."""
+
+    def choose(self, view: Any, decision: Decision) -> Option:
+        """Return one of `decision.options`. `view` holds only what this side may know."""
+        raise NotImplementedError(f"{type(self).__name__} needs a choose(view, decision) method")
+
+    def finish(self, view: Any, outcome: Outcome) -> None:
+        """Called once, when the game is over."""
+
+
+class BuiltIn(Policy):
+    """A policy that a game supplies. Left unchanged it runs compiled, with no Python calls."""
+
+    name: ClassVar[str]
+    """Its name on the command line."""
+
+    settings: Mapping[str, Any] = {}
+    """Plain data that, with `name`, gives this policy again through `Game.policy`."""
+
+
+def is_built_in(policy: Policy) -> bool:
+    """Whether this is one of labsim's own policies, rather than a user's class or subclass."""
+    return (
+        isinstance(policy, BuiltIn)
+        and type(policy).__module__.startswith("labsim.")
+        and not {"start", "choose", "finish"} & vars(policy).keys()
+    )

@@ -1,0 +1,1 @@
+"""Labyrinth: The War on Terror, base game, 2nd edition."""

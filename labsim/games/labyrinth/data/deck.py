@@ -1,0 +1,76 @@
+"""The cards of one scenario: the printed 120, with a designer's changes and additions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any, Final
+
+from labsim.games.labyrinth.data import CARDS
+
+PRINTED_CARDS: Final = 120
+MOST_CARDS: Final = 250
+"""The highest card number, so that a stored answer fits in a byte."""
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Card:
+    """One physical card. Copies share an `id` and differ in `number`."""
+
+    number: int
+    id: str
+    name: str
+    side: str
+    """`us`, `jihadist` or `unassociated`."""
+    ops: int
+    like: str
+    """The id of the printed card whose event this one has."""
+    event: bool
+    """False where a designer has switched the event off."""
+    settings: Mapping[str, int] = field(compare=False)
+    """The event's own numbers."""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Card {self.number} {self.name}>"
+
+    def __index__(self) -> int:
+        return self.number
+
+    def __deepcopy__(self, memo: object) -> Card:
+        return self
+
+
+def build_deck(changes: Mapping[str, Mapping[str, Any]]) -> dict[int, Card]:
+    """The cards by number, given a scenario's `cards` table.
+
+    Printed cards keep their numbers, and fewer copies drop the highest. Further copies and new
+    cards are numbered from 121, in the order of their ids.
+    """
+    deck: dict[int, Card] = {}
+    spare = PRINTED_CARDS + 1
+    for card_id in sorted(CARDS.keys() | changes.keys()):
+        change = changes.get(card_id, {})
+        like = change.get("like", card_id)
+        printed = CARDS[like]
+        numbers = CARDS[card_id]["numbers"] if card_id in CARDS else []
+        copies = change.get("copies", len(numbers) or 1)
+        added = max(0, copies - len(numbers))
+        name = CARDS[card_id]["name"] if card_id in CARDS else card_id.replace("-", " ").title()
+        settings = {key: change.get(key, n) for key, n in printed.get("event", {}).items()}
+        for number in [*numbers[:copies], *range(spare, spare + added)]:
+            deck[number] = Card(
+                number=number,
+                id=card_id,
+                name=change.get("name", name),
+                side=printed["side"],
+                ops=change.get("ops", printed["ops"]),
+                like=like,
+                event=change.get("event", True),
+                settings=MappingProxyType(settings),
+            )
+        spare += added
+    return dict(sorted(deck.items()))

@@ -1,0 +1,1 @@
+"""Scenario files, positions and moves: reading and writing."""

@@ -1,0 +1,1 @@
+"""The compiled players, and the relay to policies written in Python."""

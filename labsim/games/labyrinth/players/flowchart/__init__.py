@@ -1,0 +1,1 @@
+"""The choices of the solitaire Jihadist (section 9)."""

@@ -1,0 +1,1 @@
+"""The built-in scenarios and studies, shipped as `labsim.scenarios`."""
