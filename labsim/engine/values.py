@@ -1,0 +1,349 @@
+"""The kinds of value that files and `--set` hold, read as people type them.
+
+A kind reads a value into its standard spelling and describes that spelling as JSON Schema. Tables
+and lists read on past a mistake, so that one error can list them all.
+"""
+
+from __future__ import annotations
+
+import math
+import numbers
+import re
+import reprlib
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+from labsim.engine.errors import BadInput
+from labsim.engine.names import Names, nearest, slug
+
+MOST_SHOWN = 40
+"""Problems that one error spells out. A table stops looking for more after as many."""
+
+_short = reprlib.Repr()
+_short.maxstring = _short.maxother = 60
+_short.maxlevel = 2
+
+
+def quoted(value: object) -> str:
+    """A user's value for an error message: short, and free of control characters."""
+    try:
+        return _short.repr(value)
+    except ValueError:
+        return "a number of thousands of digits"
+
+
+class Problem(NamedTuple):
+    key: str
+    """Dotted, or empty for the value as a whole."""
+    message: str
+    source: str = ""
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.source, self.key, self.message) if part)
+
+
+class Problems(BadInput):
+    """Everything that is wrong with some input, and the part of it that could be read."""
+
+    def __init__(self, problems: Iterable[Problem], readable: Any = None):
+        self.problems = list(dict.fromkeys(problems))
+        self.readable = readable
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        if len(self.problems) == 1:
+            return str(self.problems[0])
+        count = len(self.problems)
+        title = f"{count} problems:" if count < MOST_SHOWN else f"the first {MOST_SHOWN} problems:"
+        return "\n  ".join([title, *map(str, self.problems[:MOST_SHOWN])])
+
+
+def refuse(problems: Sequence[Problem], source: str = "", readable: Any = None) -> None:
+    """Raise these problems, if there are any, as those of `source`."""
+    if problems:
+        raise Problems((p._replace(source=p.source or source) for p in problems), readable)
+
+
+class Kind(Protocol):
+    def read(self, value: Any) -> Any:
+        """The value in its standard spelling. Raises `BadInput`."""
+
+    def schema(self) -> dict[str, Any]: ...
+
+
+def read(kind: Kind, value: Any, source: str) -> Any:
+    """Read a value, naming `source` in every problem."""
+    problems: list[Problem] = []
+    result = attempt(kind, value, "", problems)
+    refuse(problems, source, result)
+    return result
+
+
+def attempt(kind: Kind, value: Any, key: str, problems: list[Problem]) -> Any:
+    """What can be read of a value. What cannot is added to `problems`, under `key`."""
+    try:
+        return kind.read(value)
+    except Problems as error:
+        problems += (p._replace(key=".".join(filter(None, (key, p.key)))) for p in error.problems)
+        return error.readable
+    except BadInput as error:
+        problems.append(Problem(key, str(error)))
+        return None
+
+
+def typed(text: str) -> Any:
+    """Text as the TOML value that it spells, or else as it is."""
+    text = text.strip()
+    if "\n" in text or "#" in text or len(text) > 10_000:
+        return text
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text
+    return value if isinstance(value, int | float | str | list | dict) else text
+
+
+def word(value: Any) -> str:
+    """The slug of a value that could be a name; empty for a list, a table or None."""
+    if isinstance(value, numbers.Integral) and abs(int(value)) > 10**18:
+        return ""
+    return slug(value) if isinstance(value, str | numbers.Integral) else ""
+
+
+def key_name(key: Any) -> str:
+    """`US Posture` as `us_posture`."""
+    return word(key).replace("-", "_")
+
+
+def number_in(value: Any) -> float | None:
+    """The finite number that a value is or spells."""
+    if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
+        return None
+    try:
+        number = float(value.replace("\u2212", "-") if isinstance(value, str) else value)
+    except (ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+@dataclass(frozen=True)
+class Whole:
+    low: int
+    high: int
+
+    def read(self, value: Any) -> int:
+        number = number_in(value)
+        if number is not None and number.is_integer():
+            # A float would round a seed of more than 53 bits.
+            exact = isinstance(value, numbers.Integral) or str(value).strip().isdecimal()
+            whole = int(value) if exact and len(str(value)) < 100 else int(number)
+            if self.low <= whole <= self.high:
+                return whole
+        raise BadInput(
+            f"must be a whole number from {self.low} to {self.high}, not {quoted(value)}"
+        )
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "integer", "minimum": self.low, "maximum": self.high}
+
+
+@dataclass(frozen=True)
+class Flag:
+    def read(self, value: Any) -> bool:
+        spelt = word(value) or (slug(value) if getattr(value, "shape", None) == () else "")
+        if spelt in ("true", "yes", "on") or number_in(value) == 1:
+            return True
+        if spelt in ("false", "no", "off") or number_in(value) == 0:
+            return False
+        raise BadInput(f"must be true or false, not {quoted(value)}")
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "boolean"}
+
+
+@dataclass(frozen=True)
+class Text:
+    longest: int = 200
+    lines: bool = False
+
+    def read(self, value: Any) -> str:
+        if not isinstance(value, str) and number_in(value) is None:
+            raise BadInput(f"must be text in quotes, not {quoted(value)}")
+        text = re.sub(r"\r\n?", "\n", str(value)).strip()
+        text = text if self.lines else " ".join(text.split())
+        if len(text) > self.longest:
+            raise BadInput(f"must be at most {self.longest} characters long, not {len(text)}")
+        if odd := re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", text):
+            raise BadInput(f"must be printable text, without {odd[0]!r}")
+        return text
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "string", "maxLength": self.longest}
+
+
+class Choice:
+    """One of some ids or numbers. `what` is their name in messages."""
+
+    def __init__(self, what: str, choices: Iterable[Any], aliases: Mapping[str, Any] | None = None):
+        self.choices = list(choices)
+        self.names = Names(what, {str(choice): choice for choice in self.choices}, aliases)
+
+    def read(self, value: Any) -> Any:
+        number = number_in(value)
+        if number is None:
+            found = self.names.get(word(value))
+        else:
+            found = self.names.get(int(number)) if number.is_integer() and number >= 0 else None
+        if found is None:
+            hint = nearest(word(value), self.names.ids)
+            raise BadInput(f"unknown {self.names.kind} {quoted(value)}; {hint}")
+        return found
+
+    def schema(self) -> dict[str, Any]:
+        return {"enum": self.choices}
+
+
+@dataclass(frozen=True)
+class Maybe:
+    """A value or None, which TOML and the command line spell as one of `words`."""
+
+    kind: Kind
+    words: tuple[str, ...] = ("none", "null")
+
+    def read(self, value: Any) -> Any:
+        return None if value is None or word(value) in self.words else self.kind.read(value)
+
+    def schema(self) -> dict[str, Any]:
+        return {"anyOf": [self.kind.schema(), {"enum": [None, *self.words]}]}
+
+
+@dataclass(frozen=True)
+class ListOf:
+    """A list. One value alone will do, or text with commas."""
+
+    item: Kind
+    longest: int = 250
+    repeats: bool = True
+
+    def read(self, value: Any) -> list[Any]:
+        items = self._items(value)
+        if len(items) > self.longest:
+            raise BadInput(f"may hold at most {self.longest} entries, not {len(items)}")
+        problems: list[Problem] = []
+        found = [attempt(self.item, item, "", problems) for item in items]
+        found = [item for item in found if item is not None]
+        found = found if self.repeats else list(dict.fromkeys(found))
+        refuse(problems, readable=found)
+        return found
+
+    @staticmethod
+    def _items(value: Any) -> Sequence[Any]:
+        if isinstance(value, str):
+            if isinstance(parsed := typed(value), list):
+                return parsed
+            parts = [part.strip().strip("\"'") for part in value.strip().strip("[]").split(",")]
+            return [] if word(value) == "none" else [part for part in parts if part]
+        if hasattr(value, "tolist"):
+            value = value.tolist()
+        if isinstance(value, set | frozenset):
+            return sorted(value, key=str)
+        if value is None or isinstance(value, Mapping):
+            raise BadInput(f"must be a list in square brackets, not {quoted(value)}")
+        return value if isinstance(value, list | tuple | range) else [value]
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "array", "items": self.item.schema(), "maxItems": self.longest}
+
+
+@dataclass(frozen=True)
+class Described:
+    """A kind with a line for editors to show."""
+
+    kind: Kind
+    meaning: str
+
+    def read(self, value: Any) -> Any:
+        return self.kind.read(value)
+
+    def schema(self) -> dict[str, Any]:
+        return {"description": self.meaning, **self.kind.schema()}
+
+
+@dataclass
+class Table:
+    """Known keys, each optional. `hints` say what to do about some keys that are not known."""
+
+    kinds: Mapping[str, Kind]
+    what: str = "key"
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    hints: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._names = Names(self.what, {key: key for key in self.kinds}, self.aliases)
+
+    def entry(self, key: Any) -> tuple[str, Kind]:
+        """The standard spelling of a key, and the kind of its value."""
+        if name := self._names.get(word(key)):
+            return name, self.kinds[name]
+        hint = self.hints.get(key_name(key)) or nearest(word(key), self.kinds)
+        raise BadInput(f"unknown {self.what}; {hint}")
+
+    def read(self, value: Any) -> dict[str, Any]:
+        table = typed(value) if isinstance(value, str) else value
+        if not isinstance(table, Mapping):
+            raise BadInput(f"must be a table of keys and values, not {quoted(value)}")
+        found: dict[str, Any] = {}
+        problems: list[Problem] = []
+        for key, item in table.items():
+            if len(problems) >= MOST_SHOWN:
+                break
+            try:
+                name, kind = self.entry(key)
+            except BadInput as error:
+                plain = isinstance(key, str) and key.isprintable() and 0 < len(key) < 60
+                problems.append(Problem(key if plain else quoted(key), str(error)))
+                continue
+            before = len(problems)
+            result = attempt(kind, item, name, problems)
+            if result is not None or len(problems) == before:
+                _put(found, name, result, name, problems)
+        refuse(problems, readable=found)
+        return found
+
+    def schema(self) -> dict[str, Any]:
+        properties = {key: kind.schema() for key, kind in self.kinds.items()}
+        return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _put(table: dict[str, Any], name: str, value: Any, key: str, problems: list[Problem]) -> None:
+    """Two spellings of one key may share a table between them, but may not disagree."""
+    earlier = table.setdefault(name, value)
+    if earlier is not value and isinstance(earlier, dict) and isinstance(value, dict):
+        for inner, item in value.items():
+            _put(earlier, inner, item, f"{key}.{inner}", problems)
+    elif earlier != value:
+        both = f"{quoted(earlier)} and {quoted(value)}"
+        problems.append(Problem(key, f"is given twice, as {both}; keep one"))
+
+
+def nested(keys: Mapping[Any, Any]) -> dict[Any, Any]:
+    """A copy with dotted keys opened out into tables. Of two values for a key, the later stands."""
+    top: dict[Any, Any] = {}
+    for key, value in keys.items():
+        *path, last = key.split(".", 8) if isinstance(key, str) else [key]
+        table = top
+        for part in path:
+            inner = table.get(part)
+            inner = table[part] = dict(inner) if isinstance(inner, Mapping) else {}
+            table = inner
+        table[last] = merged(table.get(last), value)
+    return top
+
+
+def merged(below: Any, above: Any) -> Any:
+    """Tables merge key by key, and anything else replaces. Neither argument is changed."""
+    if not (isinstance(below, Mapping) and isinstance(above, Mapping)):
+        return above
+    return {**below, **{key: merged(below.get(key), value) for key, value in above.items()}}

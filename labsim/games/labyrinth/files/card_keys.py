@@ -1,0 +1,150 @@
+"""How a scenario file names cards and events, and what it may change about a card."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Final
+
+from labsim.engine.errors import BadInput
+from labsim.engine.names import nearest, slug
+from labsim.engine.values import Described, Flag, Kind, Table, Text, Whole, number_in, quoted, word
+from labsim.games.labyrinth.data import CARD_SETTINGS, CARDS
+from labsim.games.labyrinth.data.deck import MOST_CARDS, PRINTED_CARDS
+
+MARKER_EVENTS: Final = {"nato": "nato", "sadr": "moqtada-al-sadr", "ctr": "ctr"}
+"""The events that stand in a country's `markers`, by marker."""
+LASTING_EVENTS: Final = tuple(
+    id_
+    for id_, card in sorted(CARDS.items(), key=lambda item: item[1]["numbers"])
+    if (card.get("mark") or card.get("lapsing")) and id_ not in MARKER_EVENTS.values()
+)
+"""What `events` may hold, in the order of the cards' numbers."""
+
+
+def _spellings() -> dict[str, list[str]]:
+    ids: dict[str, list[str]] = defaultdict(list)
+    for id_, card in CARDS.items():
+        for spelling in {id_, slug(card["name"]), *map(str, card["numbers"])}:
+            ids[spelling].append(id_)
+    return dict(ids)
+
+
+_SPELLINGS: Final = _spellings()
+
+
+def _spelling(value: Any) -> str:
+    """A card's number in digits, or the slug of its name."""
+    if number_in(value) is not None:
+        return str(Whole(1, MOST_CARDS).read(value))
+    if isinstance(value, str) and 0 < len(word(value)) <= 200:
+        return word(value)
+    if hasattr(value, "__index__") and not isinstance(value, bool):
+        return str(Whole(1, MOST_CARDS).read(value.__index__()))
+    raise BadInput(f"a card is given by its name or number, not {quoted(value)}")
+
+
+def _printed(spelling: str) -> str | None:
+    ids = _SPELLINGS.get(spelling, [])
+    if len(ids) > 1:
+        raise BadInput(f"two cards have the name {spelling!r}; write {' or '.join(ids)}")
+    return ids[0] if ids else None
+
+
+@dataclass(frozen=True)
+class CardName:
+    """A number or an id. Which cards exist is known only once all layers are merged."""
+
+    or_unknown: bool = False
+
+    def read(self, value: Any) -> int | str:
+        spelling = _spelling(value)
+        if spelling == "unknown" and not self.or_unknown:
+            raise BadInput("only a hand can hold an unknown card")
+        return int(spelling) if spelling.isdecimal() else _printed(spelling) or spelling
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": ["integer", "string"], "minimum": 1, "maximum": MOST_CARDS}
+
+
+class PrintedCard:
+    def read(self, value: Any) -> str:
+        spelling = _spelling(value)
+        if id_ := _printed(spelling):
+            return id_
+        raise BadInput(f"unknown printed card {quoted(value)}; {nearest(spelling, CARDS)}")
+
+    def schema(self) -> dict[str, Any]:
+        return {"enum": list(CARDS)}
+
+
+class EventName:
+    """One of some events that last."""
+
+    def __init__(self, ids: Iterable[str] = LASTING_EVENTS):
+        self.ids = list(ids)
+
+    def read(self, value: Any) -> str:
+        spelling = _spelling(value)
+        cards = _SPELLINGS.get(MARKER_EVENTS.get(spelling, spelling), [])
+        for id_ in cards:
+            if id_ in self.ids:
+                return id_
+        if not cards:
+            raise BadInput(f"unknown event {quoted(value)}; {nearest(spelling, self.ids)}")
+        for marker, event in MARKER_EVENTS.items():
+            if event in cards:
+                raise BadInput(f'{event} goes in its country, as markers = ["{marker}"]')
+        if len(self.ids) < len(LASTING_EVENTS):
+            raise BadInput(f"cannot hold {cards[0]}; choose from {', '.join(self.ids)}")
+        raise BadInput(f"{cards[0]} has no lasting effect; list the card in discard or removed")
+
+    def schema(self) -> dict[str, Any]:
+        return {"enum": self.ids}
+
+
+CARD_KEYS: Final[dict[str, Kind]] = {
+    "like": Described(PrintedCard(), "The printed card whose side and event a new card has."),
+    "name": Described(Text(80), "The card's title."),
+    "ops": Described(Whole(1, 3), "The card's value."),
+    "event": Described(Flag(), "False keeps the card in the deck, its event never playable."),
+    "copies": Described(Whole(0, MOST_CARDS - PRINTED_CARDS), "How many the deck holds."),
+}
+
+
+class _Card(Table):
+    def entry(self, key: Any) -> tuple[str, Kind]:
+        try:
+            return super().entry(key)
+        except BadInput as error:
+            raise BadInput(f"{error} (`labsim list cards` shows each event's settings)") from None
+
+
+CARD: Final = _Card(
+    CARD_KEYS
+    | {
+        name: Described(Whole(setting["low"], setting["high"]), setting["meaning"])
+        for name, setting in CARD_SETTINGS.items()
+    }
+)
+
+
+class CardChanges(Table):
+    """The `cards` table, whose keys are printed cards or new ids."""
+
+    def __init__(self) -> None:
+        super().__init__({}, "card")
+
+    def entry(self, key: Any) -> tuple[str, Kind]:
+        spelling = _spelling(key)
+        if id_ := _printed(spelling):
+            return id_, CARD
+        if spelling.isdecimal():
+            raise BadInput(f"printed cards end at {PRINTED_CARDS}; give a new card by its id")
+        if spelling in ("unknown", "none", "null", "dealt") or number_in(spelling) is not None:
+            raise BadInput("this word has another meaning in a list of cards; choose another id")
+        return spelling, CARD
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "object", "additionalProperties": CARD.schema()}

@@ -1,0 +1,111 @@
+"""From the keys of scenario files to a position with every key spelled out."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from labsim.engine.game import Scenario
+from labsim.engine.values import Problem, attempt, merged, refuse
+from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES
+from labsim.games.labyrinth.files.card_keys import LASTING_EVENTS
+from labsim.games.labyrinth.files.card_places import place_cards, sound_changes
+from labsim.games.labyrinth.files.checks import MUSLIM, impossibilities
+from labsim.games.labyrinth.files.keys import COUNTRY_KEYS, FILE, KEYS
+
+
+def tidy(keys: Mapping[str, Any], source: str) -> dict[str, Any]:
+    """One file's keys and values in their standard spelling, with nothing filled in."""
+    problems: list[Problem] = []
+    layer: dict[str, Any] = attempt(FILE, keys, "", problems) or {}
+    _move_us_posture(layer, problems)
+    refuse(problems, source, layer)
+    return layer
+
+
+def complete(layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
+    """Merge tidy layers, the last on top, fill in defaults and check the position."""
+    scenario: Scenario = {name: key.default for name, key in KEYS.items()}
+    removed_add: list[int | str] = []
+    for layer in layers:
+        removed_add = [*([] if "removed" in layer else removed_add), *layer.get("removed_add", [])]
+        scenario = merged(merged(scenario, _outdated_by(layer)), layer)
+    scenario = copy.deepcopy({name: scenario[name] for name in KEYS})
+
+    problems: list[Problem] = []
+    _fill_in(scenario)
+    scenario["handicap"] = _handicap(scenario["handicap"], problems)
+    scenario["cards"] = sound_changes(scenario["cards"], problems)
+    place_cards(scenario, removed_add, problems)
+    refuse([*problems, *impossibilities(scenario)], source)
+    return scenario
+
+
+def _move_us_posture(layer: dict[str, Any], problems: list[Problem]) -> None:
+    """Keep the US's posture under one key, so that the last layer to give it wins."""
+    countries = layer.get("countries", {})
+    posture = countries.get("united-states", {}).pop("posture", None)
+    # Whoever edits `us_posture` in a written position should not have to edit its copy as well.
+    if posture is None or ("us_posture" in layer and len(countries) == len(COUNTRIES)):
+        return
+    key = "countries.united-states.posture"
+    if posture == "unmarked":
+        problems.append(Problem(key, "must be hard or soft; the US is never unmarked"))
+    elif layer.setdefault("us_posture", posture) != posture:
+        problems.append(Problem(key, f"is {posture}, but us_posture is not; keep only us_posture"))
+
+
+def _outdated_by(layer: Mapping[str, Any]) -> dict[str, Any]:
+    """Blanks for the inherited values that describe something which this layer replaces."""
+    blanks: dict[str, dict[str, Any]] = {}
+    for id_, country in layer.get("countries", {}).items():
+        blanks[id_] = {"plots_seen": [], "backlash": []} if "plots" in country else {}
+        if country.get("governance") == "unmarked":
+            blanks[id_]["alignment"] = "unmarked"
+    return {"countries": blanks}
+
+
+def _fill_in(scenario: Scenario) -> None:
+    written = scenario["countries"]
+    countries = {id_: _country(id_, written.get(id_, {})) for id_ in COUNTRIES}
+    countries["united-states"]["posture"] = scenario["us_posture"]
+    events, hands = scenario["events"], scenario["hands"] or {}
+    scenario.update(
+        name=scenario["name"] or KEYS["name"].default,
+        difficulty=(scenario["difficulty"] or DIFFICULTIES[0])
+        if scenario["players"] == 1
+        else None,
+        events=[
+            event
+            for event in LASTING_EVENTS
+            for _ in range(events.count(event) if event == "oil-price-spike" else event in events)
+        ],
+        first_plot=scenario["first_plot"] or scenario["first_plot_card"] is not None,
+        hands={side: hands.get(side) for side in ("us", "jihadist")},
+        countries=countries,
+    )
+    if scenario["arsenal"] is None:
+        scenario["arsenal"] = countries["pakistan"]["governance"] != "islamist"
+
+
+def _country(id_: str, written: Mapping[str, Any]) -> dict[str, Any]:
+    country = {name: written.get(name, copy.copy(k.default)) for name, k in COUNTRY_KEYS.items()}
+    printed = COUNTRIES[id_]
+    if "posture" not in written:
+        country["posture"] = printed.get("posture", "unmarked")
+    if country["governance"] == "unmarked":
+        country["governance"] = printed.get("governance", "unmarked")
+    elif id_ in MUSLIM and country["alignment"] == "unmarked":
+        country["alignment"] = "adversary" if country["governance"] == "islamist" else "neutral"
+    return country
+
+
+def _handicap(bid: Mapping[str, Any] | None, problems: list[Problem]) -> dict[str, Any] | None:
+    if not bid:
+        return None
+    needed = {"side": "us or jihadist", "marker": "aid or besieged", "count": "how many markers"}
+    for key, what in needed.items():
+        if key not in bid:
+            problems.append(Problem(f"handicap.{key}", f"is missing; give {what}"))
+    return {key: bid.get(key) for key in needed}

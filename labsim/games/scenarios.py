@@ -1,0 +1,213 @@
+"""Loading a scenario of any game: by name, from a file or from a dict, with what it extends."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import tomli_w
+
+from labsim.engine.errors import BadInput
+from labsim.engine.files import read_toml
+from labsim.engine.game import Game, Scenario
+from labsim.engine.names import Names, nearest, slug
+from labsim.engine.values import Problem, Problems, key_name, nested, quoted, refuse, typed, word
+
+Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+
+MOST_EXTENDS = 32
+NOT_INHERITED = ("name", "description")
+
+
+class _Layer(NamedTuple):
+    """One file or dict, as written."""
+
+    keys: dict[str, Any]
+    label: str
+    path: Path | None = None
+
+
+def load_scenario(
+    source: Source, changes: Mapping[str, Any] | None = None, *, base: Path | None = None
+) -> tuple[Game, Scenario]:
+    """A scenario with every key spelled out, and its game.
+
+    `changes` are `--set` keys, dotted or nested. Relative paths start from `base`, or else from the
+    working folder. Raises `BadInput` with every problem found.
+    """
+    chain = _chain(source, base or Path())
+    game, top = _game_of(chain), chain[-1]
+    problems: list[Problem] = []
+    layers = [_tidy(game, layer, problems) for layer in chain]
+    for inherited in layers[:-1]:
+        for key in NOT_INHERITED:
+            inherited.pop(key, None)
+    if top.path and not layers[-1].get("name"):
+        layers[-1]["name"] = _stem(top.path)
+    label = top.label
+    if changes:
+        layers.append(_tidy(game, _changes(changes, top.label), problems))
+        label += " as changed"
+    try:
+        scenario = game.complete(layers, label)
+    except Problems as error:
+        # A value that could not be read leaves a gap, which is no second mistake.
+        unread = {tuple(problem.key.split(".")[:2]) for problem in problems}
+        later = [p for p in error.problems if tuple(p.key.split(".")[:2]) not in unread]
+        raise Problems([*problems, *later]) from None
+    refuse(problems)
+    return game, scenario
+
+
+def parse_setting(text: str) -> tuple[str, Any]:
+    """`KEY=VALUE` as a key and a value: typed if it reads as TOML, else text."""
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise BadInput(f"{quoted(text)} is not a setting; write KEY=VALUE, such as prestige=5")
+    return key.strip(), typed(value)
+
+
+def scenario_id(source: Source) -> str:
+    """What the `scenario` column calls a scenario."""
+    if isinstance(source, Mapping):
+        keys = {key_name(key): value for key, value in source.items()}
+        if name := word(keys.get("name")):
+            return _built_in().get(name) or name
+        parent = keys.get("extends")
+        return scenario_id(parent) if parent and isinstance(parent, str | Path) else "custom"
+    if _is_path(source):
+        return _stem(Path(source))
+    return _built_in().get(source) or _stem(Path(source))
+
+
+def to_toml(scenario: Scenario) -> str:
+    """A scenario as the text of a file that loads back equal."""
+    text = tomli_w.dumps(_without_none(scenario))
+    return re.sub(r"(?m)= \[\n((?:    .*,\n)+)\]$", _on_one_line, text)
+
+
+def shipped_folder() -> Path:
+    """Where the built-in scenarios and studies are: in the package, or else in the checkout."""
+    spec = find_spec("labsim.scenarios")
+    if spec and spec.origin:
+        return Path(spec.origin).parent
+    return Path(__file__).parents[2] / "scenarios"
+
+
+def _games() -> Mapping[str, Game]:
+    from labsim import games
+
+    return games.GAMES
+
+
+def _built_in() -> Names[str]:
+    printed = {id_: name for game in _games().values() for id_, name in game.scenarios().items()}
+    aliases = {name: id_ for id_, name in printed.items()}
+    return Names("scenario", {id_: id_ for id_ in printed}, aliases)
+
+
+def _is_path(source: str | os.PathLike[str]) -> bool:
+    return not isinstance(source, str) or bool(re.search(r"(?i)[/\\]|\.toml\s*$", source))
+
+
+def _stem(path: Path) -> str:
+    return "".join(c if c.isprintable() else "_" for c in path.stem).strip()[:200] or "custom"
+
+
+def _chain(source: Source, folder: Path) -> list[_Layer]:
+    """The source and all that it extends, the source last."""
+    chain = [_open(source, folder)]
+    while (parent := _take_parent(child := chain[-1])) is not None:
+        try:
+            layer = _open(parent, child.path.parent if child.path else folder)
+        except BadInput as error:
+            raise BadInput(f"{child.label}: extends: {error}") from None
+        if layer.path and any(seen.path and layer.path.samefile(seen.path) for seen in chain):
+            loop = " \u2192 ".join(seen.label for seen in [*chain, layer])
+            raise BadInput(f"{child.label}: extends: makes a loop, {loop}; remove one `extends`")
+        if len(chain) > MOST_EXTENDS:
+            raise BadInput(f"{chain[0].label}: extends: may go at most {MOST_EXTENDS} files deep")
+        chain.append(layer)
+    return chain[::-1]
+
+
+def _take_parent(layer: _Layer) -> Any:
+    parents = [layer.keys.pop(key) for key in list(layer.keys) if key_name(key) == "extends"]
+    if len(parents) > 1:
+        raise BadInput(f"{layer.label}: extends: is given twice; keep one")
+    return parents[0] if parents else None
+
+
+def _open(source: object, folder: Path) -> _Layer:
+    if isinstance(source, Mapping):
+        return _Layer(nested(source), "scenario")
+    if not isinstance(source, str | os.PathLike):
+        raise BadInput(f"a scenario is a name, a path or a dict of keys, not {quoted(source)}")
+    if not _is_path(source) and (built_in := _built_in().get(source)):
+        path = shipped_folder() / f"{built_in}.toml"
+        return _Layer(read_toml(path), built_in, path)
+    path = _locate(source, folder)
+    return _Layer(nested(read_toml(path)), str(path), path)
+
+
+def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
+    """The file meant, allowing for stray spaces, another system's slashes and no `.toml`."""
+    written = os.fspath(source)
+    neat = written.strip().replace("\\", "/")
+    for spelling in (written, neat, f"{neat}.toml"):
+        path = folder / (os.path.expanduser(spelling) if "\0" not in spelling else spelling)
+        if os.path.isfile(path):
+            return path
+    if not _is_path(source):
+        hint = nearest(written, _built_in().ids)
+        raise BadInput(f"unknown scenario {quoted(written)}, and no such file; {hint}")
+    path = folder / written
+    if not os.path.exists(path) and (built_in := _built_in().get(slug(path.stem))):
+        raise BadInput(f"{path}: no such file; for the built-in scenario write {built_in}")
+    return path
+
+
+def _game_of(chain: list[_Layer]) -> Game:
+    """The game that the deepest layer names; its `tidy` refuses a layer that names another."""
+    games = Names("game", _games(), {game.name: game for game in _games().values()})
+    named = (
+        games.get(word(value))
+        for layer in chain
+        for key, value in layer.keys.items()
+        if key_name(key) == "game"
+    )
+    return next(filter(None, named), next(iter(games.ids.values())))
+
+
+def _changes(changes: object, label: str) -> _Layer:
+    if not isinstance(changes, Mapping):
+        raise BadInput(f"changes must be a dict such as {{'prestige': 5}}, not {quoted(changes)}")
+    layer = _Layer(nested(changes), f"changes to {label}")
+    if _take_parent(layer) is not None:
+        raise BadInput(f"{layer.label}: extends: cannot be changed; name that scenario instead")
+    return layer
+
+
+def _tidy(game: Game, layer: _Layer, problems: list[Problem]) -> dict[str, Any]:
+    try:
+        return game.tidy(layer.keys, layer.label)
+    except Problems as error:
+        problems += error.problems
+        return dict(error.readable or {})
+
+
+def _without_none(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: _without_none(value) if isinstance(value, Mapping) else value
+        for key, value in table.items()
+        if value is not None
+    }
+
+
+def _on_one_line(array: re.Match[str]) -> str:
+    items = [line.strip().removesuffix(",") for line in array[1].split("\n")[:-1]]
+    return f"= [{', '.join(items)}]"
