@@ -21,10 +21,14 @@ Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 MOST_EXTENDS = 32
 NOT_INHERITED = ("name", "description")
+# In "variants\base.toml" TOML has already taken the \b for a backspace.
+_WINDOWS_SLASHES = str.maketrans(
+    {"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"}
+)
 
 
 class _Layer(NamedTuple):
-    """One file or dict, as written."""
+    """The keys of one file or dict."""
 
     keys: dict[str, Any]
     label: str
@@ -39,26 +43,27 @@ def load_scenario(
     `changes` are `--set` keys, dotted or nested. Relative paths start from `base`, or else from the
     working folder. Raises `BadInput` with every problem found.
     """
-    chain = _chain(source, base or Path())
+    broken_link: list[Problem] = []
+    chain = _chain(source, Path(base or ""), broken_link)
     game, top = _game_of(chain), chain[-1]
-    problems: list[Problem] = []
-    layers = [_tidy(game, layer, problems) for layer in chain]
-    for inherited in layers[:-1]:
+    problems = list(broken_link)
+    tidied = [_tidy(game, layer, problems) for layer in chain]
+    for inherited in tidied[:-1]:
         for key in NOT_INHERITED:
-            inherited.pop(key, None)
-    if top.path and not layers[-1].get("name"):
-        layers[-1]["name"] = _stem(top.path)
-    label = top.label
+            inherited.keys.pop(key, None)
+    if top.path and not tidied[-1].keys.get("name"):
+        tidied[-1].keys["name"] = _stem(top.path)
     if changes:
-        layers.append(_tidy(game, _changes(changes, top.label), problems))
-        label += " as changed"
+        tidied.append(_tidy(game, _changes(changes, top.label), problems))
+    if broken_link:
+        refuse(problems)
     try:
-        scenario = game.complete(layers, label)
+        scenario = game.complete([layer.keys for layer in tidied], top.label)
     except Problems as error:
         # A value that could not be read leaves a gap, which is no second mistake.
         unread = {tuple(problem.key.split(".")[:2]) for problem in problems}
         later = [p for p in error.problems if tuple(p.key.split(".")[:2]) not in unread]
-        raise Problems([*problems, *later]) from None
+        raise Problems([*problems, *(_traced(p, tidied, len(chain) - 1) for p in later)]) from None
     refuse(problems)
     return game, scenario
 
@@ -87,6 +92,7 @@ def scenario_id(source: Source) -> str:
 def to_toml(scenario: Scenario) -> str:
     """A scenario as the text of a file that loads back equal."""
     text = tomli_w.dumps(_without_none(scenario))
+    # tomli_w gives every entry of a list its own line, which is a page for a discard pile.
     return re.sub(r"(?m)= \[\n((?:    .*,\n)+)\]$", _on_one_line, text)
 
 
@@ -118,27 +124,27 @@ def _stem(path: Path) -> str:
     return "".join(c if c.isprintable() else "_" for c in path.stem).strip()[:200] or "custom"
 
 
-def _chain(source: Source, folder: Path) -> list[_Layer]:
-    """The source and all that it extends, the source last."""
+def _chain(source: Source, folder: Path, problems: list[Problem]) -> list[_Layer]:
+    """The source and all that it extends, the source last, as far as `extends` can be followed."""
     chain = [_open(source, folder)]
-    while (parent := _take_parent(child := chain[-1])) is not None:
-        try:
+    try:
+        while (parent := _take_parent(child := chain[-1])) is not None:
             layer = _open(parent, child.path.parent if child.path else folder)
-        except BadInput as error:
-            raise BadInput(f"{child.label}: extends: {error}") from None
-        if layer.path and any(seen.path and layer.path.samefile(seen.path) for seen in chain):
-            loop = " \u2192 ".join(seen.label for seen in [*chain, layer])
-            raise BadInput(f"{child.label}: extends: makes a loop, {loop}; remove one `extends`")
-        if len(chain) > MOST_EXTENDS:
-            raise BadInput(f"{chain[0].label}: extends: may go at most {MOST_EXTENDS} files deep")
-        chain.append(layer)
+            if layer.path and any(seen.path and layer.path.samefile(seen.path) for seen in chain):
+                loop = " \u2192 ".join(seen.label for seen in [*chain, layer])
+                raise BadInput(f"makes a loop, {loop}; remove one `extends`")
+            if len(chain) > MOST_EXTENDS:
+                raise BadInput(f"goes too deep from {chain[0].label}; the limit is {MOST_EXTENDS}")
+            chain.append(layer)
+    except BadInput as error:
+        problems.append(Problem("extends", str(error), chain[-1].label))
     return chain[::-1]
 
 
 def _take_parent(layer: _Layer) -> Any:
     parents = [layer.keys.pop(key) for key in list(layer.keys) if key_name(key) == "extends"]
     if len(parents) > 1:
-        raise BadInput(f"{layer.label}: extends: is given twice; keep one")
+        raise BadInput("is given twice; keep one")
     return parents[0] if parents else None
 
 
@@ -157,9 +163,9 @@ def _open(source: object, folder: Path) -> _Layer:
 def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
     """The file meant, allowing for stray spaces, another system's slashes and no `.toml`."""
     written = os.fspath(source)
-    neat = written.strip().replace("\\", "/")
+    neat = written.strip().translate(_WINDOWS_SLASHES)
     for spelling in (written, neat, f"{neat}.toml"):
-        path = folder / (os.path.expanduser(spelling) if "\0" not in spelling else spelling)
+        path = folder / (os.path.expanduser(spelling) if spelling[:2] == "~/" else spelling)
         if os.path.isfile(path):
             return path
     if not _is_path(source):
@@ -187,17 +193,29 @@ def _changes(changes: object, label: str) -> _Layer:
     if not isinstance(changes, Mapping):
         raise BadInput(f"changes must be a dict such as {{'prestige': 5}}, not {quoted(changes)}")
     layer = _Layer(nested(changes), f"changes to {label}")
-    if _take_parent(layer) is not None:
+    if "extends" in map(key_name, layer.keys):
         raise BadInput(f"{layer.label}: extends: cannot be changed; name that scenario instead")
     return layer
 
 
-def _tidy(game: Game, layer: _Layer, problems: list[Problem]) -> dict[str, Any]:
+def _tidy(game: Game, layer: _Layer, problems: list[Problem]) -> _Layer:
     try:
-        return game.tidy(layer.keys, layer.label)
+        return layer._replace(keys=game.tidy(layer.keys, layer.label))
     except Problems as error:
         problems += error.problems
-        return dict(error.readable or {})
+        return layer._replace(keys=dict(error.readable or {}))
+
+
+def _traced(problem: Problem, layers: list[_Layer], parents: int) -> Problem:
+    """Name the last layer that gives the key. The first `parents` layers are inherited."""
+    for depth, layer in reversed(list(enumerate(layers))):
+        value: Any = layer.keys
+        for part in problem.key.split("."):
+            value = value.get(part) if isinstance(value, Mapping) else None
+        if value is not None:
+            inherited = f"{problem.source} (inherited from {layer.label})"
+            return problem._replace(source=inherited if depth < parents else layer.label)
+    return problem
 
 
 def _without_none(table: Mapping[str, Any]) -> dict[str, Any]:

@@ -131,12 +131,12 @@ class _Places:
         if numbers:
             title = f"{self.deck[numbers[0]].name} ({', '.join(map(str, numbers))})"
             there = " and ".join(dict.fromkeys(self.of[number] for number in numbers))
-            message = f"{title} is already in {there}; a card can be in only one place"
+            message = f"{title} is also in {there}; a card can be in only one place"
             self.problems.append(Problem(key or place, message))
         return None
 
     def put_event(self, event: str, count: int) -> None:
-        """Put the cards of an event in effect where it puts them (6.2.7), unless they are listed."""
+        """Put the unlisted cards of an event in effect where it puts them (6.2.7)."""
         printed = CARDS[event]
         place = "lapsing" if printed.get("lapsing") else "discard"
         place = "removed" if printed.get("remove") else place

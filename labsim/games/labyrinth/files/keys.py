@@ -16,6 +16,7 @@ from labsim.engine.values import (
     Table,
     Text,
     Whole,
+    key_name,
     word,
 )
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, RULES, RULINGS, SETUP_STEPS
@@ -23,6 +24,7 @@ from labsim.games.labyrinth.files.card_keys import CardChanges, CardName, EventN
 
 MOST_IN_HAND: Final = 40
 LEAKABLE: Final = ("enhanced-measures", "renditions", "wiretapping")
+STUDY_KEYS: Final = ("scenarios", "games", "seed", "variants", "us", "jihadist")
 SHORT_NAMES: Final = {
     **dict.fromkeys(("us", "usa", "u.s."), "united-states"),
     **dict.fromkeys(("uk", "u.k."), "united-kingdom"),
@@ -162,10 +164,10 @@ POSITION_KEYS: Final = {
     ),
 }
 
-_MISPLACED: Final = {
-    name: "it belongs at the top of the file, above the first [table]"
-    for name in (*POSITION_KEYS, "extends", "removed_add", "setup")
-}
+_MISPLACED: Final = dict.fromkeys(
+    (*POSITION_KEYS, "extends", "removed_add", "setup"),
+    "it belongs at the top of the file, above the first [table]",
+)
 COUNTRY: Final = Table(
     _kinds(COUNTRY_KEYS),
     aliases={"besieged_regime": "besieged"},
@@ -216,12 +218,14 @@ KEYS: Final = {
 
 FILE: Final = Table(
     {
+        "extends": Described(Text(4096), "A built-in scenario, or a path relative to this file."),
         **_kinds(KEYS),
         "removed_add": Described(CARD_LIST, "Cards to add to an inherited `removed`."),
     },
-    hints=dict.fromkeys(
-        ("scenarios", "games", "seed", "variants", "us", "jihadist"),
-        "it belongs in a study file, not in a scenario",
-    )
-    | {name: f"write rules.{name}" for name in RULES},
+    hints={
+        **dict.fromkeys(STUDY_KEYS, "it belongs in a study file, not in a scenario"),
+        **{name: f"write rules.{name}" for name in RULES},
+        **{key_name(id_): f"write countries.{id_}" for id_ in COUNTRIES},
+        **{name: f"write countries.COUNTRY.{name}" for name in COUNTRY_KEYS.keys() - RULES.keys()},
+    },
 )

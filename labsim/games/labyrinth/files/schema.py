@@ -58,12 +58,19 @@ def _move_us_posture(layer: dict[str, Any], problems: list[Problem]) -> None:
 
 def _outdated_by(layer: Mapping[str, Any]) -> dict[str, Any]:
     """Blanks for the inherited values that describe something which this layer replaces."""
-    blanks: dict[str, dict[str, Any]] = {}
+    countries: dict[str, dict[str, Any]] = {}
+    blanks: dict[str, Any] = {"countries": countries}
     for id_, country in layer.get("countries", {}).items():
-        blanks[id_] = {"plots_seen": [], "backlash": []} if "plots" in country else {}
+        countries[id_] = {"plots_seen": [], "backlash": []} if "plots" in country else {}
         if country.get("governance") == "unmarked":
-            blanks[id_]["alignment"] = "unmarked"
-    return {"countries": blanks}
+            countries[id_]["alignment"] = "unmarked"
+        elif country.get("governance") == "islamist" and id_ == "pakistan":
+            blanks["arsenal"] = None
+    if layer.get("first_plot") is False:
+        blanks["first_plot_card"] = None
+    if "wmd_available" in layer:
+        blanks["plots_set_aside"] = None
+    return blanks
 
 
 def _fill_in(scenario: Scenario) -> None:

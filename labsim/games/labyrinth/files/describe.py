@@ -1,0 +1,271 @@
+"""A position in words, and the difference between two."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Final
+
+from labsim.engine.game import Scenario
+from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
+from labsim.games.labyrinth.data.deck import Card, build_deck
+
+WIDTH: Final = 100
+ARROW: Final = "\u2192"
+SIDES: Final = {"us": "US", "jihadist": "Jihadist"}
+MARKERS: Final = {"nato": "NATO", "sadr": "Sadr", "ctr": "CTR"}
+COUNTED: Final = {
+    "troops": "troops",
+    "sleepers": "Sleeper cells",
+    "actives": "Active cells",
+    "aid": "Aid",
+}
+FLAGGED: Final = {"cadre": "Cadre", "besieged": "Besieged Regime"}
+TRACKS: Final = {
+    "prestige": "Prestige",
+    "funding": "Funding",
+    "wmd_available": "WMD Available",
+    "deck": "Deck",
+}
+STEPS: Final = {
+    "place-three-cells": "the Jihadists place a cell in each of three countries other than the US",
+    "roll-schengen-postures": "each Schengen country's posture is rolled",
+}
+_PRINTED_DECK: Final = build_deck({})
+
+
+def describe(scenario: Scenario) -> str:
+    """A position as plain text."""
+    about = textwrap.wrap(scenario["description"], WIDTH)
+    parts = [
+        [scenario["name"], *about, _game(scenario)],
+        _columns(_tracks(scenario)),
+        _columns(_map(scenario)),
+        _columns(_cards(scenario)),
+        _columns(_variant(scenario)),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def changes(before: Scenario, after: Scenario) -> list[str]:
+    """What differs between two positions, a short phrase each.
+
+    Bookkeeping is left out: whose move it is, the hands and the discard pile.
+    """
+    phrases: list[str] = []
+    for id_, new in after["countries"].items():
+        if new != (old := before["countries"][id_]):
+            name = COUNTRIES[id_]["name"]
+            phrases += (f"{name}: {phrase}" for phrase in _country_changes(id_, old, new))
+    phrases += _track_changes(before, after)
+    phrases += _card_changes(before, after)
+    if after["winner"] and not before["winner"]:
+        phrases.append(_result(after))
+    return phrases
+
+
+def _word(value: str) -> str:
+    return "Islamist Rule" if value == "islamist" else value.capitalize()
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _plot(marker: int | str) -> str:
+    return {"wmd": "WMD plot", "unknown": "unknown plot"}.get(str(marker), f"plot {marker}")
+
+
+def _deck(scenario: Scenario) -> Mapping[int, Card]:
+    return build_deck(scenario["cards"]) if scenario["cards"] else _PRINTED_DECK
+
+
+def _result(scenario: Scenario) -> str:
+    winner = "The US wins" if scenario["winner"] == "us" else "The Jihadists win"
+    return f"{winner} ({scenario['reason']})" if scenario["reason"] else winner
+
+
+def _columns(rows: Iterable[tuple[str, str]]) -> list[str]:
+    """Labels and their text side by side. A row without text is dropped."""
+    filled = [(label, text) for label, text in rows if text]
+    width = max((len(label) for label, _ in filled), default=0) + 2
+    wrapper = textwrap.TextWrapper(WIDTH, subsequent_indent=" " * width, break_on_hyphens=False)
+    return [line for label, text in filled for line in wrapper.wrap(label.ljust(width) + text)]
+
+
+def _game(scenario: Scenario) -> str:
+    difficulty = scenario["difficulty"]
+    facts = [
+        f"Solitaire at {_word(difficulty)}" if difficulty else "Two players",
+        *(["mini-decks"] if scenario["mini_decks"] else []),
+        f"deck {scenario['deck']} of {scenario['decks']}",
+        f"turn {scenario['turn']}",
+    ]
+    if scenario["winner"]:
+        return f"{', '.join(facts)}. {_result(scenario)}."
+    if side := scenario["to_move"]:
+        facts.append(
+            f"{SIDES[side]} Action Phase, {_some(scenario['cards_played'], 'card')} played"
+        )
+    return f"{', '.join(facts)}."
+
+
+def _tracks(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    countries, rules = scenario["countries"], scenario["rules"]
+    prestige, funding = scenario["prestige"], scenario["funding"]
+    yield "Prestige", f"{prestige} ({('Low', 'Medium', 'High', 'Very High')[(prestige - 1) // 3]})"
+    yield "Funding", f"{funding} ({('Tight', 'Moderate', 'Ample')[(funding - 1) // 3]})"
+    yield "GWOT", _gwot(scenario)
+    troops = rules["troops"] - sum(country["troops"] for country in countries.values())
+    box = ("Overstretch", "War", "Low Intensity")[min(2, troops // rules["troops_per_box"])]
+    yield "Troops", f"{troops} on the track ({box})"
+    cells = sum(country["sleepers"] + country["actives"] for country in countries.values())
+    yield "Cells", f"{rules['cells'] - cells} on the track"
+
+    spikes = scenario["events"].count("oil-price-spike")
+    count: Counter[str] = Counter()
+    resources: Counter[str] = Counter()
+    for id_, printed in COUNTRIES.items():
+        if "governance" not in printed:
+            count[countries[id_]["governance"]] += 1
+            resources[countries[id_]["governance"]] += (
+                printed["resources"] + spikes * printed["oil"]
+            )
+    yield "Resources", f"{resources['good']} Good, {resources['islamist']} Islamist Rule"
+    better, worse = count["good"] + count["fair"], count["poor"] + count["islamist"]
+    yield "Countries", f"{better} Fair or Good, {worse} Poor or Islamist Rule"
+    reserves = scenario["reserves"].items()
+    yield "Reserves", ", ".join(f"{SIDES[side]} {points}" for side, points in reserves if points)
+    wmd = [f"{scenario['wmd_available']} Available"] if scenario["wmd_available"] else []
+    yield "WMD", ", ".join(wmd + ([] if scenario["arsenal"] else ["Pakistan's arsenal released"]))
+
+
+def _gwot(scenario: Scenario) -> str:
+    """4.7.2."""
+    others = (country for id_, country in scenario["countries"].items() if id_ != "united-states")
+    postures = Counter(country["posture"] for country in others)
+    world = "hard" if postures["hard"] > postures["soft"] else "soft"
+    lead = min(3, abs(postures["hard"] - postures["soft"]))
+    us = scenario["us_posture"]
+    penalty = f", penalty {lead}" if lead and world != us else ""
+    return f"US {_word(us)}, world {f'{_word(world)} {lead}' if lead else 'even'}{penalty}"
+
+
+def _map(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Every country with something on it."""
+    for id_, country in scenario["countries"].items():
+        facts = [_status(id_, country)] if _status(id_, country) != "Unmarked" else []
+        facts += [
+            _some(country[key], noun.removesuffix("s")) if key != "aid" else f"{country[key]} Aid"
+            for key, noun in COUNTED.items()
+            if country[key]
+        ]
+        facts += [name for key, name in FLAGGED.items() if country[key]]
+        if country["regime_change"] != "none":
+            facts.append(f"Regime Change ({country['regime_change']})")
+        facts += map(_plot, country["plots"])
+        facts += (f"Backlash on {_plot(marker)}" for marker in country["backlash"])
+        facts += (MARKERS[marker] for marker in country["markers"])
+        yield COUNTRIES[id_]["name"], ", ".join(facts)
+
+
+def _status(id_: str, country: Mapping[str, Any]) -> str:
+    """`Poor Ally`, `Soft` or `Unmarked`. The US's posture is told with the tracks."""
+    if country["alignment"] != "unmarked":
+        return f"{_word(country['governance'])} {_word(country['alignment'])}"
+    return "Unmarked" if id_ == "united-states" else _word(country["posture"])
+
+
+def _cards(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    deck = _deck(scenario)
+
+    def titles(cards: Iterable[Any]) -> str:
+        return ", ".join(f"{deck[n].name} ({n})" if n in deck else "unknown" for n in cards if n)
+
+    yield "Events", ", ".join(CARDS[event]["name"] for event in scenario["events"])
+    yield "Flipped by Leak", ", ".join(CARDS[event]["name"] for event in scenario["flipped"])
+    for side, hand in scenario["hands"].items():
+        yield f"{SIDES[side]} hand", "to be dealt" if hand is None else titles(hand) or "empty"
+    yield "Shown", titles(scenario["shown"])
+    yield "1st Plot", titles([scenario["first_plot_card"]]) or "played" * scenario["first_plot"]
+    yield "Lapsing", titles(scenario["lapsing"])
+    yield "Removed", titles(scenario["removed"])
+    yield "Discard pile", ", ".join(map(str, scenario["discard"]))
+    yield "Set-up", "; ".join(STEPS[step] for step in scenario["setup"])
+
+
+def _variant(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Where the scenario departs from the printed game."""
+    if bid := scenario["handicap"]:
+        markers = _some(bid["count"], f"{FLAGGED.get(bid['marker'], 'Aid')} marker")
+        yield "Handicap", f"{markers}, placed by the {SIDES[bid['side']]} side at set-up"
+    for id_, change in scenario["cards"].items():
+        keys = (f"{k} = {str(v).lower() if isinstance(v, bool) else v}" for k, v in change.items())
+        yield "Card", f"{id_}: {', '.join(keys)}"
+    for name, value in scenario["rules"].items():
+        if value != (usual := RULES[name]["default"]):
+            yield "Rule", f"{name} = {value} (printed: {usual})"
+    for label, value in scenario["rulings"].items():
+        if value != (usual := RULINGS[label]["choices"][0]):
+            yield "Ruling", f"{label} = {value} (default: {usual})"
+
+
+def _country_changes(id_: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    if _status(id_, old) != _status(id_, new):
+        shifted = [key for key in ("governance", "alignment") if old[key] != new[key]]
+        if len(shifted) == 1:
+            yield f"{_word(old[shifted[0]])} {ARROW} {_word(new[shifted[0]])}"
+        else:
+            yield f"{_status(id_, old)} {ARROW} {_status(id_, new)}"
+    for key, noun in COUNTED.items():
+        if old[key] != new[key]:
+            yield f"{noun} {old[key]} {ARROW} {new[key]}"
+    for key, name in FLAGGED.items():
+        if old[key] != new[key]:
+            yield f"{name} {'placed' if new[key] else 'removed'}"
+    was, now = old["regime_change"], new["regime_change"]
+    if was != now:
+        moved = "removed" if now == "none" else f"{was} {ARROW} {now}"
+        yield f"Regime Change {'placed' if was == 'none' else moved}"
+    if old["plots"] != new["plots"]:
+        yield from _came_and_went(map(_plot, old["plots"]), map(_plot, new["plots"]))
+    if len(new["backlash"]) > len(old["backlash"]):
+        yield "Backlash marks a plot"
+    if old["markers"] != new["markers"]:
+        name_of = MARKERS.__getitem__
+        yield from _came_and_went(map(name_of, old["markers"]), map(name_of, new["markers"]))
+
+
+def _came_and_went(
+    old: Iterable[str], new: Iterable[str], came: str = "placed", went: str = "removed"
+) -> Iterator[str]:
+    before, after = Counter(old), Counter(new)
+    for things, verb in ((before - after, went), (after - before, came)):
+        for thing, count in things.items():
+            yield f"{thing} {verb}" + (f" ({count} times)" if count > 1 else "")
+
+
+def _track_changes(before: Scenario, after: Scenario) -> Iterator[str]:
+    if before["us_posture"] != after["us_posture"]:
+        yield f"US posture {_word(before['us_posture'])} {ARROW} {_word(after['us_posture'])}"
+    for key, name in TRACKS.items():
+        if before[key] != after[key]:
+            yield f"{name} {before[key]} {ARROW} {after[key]}"
+    for side, name in SIDES.items():
+        if before["reserves"][side] != after["reserves"][side]:
+            yield f"{name} Reserves {before['reserves'][side]} {ARROW} {after['reserves'][side]}"
+    if before["arsenal"] and not after["arsenal"]:
+        yield "Pakistan's arsenal released"
+
+
+def _card_changes(before: Scenario, after: Scenario) -> Iterator[str]:
+    flipped = [event for event in after["flipped"] if event not in before["flipped"]]
+    if before["events"] != after["events"]:
+        old = (CARDS[event]["name"] for event in before["events"] if event not in flipped)
+        new = (CARDS[event]["name"] for event in after["events"])
+        yield from _came_and_went(old, new, "takes effect", "ends")
+    yield from (f"{CARDS[event]['name']} flipped by Leak" for event in flipped)
+    if gone := [number for number in after["removed"] if number not in before["removed"]]:
+        deck = _deck(after)
+        yield from (f"{deck[number].name} leaves the game" for number in gone)

@@ -1,0 +1,86 @@
+"""The rows of `labsim list cards`, `countries` and `rules`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias
+
+from labsim.engine.game import Scenario
+from labsim.engine.names import Names
+from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
+from labsim.games.labyrinth.data.deck import Card, build_deck
+
+Row: TypeAlias = dict[str, Any]
+
+
+def listing(topic: str, scenario: Scenario | None = None) -> list[Row]:
+    """The printed components, with a scenario's changes if one is given."""
+    return _TOPICS.find(topic)(scenario or {})
+
+
+def _cards(scenario: Scenario) -> list[Row]:
+    """A row for each physical card, so copies share an `id`."""
+
+    def row(card: Card) -> Row:
+        printed = CARDS[card.like]
+        return {
+            "number": card.number,
+            "id": card.id,
+            "name": card.name,
+            "side": card.side,
+            "ops": card.ops,
+            "event": card.event,
+            "mark": printed.get("mark", False),
+            "lapsing": printed.get("lapsing", False),
+            "remove": printed.get("remove", "never"),
+            "like": None if card.like == card.id else card.like,
+            "settings": dict(card.settings),
+        }
+
+    return [row(card) for card in build_deck(scenario.get("cards", {})).values()]
+
+
+def _countries(scenario: Scenario) -> list[Row]:
+    """`governance` and `recruit` are None where the map prints none."""
+    recruit = {id_: country.get("recruit") for id_, country in COUNTRIES.items()}
+    recruit["united-kingdom"] = scenario.get("rulings", {}).get("M1", recruit["united-kingdom"])
+    return [
+        {
+            "id": id_,
+            **{key: country.get(key) for key in ("name", "kind", "resources", "oil", "governance")},
+            "recruit": recruit[id_],
+            "schengen": country["schengen"],
+            "adjacent": list(country["adjacent"]),
+        }
+        for id_, country in COUNTRIES.items()
+    ]
+
+
+def _rules(scenario: Scenario) -> list[Row]:
+    """The rulebook's numbers, then the rulings that can be switched. `key` is for `--set`."""
+
+    def row(table: str, id_: str, default: object, allowed: str, rule: str, meaning: str) -> Row:
+        return {
+            "id": id_,
+            "key": f"{table}.{id_}",
+            "value": scenario.get(table, {}).get(id_, default),
+            "default": default,
+            "allowed": allowed,
+            "rule": rule,
+            "meaning": meaning,
+        }
+
+    numbers = [
+        row("rules", id_, r["default"], f"{r['low']}..{r['high']}", r["rule"], r["meaning"])
+        for id_, r in RULES.items()
+    ]
+    switches = [
+        row("rulings", id_, r["choices"][0], ",".join(map(str, r["choices"])), id_, r["meaning"])
+        for id_, r in RULINGS.items()
+    ]
+    return numbers + switches
+
+
+_TOPICS: Final = Names[Callable[[Scenario], list[Row]]](
+    "topic", {"cards": _cards, "countries": _countries, "rules": _rules}
+)
