@@ -7,6 +7,7 @@ from typing import final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from labsim.engine.fast.bits import bit
 from labsim.engine.fast.streams import Stream
 
 
@@ -69,6 +70,20 @@ class Pile:
 
     def holds(self, item: i64) -> bool:
         return self.find(item) >= 0
+
+    def count(self, item: i64) -> i64:
+        found: i64 = 0
+        for i in range(self.size):
+            if self.items[i] == item:
+                found += 1
+        return found
+
+    def as_set(self) -> i64:
+        """The items as a bit set; they must be below 63."""
+        members: i64 = 0
+        for i in range(self.size):
+            members |= bit(self.items[i])
+        return members
 
     def remove(self, item: i64) -> bool:
         """Take the item out, and say whether it was there."""

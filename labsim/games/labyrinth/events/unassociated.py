@@ -1,0 +1,219 @@
+"""Unassociated events that are the same, or nearly, whoever plays them."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, first, has, least, most
+from labsim.engine.fast.pile import Pile
+from labsim.games.labyrinth.events.steps import (
+    choose_posture,
+    insurgencies,
+    move_tracks,
+    no_plot_site,
+    other_cards,
+    plant_plots,
+    strike,
+)
+from labsim.games.labyrinth.rules.board import (
+    CENTRAL_ASIA,
+    MUSLIM,
+    PAKISTAN,
+    SCANDINAVIA,
+    SERBIA,
+    SUDAN,
+    UNITED_STATES,
+    Countries,
+)
+from labsim.games.labyrinth.rules.card_play import grant_operation
+from labsim.games.labyrinth.rules.cards import discard, draw, hand_over, random_card, take_from_hand
+from labsim.games.labyrinth.rules.event import Event
+from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER
+from labsim.games.labyrinth.rules.questions import DISCARD_CARD, TAKE_CARD
+from labsim.games.labyrinth.rules.radicalization import radicalize
+from labsim.games.labyrinth.rules.solitaire import bot_operations
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.terms import (
+    ALLY,
+    JIHADIST,
+    NEUTRAL,
+    NO_CARD,
+    POOR,
+    US,
+    Side,
+    opposite,
+)
+
+
+@final
+class DanishCartoons(Event):
+    def markers(self, state: State) -> i64:
+        return ANY_MARKER if state.islamist else bit(1)
+
+    def lacks_plot_site(self, game: Match) -> bool:
+        return no_plot_site(game.state, MUSLIM & ~game.state.islamist, self.markers(game.state))
+
+    def occur(self, game: Match, side: Side) -> None:
+        choose_posture(game, SCANDINAVIA)
+        if game.rules.solitaire and self.lacks_plot_site(game):
+            radicalize(game, self.ops)
+        else:
+            plant_plots(game, MUSLIM & ~game.state.islamist, self.markers(game.state), self.plots)
+
+
+@final
+class Fatwa(Event):
+    def condition(self, game: Match, side: Side) -> bool:
+        return other_cards(game, US, self) > 0 and other_cards(game, JIHADIST, self) > 0
+
+    def occur(self, game: Match, side: Side) -> None:
+        state = game.state
+        from_us = random_card(game, US)
+        from_jihadist = random_card(game, JIHADIST)
+        take_from_hand(state, US, from_us)
+        take_from_hand(state, JIHADIST, from_jihadist)
+        hand_over(state, US, from_jihadist)
+        hand_over(state, JIHADIST, from_us)
+        if side == JIHADIST and game.rules.solitaire:
+            game.value = self.operation
+            bot_operations(game)  # C20
+        else:
+            grant_operation(game, side, self.operation)
+
+
+@final
+class HamasElected(Event):
+    def occur(self, game: Match, side: Side) -> None:
+        hand = game.state.us_hand
+        for _i in range(least(self.discards, hand.size)):
+            discard(game, US, game.ask_card(US, DISCARD_CARD, hand, False))
+        move_tracks(game.state, self)
+
+
+@final
+class HizbUtTahrir(Event):
+    def occur(self, game: Match, side: Side) -> None:
+        if game.state.overstretch():
+            game.state.add_funding(self.funding)
+        elif game.state.low_intensity():
+            game.state.add_funding(-self.funding)
+
+
+@final
+class Kosovo(Event):
+    def occur(self, game: Match, side: Side) -> None:
+        move_tracks(game.state, self)
+        game.state.set_posture(SERBIA, opposite(game.state.us_posture()))
+
+
+@final
+class FormerSovietUnion(Event):
+    def occur(self, game: Match, side: Side) -> None:
+        game.roll_governance(CENTRAL_ASIA, NEUTRAL)
+
+
+@final
+class Musharraf(Event):
+    def condition(self, game: Match, side: Side) -> bool:
+        return has(game.state.with_cells, PAKISTAN) and not game.state.in_effect(BENAZIR_BHUTTO)
+
+    def occur(self, game: Match, side: Side) -> None:
+        game.remove_cells(side, PAKISTAN, self.cells)
+        game.state.set_regime(PAKISTAN, POOR, ALLY)
+
+
+@final
+class ToraBora(Event):
+    def targets(self, state: State) -> Countries:
+        found: i64 = 0
+        countries = insurgencies(state)
+        while countries:
+            if state.cells(first(countries)) >= 2:
+                found |= bit(first(countries))
+            countries &= countries - 1
+        return found
+
+    def condition(self, game: Match, side: Side) -> bool:
+        return self.targets(game.state) != 0
+
+    def occur(self, game: Match, side: Side) -> None:
+        strike(game, side, self.targets(game.state), self.cells)
+        game.roll_prestige()
+        draw(game, side, self.draws)
+
+
+@final
+class Darfur(Event):
+    def occur(self, game: Match, side: Side) -> None:
+        if game.state.prestige >= self.min_prestige:
+            game.shift_toward_ally(SUDAN)
+            game.state.add_aid(SUDAN, self.aid)
+        else:
+            game.shift_toward_adversary(SUDAN)
+            game.state.besiege(SUDAN)
+
+
+@final
+class Gtmo(Event):
+    def occur(self, game: Match, side: Side) -> None:
+        game.roll_prestige()
+
+
+@final
+class OilPriceSpike(Event):
+    def declined_by_bot(self, game: Match) -> bool:
+        """S26."""
+        return _best_jihadist_discard(game) == 0
+
+    def occur(self, game: Match, side: Side) -> None:
+        state = game.state
+        state.oil_price_spikes += 1
+        offer = game.offer
+        offer.clear()
+        if side == JIHADIST and game.rules.solitaire:
+            highest = _best_jihadist_discard(game)
+            for i in range(state.discard.size):
+                event = game.events[state.discard.at(i)]
+                if event.side == JIHADIST and event.ops == highest:
+                    offer.add(event.number)
+        else:
+            _offer_cards(game, state.discard)
+            _offer_cards(game, state.lapsing)
+            if state.first_plot_card != NO_CARD:
+                offer.add(state.first_plot_card)
+        if not offer.size:
+            return
+        offer.sort()
+        card = game.ask_card(side, TAKE_CARD, offer, False)
+        if game.narrating:
+            game.say(f"{game.events[card].name} is taken back")
+        if not state.discard.remove(card) and not state.lapsing.remove(card):
+            state.first_plot_card = NO_CARD
+        hand_over(state, side, card)
+
+
+def _best_jihadist_discard(game: Match) -> i64:
+    """The highest value of a Jihadist-associated card in the discard pile, or 0."""
+    highest: i64 = 0
+    for i in range(game.state.discard.size):
+        event = game.events[game.state.discard.at(i)]
+        if event.side == JIHADIST:
+            highest = most(highest, event.ops)
+    return highest
+
+
+def _offer_cards(game: Match, pile: Pile) -> None:
+    for i in range(pile.size):
+        if not isinstance(game.events[pile.at(i)], OilPriceSpike):
+            game.offer.add(pile.at(i))
+
+
+@final
+class UsElection(Event):
+    def occur(self, game: Match, side: Side) -> None:
+        game.roll_posture(UNITED_STATES)
+        game.state.add_prestige(-self.prestige if game.state.gwot_penalty() else self.prestige)

@@ -1,0 +1,136 @@
+"""Where the flowchart's cells travel to and from (9.4.2.6)."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, first, has, prefer
+from labsim.games.labyrinth.players.flowchart.priorities import (
+    any_of,
+    by_chance,
+    explain,
+    favour,
+    pakistan_then_richest,
+)
+from labsim.games.labyrinth.rules.board import (
+    EVERYWHERE,
+    MUSLIM,
+    NON_MUSLIM,
+    POSTURE_BOXES,
+    SCHENGEN,
+    Countries,
+    Country,
+)
+from labsim.games.labyrinth.rules.jihad import cells_short, open_to_jihad
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.random_country import schengen_table
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.terms import ACTIVE, HARD
+from labsim.games.labyrinth.rules.travel import uncommitted
+
+TO_WEAK_REGIME: Final = 0
+TO_MAJOR_JIHAD: Final = 1
+TO_NEIGHBOUR: Final = 2
+TO_NON_MUSLIM: Final = 3
+TO_ANYWHERE: Final = 4
+BOX_REASONS: Final = (
+    "travel to Besieged Regime, else Regime Change, else Aid (9.4.2.6)",
+    "travel to Poor, within two cells of Major Jihad (9.4.2.6)",
+    "travel to Good or Fair Muslim, beside a cell (9.4.2.6)",
+    "travel to non-Muslim, unmarked if the US is Hard, else Soft (9.4.2.6)",
+)
+CROWDED: Final = 5
+
+
+def box_countries(state: State, box: i64) -> Countries:
+    """The candidates of one of the "To" boxes (S18)."""
+    if box == TO_WEAK_REGIME:
+        weak = (state.besieged | state.regime_change | state.with_aid) & ~state.islamist
+        if weak & state.besieged:
+            return weak & state.besieged
+        return prefer(weak, state.regime_change)
+    if box == TO_MAJOR_JIHAD:
+        ripe: i64 = 0
+        poor = state.poor & open_to_jihad(state)
+        while poor:
+            if cells_short(state, first(poor)) <= 2:
+                ripe |= bit(first(poor))
+            poor &= poor - 1
+        return ripe
+    if box == TO_NEIGHBOUR:
+        return MUSLIM & (state.good | state.fair) & state.neighbours(state.with_mobile_cells)
+    if state.us_posture() == HARD:
+        return POSTURE_BOXES & ~state.hard & ~state.soft
+    return POSTURE_BOXES & state.soft
+
+
+def first_box(state: State, box: i64) -> i64:
+    """The first box from this one on that has a candidate."""
+    while box < TO_ANYWHERE and not box_countries(state, box):
+        box += 1
+    return box
+
+
+def destination_in(game: Match, box: i64) -> Country:
+    if box == TO_ANYWHERE:
+        return any_of(game, EVERYWHERE, EVERYWHERE)
+    candidates = box_countries(game.state, box)
+    if game.narrating:
+        explain(game, BOX_REASONS[box], candidates)
+    pool = NON_MUSLIM if box == TO_NON_MUSLIM else MUSLIM
+    return any_of(game, pakistan_then_richest(game, candidates), pool)
+
+
+def next_destination(game: Match) -> Country:
+    """Each box gives one destination, and all cells after that go to one random country."""
+    box = first_box(game.state, TO_WEAK_REGIME)
+    for _i in range(game.targets.size):
+        if box == TO_ANYWHERE:
+            return game.targets.top()
+        box = first_box(game.state, box + 1)
+    return destination_in(game, box)
+
+
+def schengen_destination(game: Match) -> Country:
+    """For Schengen Visas (S25)."""
+    candidates = SCHENGEN
+    if not game.targets.size:
+        wanted = box_countries(game.state, TO_NON_MUSLIM)
+        candidates = favour(game, SCHENGEN, wanted, BOX_REASONS[TO_NON_MUSLIM])
+    return by_chance(game, schengen_table(game.jihadist_stream, candidates))
+
+
+def origin(game: Match, destination: Country, origins: Countries) -> Country:
+    """S19."""
+    state = game.state
+    strongholds: i64 = 0
+    crowded: i64 = 0
+    active: i64 = 0
+    rest = origins
+    while rest:
+        country = first(rest)
+        rest &= rest - 1
+        cells = state.cells(country) - game.origins.count(country)
+        if has(state.islamist, country) and cells > game.value:
+            strongholds |= bit(country)
+        if has(state.regime_change, country) and cells > CROWDED:
+            crowded |= bit(country)
+        if uncommitted(game, country, ACTIVE):
+            active |= bit(country)
+
+    elsewhere = ~bit(destination)
+    pool = MUSLIM
+    if strongholds & elsewhere:
+        origins = strongholds & elsewhere
+        explain(game, "from Islamist Rule, cells above the value (9.4.2.6.1)", origins)
+    elif crowded & elsewhere:
+        origins = crowded & elsewhere
+        explain(game, "from Regime Change, more than 5 cells (9.4.2.6.1)", origins)
+    else:
+        origins = favour(game, origins, state.adjacent(destination), "from next door (9.4.2.6.1)")
+        pool = EVERYWHERE
+    origins = favour(game, origins, active, "from an Active cell")
+    other_destinations = game.targets.as_set() & elsewhere
+    return any_of(game, favour(game, origins, ~other_destinations, "not from a destination"), pool)

@@ -1,0 +1,164 @@
+"""Minor and Major Jihad (8.4)."""
+
+from __future__ import annotations
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, first, has, least
+from labsim.games.labyrinth.rules.board import DONE, MUSLIM, PAKISTAN, Countries, Country
+from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.plot_markers import gain_wmd
+from labsim.games.labyrinth.rules.questions import (
+    ALSO_MAJOR,
+    JIHAD_IN,
+    LOST_CELL,
+    MAJOR_JIHAD_IN,
+    USE_SADR,
+    Question,
+)
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.terms import (
+    ACTIVE,
+    ADVERSARY,
+    ISLAMIST,
+    JIHADIST,
+    MAX_VALUE,
+    POOR,
+    SADR,
+)
+
+
+def open_to_jihad(state: State) -> Countries:
+    """Whether or not there are cells."""
+    countries = MUSLIM & ~state.islamist
+    return countries & ~bit(PAKISTAN) if state.in_effect(BENAZIR_BHUTTO) else countries
+
+
+def jihad_targets(state: State) -> Countries:
+    return open_to_jihad(state) & state.with_cells
+
+
+def cells_short(state: State, country: Country) -> i64:
+    """How many more cells a Major Jihad needs here."""
+    return state.rules.major_jihad_margin + state.troops(country) - state.cells(country)
+
+
+def major_jihad_targets(state: State) -> Countries:
+    found: i64 = 0
+    targets = jihad_targets(state)
+    while targets:
+        if cells_short(state, first(targets)) <= 0:
+            found |= bit(first(targets))
+        targets &= targets - 1
+    return found
+
+
+def successes_for_revolution(state: State, country: Country) -> i64:
+    """R2."""
+    rules = state.rules
+    last = rules.besieged_successes if has(state.besieged, country) else rules.revolution_successes
+    return POOR - state.governance(country) + last
+
+
+def assign_dice(game: Match, question: Question, countries: Countries) -> None:
+    """Add to `game.targets`, up to the value in use and one die for each cell (8.4, 8.5.1)."""
+    targets = game.targets
+    while targets.size < game.value:
+        if targets.size and targets.count(targets.top()) == game.state.cells(targets.top()):
+            countries &= ~bit(targets.top())
+        country = game.ask(JIHADIST, question, countries | bit(DONE) if targets.size else countries)
+        if country == DONE:
+            return
+        targets.add(country)
+
+
+def commit_cells(game: Match, country: Country, dice: i64) -> bool:
+    """Make Active the cells that support these dice, and say whether Sadr is one of them."""
+    state = game.state
+    sadr = dice > state.mobile_cells(country)
+    if not sadr and has(state.sadr, country) and not game.rules.solitaire:
+        sadr = game.confirm(JIHADIST, USE_SADR, country)
+    asleep = dice - state.actives[country] - (1 if sadr else 0)
+    if asleep > 0:
+        state.activate(country, asleep)
+    return sadr
+
+
+def jihad(game: Match, major: bool) -> None:
+    state = game.state
+    game.targets.clear()
+    declared: i64 = 0
+    eligible: i64 = major_jihad_targets(state) if major else 0
+    if major:
+        game.targets.add(game.ask(JIHADIST, MAJOR_JIHAD_IN, eligible))
+        declared = game.targets.as_set()
+    assign_dice(game, JIHAD_IN, jihad_targets(state))
+    others = eligible & game.targets.as_set() & ~declared
+    while others:
+        if game.confirm(JIHADIST, ALSO_MAJOR, first(others)):
+            declared |= bit(first(others))
+        others &= others - 1
+    roll_jihads(game, declared)
+
+
+def roll_jihads(game: Match, major: Countries) -> None:
+    """Roll the dice of `game.targets`, country by country."""
+    countries = game.targets.as_set()
+    while countries:
+        country = first(countries)
+        _roll_jihad(game, country, game.targets.count(country), has(major, country))
+        countries &= countries - 1
+
+
+def _roll_jihad(game: Match, country: Country, dice: i64, major: bool) -> None:
+    state = game.state
+
+    # 1. Cells go Active.
+    governance = game.success_number(country)
+    if major:
+        state.activate(country, state.sleepers[country])
+        sadr = has(state.sadr, country)
+        supporters = state.actives[country]
+    else:
+        sadr = commit_cells(game, country, dice)
+        supporters = dice - 1 if sadr else dice
+
+    # 2. Every die is compared with the governance at the outset (8.1.2).
+    successes: i64 = 0
+    for _i in range(dice):
+        if game.succeeds("Major Jihad" if major else "Jihad", country, governance):
+            successes += 1
+
+    # 3. Failures cost cells, even in a revolution (8.4.3, R2).
+    if game.rules.jihad_loses_cells:
+        for _i in range(dice - successes):
+            kind: i64 = ACTIVE if supporters else SADR
+            if sadr and supporters:
+                kind = game.ask_about(JIHADIST, LOST_CELL, country, bit(ACTIVE) | bit(SADR))
+            state.lose_cell(country, kind)
+            if kind == SADR:
+                sadr = False
+            else:
+                supporters -= 1
+
+    # 4. Successes cost Aid and governance.
+    if major and successes >= successes_for_revolution(state, country):
+        _revolution(state, country)
+        return
+    state.add_aid(country, -successes)
+    state.set_governance(country, least(POOR, governance + successes))
+    if major and dice >= MAX_VALUE and governance == POOR:  # 8.4.3.1, R1
+        state.besiege(country)
+        game.shift_toward_ally(country)
+
+
+def _revolution(state: State, country: Country) -> None:
+    """8.4.4, 8.4.5."""
+    state.set_regime(country, ISLAMIST, ADVERSARY)
+    state.add_funding(state.resources(country))
+    if has(state.with_troops, country):
+        state.add_prestige(-state.prestige)
+    if country == PAKISTAN and state.arsenal:
+        state.arsenal = False
+        gain_wmd(state, state.rules.wmd_in_arsenal)

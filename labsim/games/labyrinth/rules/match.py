@@ -1,0 +1,331 @@
+"""A game in progress: the position, the players, the dice, and the steps that need them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, clamp, first, has, least
+from labsim.engine.fast.pile import Pile, fill, zeros
+from labsim.engine.fast.streams import Stream
+from labsim.games.labyrinth.rules.board import (
+    MUSLIM,
+    NAMES,
+    NON_MUSLIM,
+    NOWHERE,
+    UNITED_STATES,
+    Country,
+)
+from labsim.games.labyrinth.rules.numbers import Rules
+from labsim.games.labyrinth.rules.player import Player, Watcher
+from labsim.games.labyrinth.rules.questions import LOST_CELL, Question
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.terms import (
+    ADVERSARY,
+    ALLY,
+    FAIR,
+    GOOD,
+    HARD,
+    ISLAMIST,
+    JIHADIST,
+    NEUTRAL,
+    NO,
+    NO_CARD,
+    PASS,
+    POOR,
+    SOFT,
+    TALLY_SIZE,
+    US,
+    USE_COUNT,
+    YES,
+    Side,
+)
+
+if TYPE_CHECKING:
+    from labsim.games.labyrinth.rules.event import Event
+
+# Kinds of occasion. Each occasion has its own stretch of the random streams.
+SET_UP: Final = 0
+CARD_PLAY: Final = 1 << 28
+PLOTS: Final = 2 << 28
+TURN_END: Final = 3 << 28
+
+AUTOMATIC: Final = 6
+"""The target number of a roll that cannot fail."""
+
+# What is counted for each card
+DRAWN: Final = 0
+PLAYED: Final = 1
+EVENT_PLAYED: Final = 2
+EVENT_TRIGGERED: Final = 3
+CARD_COUNTS: Final = 4
+
+
+@final
+class Match:
+    """Made once for a matchup, and begun anew for each game."""
+
+    def __init__(self, rules: Rules, events: list[Event], us: Player, jihadist: Player) -> None:
+        self.rules = rules
+        self.events = events
+        """Each card's event, by the card's number."""
+        self.state = State(rules)
+        self.us = us
+        self.jihadist = jihadist
+        self.watcher = Watcher()
+        self.watched = False
+        self.narrating = False
+
+        # Luck lies outside the state, so that a copy of the state cannot foresee it.
+        self.shuffle = Stream()
+        self.dice = Stream()
+        self.us_stream = Stream()
+        self.jihadist_stream = Stream()
+        self.key: i64 = 0
+        self.game_id: i64 = 0
+        self.times_played = zeros(len(events))
+        self.plot_rounds: i64 = 0
+
+        # The play under way
+        self.acting: i64 = JIHADIST
+        self.card: i64 = NO_CARD
+        self.value: i64 = 0
+        self.use: i64 = PASS
+        self.event: Event = events[NO_CARD]
+        self.depth: i64 = 0
+        """How many events are being carried out, one within another."""
+        self.subject: i64 = NOWHERE
+        """The country that the next question is about."""
+        self.in_play = Pile()
+        self.occurred = Pile()
+        """The cards in play whose event has occurred."""
+        self.leaving = Pile()
+        """Those of them that will be removed from the game."""
+        self.targets = Pile()
+        """The country of each die, or the destination of each cell, of the operation."""
+        self.origins = Pile()
+        self.travellers = Pile()
+        self.offer = Pile()
+        """Room for the options of a question."""
+
+        # The record
+        self.winner: i64 = -1
+        self.ending: i64 = -1
+        self.plays: i64 = 0
+        self.decisions: i64 = 0
+        self.serial: i64 = 0
+        """Changes with each play or step."""
+        self.asked: i64 = 0
+        """Decisions made in this play so far."""
+        self.history = Pile()
+        self.tally = zeros(TALLY_SIZE)
+        self.card_tally = zeros(len(events) * CARD_COUNTS)
+
+    def seed(self, key: i64, game_id: i64) -> None:
+        """Forget the last game. The state is left to the caller."""
+        self.key = key
+        self.game_id = game_id
+        self.shuffle.seed(key, game_id, 0)
+        self.dice.seed(key, game_id, 1)
+        self.us_stream.seed(key, game_id, 2)
+        self.jihadist_stream.seed(key, game_id, 3)
+        fill(self.times_played, 0)
+        fill(self.tally, 0)
+        fill(self.card_tally, 0)
+        self.plot_rounds = 0
+        self.winner = -1
+        self.ending = -1
+        self.plays = 0
+        self.decisions = 0
+        self.history.clear()
+        self.in_play.clear()
+        self.occurred.clear()
+        self.leaving.clear()
+        self.clear_play()
+
+    def clear_play(self) -> None:
+        self.card = NO_CARD
+        self.value = 0
+        self.use = PASS
+        self.event = self.events[NO_CARD]
+        self.depth = 0
+        self.subject = NOWHERE
+        self.serial += 1
+        self.asked = 0
+
+    def watch(self, watcher: Watcher, narrating: bool) -> None:
+        self.watcher = watcher
+        self.watched = True
+        self.narrating = narrating
+
+    def say(self, text: str) -> None:
+        if self.narrating:
+            self.watcher.say(self, text)
+
+    def count_use(self, side: Side, use: i64) -> None:
+        self.tally[side * USE_COUNT + use] += 1
+
+    def count_card(self, card: i64, what: i64) -> None:
+        self.card_tally[card * CARD_COUNTS + what] += 1
+
+    # Questions
+
+    def player(self, side: Side) -> Player:
+        return self.us if side == US else self.jihadist
+
+    def stream(self, side: Side) -> Stream:
+        return self.us_stream if side == US else self.jihadist_stream
+
+    def ask(self, side: Side, question: Question, options: i64) -> i64:
+        return self.ask_about(side, question, NOWHERE, options)
+
+    def ask_about(self, side: Side, question: Question, subject: Country, options: i64) -> i64:
+        player = self.player(side)
+        self.subject = subject
+        forced = options & (options - 1) == 0
+        if forced and not player.hears_forced_choices:
+            answer = first(options)
+        else:
+            answer = player.choose(self, question, options)
+        self._note(side, question, answer, forced)
+        return answer
+
+    def confirm(self, side: Side, question: Question, subject: Country) -> bool:
+        return self.ask_about(side, question, subject, bit(NO) | bit(YES)) == YES
+
+    def ask_card(self, side: Side, question: Question, cards: Pile, may_pass: bool) -> i64:
+        player = self.player(side)
+        self.subject = NOWHERE
+        forced = cards.size == (0 if may_pass else 1)
+        if forced and not player.hears_forced_choices:
+            answer = cards.at(0) if cards.size else NO_CARD
+        else:
+            answer = player.choose_card(self, question, cards, may_pass)
+        self._note(side, question, answer, forced)
+        return answer
+
+    def _note(self, side: Side, question: Question, answer: i64, forced: bool) -> None:
+        if not forced:
+            self.decisions += 1
+            self.asked += 1
+        if self.watched:
+            self.watcher.answered(self, side, question, answer, forced)
+
+    # Dice
+
+    def turn_to(self, occasion: i64) -> None:
+        self.dice.jump(occasion)
+        self.us_stream.jump(occasion)
+        self.jihadist_stream.jump(occasion)
+
+    def turn_to_card(self, card: i64) -> None:
+        """Key the dice by the card, the pass through the deck and its plays in that pass."""
+        times = self.times_played[card] + 1
+        if times >> 12 != self.state.deck_pass:
+            times = self.state.deck_pass << 12
+        self.times_played[card] = times
+        self.turn_to(CARD_PLAY | (card << 16) | times)
+
+    def roll(self, purpose: str, country: Country, modifier: i64, needed: i64) -> i64:
+        """A modified die that must be high."""
+        die = self.dice.die()
+        if self.narrating:
+            where = "" if country == NOWHERE else f", {NAMES[country]}"
+            total = f" {'+' if modifier > 0 else '-'} {abs(int(modifier))} = {die + modifier}"
+            self.say(f"{purpose}{where}: rolls {die}{total if modifier else ''} (needs {needed}+)")
+        return die + modifier
+
+    def succeeds(self, purpose: str, country: Country, highest: i64) -> bool:
+        """A Jihadist die, which must be low (8.1.1)."""
+        die = self.dice.die()
+        if self.narrating:
+            needs = "1" if highest == 1 else f"1-{highest}"
+            result = f"rolls {die} (needs {needs}), {'success' if die <= highest else 'failure'}"
+            self.say(f"{purpose}, {NAMES[country]}: {result if highest < AUTOMATIC else 'no roll'}")
+        return die <= highest
+
+    def success_number(self, country: Country) -> i64:
+        """Test the country, and give the highest Jihadist roll that succeeds there."""
+        self.test(country)
+        governance = self.state.governance(country)
+        return AUTOMATIC if governance == ISLAMIST else governance
+
+    def roll_governance(self, country: Country, alignment: i64) -> None:
+        needed = self.rules.fair_test_roll
+        fair = self.roll("Fair governance", country, 0, needed) >= needed
+        self.state.set_regime(country, FAIR if fair else POOR, alignment)
+        if fair:
+            self.state.improved |= bit(country)  # C19: any roll that gives Fair
+
+    def roll_posture(self, country: Country) -> None:
+        modifier: i64 = self.rules.us_posture_modifier if country == UNITED_STATES else 0
+        needed = self.rules.hard_posture_roll
+        hard = self.roll("Hard posture", country, modifier, needed) >= needed
+        self.state.set_posture(country, HARD if hard else SOFT)
+
+    def roll_prestige(self) -> None:
+        modifier: i64 = -1 if self.state.gwot_penalty() else 0  # M2
+        needed = self.rules.prestige_rise_roll
+        rises = self.roll("Prestige rising", NOWHERE, modifier, needed) >= needed
+        one = self.dice.die()
+        other = self.dice.die()
+        if self.narrating:
+            self.say(f"Prestige {'rises' if rises else 'drops'} by the lower of {one} and {other}")
+        self.state.add_prestige(least(one, other) if rises else -least(one, other))
+
+    def test(self, country: Country) -> None:
+        """4.9.4."""
+        state = self.state
+        if has(MUSLIM & ~(state.ally | state.neutral | state.adversary), country):
+            self.roll_governance(country, NEUTRAL)
+        elif has(NON_MUSLIM & ~(state.hard | state.soft), country):
+            self.roll_posture(country)
+
+    # Changes that test their country first
+
+    def place_cells(self, country: Country, cells: i64) -> None:
+        """From the track, whatever the Funding, as far as it lasts (4.7.4.2)."""
+        cells = least(cells, self.state.cells_on_track)
+        if cells > 0:
+            self.test(country)
+            self.state.add_sleepers(country, cells)
+            self.state.remove_cadres(bit(country))
+
+    def remove_cells(self, side: Side, country: Country, cells: i64) -> None:
+        """By an event of this side, which picks them."""
+        for _i in range(least(cells, self.state.cells(country))):
+            kind = self.ask_about(side, LOST_CELL, country, self.state.cell_kinds(country))
+            self.state.remove_cell(country, kind)
+
+    def improve(self, country: Country) -> None:
+        self.test(country)
+        governance = self.state.governance(country)
+        if governance != GOOD:
+            self.state.set_governance(country, governance - 1)
+
+    def worsen(self, country: Country) -> None:
+        """Never beyond Poor."""
+        self.test(country)
+        governance = self.state.governance(country)
+        if governance < POOR:
+            self.state.set_governance(country, governance + 1)
+
+    def undermine(self, country: Country, purpose: str, dice: i64) -> None:
+        """Roll with no cell at stake. Each success costs one Aid and one level (8.5.6)."""
+        highest = self.success_number(country)
+        for _i in range(dice):
+            if self.succeeds(purpose, country, highest):
+                self.state.add_aid(country, -1)
+                self.worsen(country)
+
+    def shift_toward_ally(self, country: Country) -> None:
+        self._shift(country, -1)
+
+    def shift_toward_adversary(self, country: Country) -> None:
+        self._shift(country, 1)
+
+    def _shift(self, country: Country, boxes: i64) -> None:
+        self.test(country)
+        alignment = self.state.alignment(country) + boxes
+        self.state.set_alignment(country, clamp(alignment, ALLY, ADVERSARY))

@@ -1,0 +1,83 @@
+"""The rules in force in one scenario: its numbers, difficulty and rulings."""
+
+from __future__ import annotations
+
+from typing import Any, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from labsim.games.labyrinth.data import DIFFICULTIES
+
+
+@final
+class Rules:
+    """data/rules.toml says what each number means."""
+
+    def __init__(self, scenario: dict[str, Any]) -> None:
+        numbers: dict[str, int] = scenario["rules"]
+        self.solitaire: bool = scenario["players"] == 1
+        self.decks: i64 = scenario["decks"]
+        self.mini_decks: bool = self.solitaire and scenario["mini_decks"]
+
+        self.cells: i64 = numbers["cells"]
+        self.troops: i64 = numbers["troops"]
+        self.wmd_from_events: i64 = numbers["wmd_from_events"]
+        self.wmd_in_arsenal: i64 = numbers["wmd_in_arsenal"]
+        self.good_resources_to_win: i64 = numbers["good_resources_to_win"]
+        self.fair_good_countries_to_win: i64 = numbers["fair_good_countries_to_win"]
+        self.islamist_resources_to_win: i64 = numbers["islamist_resources_to_win"]
+        self.poor_islamist_countries_to_win: i64 = numbers["poor_islamist_countries_to_win"]
+        self.final_resource_ratio: i64 = numbers["final_resource_ratio"]
+        self.hand_low_intensity: i64 = numbers["hand_low_intensity"]
+        self.hand_war: i64 = numbers["hand_war"]
+        self.hand_overstretch: i64 = numbers["hand_overstretch"]
+        self.hand_ample: i64 = numbers["hand_ample"]
+        self.hand_moderate: i64 = numbers["hand_moderate"]
+        self.hand_tight: i64 = numbers["hand_tight"]
+        self.troops_per_box: i64 = numbers["troops_per_box"]
+        self.cells_per_box: i64 = numbers["cells_per_box"]
+        self.funding_drop: i64 = numbers["funding_drop"]
+        self.islamist_prestige_drop: i64 = numbers["islamist_prestige_drop"]
+        self.diplomacy_prestige: i64 = numbers["diplomacy_prestige"]
+        self.max_reserves: i64 = numbers["max_reserves"]
+        self.fair_test_roll: i64 = numbers["fair_test_roll"]
+        self.hard_posture_roll: i64 = numbers["hard_posture_roll"]
+        self.us_posture_modifier: i64 = numbers["us_posture_modifier"]
+        self.prestige_rise_roll: i64 = numbers["prestige_rise_roll"]
+        self.war_of_ideas_roll: i64 = numbers["war_of_ideas_roll"]
+        self.shift_to_good_modifier: i64 = numbers["shift_to_good_modifier"]
+        self.aid_modifier: i64 = numbers["aid_modifier"]
+        self.adjacent_good_ally_modifier: i64 = numbers["adjacent_good_ally_modifier"]
+        self.regime_change_troops: i64 = numbers["regime_change_troops"]
+        self.regime_change_margin: i64 = numbers["regime_change_margin"]
+        self.disrupt_troops: i64 = numbers["disrupt_troops"]
+        self.disrupt_prestige: i64 = numbers["disrupt_prestige"]
+        self.revolution_successes: i64 = numbers["revolution_successes"]
+        self.besieged_successes: i64 = numbers["besieged_successes"]
+        self.plot_markers = vec[i64]([0] + [numbers[f"plot_markers_{n}"] for n in (1, 2, 3)])
+        length = "1_deck" if self.decks == 1 else f"{self.decks}_decks"
+        self.solitaire_good_resources: i64 = numbers[f"solitaire_good_resources_{length}"]
+
+        # 9.7: each Ideology includes all those before it (S1).
+        level = DIFFICULTIES.index(scenario["difficulty"]) if self.solitaire else 0
+        ideologies = DIFFICULTIES[: level + 1]
+        self.plots_per_success: i64 = numbers["coherent_plots"] if "coherent" in ideologies else 1
+        self.cells_per_recruit: i64 = (
+            numbers["attractive_cells"] if "attractive" in ideologies else 1
+        )
+        margin = numbers["major_jihad_margin"]
+        self.major_jihad_margin: i64 = (
+            min(margin, numbers["potent_jihad_margin"]) if "potent" in ideologies else margin
+        )
+        self.us_plays_every_card: bool = "infectious" in ideologies
+        self.jihad_loses_cells: bool = "virulent" not in ideologies
+
+        rulings = scenario["rulings"]
+        self.uk_recruit_number: i64 = rulings["M1"]
+        self.global_table_is_uniform: bool = rulings["M7"] == "uniform"
+        self.later_event_prevails: bool = rulings["R10"] == "later-event"
+        self.madrassas_triggers: bool = rulings["C12"] == "triggers"
+        self.opium_ignores_funding: bool = rulings["C14"] == "whole-track"
+        self.recruit_chooses_each_die: bool = rulings["S12"] == "each-die"
+        self.biometrics_stops_card: bool = rulings["S20"] == "whole-card"

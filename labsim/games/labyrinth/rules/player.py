@@ -1,0 +1,60 @@
+"""The two kinds of participant: players, who answer, and watchers, who take notes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.pile import Pile
+from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.terms import Side
+
+if TYPE_CHECKING:
+    from labsim.games.labyrinth.rules.match import Match
+
+
+class Player:
+    """Answers the rules' questions for one side.
+
+    A player can reach the whole state, and must use only what its side may know.
+    """
+
+    def __init__(self, side: Side) -> None:
+        self.side = side
+        self.hears_forced_choices = False
+
+    def start(self, game: Match) -> None:
+        pass
+
+    def choose(self, game: Match, question: Question, options: i64) -> i64:
+        """One member of the bit set."""
+        raise NotImplementedError
+
+    def choose_card(self, game: Match, question: Question, cards: Pile, may_pass: bool) -> i64:
+        """One of the cards, or NO_CARD to pass."""
+        raise NotImplementedError
+
+    def finish(self, game: Match) -> None:
+        pass
+
+
+class Watcher:
+    """Is told what happens. This one ignores it."""
+
+    def begin_play(self, game: Match, side: Side) -> None:
+        pass
+
+    def end_play(self, game: Match) -> None:
+        pass
+
+    def begin_step(self, game: Match, title: str, move: str) -> None:
+        """Something between plays; it lasts until the next play or step."""
+
+    def answered(
+        self, game: Match, side: Side, question: Question, answer: i64, forced: bool
+    ) -> None:
+        pass
+
+    def say(self, game: Match, text: str) -> None:
+        pass

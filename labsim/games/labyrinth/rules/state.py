@@ -1,0 +1,430 @@
+"""The position, and the primitives that change it without dice or choices."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, clamp, count, first, has, least, most
+from labsim.engine.fast.pile import Pile, overwrite, zeros
+from labsim.games.labyrinth.rules import board
+from labsim.games.labyrinth.rules.board import (
+    ALWAYS_FAIR,
+    ALWAYS_GOOD,
+    COUNTRY_COUNT,
+    IRAQ,
+    ISRAEL,
+    MUSLIM,
+    OIL_EXPORTERS,
+    RESOURCES,
+    UNITED_STATES,
+    Countries,
+    Country,
+)
+from labsim.games.labyrinth.rules.markers import PATRIOT_ACT
+from labsim.games.labyrinth.rules.numbers import Rules
+from labsim.games.labyrinth.rules.terms import (
+    ACTIVE,
+    ADVERSARY,
+    ALLY,
+    FAIR,
+    GOOD,
+    HARD,
+    ISLAMIST,
+    JIHADIST,
+    MAX_FUNDING,
+    MAX_PRESTIGE,
+    MAX_WORLD_POSTURE,
+    NATO_TROOPS,
+    NEUTRAL,
+    NO_CARD,
+    POOR,
+    SADR,
+    SLEEPER,
+    SOFT,
+    UNMARKED,
+    US,
+    WMD,
+    Side,
+)
+
+
+@final
+class State:
+    """Complete between two plays: it can be copied, written out and played on."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+        # Sequence of play
+        self.turn: i64 = 1
+        self.deck_pass: i64 = 1
+        self.to_move: i64 = JIHADIST
+        self.cards_played: i64 = 0
+        self.held = False
+        self.first_plot = False
+        self.disrupted: i64 = 0
+        self.disrupted_before: i64 = 0
+        self.improved: i64 = 0
+        self.improved_before: i64 = 0
+
+        # Tracks
+        self.prestige: i64 = 1
+        self.funding: i64 = 1
+        self.cells_on_track: i64 = rules.cells
+        self.troops_on_track: i64 = rules.troops
+        self.reserves = zeros(2)
+
+        # Countries. The governance sets hold non-Muslim countries and Iran too, and the posture
+        # sets hold the US.
+        self.good: i64 = ALWAYS_GOOD
+        self.fair: i64 = ALWAYS_FAIR
+        self.poor: i64 = 0
+        self.islamist: i64 = 0
+        self.ally: i64 = 0
+        self.neutral: i64 = 0
+        self.adversary: i64 = 0
+        self.hard: i64 = bit(UNITED_STATES) | bit(ISRAEL)
+        self.soft: i64 = 0
+        self.regime_change: i64 = 0
+        self.green: i64 = 0
+        self.besieged: i64 = 0
+        self.cadre: i64 = 0
+        self.ctr: i64 = 0
+        self.nato: i64 = 0
+        self.sadr: i64 = 0
+        self.sleepers = zeros(COUNTRY_COUNT)
+        self.actives = zeros(COUNTRY_COUNT)
+        self.cubes = zeros(COUNTRY_COUNT)
+        self.aid = zeros(COUNTRY_COUNT)
+
+        # Kept in step with the counts above
+        self.with_mobile_cells: i64 = 0
+        self.with_cells: i64 = 0
+        self.with_troops: i64 = 0
+        self.with_aid: i64 = 0
+        self.with_plots: i64 = 0
+
+        # Plot markers (plot_markers.py); the counts go by the marker's number
+        self.plots = Pile()
+        self.available_plots = zeros(WMD + 1)
+        self.plots_set_aside = zeros(WMD + 1)
+        self.wmd_in_box: i64 = rules.wmd_from_events
+        self.arsenal = True
+
+        # Events
+        self.events: i64 = 0
+        self.flipped: i64 = 0
+        self.oil_price_spikes: i64 = 0
+
+        # Cards
+        self.deck = Pile()
+        self.us_hand = Pile()
+        self.jihadist_hand = Pile()
+        self.discard = Pile()
+        self.removed = Pile()
+        self.lapsing = Pile()
+        self.first_plot_card: i64 = NO_CARD
+        self.shown = Pile()
+        self.pile_shuffled = False
+
+    def copy_from(self, other: State) -> None:
+        self.turn = other.turn
+        self.deck_pass = other.deck_pass
+        self.to_move = other.to_move
+        self.cards_played = other.cards_played
+        self.held = other.held
+        self.first_plot = other.first_plot
+        self.disrupted = other.disrupted
+        self.disrupted_before = other.disrupted_before
+        self.improved = other.improved
+        self.improved_before = other.improved_before
+        self.prestige = other.prestige
+        self.funding = other.funding
+        self.cells_on_track = other.cells_on_track
+        self.troops_on_track = other.troops_on_track
+        overwrite(self.reserves, other.reserves)
+        self.good = other.good
+        self.fair = other.fair
+        self.poor = other.poor
+        self.islamist = other.islamist
+        self.ally = other.ally
+        self.neutral = other.neutral
+        self.adversary = other.adversary
+        self.hard = other.hard
+        self.soft = other.soft
+        self.regime_change = other.regime_change
+        self.green = other.green
+        self.besieged = other.besieged
+        self.cadre = other.cadre
+        self.ctr = other.ctr
+        self.nato = other.nato
+        self.sadr = other.sadr
+        overwrite(self.sleepers, other.sleepers)
+        overwrite(self.actives, other.actives)
+        overwrite(self.cubes, other.cubes)
+        overwrite(self.aid, other.aid)
+        self.with_mobile_cells = other.with_mobile_cells
+        self.with_cells = other.with_cells
+        self.with_troops = other.with_troops
+        self.with_aid = other.with_aid
+        self.with_plots = other.with_plots
+        self.plots.copy_from(other.plots)
+        overwrite(self.available_plots, other.available_plots)
+        overwrite(self.plots_set_aside, other.plots_set_aside)
+        self.wmd_in_box = other.wmd_in_box
+        self.arsenal = other.arsenal
+        self.events = other.events
+        self.flipped = other.flipped
+        self.oil_price_spikes = other.oil_price_spikes
+        self.deck.copy_from(other.deck)
+        self.us_hand.copy_from(other.us_hand)
+        self.jihadist_hand.copy_from(other.jihadist_hand)
+        self.discard.copy_from(other.discard)
+        self.removed.copy_from(other.removed)
+        self.lapsing.copy_from(other.lapsing)
+        self.first_plot_card = other.first_plot_card
+        self.shown.copy_from(other.shown)
+        self.pile_shuffled = other.pile_shuffled
+
+    def hand(self, side: Side) -> Pile:
+        return self.us_hand if side == US else self.jihadist_hand
+
+    # Events in effect
+
+    def in_effect(self, markers: i64) -> bool:
+        return self.events & markers != 0
+
+    def end_effect(self, markers: i64) -> None:
+        self.events &= ~markers
+
+    def adjacent(self, country: Country) -> Countries:
+        return board.adjacent(country, self.in_effect(PATRIOT_ACT))
+
+    def neighbours(self, countries: Countries) -> Countries:
+        return board.neighbours(countries, self.in_effect(PATRIOT_ACT))
+
+    def closest(self, start: Country, candidates: Countries) -> Countries:
+        return board.closest(start, candidates, self.in_effect(PATRIOT_ACT))
+
+    # Governance and alignment (4.2)
+
+    def unmarked_muslim(self) -> Countries:
+        return MUSLIM & ~(self.good | self.fair | self.poor | self.islamist)
+
+    def governance(self, country: Country) -> i64:
+        if has(self.poor, country):
+            return POOR
+        if has(self.fair, country):
+            return FAIR
+        if has(self.good, country):
+            return GOOD
+        return ISLAMIST if has(self.islamist, country) else UNMARKED
+
+    def set_governance(self, country: Country, level: i64) -> None:
+        before = self.governance(country)
+        if level == before:
+            return
+        here = bit(country)
+        self.good = self.good | here if level == GOOD else self.good & ~here
+        self.fair = self.fair | here if level == FAIR else self.fair & ~here
+        self.poor = self.poor | here if level == POOR else self.poor & ~here
+        self.islamist = self.islamist | here if level == ISLAMIST else self.islamist & ~here
+        if level <= FAIR and (before == UNMARKED or level < before):
+            self.improved |= here  # C19
+        if has(self.good | self.islamist, country):  # 7.2.1.1, 8.4.4
+            self.regime_change &= ~here
+            self.green &= ~here
+            self.besieged &= ~here
+            self.add_aid(country, -self.aid[country])
+
+    def alignment(self, country: Country) -> i64:
+        if has(self.ally, country):
+            return ALLY
+        if has(self.neutral, country):
+            return NEUTRAL
+        return ADVERSARY if has(self.adversary, country) else UNMARKED
+
+    def set_alignment(self, country: Country, alignment: i64) -> None:
+        here = bit(country)
+        self.ally = self.ally | here if alignment == ALLY else self.ally & ~here
+        self.neutral = self.neutral | here if alignment == NEUTRAL else self.neutral & ~here
+        self.adversary = self.adversary | here if alignment == ADVERSARY else self.adversary & ~here
+
+    def set_regime(self, country: Country, governance: i64, alignment: i64) -> None:
+        self.set_governance(country, governance)
+        self.set_alignment(country, alignment)
+
+    def add_aid(self, country: Country, markers: i64) -> None:
+        aid = most(0, self.aid[country] + markers)
+        self.aid[country] = aid
+        self.with_aid = self.with_aid | bit(country) if aid else self.with_aid & ~bit(country)
+
+    def besiege(self, country: Country) -> None:
+        self.besieged |= bit(country)
+
+    def relieve(self, country: Country) -> None:
+        self.besieged &= ~bit(country)
+
+    def resources(self, country: Country) -> i64:
+        return RESOURCES[country] + (self.oil_price_spikes if has(OIL_EXPORTERS, country) else 0)
+
+    def total_resources(self, countries: Countries) -> i64:
+        total: i64 = 0
+        countries &= MUSLIM
+        while countries:
+            total += self.resources(first(countries))
+            countries &= countries - 1
+        return total
+
+    # Posture (4.3.2, 4.7.2)
+
+    def posture(self, country: Country) -> i64:
+        return HARD if has(self.hard, country) else SOFT if has(self.soft, country) else UNMARKED
+
+    def us_posture(self) -> i64:
+        return HARD if has(self.hard, UNITED_STATES) else SOFT
+
+    def set_posture(self, country: Country, posture: i64) -> None:
+        here = bit(country)
+        self.hard = self.hard | here if posture == HARD else self.hard & ~here
+        self.soft = self.soft | here if posture == SOFT else self.soft & ~here
+
+    def posture_balance(self) -> i64:
+        """Hard countries less Soft ones, without the US and before the track's limit."""
+        return count(self.hard & ~bit(UNITED_STATES)) - count(self.soft & ~bit(UNITED_STATES))
+
+    def world_posture(self) -> i64:
+        """From Soft 3 (-3) to Hard 3."""
+        return clamp(self.posture_balance(), -MAX_WORLD_POSTURE, MAX_WORLD_POSTURE)
+
+    def world_support(self) -> i64:
+        """World Posture, counted as positive where it agrees with the US."""
+        return self.world_posture() if self.us_posture() == HARD else -self.world_posture()
+
+    def gwot_penalty(self) -> i64:
+        return most(0, -self.world_support())
+
+    # Tracks (4.7)
+
+    def add_prestige(self, change: i64) -> None:
+        self.prestige = clamp(self.prestige + change, 1, MAX_PRESTIGE)
+
+    def add_funding(self, change: i64) -> None:
+        self.funding = clamp(self.funding + change, 1, MAX_FUNDING)
+
+    def prestige_modifier(self) -> i64:
+        """Low is -1 to War of Ideas, and each band above it one more."""
+        return (self.prestige - 1) // 3 - 1
+
+    def overstretch(self) -> bool:
+        return self.troops_on_track < self.rules.troops_per_box
+
+    def low_intensity(self) -> bool:
+        return self.troops_on_track >= 2 * self.rules.troops_per_box
+
+    def funding_boxes_short(self) -> i64:
+        """0 at Ample Funding, 1 at Moderate and 2 at Tight."""
+        return (MAX_FUNDING - self.funding) // 3
+
+    def available_cells(self) -> i64:
+        return most(0, self.cells_on_track - self.rules.cells_per_box * self.funding_boxes_short())
+
+    def hand_size(self, side: Side) -> i64:
+        rules = self.rules
+        if side == US:
+            if self.low_intensity():
+                return rules.hand_low_intensity
+            return rules.hand_overstretch if self.overstretch() else rules.hand_war
+        short = self.funding_boxes_short()
+        if short == 0:
+            return rules.hand_ample
+        return rules.hand_moderate if short == 1 else rules.hand_tight
+
+    # Troops (4.6)
+
+    def troops(self, country: Country) -> i64:
+        """With NATO (R3)."""
+        return self.cubes[country] + (NATO_TROOPS if has(self.nato, country) else 0)
+
+    def add_cubes(self, country: Country, cubes: i64) -> None:
+        """From the track, or back to it."""
+        self.cubes[country] += cubes
+        self.troops_on_track -= cubes
+        self._recount_troops(country)
+
+    def move_nato(self, destination: Countries) -> None:
+        """To the one country of this set, or off the map."""
+        origin = self.nato
+        self.nato = destination
+        self.with_troops |= destination
+        if origin:
+            self._recount_troops(first(origin))
+
+    def _recount_troops(self, country: Country) -> None:
+        here = bit(country)
+        present = self.troops(country) > 0
+        self.with_troops = self.with_troops | here if present else self.with_troops & ~here
+
+    # Cells (4.6)
+
+    def cells(self, country: Country) -> i64:
+        """With Sadr (R4)."""
+        return self.mobile_cells(country) + ((self.sadr >> country) & 1)
+
+    def mobile_cells(self, country: Country) -> i64:
+        return self.sleepers[country] + self.actives[country]
+
+    def cell_kinds(self, country: Country) -> i64:
+        kinds: i64 = bit(SADR) if has(self.sadr, country) else 0
+        if self.actives[country]:
+            kinds |= bit(ACTIVE)
+        if self.sleepers[country]:
+            kinds |= bit(SLEEPER)
+        return kinds
+
+    def add_sleepers(self, country: Country, cells: i64) -> None:
+        """Leaves a Cadre where it is, as Travel does (R8)."""
+        self.sleepers[country] += cells
+        self.cells_on_track -= cells
+        self._recount_cells(country)
+
+    def add_sadr(self) -> None:
+        self.sadr = bit(IRAQ)
+        self._recount_cells(IRAQ)
+
+    def activate(self, country: Country, cells: i64) -> None:
+        woken = least(cells, self.sleepers[country])
+        self.sleepers[country] -= woken
+        self.actives[country] += woken
+
+    def lose_cell(self, country: Country, kind: i64) -> None:
+        """Leaves no Cadre, as with a failed Jihad or Travel (4.8.4)."""
+        if kind == SADR:
+            self.sadr = 0
+        else:
+            cells = self.actives if kind == ACTIVE else self.sleepers
+            cells[country] -= 1
+            self.cells_on_track += 1
+        self._recount_cells(country)
+
+    def remove_cell(self, country: Country, kind: i64) -> None:
+        """By Disrupt or event: the last cell leaves a Cadre (4.8.4)."""
+        self.lose_cell(country, kind)
+        self.cadre |= bit(country) & ~self.with_cells
+
+    def remove_all_cells(self, country: Country) -> None:
+        while has(self.with_cells, country):
+            self.remove_cell(country, first(self.cell_kinds(country)))
+
+    def add_cadres(self, countries: Countries) -> None:
+        self.cadre |= countries
+
+    def remove_cadres(self, countries: Countries) -> None:
+        self.cadre &= ~countries
+
+    def _recount_cells(self, country: Country) -> None:
+        others = self.with_mobile_cells & ~bit(country)
+        self.with_mobile_cells = others | bit(country) if self.mobile_cells(country) else others
+        self.with_cells = self.with_mobile_cells | self.sadr
