@@ -3,3 +3,85 @@
 from labsim._loader import select_engine
 
 select_engine()
+
+import importlib  # noqa: E402
+from typing import TYPE_CHECKING  # noqa: E402
+
+from labsim._version import VERSION  # noqa: E402
+
+__version__ = VERSION
+
+# Editors read these imports; at run time each name is imported when it is first used.
+if TYPE_CHECKING:
+    from labsim.analysis.run import Run, open_run
+    from labsim.api.benchmark import bench
+    from labsim.api.positions import play, replay, resolve, show
+    from labsim.api.reference import check, listing
+    from labsim.api.studies import balance, report, simulate, summary
+    from labsim.engine.account import Account
+    from labsim.engine.errors import BadInput, IllegalMove, PolicyError, ReplayError, UnreadableMove
+    from labsim.engine.fast.decision import Decision
+    from labsim.engine.policy import Option, Outcome, Policy
+    from labsim.games.labyrinth.policies import Flowchart, Heuristic, Random
+    from labsim.games.labyrinth.view import View
+    from labsim.runs.stored import PartialRun
+
+    list = listing
+
+_HOMES = {
+    "analysis.run": ("Run", "open_run"),
+    "api.benchmark": ("bench",),
+    "api.positions": ("play", "replay", "resolve", "show"),
+    "api.reference": ("check", "list"),
+    "api.studies": ("balance", "report", "simulate", "summary"),
+    "engine.account": ("Account",),
+    "engine.errors": ("BadInput", "IllegalMove", "PolicyError", "ReplayError", "UnreadableMove"),
+    "engine.fast.decision": ("Decision",),
+    "engine.policy": ("Option", "Outcome", "Policy"),
+    "games.labyrinth.policies": ("Flowchart", "Heuristic", "Random"),
+    "games.labyrinth.view": ("View",),
+    "runs.stored": ("PartialRun",),
+}
+
+# `list` is public too, but `from labsim import *` must not hide the built-in.
+__all__ = [
+    "Account",
+    "BadInput",
+    "Decision",
+    "Flowchart",
+    "Heuristic",
+    "IllegalMove",
+    "Option",
+    "Outcome",
+    "PartialRun",
+    "Policy",
+    "PolicyError",
+    "Random",
+    "ReplayError",
+    "Run",
+    "UnreadableMove",
+    "View",
+    "balance",
+    "bench",
+    "check",
+    "open_run",
+    "play",
+    "replay",
+    "report",
+    "resolve",
+    "show",
+    "simulate",
+    "summary",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                module = importlib.import_module(f"labsim.{home}")
+                return getattr(module, "listing" if name == "list" else name)
+        raise AttributeError(f"module 'labsim' has no attribute {name!r}")
+
+    def __dir__() -> object:
+        return sorted([*__all__, "list", "__version__"])

@@ -1,0 +1,47 @@
+"""A run as users hold it: its stored tables, and the statistics on them."""
+
+from __future__ import annotations
+
+import html
+import os
+from collections.abc import Sequence
+
+import polars as pl
+
+from labsim.analysis.win_rates import win_rates
+from labsim.runs.inputs import count
+from labsim.runs.stored import StoredRun
+
+
+class Run(StoredRun):
+    """The games of a study. Get one from `labsim.simulate` or `labsim.open_run`."""
+
+    def win_rates(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
+        """The US win rate and its 95% interval for each matchup.
+
+        `by` pools the games by columns of `games` instead; `by=[]` pools them all.
+        """
+        return win_rates(self, by)
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.path}: {self._size()}>"
+
+    def _repr_html_(self) -> str:
+        with pl.Config(tbl_rows=50, tbl_hide_dataframe_shape=True, float_precision=3):
+            table = self.win_rates().drop("matchup")._repr_html_()
+        return f"<p>{html.escape(f'Run {self.path}: {self._size()}')}</p>{table}"
+
+    def _size(self) -> str:
+        played, planned = self.matchups.select("games", "planned").sum().row(0)
+        games = (
+            count(played, "game") if self.complete else f"partial, {played:,} of {planned:,} games"
+        )
+        return f"{count(len(self.matchups), 'matchup')}, {games}, seed {self.seed}"
+
+
+def open_run(path: str | os.PathLike[str]) -> Run:
+    """Open a run folder. One that lacks games, or has damaged files, opens with a warning."""
+    return Run(path)

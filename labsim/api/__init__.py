@@ -1,0 +1,1 @@
+"""The functions of `labsim`: one for each command, with its options as keywords."""

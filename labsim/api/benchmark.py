@@ -1,0 +1,190 @@
+"""`bench`: speed, always as a ratio to something measured in the same run."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import polars as pl
+
+from labsim import _loader
+from labsim.engine.errors import BadInput
+from labsim.engine.fast.decision import Decision
+from labsim.engine.game import Log
+from labsim.engine.policy import Option, Policy
+from labsim.runs.progress import mention_slow_engine, notify
+from labsim.runs.runner import play_study
+from labsim.runs.study import Request, Study, only_matchup
+
+ROUNDS = 5
+SCALE_GAMES = 200_000
+Row = tuple[str, float, str, float | None, str | None]
+SCHEMA = {"what": str, "value": float, "unit": str, "ratio": float, "against": str}
+
+HEARTS = "OpenSpiel hearts, random bots"
+DEFAULT = "default matchup, --log turns"
+UNLOGGED = "default matchup, --log games"
+RANDOM = "two-player random, --log games"
+PYTHON = "the same, US in plain Python"
+INTERPRETED = "default matchup, interpreted"
+EMPTY_PROGRAM = "import typer; typer.run(lambda: None)"
+MEASURE_INTERPRETED = """
+from labsim.api.benchmark import ROUNDS, rates, workload
+print(rates({{"": workload("turns")}}, {seconds} / ROUNDS)[""])
+"""
+
+
+class PlainRandom(Policy):
+    """What a user would write."""
+
+    def choose(self, view: Any, decision: Decision) -> Option:
+        option: Option = view.rng.choice(decision.options)
+        return option
+
+
+def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) -> pl.DataFrame:
+    """Measure speed, giving each row about `seconds` of CPU time.
+
+    `full` adds the slow rows: two jobs against one, start-up, and memory and time at scale.
+    """
+    if not 0 < seconds <= 600:
+        raise BadInput(f"seconds: expected a number above 0, up to 600, not {seconds}")
+    mention_slow_engine()
+    say: Callable[[str], None] = notify if progress else lambda message: None
+    loads = {
+        DEFAULT: workload("turns"),
+        UNLOGGED: workload("games"),
+        RANDOM: workload("games", us="random", jihadist="random"),
+        PYTHON: workload("games", us=PlainRandom(), jihadist="random"),
+    }
+    if find_spec("pyspiel"):
+        loads = {HEARTS: _hearts(), **loads}
+    else:
+        say("OpenSpiel is not installed, so there is no ratio to hearts: pip install open_spiel")
+    say(f"Measuring the {'compiled' if _loader.COMPILED else 'interpreted'} engine")
+    rate = rates(loads, seconds / ROUNDS)
+    if _loader.COMPILED:
+        code = MEASURE_INTERPRETED.format(seconds=seconds)
+        rate[INTERPRETED] = float(_python("-c", code, LABSIM_INTERPRETED="1"))
+    against = {DEFAULT: HEARTS, UNLOGGED: DEFAULT, RANDOM: HEARTS, PYTHON: RANDOM}
+    against[INTERPRETED] = DEFAULT
+    rows: list[Row] = []
+    for what, value in rate.items():
+        other = against.get(what, "")
+        ratio = value / rate[other] if other in rate else None
+        rows.append((what, value, "games/CPU s", ratio, other if ratio else None))
+    if full:
+        say("Measuring start-up, two jobs, and scale")
+        rows += [*_start_up(), *_two_jobs(round(rate[DEFAULT] * seconds * 10) + 2)]
+        rows += _scale(SCALE_GAMES if _loader.COMPILED else SCALE_GAMES // 100)
+    return pl.DataFrame(rows, schema=SCHEMA, orient="row")
+
+
+def workload(log: Log, **policies: Any) -> Callable[[int], None]:
+    """Plays so many games as `labsim run` does, Parquet files and all."""
+    matchup = only_matchup(Request(policies=policies))
+
+    def play(games: int, jobs: int = 1) -> None:
+        with tempfile.TemporaryDirectory(prefix="labsim-") as folder:
+            play_study(Study((matchup,), games, log=log), Path(folder), jobs=jobs, progress=False)
+
+    return play
+
+
+def rates(loads: dict[str, Callable[[int], None]], seconds: float) -> dict[str, float]:
+    """Games per CPU second: the median of rounds taken in turn, so that all meet the same noise."""
+    sizes = {}
+    for what, play in loads.items():
+        play(1)
+        games = 2
+        while (spent := _cpu_seconds(play, games)) < seconds / 4:
+            games *= 3
+        sizes[what] = max(1, round(games * seconds / spent))
+    rounds = [
+        {what: sizes[what] / _cpu_seconds(play, sizes[what]) for what, play in loads.items()}
+        for _ in range(ROUNDS)
+    ]
+    return {what: median(each[what] for each in rounds) for what in loads}
+
+
+def _cpu_seconds(play: Callable[[int], None], games: int) -> float:
+    began = time.process_time()
+    play(games)
+    return max(time.process_time() - began, 1e-6)
+
+
+def _hearts() -> Callable[[int], None]:
+    import pyspiel
+
+    game = pyspiel.load_game("hearts")
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.num_players())]
+
+    def play(games: int) -> None:
+        for seed in range(games):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+
+    return play
+
+
+def _python(*arguments: str, **environment: str) -> str:
+    command, env = [sys.executable, *arguments], {**os.environ, **environment}
+    return subprocess.run(command, env=env, check=True, capture_output=True, text=True).stdout
+
+
+def _wall_seconds(*arguments: str) -> float:
+    began = time.perf_counter()
+    _python(*arguments)
+    return time.perf_counter() - began
+
+
+def _start_up() -> Iterator[Row]:
+    rounds = [
+        (_wall_seconds("-c", EMPTY_PROGRAM, "--help"), _wall_seconds("-m", "labsim", "--help"))
+        for _ in range(2 * ROUNDS)
+    ]
+    empty, ours = (median(times) for times in zip(*rounds, strict=True))
+    yield "labsim --help", ours, "s", ours / empty, "an empty typer program"
+
+
+def _two_jobs(games: int) -> Iterator[Row]:
+    one, two = (
+        _wall_seconds("-m", "labsim", "run", "--games", str(games), "--jobs", jobs) for jobs in "12"
+    )
+    yield f"{games:,} games, 2 jobs", games / two, "games/s", one / two, "1 job"
+
+
+def _scale(games: int) -> Iterator[Row]:
+    """Peak memory is that of the parent and its workers together."""
+    if not find_spec("psutil"):
+        notify("psutil is not installed, so memory is not measured: pip install psutil")
+        return
+    (memory, seconds), (more_memory, more_seconds) = _watch(games), _watch(10 * games)
+    what, against = f"{10 * games:,} games", f"{games:,} games"
+    yield f"{what}, peak memory", more_memory / 1e6, "MB", more_memory / memory, against
+    yield f"{what}, time", more_seconds, "s", more_seconds / seconds, against
+
+
+def _watch(games: int) -> tuple[int, float]:
+    import psutil
+
+    command = [sys.executable, "-m", "labsim", "run", "--games", str(games)]
+    began, peak = time.perf_counter(), 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as parent:
+        while parent.poll() is None:
+            try:
+                family = [parent, *parent.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+            except psutil.Error:
+                continue
+            time.sleep(0.05)
+    if parent.returncode:
+        raise subprocess.CalledProcessError(parent.returncode, command)
+    return peak, time.perf_counter() - began

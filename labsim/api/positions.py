@@ -1,0 +1,155 @@
+"""`play`, `replay`, `show` and `resolve`: one game or one position at a time."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from labsim.api.arguments import Changes, PathLike, changes_of, request
+from labsim.engine.account import Account
+from labsim.engine.errors import BadInput
+from labsim.games import GAMES
+from labsim.games.scenarios import load_scenario, to_toml
+from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
+from labsim.runs.players import PolicyLike, load_player
+from labsim.runs.study import ScenarioLike, merged, only_matchup
+
+if TYPE_CHECKING:
+    from labsim.analysis.run import Run
+
+SAVED_MARK = "# Saved by labsim replay"
+
+
+class Position(dict[str, Any]):
+    """A scenario's keys, all spelled out. It prints as a board, and loads as a scenario."""
+
+    def __str__(self) -> str:
+        return GAMES[self["game"]].describe(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def play(
+    scenario: ScenarioLike | None = None,
+    *,
+    us: PolicyLike | None = None,
+    jihadist: PolicyLike | None = None,
+    difficulty: str | None = None,
+    decks: int | None = None,
+    set: Changes = None,
+    seed: int = 0,
+    game_id: int = 0,
+) -> Account:
+    """Play one game in this process, where a debugger can stop in a policy.
+
+    It is the game with this `game_id` in any run of the same matchup and seed.
+    """
+    matchup = only_matchup(
+        request(scenario, us=us, jihadist=jihadist, difficulty=difficulty, decks=decks, changes=set)
+    )
+    account = matchup.game.narrate(
+        matchup.scenario,
+        [player.policy for player in matchup.players],
+        seed=whole_number("seed", seed, 0, MAX_SEED),
+        game_id=whole_number("game_id", game_id, 0, MAX_GAMES),
+    )
+    return dataclasses.replace(account, title=f"{matchup.id}, seed {seed}, game {game_id}")
+
+
+@overload
+def replay(
+    run: Run | PathLike,
+    game_id: int,
+    matchup: str | int | None = None,
+    *,
+    at: None = None,
+    save: PathLike | None = None,
+) -> Account: ...
+@overload
+def replay(
+    run: Run | PathLike,
+    game_id: int,
+    matchup: str | int | None = None,
+    *,
+    at: int,
+    save: PathLike | None = None,
+) -> Position: ...
+def replay(
+    run: Run | PathLike,
+    game_id: int,
+    matchup: str | int | None = None,
+    *,
+    at: int | None = None,
+    save: PathLike | None = None,
+) -> Account | Position:
+    """A stored game, play by play; or with `at`, its position after that many plays.
+
+    `save` writes the position, by default the last one, as a scenario file.
+    """
+    from labsim.api.studies import as_run
+
+    account = as_run(run).replay(game_id, matchup)
+    if save is not None:
+        _save(account, account.plays if at is None else at, Path(save).expanduser())
+    return account if at is None else Position(account.position(at))
+
+
+def _save(account: Account, play: int, path: Path) -> None:
+    title = "".join(filter(str.isprintable, account.title))
+    text = f"{SAVED_MARK}: {title}, after play {play}\n{to_toml(account.position(play))}"
+    try:
+        if path.is_file() and path.read_bytes()[: len(SAVED_MARK)] not in (
+            b"",
+            SAVED_MARK.encode(),
+        ):
+            raise BadInput(f"{path} exists, and replay did not write it; name another file")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from None
+
+
+@overload
+def show(
+    scenario: ScenarioLike, *, set: Changes = None, toml: Literal[False] = False
+) -> Position: ...
+@overload
+def show(scenario: ScenarioLike, *, set: Changes = None, toml: Literal[True]) -> str: ...
+def show(scenario: ScenarioLike, *, set: Changes = None, toml: bool = False) -> Position | str:
+    """A position with everything that it extends filled in; with `toml`, as a file's text."""
+    _, position = load_scenario(scenario, changes_of(set))
+    return to_toml(position) if toml else Position(position)
+
+
+def resolve(
+    scenario: ScenarioLike,
+    moves: str | Sequence[str],
+    *,
+    samples: int = 1,
+    seed: int = 0,
+    us: PolicyLike | None = None,
+    jihadist: PolicyLike | None = None,
+    difficulty: str | None = None,
+    set: Changes = None,
+) -> list[dict[str, Any]]:
+    """The positions that these moves lead to: one for each of `samples` rolls of the dice.
+
+    Choices that a move leaves open go to `us` and `jihadist`. Raises `IllegalMove`.
+    """
+    changes = merged(changes_of(set), {} if difficulty is None else {"difficulty": difficulty})
+    game, position = load_scenario(scenario, changes)
+    asked = {"us": us, "jihadist": jihadist}
+    policies = [
+        None if (source := asked.get(side)) is None else load_player(game, side, source).policy
+        for side in game.sides
+    ]
+    return game.resolve(
+        position,
+        [str(move) for move in listed(moves)],
+        policies,
+        samples=whole_number("samples", samples, 1, MAX_SAMPLES),
+        seed=whole_number("seed", seed, 0, MAX_SEED),
+    )

@@ -1,0 +1,167 @@
+"""`simulate`, `balance`, `summary` and `report`."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from labsim.analysis.run import Run, open_run
+from labsim.api.arguments import (
+    Changes,
+    Decks,
+    Difficulties,
+    PathLike,
+    Policies,
+    Scenarios,
+    command_line,
+    request,
+)
+from labsim.engine.errors import BadInput
+from labsim.engine.game import Log
+from labsim.runs import manifest
+from labsim.runs.progress import notify
+from labsim.runs.runner import play_study, temporary_folder
+from labsim.runs.store import OtherRun, is_unused, make_folder
+from labsim.runs.study import Request
+from labsim.runs.study_file import load_study
+from labsim.runs.workers import job_count
+
+BALANCE_OUT = Path("reports", "balance")
+BALANCE = Request(scenarios="all", difficulty="all", games=10_000)
+REPORT_MARK = ".labsim-report"
+
+
+def simulate(
+    scenarios: Scenarios = None,
+    *,
+    us: Policies = None,
+    jihadist: Policies = None,
+    difficulty: Difficulties = None,
+    decks: Decks = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    set: Changes = None,
+    variants: Mapping[str, Changes] | None = None,
+    log: Log | None = None,
+    out: PathLike | None = None,
+    progress: bool = True,
+) -> Run:
+    """Play a study: every combination of these scenarios, policies, difficulties and lengths.
+
+    `scenarios` are names, paths or dicts (default `lets-roll`), or the path of a study file.
+    Each matchup gets `games` games (default 1,000) from `seed` (default 0). `set` changes scenario
+    keys throughout; each of `variants` is a named set of further changes. The run is written to
+    `out`, or else to a temporary folder. The same call resumes it, and more `games` extend it.
+    """
+    asked = request(
+        scenarios,
+        us=us,
+        jihadist=jihadist,
+        difficulty=difficulty,
+        decks=decks,
+        changes=set,
+        variants=variants,
+        games=games,
+        seed=seed,
+        log=log,
+    )
+    study = dataclasses.replace(load_study(asked), command=command_line("run", asked))
+    folder = temporary_folder() if out is None else Path(out).expanduser()
+    return Run(folder, play_study(study, folder, jobs=jobs, progress=progress))
+
+
+def balance(
+    scenarios: Scenarios = None,
+    *,
+    us: Policies = None,
+    jihadist: Policies = None,
+    difficulty: Difficulties = None,
+    decks: Decks = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    set: Changes = None,
+    variants: Mapping[str, Changes] | None = None,
+    log: Log | None = None,
+    out: PathLike | None = None,
+    progress: bool = True,
+) -> Run:
+    """Play every scenario at every difficulty, 10,000 games each, and write the report.
+
+    The report is `out/index.html` and the run `out/run`. In the default folder, `reports/balance`,
+    a run with other settings is moved into `earlier/`; in any other it is refused.
+    """
+    asked = request(
+        scenarios,
+        us=us,
+        jihadist=jihadist,
+        difficulty=difficulty,
+        decks=decks,
+        changes=set,
+        variants=variants,
+        games=games,
+        seed=seed,
+        log=log,
+    )
+    study = dataclasses.replace(load_study(asked, BALANCE), command=command_line("balance", asked))
+    folder = BALANCE_OUT if out is None else Path(out).expanduser()
+    _check_report_folder(folder)
+    try:
+        shards = play_study(study, folder / "run", jobs=jobs, progress=progress)
+    except OtherRun:
+        if out is not None:
+            raise
+        _set_aside(folder / "run")
+        shards = play_study(study, folder / "run", jobs=jobs, progress=progress)
+    run = Run(folder / "run", shards)
+    index = report(run, folder, jobs=jobs)
+    if progress:
+        notify(f"Report: {index}")
+    return run
+
+
+def summary(run: Run | PathLike, by: str | Sequence[str] | None = None) -> pl.DataFrame:
+    """A run's win rates with 95% intervals, for each matchup or pooled `by` some columns."""
+    return as_run(run).win_rates(by)
+
+
+def report(run: Run | PathLike, out: PathLike, *, jobs: int | None = None) -> Path:
+    """Write a run's report into the folder `out`. Gives the path of its index page."""
+    from labsim.reporting import write_report
+
+    run, folder = as_run(run), Path(out).expanduser()
+    job_count(jobs)
+    _check_report_folder(folder)
+    make_folder(folder)
+    (folder / REPORT_MARK).touch()
+    return write_report(run, folder, jobs=jobs)
+
+
+def as_run(run: Run | PathLike) -> Run:
+    return run if isinstance(run, Run) else open_run(run)
+
+
+def _check_report_folder(folder: Path) -> None:
+    if is_unused(folder) or (folder / REPORT_MARK).exists():
+        return
+    run = folder / "run"
+    only_a_run = [name for name in os.listdir(folder) if not name.startswith(".")] == ["run"]
+    if not (only_a_run and (is_unused(run) or (run / manifest.FILE).exists())):
+        raise BadInput(
+            f"{folder} holds files that are not a labsim report; name a new or empty folder"
+        )
+
+
+def _set_aside(run: Path) -> None:
+    places = (run.parent / "earlier" / f"run-{number}" for number in itertools.count(1))
+    place = next(place for place in places if not place.exists())
+    (run.parent / REPORT_MARK).touch()
+    make_folder(place.parent)
+    run.rename(place)
+    notify(f"{run} held a run with other settings or rules; it is now {place}")

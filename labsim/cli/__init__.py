@@ -1,0 +1,46 @@
+"""The command line: parse, call the library, print. Commands import what they use."""
+
+from typing import Annotated
+
+import typer
+
+from labsim import _loader
+from labsim._version import VERSION
+from labsim.cli import positions, reference, studies
+from labsim.cli.failures import reporting_failures
+
+GROUPS = {
+    "Studies": studies.COMMANDS,
+    "Games and positions": positions.COMMANDS,
+    "Reference": reference.COMMANDS,
+}
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for panel, commands in GROUPS.items():
+    for name, command in commands.items():
+        app.command(name, rich_help_panel=panel)(reporting_failures(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"labsim {VERSION} ({'compiled' if _loader.COMPILED else 'interpreted'})")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["--help", "-h"]})
+def _labsim(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Show the version, and which engine is in use.",
+        ),
+    ] = False,
+) -> None:
+    """Monte Carlo strategy analysis for Labyrinth. Start with `labsim balance`."""
+
+
+def main() -> None:
+    app(prog_name="labsim")

@@ -1,0 +1,132 @@
+"""`replay`, `show` and `resolve`."""
+
+from collections.abc import Callable
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import labsim
+from labsim.cli import options
+from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, print_text
+
+SAMPLES = 1000
+OUTCOMES_SHOWN = 12
+
+
+def replay(
+    run: options.RunFolder,
+    game_id: Annotated[int, Argument(metavar="GAME_ID", help="Games count from 0.")],
+    matchup: Annotated[
+        str | None, Option(metavar="M", help="Its id, or enough of it to tell: anaconda/potent.")
+    ] = None,
+    at: Annotated[
+        int | None, Option(metavar="N", help="Show the position after play N; 0 is the set-up.")
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Write that position as a scenario file.")
+    ] = None,
+) -> None:
+    """Tell one game of a run, play by play."""
+    told = labsim.replay(run, game_id, matchup, at=at, save=save)
+    print_text(told if save is None else f"Saved {save}")
+
+
+def show(
+    scenario: options.Scenario,
+    set: options.Set = None,
+    toml: Annotated[bool, Option("--toml", help="Print it as a scenario file.")] = False,
+    json: Annotated[bool, Option("--json", help="Print it as a JSON object.")] = False,
+) -> None:
+    """Print a position, with everything that it extends filled in."""
+    if toml and json:
+        raise labsim.BadInput("choose one of --toml and --json")
+    if toml:
+        print_text(labsim.show(scenario, set=set, toml=True))
+    else:
+        position = labsim.show(scenario, set=set)
+        print_text(dumps(position) if json else position)
+
+
+def resolve(
+    scenario: options.Scenario,
+    moves: Annotated[
+        list[str],
+        Argument(metavar="MOVE...", help='Each in quotes: "us 43 disrupt iraq" "bot 68" end-turn'),
+    ],
+    samples: Annotated[
+        int | None, Option(metavar="N", help="Tries.", show_default="1,000; with --json, 1")
+    ] = None,
+    us: Annotated[
+        str | None,
+        Option(metavar="POLICY", help="Makes the choices left open.", show_default="random"),
+    ] = None,
+    jihadist: Annotated[
+        str | None,
+        Option(metavar="POLICY", help="Likewise.", show_default="flowchart; random if players = 2"),
+    ] = None,
+    difficulty: Annotated[
+        str | None, Option(metavar="NAME", help="From basic to virulent.")
+    ] = None,
+    seed: options.Seed = None,
+    set: options.Set = None,
+    json: Annotated[bool, Option("--json", help="Print the resulting positions.")] = False,
+    csv: options.Csv = False,
+) -> None:
+    """Show what some moves do to a position, and how often."""
+    from labsim.analysis.outcomes import outcomes
+    from labsim.games import GAMES
+
+    output = Output(json, csv)
+
+    def positions(moves: list[str]) -> list[dict[str, object]]:
+        with keeping_stdout_clean():
+            return labsim.resolve(
+                scenario,
+                moves,
+                samples=samples if samples is not None else 1 if json else SAMPLES,
+                seed=seed or 0,
+                us=us,
+                jihadist=jihadist,
+                difficulty=difficulty,
+                set=set,
+            )
+
+    after = positions(moves)
+    if json:
+        output.rows(after)
+    else:
+        # The same samples with no moves: a random set-up is not something that the moves did.
+        game = GAMES[str(after[0]["game"])]
+        output.rows(outcomes(game, positions([]), after), _print_outcomes)
+
+
+def _print_outcomes(rows: Rows) -> None:
+    samples = sum(row["samples"] for row in rows)
+    chances: dict[str, float] = {}
+    for row in rows:
+        for change in row["changes"]:
+            chances[change] = chances.get(change, 0) + row["samples"]
+    always = [change for change, seen in chances.items() if seen == samples]
+    if always or len(rows) == 1:
+        heading = f"In all {samples:,} samples:" if samples > 1 else "In one sample:"
+        print_text("\n  ".join([heading, *(always or ["nothing changes"])]))
+    if len(rows) == 1:
+        return
+    if len(rows) <= OUTCOMES_SHOWN:
+        shown = [
+            (row["samples"], "\n".join(c for c in row["changes"] if c not in always))
+            for row in rows
+        ]
+        heading = "and then" if always else "outcome"
+    else:
+        ranked = sorted(chances.items(), key=lambda item: -item[1])
+        shown = [(seen, change) for change, seen in ranked if change not in always]
+        heading = f"change, among {len(rows):,} different outcomes (--csv lists those)"
+    print()
+    table = [{"chance": f"{n / samples:.1%}", heading: text or "nothing more"} for n, text in shown]
+    print_table(table, right=["chance"])
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"replay": replay, "show": show, "resolve": resolve}

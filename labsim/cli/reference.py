@@ -1,0 +1,73 @@
+"""`list`, `check` and `bench`."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Argument, Option
+
+import labsim
+from labsim.cli import options
+from labsim.cli.output import Output, Rows, print_table, print_text
+
+
+def list_(
+    topic: Annotated[
+        str,
+        Argument(
+            metavar="TOPIC", help="scenarios, policies, difficulties, cards, countries or rules."
+        ),
+    ],
+    scenario: Annotated[
+        str | None, Option(metavar="NAME", help="Cards and rules as this scenario has them.")
+    ] = None,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """List the scenarios, policies, difficulties, cards, countries or rules."""
+    from labsim.api.reference import listing_rows
+
+    Output(json, csv).rows(listing_rows(topic, scenario))
+
+
+def check(
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Scenario or study files.")],
+) -> None:
+    """Validate a scenario or a study, reporting all of its problems."""
+    problems = []
+    for file in files:
+        try:
+            print_text(f"{file} is {labsim.check(file)}")
+        except labsim.BadInput as error:
+            problems.append(str(error))
+    if problems:
+        raise labsim.BadInput("\n".join(problems))
+
+
+def bench(
+    seconds: Annotated[float, Option(help="CPU time for each row.")] = 3.0,
+    full: Annotated[
+        bool, Option("--full", help="Add start-up, two jobs, and memory at scale: many minutes.")
+    ] = False,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Measure speed, beside OpenSpiel's hearts where that is installed."""
+    output = Output(json, csv)
+    measured = labsim.bench(seconds=seconds, full=full, progress=not quiet)
+    output.rows(measured.to_dicts(), _print_speeds)
+
+
+def _print_speeds(rows: Rows) -> None:
+    table = [
+        {
+            **row,
+            "value": f"{row['value']:,.0f}" if row["value"] >= 100 else f"{row['value']:.3g}",
+            "ratio": row["ratio"] and f"{row['ratio']:.3g}x",
+        }
+        for row in rows
+    ]
+    print_table(table, right=("value", "ratio"))
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"list": list_, "check": check, "bench": bench}

@@ -1,0 +1,103 @@
+"""`balance`, `run`, `summary` and `report`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import labsim
+from labsim.cli import options
+from labsim.cli.output import Output, keeping_stdout_clean, print_text, print_win_rates
+
+
+def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywords: Any) -> None:
+    with keeping_stdout_clean():
+        played = function(*arguments, **keywords)
+    output.rows(played.win_rates().to_dicts(), print_win_rates)
+
+
+def balance(
+    scenarios: options.Scenarios = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Gets index.html and run/.", show_default="reports/balance"),
+    ] = None,
+    us: options.Us = None,
+    jihadist: options.Jihadist = None,
+    difficulty: options.Difficulty = None,
+    decks: options.Decks = None,
+    games: options.Games = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    set: options.Set = None,
+    log: options.Log = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Play every scenario at every difficulty, then write the report.
+
+    By default that is 24 matchups of 10,000 games.
+    """
+    matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
+    how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
+    _play(labsim.balance, Output(json, csv), scenarios, out=out, set=set, **matchups, **how)
+
+
+def run(
+    scenarios: options.Scenarios = None,
+    out: Annotated[
+        Path | None, Option(metavar="RUN", help="The run folder. Without it no games are kept.")
+    ] = None,
+    us: options.Us = None,
+    jihadist: options.Jihadist = None,
+    difficulty: options.Difficulty = None,
+    decks: options.Decks = None,
+    games: options.Games = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    set: options.Set = None,
+    log: options.Log = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Play a study into a run folder.
+
+    By default that is 1,000 games of lets-roll at basic.
+    The same command resumes a run, and a larger --games extends it.
+    """
+    matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
+    how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
+    _play(labsim.simulate, Output(json, csv), scenarios, out=out, set=set, **matchups, **how)
+
+
+def summary(
+    run: options.RunFolder,
+    by: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN,...", help="Pool the games by these columns of the games table."),
+    ] = None,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Print a run's win rates with 95% intervals."""
+    Output(json, csv).rows(labsim.summary(run, by or None).to_dicts(), print_win_rates)
+
+
+def report(
+    run: options.RunFolder,
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder, or an earlier report's.")],
+    jobs: options.Jobs = None,
+) -> None:
+    """Write a run's report: an index, and a page for each scenario and difficulty."""
+    print_text(labsim.report(run, out, jobs=jobs))
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "balance": balance,
+    "run": run,
+    "summary": summary,
+    "report": report,
+}

@@ -1,0 +1,139 @@
+"""Hashes of a user's policy, so that a run is never finished by another one than began it."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import site
+import sys
+import sysconfig
+import types
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from labsim._loader import ROOT
+
+PLAIN = (type(None), bool, int, float, complex, str, bytes)
+# Set by the interpreter or by pickling, and no part of what a class does.
+BOOKKEEPING = {
+    *("__abstractmethods__", "__annotations__", "__dataclass_fields__", "__dataclass_params__"),
+    *("__dict__", "__doc__", "__firstlineno__", "__module__", "__slotnames__", "__weakref__"),
+    "_abc_impl",
+}
+
+
+def text_digest(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
+
+
+def module_digest(module: types.ModuleType, source: str | None = None) -> str:
+    """A hash of a module's text, and that of the user's own modules which it draws on."""
+    texts = [_text(module) if source is None else source]
+    seen, waiting = {module.__name__}, [module]
+    while waiting:
+        for value in list(vars(waiting.pop()).values()):
+            if isinstance(value, types.ModuleType):
+                name = value.__name__
+            else:
+                name = (value if _is_code(value) else type(value)).__module__
+            if name not in seen and name in sys.modules and not _is_library(name):
+                seen.add(name)
+                waiting.append(sys.modules[name])
+                texts.append(_text(sys.modules[name]))
+    return text_digest(*sorted(texts))
+
+
+def object_digest(value: object) -> str:
+    """A hash of a value, or of a class with the functions and globals that its methods use.
+
+    A notebook cell has no file to read, so code counts by its bytecode. A pickle would not do:
+    it differs from one process to the next.
+    """
+    return text_digest(*_describe(value, ()))
+
+
+def state_digest(policy: object) -> str:
+    """A hash of an instance's attributes."""
+    return object_digest(object.__getstate__(policy))
+
+
+@functools.cache
+def _library_folders() -> tuple[Path, ...]:
+    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    return (ROOT, *map(Path, folders))
+
+
+def _is_library(name: str | None) -> bool:
+    if name is None or name in sys.builtin_module_names:
+        return True
+    file = getattr(sys.modules.get(name), "__file__", None)
+    if name == "__main__" or not isinstance(file, str):
+        return False
+    return any(Path(file).is_relative_to(folder) for folder in _library_folders())
+
+
+def _is_code(value: object) -> bool:
+    return isinstance(value, type | types.FunctionType | types.BuiltinFunctionType)
+
+
+def _text(module: types.ModuleType) -> str:
+    try:
+        return Path(module.__file__ or "").read_text("utf-8-sig", errors="replace")
+    except (AttributeError, OSError):
+        return module.__name__
+
+
+def _names(code: types.CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _names(constant)
+
+
+def _describe(value: Any, within: tuple[int, ...]) -> Iterator[str]:
+    if isinstance(value, PLAIN):
+        yield repr(value)
+    elif id(value) in within or len(within) > 100:
+        yield "..."
+    elif isinstance(value, types.ModuleType):
+        yield value.__name__ if _is_library(value.__name__) else module_digest(value)
+    elif _is_code(value) and _is_library(value.__module__):
+        yield f"{value.__module__}.{value.__qualname__}"
+    elif isinstance(value, set | frozenset):
+        yield from sorted(text_digest(*_describe(item, (*within, id(value)))) for item in value)
+    else:
+        yield "("
+        for part in _parts(value):
+            yield from _describe(part, (*within, id(value)))
+        yield ")"
+
+
+def _parts(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    if isinstance(value, dict | types.MappingProxyType):
+        return list(value.items())
+    if isinstance(value, type):
+        members = sorted(item for item in vars(value).items() if item[0] not in BOOKKEEPING)
+        return [value.__name__, value.__bases__, members]
+    if isinstance(value, types.FunctionType):
+        known = value.__globals__
+        names = [name for name in _names(value.__code__) if not name.startswith("__")]
+        used = [(name, known[name]) for name in names if name in known]
+        return [value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, used]
+    if isinstance(value, types.CodeType):
+        return [value.co_code, value.co_consts, value.co_names]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, functools.cached_property):
+        return [value.func]
+    try:
+        if isinstance(value, types.CellType):
+            return [value.cell_contents]
+        if hasattr(value, "__wrapped__"):
+            return [value.__wrapped__]
+        reduced = value.__reduce_ex__(4)
+        return [list(part) if isinstance(part, Iterator) else part for part in reduced]
+    except Exception:  # an open file, a lock: nothing that decides a move
+        return [type(value).__qualname__]

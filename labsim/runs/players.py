@@ -1,0 +1,257 @@
+"""Policies by name, from files and modules, or as objects, ready to be sent to workers."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import importlib.util
+import json
+import linecache
+import os
+import re
+import sys
+import traceback
+import types
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import cloudpickle
+
+from labsim.engine.errors import BadInput
+from labsim.engine.files import read_toml
+from labsim.engine.game import Game
+from labsim.engine.names import Names, nearest, slug
+from labsim.engine.policy import BuiltIn, Policy, is_built_in
+from labsim.games import GAMES
+from labsim.runs.fingerprint import module_digest, object_digest, state_digest, text_digest
+
+PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | type[Policy]
+
+FILE = re.compile(r"(?P<where>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<settings>.*))?)?", re.IGNORECASE)
+MODULE = re.compile(r"(?P<where>\w+(?:\.\w+)*):(?P<name>\w+)(?::(?P<settings>.*))?")
+FORMS = "NAME, NAME:param=value, WEIGHTS.toml, file.py:Class or package.module:Class"
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """A policy, its name in the tables, and what a manifest keeps of it."""
+
+    name: str
+    policy: Policy
+    record: dict[str, Any]
+    """`built_in` and `settings`, or for a user's policy `class`, `source` and `state` (hashes)."""
+    rebuild: Callable[[], Policy] | None = None
+    """Makes the policy again in another process. Without it the object itself is sent."""
+
+    @property
+    def built_in(self) -> bool:
+        return "built_in" in self.record
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rebuild = self.rebuild or functools.partial(cloudpickle.loads, _pickled(self))
+        return _unpack, (self.name, self.record, rebuild)
+
+
+def _unpack(name: str, record: dict[str, Any], rebuild: Callable[[], Policy]) -> Player:
+    return Player(name, rebuild(), record, rebuild)
+
+
+def _pickled(player: Player) -> bytes:
+    for kind in type(player.policy).__mro__:
+        module, top = sys.modules.get(kind.__module__), kind.__module__.partition(".")[0]
+        if module and top != "__main__" and not any(f.find_spec(top, None) for f in sys.meta_path):
+            cloudpickle.register_pickle_by_value(module)  # a worker could not import it
+    try:
+        return bytes(cloudpickle.dumps(player.policy))
+    except Exception as error:
+        raise BadInput(
+            f"policy {player.name} cannot be sent to worker processes ({error}); "
+            "make what it holds in start(), or use jobs=1"
+        ) from None
+
+
+def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = None) -> Player:
+    """The policy that `source` names or is. Relative paths start from `base`."""
+    if isinstance(source, type) and issubclass(source, Policy):
+        source = _instantiate(source, {})
+    if isinstance(source, Policy):
+        return _from_object(game, side, source)
+    if not isinstance(source, str | os.PathLike):
+        raise BadInput(f"{source!r} is not a policy; give a labsim.Policy, or one of {FORMS}")
+    text, folder = os.fspath(source).strip(), base or Path()
+    if text.lower().endswith(".toml") and not re.match(r"[^/\\]{2,}:[^/\\]*=", text):
+        return _from_weights(game, side, folder / Path(text).expanduser())
+    if found := FILE.fullmatch(text):
+        return _from_file(folder / Path(found["where"]).expanduser(), found)
+    name, _, settings = text.partition(":")
+    names = Names(f"{side} policy", {name: name for name in game.policy_names(side)})
+    if names.get(name) is None and (found := MODULE.fullmatch(text)):
+        return _from_module(folder, found)
+    name, typed = names.find(name), _settings(settings)
+    typed = {slug(key).replace("-", "_"): value for key, value in typed.items()}
+    return _built_in(game, side, _label(name, typed), game.policy(side, name, typed))
+
+
+def stored_policy(game: Game, side: str, record: Mapping[str, Any]) -> Policy | None:
+    """The built-in policy of a manifest's record. A user's policy is None: it is never run."""
+    if "built_in" not in record:
+        return None
+    return game.policy(side, record["built_in"], record["settings"])
+
+
+def _settings(text: str | None) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for part in filter(str.strip, (text or "").split(",")):
+        key, equals, value = (piece.strip() for piece in part.partition("="))
+        if not (key and equals and value):
+            raise BadInput(f"{part.strip()!r}: write a policy's settings as param=value,...")
+        if key in settings:
+            raise BadInput(f"the setting {key} is given twice")
+        settings[key] = value
+    return settings
+
+
+def _label(name: str, settings: Mapping[str, Any]) -> str:
+    shown = [
+        f"{key}={value if isinstance(value, str | int | float) else object_digest(value)[:6]}"
+        for key, value in settings.items()
+    ]
+    return f"{name}:{','.join(shown)}" if shown else name
+
+
+def _make_built_in(game_id: str, side: str, name: str, settings: Mapping[str, Any]) -> Policy:
+    return GAMES[game_id].policy(side, name, settings)
+
+
+def _built_in(game: Game, side: str, label: str, policy: Policy) -> Player:
+    assert isinstance(policy, BuiltIn)
+    settings = json.loads(json.dumps(dict(policy.settings)))
+    rebuild = functools.partial(_make_built_in, game.id, side, policy.name, settings)
+    return Player(label, policy, {"built_in": policy.name, "settings": settings}, rebuild)
+
+
+def _from_weights(game: Game, side: str, path: Path) -> Player:
+    weights = read_toml(path)
+    try:
+        return _built_in(
+            game, side, path.stem, game.policy(side, "heuristic", {"weights": weights})
+        )
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _from_object(game: Game, side: str, policy: Policy) -> Player:
+    if isinstance(policy, BuiltIn) and is_built_in(policy):
+        return _built_in(game, side, _label(policy.name, policy.settings), policy)
+    return _users(policy, {}, object_digest(type(policy)), None)
+
+
+def _users(
+    policy: Policy, settings: Mapping[str, Any], source: str, rebuild: Callable[[], Policy] | None
+) -> Player:
+    kind = type(policy)
+    if kind.choose is Policy.choose and "choose" not in vars(policy):
+        raise BadInput(f"policy {kind.__name__} needs a choose(self, view, decision) method")
+    # A subclass of a built-in policy must not pass for it under the inherited name.
+    name = vars(policy).get("name", vars(kind).get("name"))
+    if not isinstance(name, str) or not name.strip():
+        name = _label(kind.__name__, settings)
+    record = {"class": kind.__name__, "source": source, "state": state_digest(policy)}
+    return Player(name, policy, record, rebuild)
+
+
+def _from_file(path: Path, found: re.Match[str]) -> Player:
+    source, settings = _read_source(path), _settings(found["settings"])
+    where = str(path.resolve())
+    rebuild = functools.partial(_make_from_text, where, source, found["name"], settings)
+    policy = rebuild()
+    return _users(policy, settings, module_digest(_run_text(where, source), source), rebuild)
+
+
+def _read_source(path: Path) -> str:
+    try:
+        return importlib.util.decode_source(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from None
+    except (SyntaxError, ValueError):
+        raise BadInput(f"{path}: save this Python file as UTF-8") from None
+
+
+def _from_module(folder: Path, found: re.Match[str]) -> Player:
+    _search_also(folder.resolve())
+    settings = _settings(found["settings"])
+    rebuild = functools.partial(_make_from_module, found["where"], found["name"], settings)
+    policy = rebuild()
+    return _users(policy, settings, module_digest(sys.modules[found["where"]]), rebuild)
+
+
+def _search_also(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    importlib.invalidate_caches()
+
+
+@functools.lru_cache(maxsize=64)
+def _run_text(path: str, source: str) -> types.ModuleType:
+    """Workers get a file's text, not its name: it may be edited meanwhile, or on another disk."""
+    module = types.ModuleType(f"policy_file_{text_digest(source)}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
+    _search_also(Path(path).parent)
+    with _blaming(path):
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _make_from_text(path: str, source: str, name: str | None, settings: dict[str, str]) -> Policy:
+    return _instantiate(_find_class(_run_text(path, source), path, name), settings)
+
+
+def _make_from_module(where: str, name: str, settings: dict[str, str]) -> Policy:
+    with _blaming(f"{where}:{name}"):
+        module = importlib.import_module(where)
+    return _instantiate(_find_class(module, where, name), settings)
+
+
+def _find_class(module: types.ModuleType, where: str, name: str | None) -> type[Policy]:
+    classes = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Policy)
+    }
+    own = [key for key, value in classes.items() if value.__module__ == module.__name__]
+    name = (name or "").strip() or (own[0] if len(own) == 1 else "")
+    if name in classes:
+        return classes[name]
+    if name and hasattr(module, name):
+        raise BadInput(f"{where}: {name} is not a subclass of labsim.Policy")
+    if not own:
+        raise BadInput(f"{where} defines no subclass of labsim.Policy")
+    if not name:
+        raise BadInput(f"{where}: add :Class, one of {', '.join(own)}")
+    raise BadInput(f"{where} has no class {name}; {nearest(name, own)}")
+
+
+def _instantiate(kind: type[Policy], settings: Mapping[str, str]) -> Policy:
+    arguments: dict[str, Any] = dict(settings)
+    for key, text in settings.items():
+        with suppress(ValueError, SyntaxError):
+            arguments[key] = ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
+    with _blaming(f"making {kind.__name__}"):
+        return kind(**arguments)
+
+
+@contextmanager
+def _blaming(what: str) -> Iterator[None]:
+    """Report a failure of the user's code while it loads as bad input, with its line."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == what]
+        place = what + "".join(lines[-1:])
+        raise BadInput(f"{place}: {type(error).__name__}: {error}") from error

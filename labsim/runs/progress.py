@@ -1,0 +1,115 @@
+"""Notices and the progress bar, on standard error or in a notebook."""
+
+from __future__ import annotations
+
+import functools
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from labsim import _loader
+
+RATE_WINDOW_SECONDS = 60
+Draw = Callable[[int, str], None]
+
+
+def notify(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """Text without the control characters by which a name could take over a terminal."""
+    return "".join(
+        "\ufffd" if (c < " " and c not in "\n\t") or "\x7f" <= c <= "\x9f" else c for c in text
+    )
+
+
+@functools.cache
+def mention_slow_engine() -> None:
+    """Say, once, that there is no compiled engine, unless that was asked for."""
+    if not _loader.COMPILED and not _loader.INTERPRETED_BY_CHOICE:
+        notify(
+            "labsim's engine is running interpreted: the same results, tens of times slower. "
+            "It was installed without a C compiler, or edited since. With a C compiler and "
+            "Python's headers in place, install labsim again (in a clone: pip install -e .)."
+        )
+
+
+@contextmanager
+def progress_bar(
+    total: int, *, done: int = 0, shown: bool = True
+) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each number of games newly played."""
+    if not shown or done >= total:
+        yield lambda games: None
+        return
+    console = Console(stderr=True)
+    if console.is_jupyter:
+        display, every = _in_notebook(total), 0.25
+    elif console.is_terminal and not console.is_dumb_terminal:
+        display, every = _in_terminal(total, console), 0.1
+    else:
+        display, every = _in_log(), 10.0
+    history = deque([(time.monotonic(), done)])
+
+    with display as draw:
+
+        def advance(games: int) -> None:
+            nonlocal done
+            done += games
+            now = time.monotonic()
+            if now - history[-1][0] < every:
+                return
+            history.append((now, done))
+            while len(history) > 2 and now - history[0][0] > RATE_WINDOW_SECONDS:
+                history.popleft()
+            then, before = history[0]
+            draw(done, status(done, total, (done - before) / (now - then)))
+
+        yield advance
+
+
+def status(done: int, total: int, rate: float) -> str:
+    text = f"{done:,} of {total:,} games"
+    if rate <= 0:
+        return text
+    return f"{text}, {speed(rate)}, {timedelta(seconds=round((total - done) / rate))} left"
+
+
+def speed(rate: float) -> str:
+    return f"{rate:,.0f} games/s" if rate >= 10 else f"{rate:.2g} games/s"
+
+
+@contextmanager
+def _in_terminal(total: int, console: Console) -> Iterator[Draw]:
+    columns = BarColumn(bar_width=24), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("starting", total=total)
+        yield lambda done, text: bar.update(task, completed=done, description=text, refresh=True)
+
+
+@contextmanager
+def _in_notebook(total: int) -> Iterator[Draw]:
+    """A plain HTML bar: rich's own would need ipywidgets."""
+    display = sys.modules["IPython.display"].display
+    handle = display({"text/plain": ""}, raw=True, display_id=True)
+
+    def draw(done: int, text: str) -> None:
+        bar = f'<progress value="{done}" max="{total}"></progress> {text}'
+        handle.update({"text/html": bar, "text/plain": text}, raw=True)
+
+    try:
+        yield draw
+    finally:
+        handle.update({"text/plain": ""}, raw=True)
+
+
+@contextmanager
+def _in_log() -> Iterator[Draw]:
+    yield lambda done, text: notify(text)

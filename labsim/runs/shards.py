@@ -1,0 +1,91 @@
+"""Shards: some consecutive games of one matchup, as a Parquet file in each table's folder."""
+
+from __future__ import annotations
+
+import os
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+NAME = re.compile(r"(\d{5})-(\d{10})-(\d{10})-((?:[0-9a-f]{8})+)\.parquet")
+
+
+@dataclass(frozen=True, order=True)
+class Shard:
+    """Its files share a name, which says all about it and sorts in the order of the rows."""
+
+    matchup: int
+    start: int
+    stop: int
+    checksums: str
+    """One for each of the matchup's tables, in their order."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.matchup:05}-{self.start:010}-{self.stop - 1:010}-{self.checksums}.parquet"
+
+    @property
+    def games(self) -> int:
+        return self.stop - self.start
+
+
+@dataclass
+class Survey:
+    """What a run folder holds."""
+
+    whole: list[Shard] = field(default_factory=list)
+    broken: list[Shard] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    """What is wrong with the broken shards, file by file."""
+
+
+def checksum(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
+
+
+def survey(folder: Path, tables: Sequence[Sequence[str]]) -> Survey:
+    """Check every shard in a run folder, given the tables of each matchup."""
+    found = Survey()
+    for shard in sorted(_listed(folder, {table for names in tables for table in names})):
+        last = found.whole[-1] if found.whole else None
+        if shard.matchup >= len(tables) or shard.games < 1:
+            faults = [f"{shard.name} belongs to no matchup of this run"]
+        elif last and last.matchup == shard.matchup and shard.start < last.stop:
+            faults = [f"{shard.name} repeats games of {last.name}"]
+        else:
+            faults = _faults(folder, shard, tables[shard.matchup])
+        (found.broken if faults else found.whole).append(shard)
+        found.faults += faults
+    return found
+
+
+def gaps(shards: Iterable[Shard], planned: Sequence[int]) -> list[tuple[int, range]]:
+    """The game ids, matchup by matchup, that these shards lack."""
+    reached, missing = [0] * len(planned), []
+    for shard in sorted(shards):
+        stop = min(shard.start, planned[shard.matchup])
+        missing.append((shard.matchup, range(reached[shard.matchup], stop)))
+        reached[shard.matchup] = shard.stop
+    missing += [(index, range(reached[index], games)) for index, games in enumerate(planned)]
+    return sorted((gap for gap in missing if gap[1]), key=lambda gap: (gap[0], gap[1].start))
+
+
+def _listed(folder: Path, tables: Iterable[str]) -> set[Shard]:
+    names = {name for t in tables if (folder / t).is_dir() for name in os.listdir(folder / t)}
+    matches = filter(None, map(NAME.fullmatch, names))
+    return {Shard(int(m[1]), int(m[2]), int(m[3]) + 1, m[4]) for m in matches}
+
+
+def _faults(folder: Path, shard: Shard, tables: Sequence[str]) -> list[str]:
+    faults = []
+    for index, table in enumerate(tables):
+        try:
+            data = (folder / table / shard.name).read_bytes()
+        except FileNotFoundError:
+            faults.append(f"{table}/{shard.name} is missing")
+            continue
+        if checksum(data) != shard.checksums[8 * index : 8 * index + 8]:
+            faults.append(f"{table}/{shard.name} is damaged")
+    return faults

@@ -1,0 +1,136 @@
+"""What one worker does at a time, and how games are shared out.
+
+Policies differ in speed by four orders of magnitude, so a task is bounded by time as well as by
+games: it stops when its time is up, and what it did not reach is shared out again.
+"""
+
+from __future__ import annotations
+
+import io
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from labsim.engine.game import Log
+from labsim.runs.shards import Shard, checksum
+from labsim.runs.store import scratch_file
+from labsim.runs.study import Matchup
+from labsim.runs.tables import labelled, to_frame
+
+SHARD_GAMES = 5000
+STEP_SECONDS = 0.2
+"""How long the engine plays between two reports of progress."""
+TASK_SECONDS = (2.0, 120.0)
+"""A task gets a tenth of the time that has gone by, within these: what an interruption can lose."""
+
+
+@dataclass(frozen=True)
+class Task:
+    index: int
+    matchup: Matchup
+    game_ids: range
+    seed: int
+    log: Log
+    count_cards: bool
+    seconds: float
+    rate: float
+    """Games a second that this matchup last played at, or 0."""
+
+
+@dataclass(frozen=True)
+class Receipt:
+    shard: Shard
+    left: range
+    rate: float
+
+
+def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict[str, bytes]]:
+    """Play a task's games, or the first of them. Gives each table as a Parquet file's bytes."""
+    matchup, left, rate = task.matchup, task.game_ids, task.rate
+    game = matchup.game
+    parts: dict[str, list[pl.DataFrame]] = {
+        table: [] for table in matchup.tables(task.log, task.count_cards)
+    }
+    began, step = time.perf_counter(), max(1, int(rate * STEP_SECONDS))
+    while True:
+        now, left = left[:step], left[step:]
+        step_began = time.perf_counter()
+        batch = game.play(
+            matchup.scenario,
+            [player.policy for player in matchup.players],
+            names=[player.name for player in matchup.players],
+            seed=task.seed,
+            game_ids=now,
+            log=task.log,
+            count_cards=task.count_cards,
+        )
+        rate = len(now) / max(time.perf_counter() - step_began, 1e-6)
+        for table, frames in parts.items():
+            frames.append(to_frame(batch.tables[table], game.columns[table]))
+        advance(len(now))
+        if not left or time.perf_counter() - began >= task.seconds:
+            break
+        step = max(1, min(int(rate * STEP_SECONDS), 32 * step))
+    files = {
+        table: _parquet(labelled(pl.concat(frames, rechunk=True), table, matchup.columns))
+        for table, frames in parts.items()
+    }
+    start, stop = task.game_ids.start, task.game_ids.stop - len(left)
+    shard = Shard(task.index, start, stop, "".join(map(checksum, files.values())))
+    return Receipt(shard, left, shard.games / max(time.perf_counter() - began, 1e-6)), files
+
+
+def play_to_disk(task: Task, scratch: Path, advance: Callable[[int], None]) -> Receipt:
+    """Only the small receipt travels back: a worker killed in a long reply would hang its pool."""
+    receipt, files = play_task(task, advance)
+    for table, data in files.items():
+        scratch_file(scratch, receipt.shard, table).write_bytes(data)
+    return receipt
+
+
+def _parquet(frame: pl.DataFrame) -> bytes:
+    buffer = io.BytesIO()
+    frame.write_parquet(buffer, compression="zstd", compression_level=1)
+    return buffer.getvalue()
+
+
+class Backlog:
+    """The games still to be handed out: in large pieces at first, smaller towards the end."""
+
+    def __init__(self, wanted: Iterable[tuple[int, range]], workers: int) -> None:
+        self._waiting = deque((index, ids) for index, ids in wanted if ids)
+        self._workers = workers
+        self._rates: dict[int, float] = {}
+        self._began = time.monotonic()
+        self.games = sum(len(ids) for _, ids in self._waiting)
+        self._smallest = math.ceil(self.games / (16 * workers))
+
+    def take(self) -> tuple[int, range, float, float]:
+        """A matchup's index, game ids, the seconds allowed and the rate to expect."""
+        index, ids = self._waiting.popleft()
+        rate = self._rates.get(index, 0.0)
+        size = SHARD_GAMES
+        if self._workers > 1:
+            worth_a_file = math.ceil(rate * STEP_SECONDS) if rate else self._smallest
+            size = min(size, max(worth_a_file, math.ceil(self.games / (2 * self._workers))))
+        if ids[size:]:
+            self._waiting.appendleft((index, ids[size:]))
+        self.games -= len(ids[:size])
+        shortest, longest = TASK_SECONDS
+        seconds = min(max((time.monotonic() - self._began) / 10, shortest), longest)
+        return index, ids[:size], seconds, rate
+
+    def settle(self, receipt: Receipt) -> None:
+        index, left = receipt.shard.matchup, receipt.left
+        self._rates[index] = receipt.rate
+        self.games += len(left)
+        if not left:
+            return
+        if self._waiting and self._waiting[0][0] == index and self._waiting[0][1][0] == left.stop:
+            left = range(left.start, self._waiting.popleft()[1].stop)
+        self._waiting.appendleft((index, left))
