@@ -28,15 +28,16 @@ _MARKS = {
 
 _SLIPS = re.compile(
     r"""
-      ^[^\S\n]*\[(?P<header>[^][\n",=\#]+)\](?=[^\S\n]*(?:\#|$))
+      ^[^\S\n]*\[(?=[ ]*[^\W\d])(?P<header>[^][\n",=\#]+)\](?=[^\S\n]*(?:\#|$))
     | (?P<sound>"{3}(?:\\.|[^\\])*?(?:"{3}|\Z) | '{3}.*?(?:'{3}|\Z) | \#[^\n]*
-        | "(?:\\.|[^"\\\n]){0,2000}" | '[^'\n]*')
-    | ["\u201c\u201d\u201e](?P<double>[^"\u201c\u201d\n]{0,2000})["\u201c\u201d]
-    | [\u2018\u2019](?P<single>[^\n]{0,200}?)[\u2018\u2019](?=[^\S\n]*(?:[],}=\#]|$))
+        | "(?:\\.|[^"\\\n])*" | '[^'\n]*')
+    | ["\u201c\u201d\u201e](?P<double>[^"\u201c\u201d\n]*)["\u201c\u201d]
+    | [\u2018\u2019](?P<single>[^\n]*?)[\u2018\u2019](?=[^\S\n]*(?:[],}=\#]|$))
+    | (?P<unclosed>["\u201c\u201d\u201e\u2018\u2019][^\n]*)
     | (?<![\w.-])(?P<flag>(?i:true|false))(?![\w-])
     | (?P<minus>[\u2212\u2013])(?=\d)
     | (?P<space>[^\S\n\t ])
-    | [\ufeff\u200b\x1a]
+    | [\ufeff\u200b\x1a] | ^`{3}\w*[ ]*$
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
@@ -134,7 +135,7 @@ def _mend(slip: re.Match[str]) -> str:
             return _string(slip[quotes])
         case "flag":
             return slip[0].lower()
-        case "sound":
+        case "sound" | "unclosed":
             return slip[0]
         case other:
             return {"minus": "-", "space": " "}.get(other or "", "")

@@ -11,6 +11,7 @@ import numbers
 import re
 import reprlib
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
@@ -107,9 +108,9 @@ def typed(text: str) -> Any:
 
 def word(value: Any) -> str:
     """The slug of a value that could be a name; empty for a list, a table or None."""
-    if isinstance(value, numbers.Integral) and abs(int(value)) > 10**18:
-        return ""
-    return slug(value) if isinstance(value, str | numbers.Integral) else ""
+    if isinstance(value, str):
+        return slug(value)
+    return slug(value) if isinstance(value, numbers.Integral) and abs(int(value)) < 10**18 else ""
 
 
 def key_name(key: Any) -> str:
@@ -152,6 +153,8 @@ class Whole:
 @dataclass(frozen=True)
 class Flag:
     def read(self, value: Any) -> bool:
+        if isinstance(value, bool):
+            return value
         spelt = word(value) or (slug(value) if getattr(value, "shape", None) == () else "")
         if spelt in ("true", "yes", "on") or number_in(value) == 1:
             return True
@@ -171,7 +174,7 @@ class Text:
     def read(self, value: Any) -> str:
         if not isinstance(value, str) and number_in(value) is None:
             raise BadInput(f"must be text in quotes, not {quoted(value)}")
-        text = re.sub(r"\r\n?", "\n", str(value)).strip()
+        text = re.sub(r"\r\n?", "\n", unicodedata.normalize("NFC", str(value))).strip()
         text = text if self.lines else " ".join(text.split())
         if len(text) > self.longest:
             raise BadInput(f"must be at most {self.longest} characters long, not {len(text)}")
@@ -191,6 +194,8 @@ class Choice:
         self.names = Names(what, {str(choice): choice for choice in self.choices}, aliases)
 
     def read(self, value: Any) -> Any:
+        if type(value) is str and value in self.names.ids:
+            return self.names.ids[value]
         number = number_in(value)
         if number is None:
             found = self.names.get(word(value))
@@ -285,7 +290,7 @@ class Table:
 
     def entry(self, key: Any) -> tuple[str, Kind]:
         """The standard spelling of a key, and the kind of its value."""
-        if name := self._names.get(word(key)):
+        if name := (key if key in self.kinds else self._names.get(word(key))):
             return name, self.kinds[name]
         hint = self.hints.get(key_name(key)) or nearest(word(key), self.kinds)
         raise BadInput(f"unknown {self.what}; {hint}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -85,8 +86,8 @@ def scenario_id(source: Source) -> str:
         parent = keys.get("extends")
         return scenario_id(parent) if parent and isinstance(parent, str | Path) else "custom"
     if _is_path(source):
-        return _stem(Path(source))
-    return _built_in().get(source) or _stem(Path(source))
+        return _stem(Path(os.fspath(source).translate(_WINDOWS_SLASHES)))
+    return _built_in().get(source) or _stem(Path(f"{source}.toml"))
 
 
 def to_toml(scenario: Scenario) -> str:
@@ -121,7 +122,8 @@ def _is_path(source: str | os.PathLike[str]) -> bool:
 
 
 def _stem(path: Path) -> str:
-    return "".join(c if c.isprintable() else "_" for c in path.stem).strip()[:200] or "custom"
+    stem = " ".join(unicodedata.normalize("NFC", path.stem).split())[:200].strip()
+    return "".join(c if c.isprintable() else "_" for c in stem) or "custom"
 
 
 def _chain(source: Source, folder: Path, problems: list[Problem]) -> list[_Layer]:
@@ -157,7 +159,9 @@ def _open(source: object, folder: Path) -> _Layer:
         path = shipped_folder() / f"{built_in}.toml"
         return _Layer(read_toml(path), built_in, path)
     path = _locate(source, folder)
-    return _Layer(nested(read_toml(path)), str(path), path)
+    if not (keys := read_toml(path)):
+        raise BadInput(f"{path}: has no keys; a scenario needs at least `game` or `extends`")
+    return _Layer(nested(keys), str(path), path)
 
 
 def _locate(source: str | os.PathLike[str], folder: Path) -> Path:

@@ -16,6 +16,9 @@ from labsim.games.labyrinth.files.card_keys import CARD_KEYS, MARKER_EVENTS
 
 def sound_changes(cards: Mapping[str, Any], problems: list[Problem]) -> dict[str, Any]:
     """The entries of a `cards` table from which a deck can be built."""
+    if len(cards) > MOST_CARDS:
+        problems.append(Problem("cards", f"may hold at most {MOST_CARDS} cards, not {len(cards)}"))
+        return {}
     sound = {}
     added = 0
     for id_, change in sorted(cards.items()):

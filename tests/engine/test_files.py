@@ -1,0 +1,110 @@
+import codecs
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from labsim.engine.errors import BadInput
+from labsim.engine.files import LONGEST_LINE, MOST_BYTES, read_text, read_toml
+from tests.sizes import size
+
+TEXT = 'name = "Caf\u00e9 \u2019s"\nabout = """one\ntwo"""\n\n[table]\nn = 3\n'
+KEYS = {"name": "Caf\u00e9 \u2019s", "about": "one\ntwo", "table": {"n": 3}}
+
+
+def saved(folder, contents):
+    path = folder / "typed.toml"
+    path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+    return path
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
+        (codecs.BOM_UTF32_LE, "utf-32-le"),
+        (b"", "cp1252"),
+    ],
+)
+def test_every_way_of_saving_gives_the_same_keys(tmp_path, mark, encoding, line_end):
+    path = saved(tmp_path, mark + TEXT.replace("\n", line_end).encode(encoding))
+    assert read_text(path) == TEXT
+    assert read_toml(path) == KEYS
+
+
+@pytest.mark.parametrize(
+    ("typed", "keys"),
+    [
+        ("a = \u201cLet\u2019s Roll!\u201d", {"a": "Let\u2019s Roll!"}),
+        ("a = [\u2018Let\u2019s\u2019, \u2018b\u2019]", {"a": ["Let\u2019s", "b"]}),
+        ('a = "mixed\u201d', {"a": "mixed"}),
+        ("a = True\nb = FALSE\nc = 'True' # it's True", {"a": True, "b": False, "c": "True"}),
+        ('a = True\nb = """\n[x y]\nTrue"""', {"a": True, "b": "[x y]\nTrue"}),
+        ("a\u00a0=\u00a0\u22121\n\u200b\x1a", {"a": -1}),
+        ("[c.Gulf States]\nn = 1", {"c": {"Gulf States": {"n": 1}}}),
+        ("[c.Let's Roll!] # note", {"c": {"Let's Roll!": {}}}),
+        ("[c.Kenya/Tanzania]\n[c.'x.y']", {"c": {"Kenya/Tanzania": {}, "x.y": {}}}),
+        ("a = True\nb = [\n  [1]\n]", {"a": True, "b": [[1]]}),
+        ("```toml\na = 1\n```\n", {"a": 1}),
+    ],
+)
+def test_slips_with_one_meaning_are_read_as_meant(tmp_path, typed, keys):
+    assert read_toml(saved(tmp_path, typed)) == keys
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        ("a = 1\nposture = hard", "line 2 .*posture = hard; text goes in quotes"),
+        ("a = 1\na = 2", "line 2 .*only once"),
+        ("[t]\n[t]", "line 2 .*only once"),
+        ('a = "open\nb = 1', "line 1 .*missing quote"),
+        ("a = [1, 2", "missing quote, comma or bracket"),
+        ("us posture = 1", "no spaces inside the key"),
+        ('extends = "C:\\Users\\me.toml"', "path with /"),
+        (b"PK\x03\x04\x00\x00\x81", "not plain text"),
+        (b"{\\rtf1\\ansi a = 1}", "not plain text"),
+        (codecs.BOM_UTF16_LE + b"a\x00=", "not plain text"),
+        (b"#\n" * (MOST_BYTES // 2 + 1), "too large"),
+        ("#" * (LONGEST_LINE + 1), "line 1 is too long"),
+        ("a." * 5000 + "a = 1", "dots"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("a = " + "9" * 5000, "number too long"),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_a_broken_file_is_named_with_its_cause(tmp_path, contents, message):
+    with pytest.raises(BadInput, match=f"typed.toml: .*{message}"):
+        read_toml(saved(tmp_path, contents))
+
+
+def test_a_missing_file_and_a_folder_are_told_apart(tmp_path):
+    with pytest.raises(BadInput, match=r"gone\.toml: no such file"):
+        read_toml(tmp_path / "gone.toml")
+    with pytest.raises(BadInput, match="is a folder"):
+        read_toml(tmp_path)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="no named pipes here")
+def test_a_pipe_is_refused_rather_than_waited_for(tmp_path):
+    os.mkfifo(tmp_path / "pipe.toml")
+    with pytest.raises(BadInput, match="not an ordinary file"):
+        read_toml(tmp_path / "pipe.toml")
+
+
+@settings(max_examples=size(200, 5000), derandomize=True, deadline=None, database=None)
+@given(st.binary() | st.text("ab1 .=,#\n\"'[]{}\\\u201c\u201d\u2018\u2019\u00a0\x1b"))
+def test_any_bytes_give_keys_or_a_printable_error(tmp_path_factory, contents):
+    path = saved(tmp_path_factory.getbasetemp(), contents)
+    try:
+        result = read_toml(path)
+    except BadInput as error:
+        result = str(error)
+    assert isinstance(result, dict) or (result.startswith(f"{path}: ") and result.isprintable())

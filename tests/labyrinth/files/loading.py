@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import pytest
+
+from labsim.engine.errors import BadInput
+from labsim.games.scenarios import load_scenario
+
+ROOT = Path(__file__).parents[3]
+BUILT_IN = ("lets-roll", "call-me-al", "anaconda", "mission-accomplished")
+
+
+def load(source, changes=None, **options):
+    return load_scenario(source, changes, **options)[1]
+
+
+def refusal(source, changes=None):
+    with pytest.raises(BadInput) as caught:
+        load(source, changes)
+    return str(caught.value)
