@@ -23,6 +23,8 @@ ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 DEFAULT_GAMES = 1000
 BASE_VARIANT = "base"
+NO_CHANGE = ("name", "description", "players", "difficulty", "decks")
+"""Scenario keys that leave it the same scenario: they are labels, or have a column of their own."""
 LOGS: Names[Log] = Names("log level", {"games": "games", "turns": "turns", "plays": "plays"})
 
 
@@ -176,10 +178,10 @@ def _matchups(request: Request, problems: Problems) -> list[Matchup]:
     sound: dict[str, ScenarioLike] = {}
     for source in sources:
         with problems.catching("scenarios" if problems.source else None):
-            game, _ = load_scenario(_plain(source), request.changes, base=request.base)
+            game, _ = load_scenario(source, request.changes, base=request.base)
             games[game.id] = game
             if source not in sound.values():
-                sound[_unused(scenario_id(_plain(source)), sound)] = source
+                sound[_unused(_scenario_name(game, source, request.base), sound)] = source
     if len(games) > 1:
         problems.add(f"scenarios: a study is of one game, but these are of {' and '.join(games)}")
     game = next(iter((games or GAMES).values()))
@@ -203,7 +205,7 @@ def _matchups(request: Request, problems: Problems) -> list[Matchup]:
         chosen = {key: value for key, value in chosen.items() if value is not None}
         with problems.catching(f"variants.{variant}" if variants[variant] else None):
             changes = merged(request.changes, chosen, variants[variant])
-            _, scenario = load_scenario(_plain(source), changes, base=request.base)
+            _, scenario = load_scenario(source, changes, base=request.base)
             seats = [players.get(side) or [default(side, scenario)] for side in game.sides]
             for pair in itertools.product(*seats):
                 matchup = seat(game, name, scenario, pair, variant)
@@ -223,22 +225,25 @@ def _sources(scenarios: Any) -> list[ScenarioLike]:
     return sources
 
 
-def _plain(source: Any) -> Any:
-    if not isinstance(source, str | os.PathLike | Mapping):
-        raise BadInput(f"{source!r} is not a scenario; give a name, a path or a dict")
-    return source
-
-
 def _check_size(*sizes: int) -> None:
     total = math.prod(size or 1 for size in sizes)
     if total > MAX_MATCHUPS:
         raise BadInput(f"this study has {total:,} matchups or more; the limit is {MAX_MATCHUPS:,}")
 
 
+def _scenario_name(game: Game, source: ScenarioLike, base: Path | None) -> str:
+    """A dict that extends a printed scenario, or a file of its name, must not pass for it."""
+    name = scenario_id(source)
+    if name not in game.scenarios() or source == name:
+        return name
+    own, printed = load_scenario(source, base=base)[1], load_scenario(name)[1]
+    same = all(own.get(key) == printed[key] for key in printed if key not in NO_CHANGE)
+    return name if same else f"{name}-changed"
+
+
 def _variant_name(changes: Mapping[str, Any]) -> str:
     """Results of a changed scenario must not pass for those of the printed one."""
-    own_column = ("difficulty", "decks", "players")
-    shown = [f"{key}={value}" for key, value in flatten(changes) if slug(key) not in own_column]
+    shown = [f"{key}={value}" for key, value in flatten(changes) if slug(key) not in NO_CHANGE]
     name = ",".join(sorted(shown)) or BASE_VARIANT
     return name if len(name) <= 60 else f"{len(shown)}-changes"
 
