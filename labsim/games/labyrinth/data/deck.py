@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from functools import partial
 from types import MappingProxyType
 from typing import Any, Final
 
@@ -14,12 +14,12 @@ MOST_CARDS: Final = 250
 """The highest card number, so that a stored answer fits in a byte."""
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Card:
-    """One physical card. Copies share an `id` and differ in `number`."""
+class Card(int):
+    """One physical card: its number, which also knows what is printed on it."""
 
     number: int
     id: str
+    """Copies of a card share this."""
     name: str
     side: str
     """`us`, `jihadist` or `unassociated`."""
@@ -28,8 +28,19 @@ class Card:
     """The id of the printed card whose event this one has."""
     event: bool
     """False where a designer has switched the event off."""
-    settings: Mapping[str, int] = field(compare=False)
+    settings: Mapping[str, int]
     """The event's own numbers."""
+
+    def __new__(cls, number: int, **face: Any) -> Card:
+        card = super().__new__(cls, number)
+        vars(card).update(face, number=number, settings=MappingProxyType(dict(face["settings"])))
+        return card
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a card cannot be changed")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Card, **{**vars(self), "settings": dict(self.settings)}), ()
 
     def __str__(self) -> str:
         return self.name
@@ -37,11 +48,10 @@ class Card:
     def __repr__(self) -> str:
         return f"<Card {self.number} {self.name}>"
 
-    def __index__(self) -> int:
-        return self.number
 
-    def __deepcopy__(self, memo: object) -> Card:
-        return self
+BLANK: Final = Card(
+    0, id="", name="", side="unassociated", ops=0, like="", event=False, settings={}
+)
 
 
 def build_deck(changes: Mapping[str, Mapping[str, Any]]) -> dict[int, Card]:
@@ -70,7 +80,7 @@ def build_deck(changes: Mapping[str, Mapping[str, Any]]) -> dict[int, Card]:
                 ops=change.get("ops", printed["ops"]),
                 like=like,
                 event=change.get("event", True),
-                settings=MappingProxyType(settings),
+                settings=settings,
             )
         spare += added
     return dict(sorted(deck.items()))

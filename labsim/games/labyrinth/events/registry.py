@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from labsim.games.labyrinth.data.deck import Card
+from labsim.games.labyrinth.data.deck import BLANK, Card
 from labsim.games.labyrinth.events import (
     jihadist_cells,
     jihadist_operations,
@@ -134,7 +134,7 @@ EVENTS: Final[dict[str, type[Event]]] = {
 
 def events_by_number(deck: dict[int, Card]) -> list[Event]:
     """A number that no card has, 0 among them, gets a blank."""
-    blank = Event(Card(0, "", "", "unassociated", 0, "", False, {}))
+    blank = Event(BLANK)
     return [
         EVENTS[deck[number].like](deck[number]) if number in deck else blank
         for number in range(max(deck, default=0) + 1)

@@ -89,8 +89,8 @@ def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
     game.depth += 1
     occurs = not (game.rules.solitaire and side == JIHADIST and event.lacks_plot_site(game))
     if occurs:
-        if game.narrating:
-            game.say(f"Event: {event.name}")
+        if game.watched:
+            game.watcher.event_occurs(game, event.number)
         game.count_card(event.number, EVENT_TRIGGERED if triggered else EVENT_PLAYED)
         if not triggered:
             game.count_use(side, EVENT)

@@ -56,5 +56,11 @@ class Watcher:
     ) -> None:
         pass
 
+    def event_occurs(self, game: Match, card: i64) -> None:
+        pass
+
+    def end_game(self, game: Match) -> None:
+        """A play that ends the game gets this in place of `end_play`."""
+
     def say(self, game: Match, text: str) -> None:
         pass

@@ -59,7 +59,8 @@ def advance(game: Match) -> bool:
             begin_phase(state, US)
             continue
         spent = not state.jihadist_hand.size and (state.held or not state.us_hand.size)  # R15
-        close_us_phase(game)
+        set_off_plots(game)
+        begin_phase(state, JIHADIST)
         if spent:
             end_turn(game)
             return False
@@ -141,14 +142,13 @@ def _give_up_cadres(game: Match) -> None:
         game.state.remove_cadres(bit(country))
 
 
-def close_us_phase(game: Match) -> None:
+def set_off_plots(game: Match) -> None:
     """5.2.3."""
     game.plot_rounds += 1
     if game.state.plots.size:
         begin_step(game, "Unblocked plots", "resolve-plots")
         game.turn_to(PLOTS | (game.state.turn << 8) | game.plot_rounds)
         resolve_plots(game)
-    begin_phase(game.state, JIHADIST)
 
 
 def end_turn(game: Match) -> None:

@@ -39,22 +39,29 @@ class Opening:
         self.bid: i64 = handicap["count"]
 
     def lay_out(self, game: Match, key: i64, game_id: i64) -> None:
-        """All that needs no player."""
+        """The position, with the deck shuffled."""
         game.seed(key, game_id)
         game.turn_to(SET_UP)
-        game.state.copy_from(self.state)
-        shuffle_deck(game)
-        if game.state.plots.size:
-            turn_plots_face_down(game.state, game.dice)
-            balance_markers(game.state)
-
-    def fill_hands(self, game: Match) -> None:
-        _fill_unknown(game, game.state.jihadist_hand)
-        _fill_unknown(game, game.state.us_hand)
-
-    def carry_out_steps(self, game: Match) -> None:
         state = game.state
+        state.copy_from(self.state)
+        shuffle_deck(game)
+        if state.plots.size:
+            turn_plots_face_down(state, game.dice)
+            balance_markers(state)
+
+    def begin(self, game: Match, key: i64, game_id: i64) -> None:
+        """All but the deal."""
+        self.lay_out(game, key, game_id)
+        self.seat_players(game)
+
+    def seat_players(self, game: Match) -> None:
+        """Fill in the cards that were not known, start the players and take the set-up's steps."""
+        state = game.state
+        _fill_unknown(game, state.jihadist_hand)
+        _fill_unknown(game, state.us_hand)
         begin_step(game, "Set-up", "")
+        game.us.start(game)
+        game.jihadist.start(game)
         improved = state.improved
         for step in self.steps:
             if step == "place-three-cells":

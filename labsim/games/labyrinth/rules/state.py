@@ -256,6 +256,10 @@ class State:
         self.set_governance(country, governance)
         self.set_alignment(country, alignment)
 
+    def regime_change_marker(self, country: Country) -> i64:
+        """An index into REGIME_CHANGES."""
+        return 1 if has(self.green, country) else 2 if has(self.regime_change, country) else 0
+
     def add_aid(self, country: Country, markers: i64) -> None:
         aid = most(0, self.aid[country] + markers)
         self.aid[country] = aid

@@ -1,0 +1,136 @@
+"""What the tables of a Labyrinth run hold. logs/metrics.py writes the numbers in this order."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from labsim.engine.game import BoardField, Column, Ending, PackedBoard, Track
+from labsim.games.labyrinth.logs.metrics import COUNTRIES_PER_COLUMN, PIECE_RADIX
+from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
+from labsim.games.labyrinth.rules.terms import ALIGNMENTS, GOVERNANCES, REGIME_CHANGES, SIDES
+from labsim.games.labyrinth.rules.victory import REASONS
+
+ENDINGS: Final = tuple(
+    Ending(reason, *words)
+    for reason, words in zip(
+        REASONS,
+        [
+            ("us", "Good resources", "enough resources came under Good governance (2.1.1)"),
+            ("us", "Fair or Good countries", "enough Muslim countries were Fair or Good (2.1.1)"),
+            ("us", "No cells left", "no cell was left on the map, with two players (2.1.1)"),
+            ("us", "Ahead at deck's end", "it was far enough ahead at the last reshuffle (2.3)"),
+            ("jihadist", "Islamist resources", "enough resources came under Islamist Rule (2.1.2)"),
+            ("jihadist", "Prestige 1, world Poor", "Prestige was 1 in a Poor world (2.1.2)"),
+            ("jihadist", "WMD in the US", "a WMD plot went off in the United States (2.1.2)"),
+            ("jihadist", "US short at deck's end", "the US fell short at the last reshuffle (2.3)"),
+        ],
+        strict=True,
+    )
+)
+
+TRACKS: Final = (
+    Track("prestige", "Prestige", 1, 12),
+    Track("funding", "Funding", 1, 9),
+    Track("good_resources", "Good resources", 0, 12),
+    Track("islamist_resources", "Islamist resources", 0, 6),
+    Track("troops_deployed", "Troops deployed", 0, 15),
+    Track("cells", "Cells on the map", 0, 15),
+)
+
+BOARD: Final = PackedBoard(
+    countries=IDS,
+    fields=(
+        BoardField("governance", len(GOVERNANCES), GOVERNANCES),
+        BoardField("alignment", len(ALIGNMENTS), ALIGNMENTS),
+        BoardField("regime_change", len(REGIME_CHANGES), REGIME_CHANGES),
+        BoardField("troops", PIECE_RADIX),
+        BoardField("cells", PIECE_RADIX),
+    ),
+    columns=tuple(f"board_{i}" for i in range(-(-COUNTRY_COUNT // COUNTRIES_PER_COLUMN))),
+    per_column=COUNTRIES_PER_COLUMN,
+)
+
+COUNTS: Final = {
+    "us_events": "cards that the US played for their event",
+    "us_war_of_ideas": "War of Ideas operations",
+    "us_deploys": "Deploy operations",
+    "us_regime_changes": "Regime Changes, by operation or event",
+    "us_withdrawals": "Withdraw operations",
+    "us_disrupts": "Disrupt operations",
+    "us_alerts": "Alert operations",
+    "us_reassessments": "Reassessments",
+    "us_reserves": "US Reserves operations",
+    "jihadist_events": "cards that the Jihadists played for their event",
+    "jihadist_recruits": "Recruit operations",
+    "jihadist_travels": "Travel operations",
+    "jihadist_jihads": "Minor Jihad operations",
+    "jihadist_major_jihads": "Major Jihad operations",
+    "jihadist_plots": "Plot operations",
+    "jihadist_reserves": "Jihadist Reserves operations",
+    "jihadist_radicalizations": "Radicalizations",
+    "plots_placed": "plot markers placed",
+    "plots_blocked": "plots removed by Alert or an event",
+    "plots_resolved": "plots that went off",
+}
+
+GAME_ID: Final = Column("game_id", "int64", "the game's number, from 0; it picks the game's luck")
+METRICS: Final = (
+    Column("prestige", "int16", "US Prestige, 1 to 12"),
+    Column("funding", "int16", "Jihadist Funding, 1 to 9"),
+    Column("us_posture", "text", "`hard` or `soft`", ("hard", "soft")),
+    Column("world_posture", "int16", "from Soft 3 (-3) to Hard 3"),
+    Column("good_resources", "int16", "resources under Good governance"),
+    Column("islamist_resources", "int16", "resources under Islamist Rule"),
+    Column("fair_good_countries", "int16", "Muslim countries at Fair or Good"),
+    Column("poor_islamist_countries", "int16", "Muslim countries at Poor or Islamist Rule"),
+    Column("troops_deployed", "int16", "troop cubes on the map, so without NATO"),
+    Column("cells", "int16", "cells on the map, without Sadr"),
+    Column("wmd", "int16", "WMD markers Available or on the map"),
+    *(Column(name, "int16", f"{meaning}, so far") for name, meaning in COUNTS.items()),
+)
+
+COLUMNS: Final = {
+    "games": (
+        GAME_ID,
+        Column("winner", "text", "`us` or `jihadist`", SIDES[:2]),
+        Column("us_won", "bool", "whether the winner is the US"),
+        Column("reason", "text", "how the game ended", REASONS),
+        Column("turns", "int16", "turns played, the last perhaps in part"),
+        Column("plays", "int16", "plays made: the game's rows in `plays`"),
+        Column("decisions", "int32", "choices between two or more options, by both sides"),
+        *METRICS,
+    ),
+    "turns": (
+        GAME_ID,
+        Column("turn", "int16", "the turn just ended; 0 is the set-up"),
+        *METRICS,
+        *(
+            Column(name, "int64", "the board, packed; see `run.countries`")
+            for name in BOARD.columns
+        ),
+    ),
+    "plays": (
+        GAME_ID,
+        Column("turn", "int16", "the turn, from 1"),
+        Column("play", "int16", "the play's number in its game, from 1"),
+        Column("side", "text", "who played"),
+        Column("card", "int16", "the card's number; any second card is named in `move`"),
+        Column("use", "text", "`event`, an operation, `hold`, `discard` or `radicalization`"),
+        Column("targets", "texts", "the countries that the side picked"),
+        Column("move", "text", "the play in the notation of `labsim resolve`"),
+        Column("event_occurred", "bool", "whether the card's event occurred, played or triggered"),
+    ),
+    "answers": (
+        GAME_ID,
+        Column("choices", "bytes", "the answers of users' policies, a byte each"),
+        Column("notes", "text", "their notes, as JSON"),
+    ),
+    "cards": (
+        GAME_ID,
+        Column("card", "int16", "the number of a card that was in a hand"),
+        Column("drawn", "int16", "times it was dealt or drawn"),
+        Column("played", "int16", "times it was played, for anything"),
+        Column("event_played", "int16", "times it was played for its event"),
+        Column("event_triggered", "int16", "times its event occurred otherwise"),
+    ),
+}

@@ -1,0 +1,102 @@
+"""Gives the rules a move's answers as they ask for them."""
+
+from __future__ import annotations
+
+from labsim.engine.errors import IllegalMove
+from labsim.games.labyrinth.files.moves import BOT, STEPS, Move, MoveReader
+from labsim.games.labyrinth.files.refusals import DICE, why_not
+from labsim.games.labyrinth.logs.notation import SPELLED_OUT, SWITCHES
+from labsim.games.labyrinth.players.options import option_id
+from labsim.games.labyrinth.players.scripted import OPEN
+from labsim.games.labyrinth.rules import questions as q
+from labsim.games.labyrinth.rules.board import DONE
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.terms import (
+    EVENT,
+    JIHADIST,
+    MAJOR_JIHAD,
+    NO_CARD,
+    OPERATION_FIRST,
+    PLOT,
+    REASSESS,
+)
+
+
+class Misfit(IllegalMove):
+    """An answer after `with` did not fit. With other dice it might."""
+
+
+class Script:
+    game: Match
+
+    def __init__(self, reader: MoveReader) -> None:
+        self.reader = reader
+        self.forgiving = False
+        """Whether answers after `with` that do not fit are dropped."""
+        self.load(Move("", BOT))
+
+    def load(self, move: Move) -> None:
+        self.move = move
+        self.given = {question: list(answers) for question, answers in move.given.items()}
+        self.further = list(move.further)
+
+    def __call__(self, side: int, question: Question, options: list[int]) -> int:
+        game, move = self.game, self.move
+        if game.rules.solitaire and side == JIHADIST and move.actor != "jihadist":
+            return OPEN
+        if game.depth == 0 and question in SPELLED_OUT and move.actor not in STEPS:
+            answer = self._spelled_out(question, options)
+            if answer != OPEN and answer not in options:
+                raise IllegalMove(why_not(game, side, question, answer, options))
+            return answer
+        if self.further:
+            meanings = self.reader.meanings(question, self.further[0])
+            for answer in meanings:
+                if answer in options:
+                    del self.further[0]
+                    return answer
+            if len(options) > 1 and question is not q.REASSESS_ORDER:
+                self._misfit(side, question, meanings, options)
+        if question is q.REASSESS_ORDER:
+            events_first = q.ORDER in move.switches
+            return options[0] if events_first or NO_CARD not in options else NO_CARD
+        return OPEN
+
+    def _spelled_out(self, question: Question, options: list[int]) -> int:
+        move = self.move
+        if question is q.USE:
+            return move.use
+        if question is q.ORDER:
+            first_plot = move.use == PLOT and not self.game.state.first_plot
+            ignored = first_plot and not self.game.events[move.card].automatic  # 8.5.3
+            if ignored or move.use in (EVENT, REASSESS):
+                return OPERATION_FIRST
+        if question in SWITCHES.values():
+            return int(question in move.switches)
+        if question not in self.given:
+            return OPEN
+        if self.given[question]:
+            return self.given[question].pop(0)
+        if question is q.JIHAD_IN and move.use == MAJOR_JIHAD and not move.given[question]:
+            (country,) = move.given[q.MAJOR_JIHAD_IN]
+            return country if country in options else DONE
+        return DONE
+
+    def _misfit(self, side: int, question: Question, meant: list[int], options: list[int]) -> None:
+        if not self.forgiving:
+            if meant:
+                raise Misfit(why_not(self.game, side, question, meant[0], options))
+            offered = ", ".join(option_id(question, option) for option in options)
+            raise Misfit(
+                f"the next question is '{question.text}' ({question.rule}), "
+                f"so {self.further[0]!r} should be one of {offered}"
+            )
+        self.further.clear()
+
+    def check_all_used(self) -> None:
+        for question, left in self.given.items():
+            if question in DICE and any(answer != DONE for answer in left):
+                raise IllegalMove("more is listed than the card's value or the cells allow (8.1.2)")
+        if self.further and not self.forgiving:
+            raise Misfit(f"the rules ask nothing that {self.further[0]!r} answers (6.2.1)")

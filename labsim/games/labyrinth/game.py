@@ -1,0 +1,84 @@
+"""Labyrinth behind the `Game` protocol."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Final
+
+from labsim import _loader
+from labsim.engine.errors import BadInput
+from labsim.engine.game import Column, Ending, Scenario, Track
+from labsim.engine.policy import Policy
+from labsim.games.labyrinth import data, playing
+from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS
+from labsim.games.labyrinth.data import DIFFICULTIES
+from labsim.games.labyrinth.files import describe, listing, resolve, schema
+from labsim.games.labyrinth.policies import (
+    Flowchart,
+    LabyrinthPolicy,
+    built_in_policy,
+    policy_names,
+)
+from labsim.games.labyrinth.rules.terms import JIHADIST
+
+SIGNATURE: Final = "0"
+"""A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
+
+SCENARIOS: Final = {
+    "lets-roll": "Let's Roll!",
+    "call-me-al": "You Can Call Me Al",
+    "anaconda": "Anaconda",
+    "mission-accomplished": "Mission Accomplished?",
+}
+
+
+class Labyrinth:
+    id = "labyrinth"
+    name = "Labyrinth: The War on Terror"
+    sides = ("us", "jihadist")
+    side_names = ("US", "Jihadist")
+    difficulties: tuple[str, ...] = DIFFICULTIES
+    default_difficulty = "basic"
+    signature = SIGNATURE
+    source_digest = _loader.digest(
+        [path for path in _loader.SOURCES if path.is_relative_to(Path(__file__).parent)]
+        + sorted(data.FOLDER.rglob("*.toml"))
+    )
+    caveats: tuple[str, ...] = (
+        "The printed Global table for random countries was not available. In its place a country "
+        "is drawn evenly from the map, and the closest one that qualifies is taken.",
+        "The printed cards and player aids were not available. Cards and doubtful rules follow "
+        "model-written rulings, drawn from the rulebook and public programs, that no designer has "
+        "confirmed.",
+    )
+    columns: Mapping[str, tuple[Column, ...]] = COLUMNS
+    tracks: tuple[Track, ...] = TRACKS
+    endings: tuple[Ending, ...] = ENDINGS
+    board = BOARD
+
+    tidy = staticmethod(schema.tidy)
+    complete = staticmethod(schema.complete)
+    policy_names = staticmethod(policy_names)
+    policy = staticmethod(built_in_policy)
+    play = staticmethod(playing.play)
+    narrate = staticmethod(playing.narrate)
+    resolve = staticmethod(resolve.resolve)
+    changes = staticmethod(describe.changes)
+    describe = staticmethod(describe.describe)
+    listing = staticmethod(listing.listing)
+
+    def scenarios(self) -> dict[str, str]:
+        return dict(SCENARIOS)
+
+    def default_policy(self, side: str, scenario: Scenario) -> str:
+        return "flowchart" if side == "jihadist" and scenario["players"] == 1 else "heuristic"
+
+    def seat(self, scenario: Scenario, policies: Sequence[Policy]) -> Scenario:
+        for side, policy in zip(self.sides, policies, strict=True):
+            if isinstance(policy, LabyrinthPolicy) and side not in policy.sides:
+                raise BadInput(f"policy {policy.name} cannot play the {side} side")
+        if isinstance(policies[JIHADIST], Flowchart):
+            difficulty = scenario["difficulty"] or self.default_difficulty
+            return {**scenario, "players": 1, "difficulty": difficulty}
+        return {**scenario, "players": 2, "difficulty": None}

@@ -1,0 +1,114 @@
+"""The numbers of the `games`, `turns` and `cards` tables, in the order of columns.py."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import count, least
+from labsim.engine.fast.pile import Pile
+from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, Country
+from labsim.games.labyrinth.rules.match import CARD_COUNTS, DRAWN, Match
+from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.terms import (
+    ALERT,
+    DEPLOY,
+    DISRUPT,
+    EVENT,
+    HARD,
+    JIHAD,
+    JIHADIST,
+    MAJOR_JIHAD,
+    PLOT,
+    PLOTS_BLOCKED,
+    PLOTS_PLACED,
+    PLOTS_RESOLVED,
+    RADICALIZATION,
+    REASSESS,
+    RECRUIT,
+    REGIME_CHANGE,
+    RESERVES,
+    TRAVEL,
+    US,
+    USE_COUNT,
+    WAR_OF_IDEAS,
+    WITHDRAW,
+)
+
+US_USES: Final = vec[i64](
+    [EVENT, WAR_OF_IDEAS, DEPLOY, REGIME_CHANGE, WITHDRAW, DISRUPT, ALERT, REASSESS, RESERVES]
+)
+JIHADIST_USES: Final = vec[i64](
+    [EVENT, RECRUIT, TRAVEL, JIHAD, MAJOR_JIHAD, PLOT, RESERVES, RADICALIZATION]
+)
+
+PIECE_RADIX: Final = 30
+COUNTRY_RADIX: Final = 5 * 4 * 3 * PIECE_RADIX * PIECE_RADIX
+COUNTRIES_PER_COLUMN: Final = 4
+
+
+def log_game(rows: Pile, game: Match, turns: i64) -> None:
+    rows.add(game.game_id)
+    rows.add(game.winner)
+    rows.add(1 if game.winner == US else 0)
+    rows.add(game.ending)
+    rows.add(turns)
+    rows.add(game.plays)
+    rows.add(game.decisions)
+    _log_metrics(rows, game)
+
+
+def log_turn(rows: Pile, game: Match, turn: i64) -> None:
+    rows.add(game.game_id)
+    rows.add(turn)
+    _log_metrics(rows, game)
+    _log_board(rows, game.state)
+
+
+def log_cards(rows: Pile, game: Match) -> None:
+    """A row for each card that was ever in a hand."""
+    for card in range(i64(len(game.events))):
+        if game.card_tally[card * CARD_COUNTS + DRAWN]:
+            rows.add(game.game_id)
+            rows.add(card)
+            for what in range(i64(CARD_COUNTS)):
+                rows.add(game.card_tally[card * CARD_COUNTS + what])
+
+
+def _log_metrics(rows: Pile, game: Match) -> None:
+    state = game.state
+    rows.add(state.prestige)
+    rows.add(state.funding)
+    rows.add(state.us_posture() - HARD)
+    rows.add(state.world_posture())
+    rows.add(state.total_resources(state.good))
+    rows.add(state.total_resources(state.islamist))
+    rows.add(count(MUSLIM & (state.good | state.fair)))
+    rows.add(count(state.poor | state.islamist))
+    rows.add(game.rules.troops - state.troops_on_track)
+    rows.add(game.rules.cells - state.cells_on_track)
+    rows.add(wmd_in_play(state))
+    for use in US_USES:
+        rows.add(game.tally[US * USE_COUNT + use])
+    for use in JIHADIST_USES:
+        rows.add(game.tally[JIHADIST * USE_COUNT + use])
+    rows.add(game.tally[PLOTS_PLACED])
+    rows.add(game.tally[PLOTS_BLOCKED])
+    rows.add(game.tally[PLOTS_RESOLVED])
+
+
+def _log_board(rows: Pile, state: State) -> None:
+    for start in range(i64(0), COUNTRY_COUNT, COUNTRIES_PER_COLUMN):
+        packed: i64 = 0
+        for country in range(least(start + COUNTRIES_PER_COLUMN, COUNTRY_COUNT) - 1, start - 1, -1):
+            packed = packed * COUNTRY_RADIX + _pack_country(state, country)
+        rows.add(packed)
+
+
+def _pack_country(state: State, country: Country) -> i64:
+    packed = state.mobile_cells(country) * PIECE_RADIX + state.cubes[country]
+    packed = packed * 3 + state.regime_change_marker(country)
+    return (packed * 4 + state.alignment(country)) * 5 + state.governance(country)

@@ -1,0 +1,93 @@
+"""The engine's answers, dressed as the `Option`s that policies and moves use."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import each
+from labsim.engine.fast.pile import Pile
+from labsim.engine.policy import Option
+from labsim.games.labyrinth.rules import questions as q
+from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS, NAMES
+from labsim.games.labyrinth.rules.event import Event
+from labsim.games.labyrinth.rules.markers import MARKER_IDS
+from labsim.games.labyrinth.rules.plot_markers import LOOKS
+from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.terms import CELL_KINDS, NO_CARD, POSTURES, USES
+
+MOST_TROOPS: Final = 25
+REMEMBERED_SETS: Final = 4096
+DONE_OPTION: Final = Option("done", "done")
+
+
+def _plain(ids: Sequence[str]) -> list[Option]:
+    return [Option(option_id, option_id.replace("-", " ")) for option_id in ids]
+
+
+def _fixed_options() -> dict[int, list[Option]]:
+    countries = [Option(IDS[c], NAMES[c], country=IDS[c]) for c in range(COUNTRY_COUNT)]
+    plots = [Option(look, look, number=int(look) if look.isdigit() else None) for look in LOOKS]
+    return {
+        q.A_COUNTRY: [*countries, Option("track", "the Troops track"), DONE_OPTION],
+        q.A_USE: [Option(use, use.replace("-", " "), use=use) for use in USES],
+        q.AN_ORDER: _plain(["operation-first", "event-first"]),
+        q.YES_OR_NO: _plain(["no", "yes"]),
+        q.A_POSTURE: _plain(POSTURES),
+        q.A_CELL: _plain(CELL_KINDS),
+        q.A_PLOT: plots,
+        q.A_NUMBER: [Option(str(n), str(n), number=n) for n in range(MOST_TROOPS + 1)],
+        q.AN_EVENT_MARKER: _plain(MARKER_IDS),
+    }
+
+
+FIXED_OPTIONS: Final = _fixed_options()
+
+
+def option_id(question: Question, answer: i64) -> str:
+    if question.answers == q.A_CARD:
+        return "done" if answer == NO_CARD else str(answer)
+    return FIXED_OPTIONS[question.answers][answer].id
+
+
+@final
+class Choices:
+    """Some options, each beside the answer that it stands for."""
+
+    def __init__(self, all_options: list[Option], answers: list[int]) -> None:
+        self.answers = answers
+        self.options: tuple[Option, ...] = tuple([all_options[answer] for answer in answers])
+
+    def find(self, chosen: object) -> i64:
+        """The index of a policy's reply, or -1."""
+        options = self.options
+        for i in range(len(options)):
+            if options[i] is chosen:
+                return i
+        return options.index(chosen) if isinstance(chosen, Option) and chosen in options else -1
+
+
+@final
+class Menu:
+    def __init__(self, events: list[Event]) -> None:
+        self.cards = [Option(str(e.number), e.name, card=e.card) for e in events]
+        self.cards[NO_CARD] = DONE_OPTION
+        self.remembered: dict[int, Choices] = {}
+
+    def of_set(self, question: Question, members: i64) -> Choices:
+        key = (members << 4) | question.answers
+        choices = self.remembered.get(key)
+        if choices is None:
+            if len(self.remembered) >= REMEMBERED_SETS:
+                self.remembered.clear()
+            choices = Choices(FIXED_OPTIONS[question.answers], each(members))
+            self.remembered[key] = choices
+        return choices
+
+    def of_cards(self, cards: Pile, may_pass: bool) -> Choices:
+        answers = cards.to_list()
+        if may_pass:
+            answers.append(NO_CARD)
+        return Choices(self.cards, answers)

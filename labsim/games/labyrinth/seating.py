@@ -1,0 +1,50 @@
+"""A scenario made ready to play, with a player for each policy."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from labsim.engine.fast.streams import run_key
+from labsim.engine.game import Scenario
+from labsim.engine.policy import Policy, is_built_in
+from labsim.games.labyrinth.data.deck import build_deck
+from labsim.games.labyrinth.events.registry import events_by_number
+from labsim.games.labyrinth.files.position import read_position
+from labsim.games.labyrinth.players.relay import Relay
+from labsim.games.labyrinth.players.scripted import Playback, Tape
+from labsim.games.labyrinth.policies import LabyrinthPolicy
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.numbers import Rules
+from labsim.games.labyrinth.rules.player import Player
+from labsim.games.labyrinth.rules.set_up import Opening
+from labsim.games.labyrinth.view import View
+
+
+class Seating:
+    def __init__(self, scenario: Scenario, seed: int, *, wraps_errors: bool = True) -> None:
+        deck = build_deck(scenario["cards"])
+        self.scenario = scenario
+        self.seed = seed
+        self.key = run_key(seed)
+        self.wraps_errors = wraps_errors
+        self.rules = Rules(scenario)
+        self.deck = deck
+        self.events = events_by_number(deck)
+        self.opening = Opening(read_position(scenario, self.rules, list(deck)), scenario)
+        self.tape = Tape()
+
+    def player(self, side: int, policy: Policy | None, name: str | None = None) -> Player:
+        """With no policy, the side repeats the tape."""
+        if policy is None:
+            return Playback(side, self.tape)
+        if isinstance(policy, LabyrinthPolicy) and is_built_in(policy):
+            return policy.player(side)
+        make_view = partial(View, scenario=self.scenario)
+        relay = Relay(
+            side, policy, name or type(policy).__name__, self.events, self.tape, make_view
+        )
+        relay.seed, relay.wraps_errors = self.seed, self.wraps_errors
+        return relay
+
+    def match(self, us: Player, jihadist: Player) -> Match:
+        return Match(self.rules, self.events, us, jihadist)

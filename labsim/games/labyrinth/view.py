@@ -1,0 +1,284 @@
+"""What a policy may know of a Labyrinth game."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, Final
+
+from labsim.engine.fast.bits import each
+from labsim.engine.game import Scenario
+from labsim.engine.names import Names, nearest
+from labsim.engine.policy import Option, Policy
+from labsim.games.labyrinth.data import COUNTRIES
+from labsim.games.labyrinth.data.deck import Card
+from labsim.games.labyrinth.events.us_diplomacy import BackChannel
+from labsim.games.labyrinth.files.position import (
+    UNKNOWN,
+    cards_of_events,
+    write_country,
+    write_position,
+)
+from labsim.games.labyrinth.players.relay import Relay
+from labsim.games.labyrinth.players.scripted import note_line
+from labsim.games.labyrinth.rules.board import IDS, NAMES
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.player import Player
+from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.terms import (
+    JIHADIST,
+    NO_CARD,
+    POSTURES,
+    SIDES,
+    UNASSOCIATED,
+    US,
+    opponent,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CountryView:
+    """A country at the moment it was looked up, under the scenario file's names."""
+
+    id: str
+    name: str
+    kind: str
+    """`sunni`, `shia-mix`, `non-muslim` or `iran`."""
+    resources: int
+    """Oil Price Spike included."""
+    adjacent: tuple[str, ...]
+    governance: str
+    alignment: str
+    posture: str
+    troops: int
+    sleepers: int
+    actives: int
+    cadre: bool
+    aid: int
+    besieged: bool
+    regime_change: str
+    plots: tuple[int | str, ...]
+    """To the US, a face-down plot is `"unknown"`."""
+    plots_seen: tuple[str, ...]
+    backlash: tuple[int | str, ...]
+    markers: tuple[str, ...]
+
+    @property
+    def cells(self) -> int:
+        return self.sleepers + self.actives
+
+    @property
+    def muslim(self) -> bool:
+        return self.kind in ("sunni", "shia-mix")
+
+
+class _Countries(Mapping[str, CountryView]):
+    def __init__(self, state: State, side: int) -> None:
+        self._state, self._side = state, side
+
+    def __getitem__(self, name: str) -> CountryView:
+        country = COUNTRY_NAMES.ids.get(name)
+        if country is None and (country := COUNTRY_NAMES.get(name)) is None:
+            raise KeyError(f"unknown country {name!r}; {nearest(name, IDS)}")
+        keys = write_country(self._state, country, face_down=self._side == US)
+        return CountryView(
+            id=IDS[country],
+            name=NAMES[country],
+            kind=COUNTRIES[IDS[country]]["kind"],
+            resources=self._state.resources(country),
+            adjacent=tuple(IDS[other] for other in each(self._state.adjacent(country))),
+            **_frozen(keys),
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(IDS)
+
+    def __len__(self) -> int:
+        return len(IDS)
+
+
+COUNTRY_NAMES: Final = Names(
+    "country", {name: i for i, name in enumerate(IDS)}, {name: i for i, name in enumerate(NAMES)}
+)
+
+
+class View:
+    """One side's window on the game under way. It is live and read-only; `to_dict` takes a copy."""
+
+    _relay: Relay
+    _game: Match
+    _scenario: Scenario
+    _players: dict[int, tuple[Policy, Player]]
+
+    def __init__(self, relay: Relay, game: Match, scenario: Scenario) -> None:
+        vars(self).update(_relay=relay, _game=game, _scenario=scenario, _players={})
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"the view is read-only, so {name} cannot be set")
+
+    def __repr__(self) -> str:
+        return f"<View of {self.side}: turn {self.turn}, {len(self.hand)} cards in hand>"
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """This side's own random numbers, which depend on the seed and the game's id alone."""
+        stream = self._game.stream(self._relay.side)
+        return random.Random(stream.word_at(1) << 32 | stream.word_at(2))
+
+    def note(self, text: object) -> None:
+        """Add a line to this game's replay."""
+        tape, side = self._relay.tape, self._relay.side
+        tape.notes.append((side, tape.choices.size, str(text)))
+        self._game.say(note_line(side, str(text)))
+
+    @property
+    def side(self) -> str:
+        return SIDES[self._relay.side]
+
+    @property
+    def turn(self) -> int:
+        return self._game.state.turn
+
+    @property
+    def prestige(self) -> int:
+        return self._game.state.prestige
+
+    @property
+    def funding(self) -> int:
+        return self._game.state.funding
+
+    @property
+    def us_posture(self) -> str:
+        return POSTURES[self._game.state.us_posture()]
+
+    @property
+    def world_posture(self) -> int:
+        """From Soft 3 (-3) to Hard 3."""
+        return self._game.state.world_posture()
+
+    @property
+    def gwot_penalty(self) -> int:
+        return self._game.state.gwot_penalty()
+
+    @property
+    def good_resources(self) -> int:
+        return self._game.state.total_resources(self._game.state.good)
+
+    @property
+    def islamist_resources(self) -> int:
+        return self._game.state.total_resources(self._game.state.islamist)
+
+    @property
+    def troops_on_track(self) -> int:
+        return self._game.state.troops_on_track
+
+    @property
+    def cells_available(self) -> int:
+        """The cells that Funding allows to be recruited."""
+        return self._game.state.available_cells()
+
+    @property
+    def countries(self) -> Mapping[str, CountryView]:
+        return _Countries(self._game.state, self._relay.side)
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        """Empty for the solitaire Jihadist, whose pile is face down."""
+        if self._relay.side == JIHADIST and self._game.rules.solitaire:
+            return ()
+        return self._cards(self._game.state.hand(self._relay.side).to_list())
+
+    @property
+    def opponent_hand_size(self) -> int:
+        return self._game.state.hand(opponent(self._relay.side)).size
+
+    @property
+    def opponent_cards(self) -> tuple[Card, ...]:
+        """The cards that events have shown to be in the other hand."""
+        return self._cards([c for c in self._hand_as_seen(opponent(self._relay.side)) if c])
+
+    @property
+    def deck_size(self) -> int:
+        return self._game.state.deck.size
+
+    @property
+    def played(self) -> tuple[Card, ...]:
+        """The cards that both sides have played so far, in order."""
+        return self._cards([entry >> 1 for entry in self._game.history.to_list()])
+
+    @property
+    def discard(self) -> tuple[Card, ...]:
+        return self._cards(sorted(self._game.state.discard.to_list()))
+
+    @property
+    def removed(self) -> tuple[Card, ...]:
+        return self._cards(sorted(self._game.state.removed.to_list()))
+
+    def playable(self, card: int) -> bool:
+        """Whether a card's event could occur now, for its own side or else for this one."""
+        event = self._game.events[card]
+        side = self._relay.side if event.side == UNASSOCIATED else event.side
+        if side != self._relay.side and isinstance(event, BackChannel):
+            return event.enabled and self.us_posture == "soft"  # The rest lies in the US hand.
+        return event.playable(self._game, side)
+
+    def __getattr__(self, name: str) -> Any:
+        """Any other key of a scenario file, such as `events`, `reserves` or `rules`."""
+        if name.startswith("_") or name not in self._scenario:
+            known = [*self._scenario, *dir(View)] if not name.startswith("_") else ["prestige"]
+            raise AttributeError(f"the view has no {name!r}; {nearest(name, known)}")
+        return _frozen(self.to_dict()[name])
+
+    def to_dict(self) -> Scenario:
+        """The position as this side knows it. It loads as a scenario."""
+        game, side = self._game, self._relay.side
+        position = write_position(game, self._scenario)
+        position["hands"] = {
+            SIDES[holder]: [card or UNKNOWN for card in self._hand_as_seen(holder)]
+            for holder in (US, JIHADIST)
+        }
+        # Whatever this side has not seen might be in the deck.
+        seen = {card for cards in position["hands"].values() for card in cards}
+        for pile in (game.state.discard, game.state.removed, game.state.lapsing, game.in_play):
+            seen.update(pile.to_list())
+        seen.add(game.state.first_plot_card)
+        position["in_deck"] = [card for card in cards_of_events(game.state) if card not in seen]
+        position["discard"] = sorted(position["discard"] + game.in_play.to_list())
+        if side == US:
+            for country in each(game.state.with_plots):
+                position["countries"][IDS[country]] = write_country(game.state, country, True)
+            face_up_wmd = sum(c["plots"].count("wmd") for c in position["countries"].values())
+            position["wmd_available"] = wmd_in_play(game.state) - face_up_wmd
+            position["plots_set_aside"] = None
+        return position
+
+    def _hand_as_seen(self, holder: int) -> list[int]:
+        """Top card first, with NO_CARD for each that this side has not seen."""
+        state, solitaire = self._game.state, self._game.rules.solitaire
+        cards = state.hand(holder).to_list()
+        is_pile = holder == JIHADIST and solitaire
+        if holder == self._relay.side and not is_pile:
+            return cards if holder == US else cards[::-1]
+        cards = [card if state.shown.holds(card) else NO_CARD for card in reversed(cards)]
+        return cards if is_pile and not state.pile_shuffled else sorted(cards)
+
+    def _cards(self, numbers: list[int]) -> tuple[Card, ...]:
+        events = self._game.events
+        return tuple([events[number].card for number in numbers])
+
+    def _consult(self, policy: Policy, make_player: Callable[[int], Player]) -> Option:
+        """The answer of a built-in policy's compiled player, which lasts for the game."""
+        if id(policy) not in self._players:
+            self._players[id(policy)] = policy, make_player(self._relay.side)
+            self._players[id(policy)][1].start(self._game)
+        return self._relay.consult(self._game, self._players[id(policy)][1])
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return MappingProxyType({key: _frozen(item) for key, item in value.items()})
+    return tuple(value) if isinstance(value, list) else value
