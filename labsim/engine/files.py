@@ -16,6 +16,8 @@ MOST_BYTES = 1_000_000
 LONGEST_LINE = 50_000
 MOST_DOTS = 200
 """In one key, since tomllib's time and memory grow with their square."""
+_MOST_MENDING = 5_000**2
+"""Mending can cost the square of a line's length, so a file of huge lines is left as it is."""
 
 # UTF-32 comes first, since its little-endian mark starts like that of UTF-16.
 _MARKS = {
@@ -115,6 +117,8 @@ def _parse(text: str) -> dict[str, Any]:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
+            if sum(len(line) ** 2 for line in text.split("\n")) > _MOST_MENDING:
+                raise
             return tomllib.loads(_SLIPS.sub(_mend, text))
     except tomllib.TOMLDecodeError as error:
         raise BadInput(_explain(str(error), text)) from None
