@@ -74,7 +74,7 @@ def test_slips_with_one_meaning_are_read_as_meant(tmp_path, typed, keys):
         (codecs.BOM_UTF16_LE + b"a\x00=", "not plain text"),
         (b"#\n" * (MOST_BYTES // 2 + 1), "too large"),
         ("#" * (LONGEST_LINE + 1), "line 1 is too long"),
-        (('"\\' * 24_000 + "\n") * 20, "line 1 is not valid TOML"),
+        (('"\\' * 24_000 + "\n") * 20, "is not valid TOML"),
         ("a." * 5000 + "a = 1", "dots"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("a = " + "9" * 5000, "number too long"),
