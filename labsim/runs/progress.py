@@ -16,6 +16,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from labsim import _loader
 
 RATE_WINDOW_SECONDS = 60
+START_UP_SECONDS = 5
 Draw = Callable[[int, str], None]
 
 
@@ -56,21 +57,25 @@ def progress_bar(
         display, every = _in_terminal(total, console), 0.1
     else:
         display, every = _in_log(), 10.0
-    history = deque([(time.monotonic(), done)])
+    history, before = deque([(time.monotonic(), done)]), done
 
     with display as draw:
 
         def advance(games: int) -> None:
             nonlocal done
-            done += games
             now = time.monotonic()
+            if games and done == before and now - history[0][0] < START_UP_SECONDS:
+                # The workers' start-up says nothing of how long the rest will take.
+                history.clear()
+                history.append((now, done + games))
+            done += games
             if now - history[-1][0] < every:
                 return
             history.append((now, done))
             while len(history) > 2 and now - history[0][0] > RATE_WINDOW_SECONDS:
                 history.popleft()
-            then, before = history[0]
-            draw(done, status(done, total, (done - before) / (now - then)))
+            then, done_then = history[0]
+            draw(done, status(done, total, (done - done_then) / (now - then)))
 
         yield advance
 

@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import io
 import math
+import os
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -16,12 +18,15 @@ from pathlib import Path
 
 import polars as pl
 
-from labsim.engine.game import Log
+from labsim._loader import ROOT
+from labsim.engine.errors import PolicyError
+from labsim.engine.game import Batch, Log
 from labsim.runs.shards import Shard, checksum
 from labsim.runs.store import scratch_file
 from labsim.runs.study import Matchup
 from labsim.runs.tables import labelled, to_frame
 
+FRAMES_SHOWN = 8
 SHARD_GAMES = 5000
 STEP_SECONDS = 0.2
 """How long the engine plays between two reports of progress."""
@@ -60,15 +65,7 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict
     while True:
         now, left = left[:step], left[step:]
         step_began = time.perf_counter()
-        batch = game.play(
-            matchup.scenario,
-            [player.policy for player in matchup.players],
-            names=[player.name for player in matchup.players],
-            seed=task.seed,
-            game_ids=now,
-            log=task.log,
-            count_cards=task.count_cards,
-        )
+        batch = _play(task, now)
         rate = len(now) / max(time.perf_counter() - step_began, 1e-6)
         for table, frames in parts.items():
             frames.append(to_frame(batch.tables[table], game.columns[table]))
@@ -91,6 +88,31 @@ def play_to_disk(task: Task, scratch: Path, advance: Callable[[int], None]) -> R
     for table, data in files.items():
         scratch_file(scratch, receipt.shard, table).write_bytes(data)
     return receipt
+
+
+def _play(task: Task, game_ids: range) -> Batch:
+    matchup = task.matchup
+    try:
+        return matchup.game.play(
+            matchup.scenario,
+            [player.policy for player in matchup.players],
+            names=[player.name for player in matchup.players],
+            seed=task.seed,
+            game_ids=game_ids,
+            log=task.log,
+            count_cards=task.count_cards,
+        )
+    except PolicyError as error:
+        # As a note, since the cause itself does not come back from a worker.
+        frames = traceback.extract_tb(error.__cause__.__traceback__ if error.__cause__ else None)
+        engine = f"{ROOT}{os.sep}", f"{ROOT.name}/"  # compiled frames have relative paths
+        own = [frame for frame in frames if not frame.filename.startswith(engine)]
+        error.add_note(
+            f"{''.join(traceback.format_list(own[-FRAMES_SHOWN:]))}"
+            f"The matchup is {matchup.id}. For a debugger, labsim.play(..., seed=, game_id=) "
+            "plays that game alone."
+        )
+        raise
 
 
 def _parquet(frame: pl.DataFrame) -> bytes:

@@ -1,0 +1,38 @@
+import os
+import pkgutil
+import subprocess
+import sys
+
+import labsim
+from labsim import _loader
+from labsim.runs.progress import mention_slow_engine
+from tests.runs.support import command
+
+
+def test_every_public_name_is_there_and_no_module_hides_one():
+    assert {*labsim.__all__, "list"} == {name for names in labsim._HOMES.values() for name in names}
+    assert all(callable(getattr(labsim, name)) for name in labsim.__all__)
+    assert not {module.name for module in pkgutil.iter_modules(labsim.__path__)} & set(dir(labsim))
+
+
+def test_help_imports_nothing_heavy():
+    words = [sys.executable, "-X", "importtime", "-m", "labsim", "run", "--help"]
+    done = subprocess.run(words, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"numpy", "polars", "pandas", "joblib", "matplotlib", "labsim.games"}
+
+
+def test_version_names_the_engine():
+    done = command("--version", env={**os.environ, "LABSIM_INTERPRETED": "1"})
+    assert done.stdout == f"labsim {labsim.__version__} (interpreted)\n"
+
+
+def test_a_missing_build_is_mentioned_once_unless_it_was_asked_for(monkeypatch, capsys):
+    monkeypatch.setattr(_loader, "COMPILED", False)
+    for by_choice, mentions in ((True, 0), (False, 1)):
+        monkeypatch.setattr(_loader, "INTERPRETED_BY_CHOICE", by_choice)
+        mention_slow_engine.cache_clear()
+        mention_slow_engine()
+        mention_slow_engine()
+        assert capsys.readouterr().err.count("running interpreted") == mentions

@@ -1,0 +1,200 @@
+import dataclasses
+import json
+
+import pandas as pd
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import labsim
+from labsim.games import GAMES
+from labsim.runs import tasks
+from labsim.runs.shards import Shard, gaps
+from tests.runs.support import assert_same_tables, contents, quick
+
+
+@pytest.fixture
+def small_shards(monkeypatch):
+    monkeypatch.setattr(tasks, "SHARD_GAMES", 2)
+
+
+def edit_manifest(run, **keys):
+    path = run / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | keys))
+
+
+def test_other_programs_read_the_tables(tmp_path):
+    run = quick(out=tmp_path, jihadist=["flowchart", "random"], log="plays")
+    for table in ("games", "turns", "plays"):
+        frame = pl.read_parquet(tmp_path / table)
+        assert_frame_equal(frame, run.table(table).collect())
+        assert pd.read_parquet(tmp_path / table).shape == frame.shape
+        assert frame.columns[:2] == ["matchup", "game_id"]
+        assert not any(kind.is_unsigned_integer() for kind in frame.dtypes)
+    games = pd.read_parquet(tmp_path / "games")
+    assert list(games["game_id"]) == [*range(6), *range(6)]
+    assert list(games["difficulty"].isna()) == [False] * 6 + [True] * 6
+
+
+def test_shard_size_and_other_matchups_change_no_game(tmp_path, monkeypatch):
+    alone = quick(difficulty="potent").games.collect()
+    monkeypatch.setattr(tasks, "SHARD_GAMES", 1)
+    together = quick(difficulty=["basic", "potent"]).games.filter(difficulty="potent").collect()
+    assert_frame_equal(alone, together)
+
+
+def test_more_games_extend_a_run_and_keep_its_files(tmp_path):
+    quick(out=tmp_path / "a", games=4)
+    before = contents(tmp_path / "a" / "games")
+    quick(out=tmp_path / "a", games=9)
+    assert before.items() < contents(tmp_path / "a" / "games").items()
+    assert_same_tables(tmp_path / "a", quick(games=9))
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"seed": 1}, "seed: the run has 0, but this has 1"),
+        ({"log": "games"}, "log: the run has turns, but this has games"),
+        ({"games": 5}, "can only grow"),
+        ({"set": {"prestige": 4}}, "prestige: the run has 7, but this has 4"),
+        ({"us": "heuristic"}, "us: the run has random, but this has heuristic"),
+        ({"difficulty": ["basic", "potent"]}, "lets-roll/potent/.* is not in the run"),
+    ],
+)
+def test_other_settings_are_refused_and_change_nothing(tmp_path, options, named):
+    quick(out=tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(labsim.BadInput, match=named):
+        quick(out=tmp_path, **options)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("keys", "named"),
+    [({"signature": "old"}, "signature old"), ({"source_digest": "old"}, "source .* edited")],
+)
+def test_changed_rules_are_refused_but_the_run_still_reads(tmp_path, keys, named):
+    quick(out=tmp_path)
+    edit_manifest(tmp_path, **keys)
+    with pytest.raises(labsim.BadInput, match=named):
+        quick(out=tmp_path, games=8)
+    assert labsim.summary(tmp_path)["games"].to_list() == [6]
+
+
+def test_another_release_with_the_same_signature_resumes(tmp_path):
+    quick(out=tmp_path)
+    edit_manifest(tmp_path, labsim="0.0.1", source_digest="old")
+    assert quick(out=tmp_path, games=8).matchups["games"].to_list() == [8]
+
+
+def flip_a_byte(path):
+    data = bytearray(path.read_bytes())
+    data[len(data) // 3] ^= 1
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize("table", ["games", "turns"])
+@pytest.mark.parametrize(
+    ("harm", "state"),
+    [
+        (lambda path: path.unlink(), "missing"),
+        (lambda path: path.write_bytes(b""), "damaged"),
+        (flip_a_byte, "damaged"),
+    ],
+)
+@pytest.mark.usefixtures("small_shards")
+def test_a_harmed_shard_is_named_left_out_and_played_again(tmp_path, capsys, table, harm, state):
+    quick(out=tmp_path)
+    path = sorted((tmp_path / table).iterdir())[1]
+    harm(path)
+    with pytest.warns(labsim.PartialRun, match=f"{table}/{path.name} is {state}"):
+        run = labsim.open_run(tmp_path)
+    assert not run.complete
+    assert run.matchups.select("games", "planned").row(0) == (4, 6)
+    assert set(run.turns.collect()["game_id"]) == {0, 1, 4, 5}
+    with pytest.raises(labsim.BadInput, match="game 2 has not been played"):
+        run.replay(2)
+    quick(out=tmp_path)
+    assert path.name in capsys.readouterr().err
+    assert_same_tables(tmp_path, quick())
+
+
+def test_a_run_without_games_reads_as_empty(tmp_path):
+    schema = quick(out=tmp_path).games.collect_schema()
+    for path in tmp_path.glob("*/*.parquet"):
+        path.unlink()
+    with pytest.warns(labsim.PartialRun, match="0 of 6 games"):
+        run = labsim.open_run(tmp_path)
+    assert run.games.collect().schema == schema
+    assert run.win_rates().is_empty()
+    assert run.win_rates("difficulty").is_empty()
+    assert run.countries.collect().is_empty()
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "manifest.json"])
+def test_a_foreign_folder_is_left_alone(tmp_path, name):
+    (tmp_path / name).write_text('{"mine": true}')
+    before = contents(tmp_path)
+    with pytest.raises(labsim.BadInput, match=r"not a (labsim )?run"):
+        quick(out=tmp_path)
+    with pytest.raises(labsim.BadInput, match="not a labsim report"):
+        labsim.balance(out=tmp_path, games=1)
+    with pytest.raises(labsim.BadInput, match="is a file"):
+        quick(out=tmp_path / name)
+    assert contents(tmp_path) == before
+
+
+def test_a_newer_format_asks_for_an_upgrade(tmp_path):
+    quick(out=tmp_path)
+    edit_manifest(tmp_path, format=99)
+    with pytest.raises(labsim.BadInput, match="upgrade"):
+        labsim.open_run(tmp_path)
+
+
+def test_a_folders_name_is_not_a_pattern(tmp_path):
+    quick(out=tmp_path / "seed=1" / "try [2]")
+    assert labsim.open_run(tmp_path / "seed=1" / "try [2]").games.collect().height == 6
+
+
+def test_a_table_that_was_not_logged_says_how_to_get_it():
+    with pytest.raises(labsim.BadInput, match="--log plays"):
+        _ = quick().plays
+
+
+def test_countries_are_the_boards_of_the_replay():
+    run = quick("mission-accomplished")
+    countries = run.countries.filter(game_id=3).collect()
+    last = countries.filter(pl.col("turn") == pl.col("turn").max()).to_dicts()
+    board = run.replay(3).position()["countries"]
+    assert [row["country"] for row in last] == list(run.game.board.countries)
+    for row in last:
+        country = board[row["country"]]
+        assert row["cells"] == country["sleepers"] + country["actives"]
+        assert row["troops"] == country.get("troops", 0)
+    iraq = countries.filter(turn=0, country="iraq").row(0, named=True)
+    assert (iraq["governance"], iraq["alignment"], iraq["troops"]) == ("poor", "ally", 6)
+
+
+def test_a_replay_that_ends_otherwise_is_refused(monkeypatch):
+    run, game = quick(), GAMES["labyrinth"]
+    account = run.replay(0)
+    other = dataclasses.replace(account, row={**account.row, "plays": account.row["plays"] + 1})
+    monkeypatch.setattr(type(game), "narrate", lambda *_, **__: other)
+    run.manifest["signature"] = "old"
+    with pytest.raises(labsim.ReplayError, match=r"plays is .* rules or policies have changed"):
+        run.replay(0)
+
+
+def test_a_matchup_is_found_by_enough_of_its_id():
+    run = quick(["lets-roll", "anaconda"], difficulty=["basic", "potent"], games=1)
+    assert run.scenario("Anaconda/potent") == run.scenario(3)
+    assert run.scenario(3)["difficulty"] == "potent"
+    with pytest.raises(labsim.BadInput, match="say which matchup"):
+        run.replay(0, "potent")
+
+
+def test_gaps_are_all_that_shards_leave():
+    shards = [Shard(0, 2, 4, ""), Shard(0, 6, 10, ""), Shard(2, 0, 3, "")]
+    expected = [(0, range(2)), (0, range(4, 6)), (1, range(10)), (2, range(3, 10))]
+    assert gaps(shards, [10, 10, 10]) == expected

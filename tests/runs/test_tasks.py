@@ -1,0 +1,65 @@
+import time
+
+import pytest
+from polars.testing import assert_frame_equal
+
+from labsim.runs.progress import progress_bar, status
+from labsim.runs.runner import play_matchups
+from labsim.runs.shards import Shard
+from labsim.runs.study import Request, plan
+from labsim.runs.tasks import SHARD_GAMES, Backlog, Receipt, Task, play_task
+from labsim.runs.workers import Workers
+from tests.runs.support import quick
+
+
+@pytest.mark.parametrize("rate", [0.5, 10_000])
+@pytest.mark.parametrize("workers", [1, 8])
+def test_every_game_is_handed_out_once_at_any_speed(rate, workers):
+    games = int(rate * 100)
+    backlog, played = Backlog([(0, range(games)), (1, range(7, games))], workers), [[], []]
+    while backlog.games:
+        tasks = [backlog.take() for _ in range(workers) if backlog.games]
+        for index, ids, seconds, _ in tasks:
+            reached = max(1, int(rate * seconds))
+            assert len(ids) <= SHARD_GAMES
+            played[index] += ids[:reached]
+            backlog.settle(Receipt(Shard(index, 0, 0, ""), ids[reached:], rate))
+    assert [sorted(ids) for ids in played] == [list(range(games)), list(range(7, games))]
+
+
+def test_a_small_study_is_spread_over_all_workers():
+    backlog = Backlog([(0, range(8))], workers=8)
+    assert [len(backlog.take()[1]) for _ in range(8)] == [1] * 8
+
+
+def test_a_task_whose_time_is_up_hands_back_the_rest():
+    (matchup,), steps = plan(Request()).matchups, []
+    receipt, files = play_task(
+        Task(0, matchup, range(5, 99), 0, "games", False, 0, 0), steps.append
+    )
+    assert (receipt.shard.start, receipt.shard.stop, receipt.left) == (5, 6, range(6, 99))
+    assert (steps, list(files)) == ([1], ["games"])
+
+
+def test_matchups_played_in_memory_are_those_of_a_run():
+    study = plan(Request(policies={"us": "random"}, difficulty=["basic", "potent"]))
+    run = quick(difficulty=["basic", "potent"], seed=3)
+    with Workers(2) as workers:
+        for ids in (range(2), range(2, 6)):
+            for index, tables in enumerate(play_matchups(workers, study.matchups, ids, seed=3)):
+                expected = run.table("games", index).collect()[ids.start : ids.stop]
+                assert_frame_equal(tables["games"], expected)
+
+
+def test_the_bar_gives_the_rate_and_the_time_left():
+    assert status(1000, 91_000, 1000) == "1,000 of 91,000 games, 1,000 games/s, 0:01:30 left"
+    assert status(1, 1801, 0.5) == "1 of 1,801 games, 0.5 games/s, 1:00:00 left"
+
+
+def test_a_resumed_runs_rate_counts_only_new_games(monkeypatch, capsys):
+    monkeypatch.setenv("TERM", "dumb")
+    monkeypatch.setattr(time, "monotonic", lambda: 0)
+    with progress_bar(1000, done=500) as advance:
+        monkeypatch.setattr(time, "monotonic", lambda: 10)
+        advance(100)
+    assert capsys.readouterr().err == "600 of 1,000 games, 10 games/s, 0:00:40 left\n"
