@@ -73,7 +73,8 @@ def simulate(
     )
     study = dataclasses.replace(load_study(asked), command=command_line("run", asked))
     folder = temporary_folder() if out is None else Path(out).expanduser()
-    return Run(folder, play_study(study, folder, jobs=jobs, progress=progress))
+    shards = play_study(study, folder, jobs=jobs, progress=progress, temporary=out is None)
+    return Run(folder, shards)
 
 
 def balance(

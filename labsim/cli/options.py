@@ -16,7 +16,7 @@ Scenario = Annotated[str, Argument(metavar="SCENARIO", help="A scenario's name o
 Scenarios = Annotated[
     list[str] | None,
     Argument(
-        metavar="[SCENARIO... | STUDY.toml]",
+        metavar="SCENARIO | STUDY.toml",
         help="Scenarios' names or files, `all`, or one study file.",
         show_default=False,
     ),

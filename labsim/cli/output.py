@@ -3,6 +3,7 @@
 import csv
 import json
 import sys
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, redirect_stdout
 from typing import Any, TypeAlias
@@ -12,6 +13,7 @@ from labsim.engine.errors import BadInput
 Rows: TypeAlias = Sequence[Mapping[str, Any]]
 
 RATE_COLUMNS = ("games", "us_wins", "us_win_rate", "ci_low", "ci_high")
+UNWRAPPED_WIDTH = 10_000
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -54,15 +56,34 @@ def print_table(rows: Rows, right: Sequence[str] = ()) -> None:
 
     from labsim.runs.progress import printable
 
+    cells = {key: [printable(_plain(row.get(key))) for row in rows] for key in _columns(rows)}
+    cells = {key: texts for key, texts in cells.items() if any(texts)}
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    columns = _columns(rows)
-    for key in columns:
+    for key in cells:
         flush = key in right or all(type(row.get(key)) in (int, float, type(None)) for row in rows)
         table.add_column(Text(key), justify="right" if flush else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(_plain(row.get(key)))) for key in columns))
-    # In a pipe a row stays on one line, for grep.
-    Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+    for texts in zip(*cells.values(), strict=True):
+        table.add_row(*map(Text, texts))
+    console = Console()
+    words = [max(map(len, " ".join([key, *texts]).split())) for key, texts in cells.items()]
+    if not sys.stdout.isatty():
+        console.width = UNWRAPPED_WIDTH  # a row stays on one line, for grep
+    elif sum(words) + 2 * (len(words) - 1) > console.width:
+        _print_records(cells, console.width)
+        return
+    for column, key, width in zip(table.columns, cells, words, strict=True):
+        column.min_width = width
+        column.no_wrap = not any(" " in text for text in cells[key])
+    with console.capture() as drawn:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
+def _print_records(cells: Mapping[str, Sequence[str]], width: int) -> None:
+    """A paragraph for each row, where the terminal is too narrow for columns."""
+    for texts in zip(*cells.values(), strict=True):
+        facts = "; ".join(f"{key}: {text}" for key, text in zip(cells, texts, strict=True) if text)
+        print(textwrap.fill(facts, width, subsequent_indent="    ", break_on_hyphens=False))
 
 
 def print_win_rates(rows: Rows) -> None:
@@ -75,7 +96,8 @@ def print_win_rates(rows: Rows) -> None:
         shared = [key for key in keys if len({row[key] for row in rows}) == 1]
         said = {key: rows[0][key] for key in shared if key != "matchup"}
         said = {k: v for k, v in said.items() if v is not None and (k, v) != ("variant", "base")}
-        print_text(", ".join(f"{key} {value}" for key, value in said.items()) + "\n ")
+        print_text(", ".join(f"{key} {value}" for key, value in said.items()))
+        print()
         keys = [key for key in keys if key not in (*shared, "matchup")]
     table = [
         {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dis
 import functools
 import hashlib
 import site
@@ -14,6 +15,7 @@ from typing import Any
 
 from labsim._loader import ROOT
 
+DEEPEST = 200
 PLAIN = (type(None), bool, int, float, complex, str, bytes)
 # Set by the interpreter or by pickling, and no part of what a class does.
 BOOKKEEPING = {
@@ -50,7 +52,7 @@ def object_digest(value: object) -> str:
     A notebook cell has no file to read, so code counts by its bytecode. A pickle would not do:
     it differs from one process to the next.
     """
-    return text_digest(*_describe(value, ()))
+    return text_digest(*_describe(value, {}))
 
 
 def state_digest(policy: object) -> str:
@@ -84,29 +86,46 @@ def _text(module: types.ModuleType) -> str:
         return module.__name__
 
 
-def _names(code: types.CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _globals_read(code: types.CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield instruction.argval
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
-            yield from _names(constant)
+            yield from _globals_read(constant)
 
 
-def _describe(value: Any, within: tuple[int, ...]) -> Iterator[str]:
+def _describe(value: Any, seen: dict[int, tuple[int, object]], depth: int = 0) -> Iterator[str]:
+    """`seen` numbers the objects met so far, and keeps them alive so that their ids stay theirs."""
     if isinstance(value, PLAIN):
         yield repr(value)
-    elif id(value) in within or len(within) > 100:
-        yield "..."
+    elif id(value) in seen:
+        yield f"@{seen[id(value)][0]}"
     elif isinstance(value, types.ModuleType):
         yield value.__name__ if _is_library(value.__name__) else module_digest(value)
     elif _is_code(value) and _is_library(value.__module__):
         yield f"{value.__module__}.{value.__qualname__}"
     elif isinstance(value, set | frozenset):
-        yield from sorted(text_digest(*_describe(item, (*within, id(value)))) for item in value)
-    else:
+        # A set's order differs between processes, so no member's description may rest on another's.
+        yield from sorted(map(_describe_member, value))
+    elif depth < DEEPEST:
+        if not isinstance(value, tuple | types.CodeType):  # Python shares equal ones as it likes
+            seen[id(value)] = len(seen), value
         yield "("
         for part in _parts(value):
-            yield from _describe(part, (*within, id(value)))
+            yield from _describe(part, seen, depth + 1)
         yield ")"
+
+
+def _describe_member(value: object) -> str:
+    if isinstance(value, PLAIN):
+        return repr(value)
+    if isinstance(value, tuple | frozenset):
+        members = [*map(_describe_member, value)]
+        return str(members if isinstance(value, tuple) else sorted(members))
+    fields = getattr(value, "__dict__", {})
+    plain = [(name, item) for name, item in fields.items() if isinstance(item, PLAIN)]
+    return f"{type(value).__name__}{plain}"
 
 
 def _parts(value: Any) -> list[Any]:
@@ -119,7 +138,7 @@ def _parts(value: Any) -> list[Any]:
         return [value.__name__, value.__bases__, members]
     if isinstance(value, types.FunctionType):
         known = value.__globals__
-        names = [name for name in _names(value.__code__) if not name.startswith("__")]
+        names = [name for name in _globals_read(value.__code__) if not name.startswith("__")]
         used = [(name, known[name]) for name in names if name in known]
         return [value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__, used]
     if isinstance(value, types.CodeType):

@@ -68,8 +68,6 @@ def write(folder: Path, scratch: Path, manifest: Manifest) -> None:
 def read(folder: Path) -> Manifest:
     path = folder / FILE
     if not os.path.isfile(path):
-        if os.path.isfile(folder / "run" / FILE):
-            raise BadInput(f"{folder} is a report; its run is {folder / 'run'}")
         problem = f"it has no {FILE}" if os.path.isdir(folder) else "there is no such folder"
         raise BadInput(f"{folder} is not a run: {problem}; `labsim run --out` makes one")
     try:

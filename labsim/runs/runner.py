@@ -44,7 +44,12 @@ def study_size(study: Study) -> str:
 
 
 def play_study(
-    study: Study, out: Path, *, jobs: int | None = None, progress: bool = True
+    study: Study,
+    out: Path,
+    *,
+    jobs: int | None = None,
+    progress: bool = True,
+    temporary: bool = False,
 ) -> list[Shard]:
     """Play whatever the run folder still lacks of the study. Gives all of its shards."""
     with Workers(jobs) as workers, open_store(out, manifest.describe(study)) as store:
@@ -58,7 +63,7 @@ def play_study(
         try:
             fill(store, study, workers, progress=progress)
         except BaseException as error:
-            if kept := sum(shard.games for shard in store.shards):
+            if not temporary and (kept := sum(shard.games for shard in store.shards)):
                 error.add_note(
                     f"{out} holds {kept:,} of {count(sum(store.planned), 'game')}; "
                     "the same command plays the rest."

@@ -20,6 +20,7 @@ from labsim.games import GAMES
 from labsim.runs import manifest
 from labsim.runs.inputs import MAX_GAMES, bullets, count, listed, whole_number
 from labsim.runs.players import stored_policy
+from labsim.runs.progress import notify
 from labsim.runs.shards import Shard, gaps, survey
 from labsim.runs.tables import TYPES, labelled, matchup_schema, unpack_countries
 
@@ -36,6 +37,8 @@ class StoredRun:
 
     def __init__(self, path: str | os.PathLike[str], shards: Sequence[Shard] | None = None) -> None:
         folder = Path(path).expanduser()
+        if not (folder / manifest.FILE).exists() and (folder / "run" / manifest.FILE).exists():
+            folder /= "run"  # the folder of `labsim balance`
         self.manifest = manifest.read(folder)
         """The content of `manifest.json`."""
         self.path = folder.absolute()
@@ -141,8 +144,11 @@ class StoredRun:
         """Play a stored game again and tell it. Users' policies repeat their stored answers.
 
         `matchup` is an id, enough of one to tell (`"anaconda/potent"`) or a row of `matchups`.
+        The default is the first.
         """
-        index = self._find(matchup)
+        if matchup is None and len(self._matchups) > 1:
+            notify(f"This is the first of {len(self._matchups)} matchups; --matchup picks another.")
+        index = 0 if matchup is None else self._find(matchup)
         stored, game = self._matchups[index], self.game
         game_id = whole_number("game_id", game_id, 0, MAX_GAMES)
         shards = [s for s in self._shards if s.matchup == index and s.start <= game_id < s.stop]

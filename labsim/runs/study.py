@@ -210,7 +210,11 @@ def _matchups(request: Request, problems: Problems) -> list[Matchup]:
             for pair in itertools.product(*seats):
                 matchup = seat(game, name, scenario, pair, variant)
                 matchups.setdefault(matchup.id, matchup)
-    return list(matchups.values())
+    # Within a scenario, its difficulties stay together and the two-player matchups follow.
+    places = {name: place for place, name in enumerate(sound)}
+    return sorted(
+        matchups.values(), key=lambda m: (places[m.scenario_id], m.scenario.get("players", 1))
+    )
 
 
 def _or_default(values: list[Any]) -> list[Any]:

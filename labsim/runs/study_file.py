@@ -52,7 +52,7 @@ def load_study(request: Request, defaults: Request | None = None) -> Study:
     # Paths on the command line start from the working folder, not from the study's.
     policies = {side: _anchored(asked) for side, asked in request.policies.items()}
     request = dataclasses.replace(request, scenarios=None, policies=policies)
-    return plan(_over(request, written), problems)
+    return plan(_over(_over(request, written), defaults), problems)
 
 
 def _anchored(asked: Any) -> Any:

@@ -157,7 +157,7 @@ def test_balance_can_be_run_again_and_loses_no_run(folder):
     line = f"balance lets-roll --difficulty basic {SMALL}"
     first = rows(line)
     assert (folder / "reports/balance/index.html").is_file()
-    assert rows(line) == first
+    assert rows(line) == first == rows("summary reports/balance")
     before = contents("reports/balance/run")
     assert "seed" in cli(f"{line} --seed 1 --out reports/balance", status=2).stderr
     assert contents("reports/balance/run") == before

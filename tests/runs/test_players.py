@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 from polars.testing import assert_frame_equal
@@ -164,6 +165,20 @@ def test_a_class_counts_with_the_globals_that_it_uses():
     changed = cell(USES_GLOBALS)["Mine"]()
     changed.weights[1] = 2
     assert state_digest(changed) != state_digest(cell(USES_GLOBALS)["Mine"]())
+
+
+def test_a_notebooks_other_variables_do_not_count():
+    assert object_digest(cell(f"options = 1\n{DICE}")["Dice"]) == object_digest(cell(DICE)["Dice"])
+
+
+def test_a_web_of_objects_is_walked_once():
+    def web(last):
+        nodes = [SimpleNamespace(worth=worth) for worth in [*range(30), last]]
+        for node in nodes:
+            node.neighbours = list(nodes)
+        return object_digest(nodes[0])
+
+    assert web(1) == web(1) != web(2)
 
 
 def test_hashes_are_the_same_in_every_process():

@@ -1,5 +1,6 @@
 import dataclasses
 import json
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -10,7 +11,7 @@ import labsim
 from labsim.games import GAMES
 from labsim.runs import tasks
 from labsim.runs.shards import Shard, gaps
-from tests.runs.support import assert_same_tables, contents, quick
+from tests.runs.support import Dice, assert_same_tables, contents, quick
 
 
 @pytest.fixture
@@ -190,6 +191,7 @@ def test_a_matchup_is_found_by_enough_of_its_id():
     run = quick(["lets-roll", "anaconda"], difficulty=["basic", "potent"], games=1)
     assert run.scenario("Anaconda/potent") == run.scenario(3)
     assert run.scenario(3)["difficulty"] == "potent"
+    assert run.replay(0).title.startswith("lets-roll/basic/")
     with pytest.raises(labsim.BadInput, match="say which matchup"):
         run.replay(0, "potent")
 
@@ -198,3 +200,11 @@ def test_gaps_are_all_that_shards_leave():
     shards = [Shard(0, 2, 4, ""), Shard(0, 6, 10, ""), Shard(2, 0, 3, "")]
     expected = [(0, range(2)), (0, range(4, 6)), (1, range(10)), (2, range(3, 10))]
     assert gaps(shards, [10, 10, 10]) == expected
+
+
+def test_the_manual_has_every_column_and_reason():
+    manual = (Path(__file__).parents[2] / "docs" / "runs.md").read_text("utf-8")
+    run = quick(us=Dice, games=1, log="plays")
+    names = {name for table in run.tables for name in run.table(table).collect_schema()}
+    names = (names - set(run.game.board.columns)) | {ending.reason for ending in run.endings}
+    assert [name for name in sorted(names) if f"`{name}`" not in manual] == []
