@@ -1,0 +1,1 @@
+"""The charts. Each is drawn from one frame, which a report stores beside it as CSV."""

@@ -1,0 +1,52 @@
+"""Numbers and lists as a reader would say them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """Rounding never turns a rare thing into none, or nearly all into all."""
+    step = 10.0**-decimals
+    if 0 < 100 * share <= step / 2:
+        return f"<{step:.{decimals}f}%"
+    if 0 < 100 * (1 - share) <= step / 2:
+        return f">{100 - step:.{decimals}f}%"
+    return f"{100 * share:.{0 if share in (0, 1) else decimals}f}%"
+
+
+def decimals_for(games: int) -> int:
+    return 1 if games >= 1000 else 0
+
+
+def interval(low: float, high: float, decimals: int = 1) -> str:
+    return f"{100 * low:.{decimals}f}\N{EN DASH}{100 * high:.{decimals}f}%"
+
+
+def points(difference: float, decimals: int = 1) -> str:
+    """A difference of two rates in percentage points, with its sign."""
+    text = f"{100 * difference:+.{decimals}f}"
+    return text[1:] if float(text) == 0 else text.replace("-", "\N{MINUS SIGN}")
+
+
+def series(items: Iterable[str], most: int = 6) -> str:
+    """Such as "a, b and c", or "a; b; and c" where the items hold commas."""
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    if len(words) < 2:
+        return "".join(words)
+    if any("," in word or " and " in word for word in words):
+        return f"{'; '.join(words[:-1])}; and {words[-1]}"
+    return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def shortened(text: str, most: int) -> str:
+    """One printable line. The middle goes, since names that are alike differ at their ends."""
+    line = "".join(letter if letter.isprintable() else " " for letter in text)
+    half = (most - 1) // 2
+    return line if len(line) <= most else f"{line[:half]}…{line[-half:]}"
