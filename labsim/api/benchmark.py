@@ -104,10 +104,10 @@ def rates(loads: dict[str, Callable[[int], None]], seconds: float) -> dict[str, 
     sizes = {}
     for what, play in loads.items():
         play(1)
-        games = 2
-        while (spent := _cpu_seconds(play, games)) < seconds / 4:
+        games, fixed = 2, _cpu_seconds(play, 1)
+        while (spent := _cpu_seconds(play, games)) < 2 * fixed + seconds / 4:
             games *= 3
-        sizes[what] = max(1, round(games * seconds / spent))
+        sizes[what] = max(1, round(games * seconds / (spent - fixed)))
     rounds = [
         {what: sizes[what] / _cpu_seconds(play, sizes[what]) for what, play in loads.items()}
         for _ in range(ROUNDS)

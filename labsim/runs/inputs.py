@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import numbers
 import os
 import re
@@ -29,7 +28,7 @@ def whole_number(key: str, value: object, low: int, high: int) -> int:
     elif isinstance(value, str) and re.fullmatch(r"\d{1,9}(\.\d{1,9})?([eE]\d)?", value.strip()):
         return whole_number(key, float(value), low, high)
     elif isinstance(value, numbers.Real) and not isinstance(value, bool) and value % 1 == 0:
-        number = math.floor(value)
+        number = round(value)
     if number is None or not low <= number <= high:
         shown = value if number is None else number
         raise BadInput(f"{key}: expected a whole number from {low} to {high:,}, not {shown!r}")

@@ -59,7 +59,7 @@ def describe(study: Study) -> Manifest:
 
 def write(folder: Path, scratch: Path, manifest: Manifest) -> None:
     with open(scratch / FILE, "w", encoding="utf-8") as file:
-        json.dump(manifest, file, indent=1)
+        file.write(json.dumps(manifest, indent=1))
         file.flush()
         os.fsync(file.fileno())
     os.replace(scratch / FILE, folder / FILE)

@@ -20,7 +20,7 @@ from labsim.runs.store import Store, open_store, scratch_file
 from labsim.runs.study import Matchup, Study
 from labsim.runs.workers import Workers
 
-BYTES_A_GAME = {"games": 40, "turns": 300, "plays": 1000}
+BYTES_A_GAME = {"games": 20, "turns": 200, "plays": 900}
 """Roughly, for saying how large a study is."""
 
 
