@@ -26,13 +26,13 @@ from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER, gain_wmd, plac
 from labsim.games.labyrinth.rules.questions import (
     BOT_TRAVEL_TO,
     PLACE_PLOT,
+    RECRUIT_IN,
     SECOND_CARD,
     SEEK_RECRUITS,
     SEEK_WMD,
 )
 from labsim.games.labyrinth.rules.radicalization import radicalize
 from labsim.games.labyrinth.rules.recruit import (
-    recruit,
     recruit_die_by_die,
     recruit_number,
     recruit_sites,
@@ -127,7 +127,10 @@ class Madrassas(Event):
         sites = recruit_sites(state) | state.poor | state.islamist
         if not game.rules.solitaire:
             if sites:
-                recruit(game, sites, dice, state.cells_on_track)
+                game.targets.clear()
+                for _i in range(dice):  # The event orders every die rolled.
+                    game.targets.add(game.ask(JIHADIST, RECRUIT_IN, sites))
+                roll_recruits(game, state.cells_on_track)
             return 0
         if not sites or not state.cells_on_track:
             return dice

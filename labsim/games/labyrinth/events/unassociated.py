@@ -7,7 +7,6 @@ from typing import final
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, first, has, least, most
-from labsim.engine.fast.pile import Pile
 from labsim.games.labyrinth.events.steps import (
     choose_posture,
     insurgencies,
@@ -181,10 +180,11 @@ class OilPriceSpike(Event):
                 if event.side == JIHADIST and event.ops == highest:
                     offer.add(event.number)
         else:
-            _offer_cards(game, state.discard)
-            _offer_cards(game, state.lapsing)
+            for pile in (state.discard, state.lapsing):
+                for i in range(pile.size):
+                    _offer_unless_spike(game, pile.at(i))
             if state.first_plot_card != NO_CARD:
-                offer.add(state.first_plot_card)
+                _offer_unless_spike(game, state.first_plot_card)
         if not offer.size:
             return
         offer.sort()
@@ -206,10 +206,9 @@ def _best_jihadist_discard(game: Match) -> i64:
     return highest
 
 
-def _offer_cards(game: Match, pile: Pile) -> None:
-    for i in range(pile.size):
-        if not isinstance(game.events[pile.at(i)], OilPriceSpike):
-            game.offer.add(pile.at(i))
+def _offer_unless_spike(game: Match, card: i64) -> None:
+    if not isinstance(game.events[card], OilPriceSpike):
+        game.offer.add(card)
 
 
 @final

@@ -106,10 +106,11 @@ class SpecialForces(Event):
 @final
 class Fsb(Event):
     def occur(self, game: Match, side: Side) -> None:
-        if not discard_all(game, JIHADIST, WMD_CARDS):
-            strike(game, US, FORMER_SOVIET, self.cells)
         if game.rules.solitaire:  # C4
             show_jihadist_hand(game.state)
+        if not discard_all(game, JIHADIST, WMD_CARDS):
+            strike(game, US, FORMER_SOVIET, self.cells)
+        if game.rules.solitaire:
             shuffle_pile(game)
 
 
