@@ -33,7 +33,6 @@ from labsim.runs.workers import job_count
 
 BALANCE_OUT = Path("reports", "balance")
 BALANCE = Request(scenarios="all", difficulty="all", games=10_000)
-REPORT_MARK = ".labsim-report"
 
 
 def simulate(
@@ -140,7 +139,6 @@ def report(run: Run | PathLike, out: PathLike, *, jobs: int | None = None) -> Pa
     job_count(jobs)
     _check_report_folder(folder)
     make_folder(folder)
-    (folder / REPORT_MARK).touch()
     return write_report(run, folder, jobs=jobs)
 
 
@@ -148,8 +146,14 @@ def as_run(run: Run | PathLike) -> Run:
     return run if isinstance(run, Run) else open_run(run)
 
 
+def _report_mark(folder: Path) -> Path:
+    from labsim.reporting.folder import LEDGER
+
+    return folder / LEDGER
+
+
 def _check_report_folder(folder: Path) -> None:
-    if is_unused(folder) or (folder / REPORT_MARK).exists():
+    if is_unused(folder) or _report_mark(folder).exists():
         return
     run = folder / "run"
     only_a_run = [name for name in os.listdir(folder) if not name.startswith(".")] == ["run"]
@@ -162,7 +166,7 @@ def _check_report_folder(folder: Path) -> None:
 def _set_aside(run: Path) -> None:
     places = (run.parent / "earlier" / f"run-{number}" for number in itertools.count(1))
     place = next(place for place in places if not place.exists())
-    (run.parent / REPORT_MARK).touch()
+    _report_mark(run.parent).touch()
     make_folder(place.parent)
     run.rename(place)
     notify(f"{run} held a run with other settings or rules; it is now {place}")

@@ -93,7 +93,12 @@ def resolve(
                 set=set,
             )
 
-    after = positions(moves)
+    try:
+        after = positions(moves)
+    except labsim.UnreadableMove as error:
+        if len(moves) > 1 and not any(" " in move for move in moves):
+            error.add_note(f'Put each move in quotes: "{" ".join(moves)}"')
+        raise
     if json:
         output.rows(after)
     else:

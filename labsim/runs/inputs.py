@@ -22,7 +22,7 @@ WHOLE = re.compile(r"[+-]?(\d{1,30}|\d{1,3}([, _]\d{3}){1,9})")
 
 def whole_number(key: str, value: object, low: int, high: int) -> int:
     """`value` as an integer in range. `"10,000"` and `1e4` count; `True` does not."""
-    number = None
+    number: Any = None
     if isinstance(value, str) and WHOLE.fullmatch(value.strip()):
         number = int(re.sub("[, _]", "", value.strip()))
     elif isinstance(value, str) and re.fullmatch(r"\d{1,9}(\.\d{1,9})?([eE]\d)?", value.strip()):
@@ -32,7 +32,7 @@ def whole_number(key: str, value: object, low: int, high: int) -> int:
     if number is None or not low <= number <= high:
         shown = value if number is None else number
         raise BadInput(f"{key}: expected a whole number from {low} to {high:,}, not {shown!r}")
-    return number
+    return int(number)
 
 
 def listed(value: Any) -> list[Any]:

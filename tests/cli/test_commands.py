@@ -88,6 +88,7 @@ def test_users_text_stays_text(folder):
         ("check absent.toml", "absent.toml"),
         ("list card", "cards"),
         ("resolve lets-roll 'us 43 dance'", "dance"),
+        ("resolve lets-roll us 43 reserves", '"us 43 reserves"'),
         ("resolve lets-roll 'bot 68' --samples 0", "samples"),
         ("bench --seconds 0", "seconds"),
     ],

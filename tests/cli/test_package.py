@@ -2,6 +2,7 @@ import os
 import pkgutil
 import subprocess
 import sys
+from pathlib import Path
 
 import labsim
 from labsim import _loader
@@ -21,6 +22,14 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "polars", "pandas", "joblib", "matplotlib", "labsim.games"}
+
+
+def test_the_manuals_python_example_runs(tmp_path, monkeypatch, capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+    example = manual.split("```python")[1].split("```")[0]
+    monkeypatch.chdir(tmp_path)
+    exec(example.replace("games=200", "games=18, jobs=1"), {"__name__": "__main__"})
+    assert "seed 0, game 17" in capsys.readouterr().out
 
 
 def test_version_names_the_engine():

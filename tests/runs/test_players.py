@@ -58,11 +58,13 @@ def test_names_tell_policies_apart():
     assert names == ["random", "heuristic", "Mine", "Dice", "Dice-2", "Dice:skip=2"]
 
 
-def test_a_weights_file_is_the_heuristic_under_its_stem(folder):
-    (folder / "tuned.toml").write_text("", encoding="utf-16")
-    run = quick(us="tuned.toml", games=1)
-    assert run.matchups["us"].to_list() == ["tuned"]
-    assert run.manifest["matchups"][0]["policies"]["us"]["built_in"] == "heuristic"
+def test_a_weights_file_goes_to_the_heuristic_under_its_stem(folder, monkeypatch):
+    game, asked = GAMES["labyrinth"], []
+    monkeypatch.setattr(game, "policy", lambda *call: asked.append(call) or labsim.Heuristic())
+    (folder / "tuned.toml").write_text("[us]\nprestige = 3", encoding="utf-16")
+    player = load_player(game, "us", "tuned.toml")
+    assert asked == [("us", "heuristic", {"weights": {"us": {"prestige": 3}}})]
+    assert (player.name, player.built_in) == ("tuned", True)
 
 
 @pytest.mark.parametrize(
