@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol, TypeAlias
 
 from labsim.engine.account import Account
+from labsim.engine.layout import Fate, Layout, Tile, Use
 from labsim.engine.policy import Policy
 
 Scenario: TypeAlias = dict[str, Any]
@@ -111,6 +112,10 @@ class Game(Protocol):
     tracks: tuple[Track, ...]
     endings: tuple[Ending, ...]
     board: PackedBoard
+    layout: Layout
+    fates: tuple[Fate, ...]
+    """One for each side."""
+    uses: tuple[Use, ...]
 
     def scenarios(self) -> dict[str, str]:
         """The ids and printed names of the built-in scenarios."""
@@ -183,6 +188,9 @@ class Game(Protocol):
 
     def describe(self, scenario: Scenario) -> str:
         """A position as plain text."""
+
+    def tiles(self, position: Scenario) -> dict[str, Tile]:
+        """What a drawing of a position shows on each space of `layout`."""
 
     def listing(self, topic: str, scenario: Scenario | None = None) -> list[dict[str, Any]]:
         """The rows of `labsim list cards`, `countries` or `rules`."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from labsim.engine.game import BoardField, Column, Ending, PackedBoard, Track
+from labsim.engine.layout import Use
 from labsim.games.labyrinth.logs.metrics import COUNTRIES_PER_COLUMN, PIECE_RADIX
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
 from labsim.games.labyrinth.rules.terms import ALIGNMENTS, GOVERNANCES, REGIME_CHANGES, SIDES
@@ -72,6 +73,29 @@ COUNTS: Final = {
     "plots_blocked": "plots removed by Alert or an event",
     "plots_resolved": "plots that went off",
 }
+
+USES: Final = tuple(
+    Use(column.partition("_")[0], column, name)
+    for column, name in {
+        "us_events": "Event",
+        "us_war_of_ideas": "War of Ideas",
+        "us_deploys": "Deploy",
+        "us_regime_changes": "Regime Change",
+        "us_withdrawals": "Withdraw",
+        "us_disrupts": "Disrupt",
+        "us_alerts": "Alert",
+        "us_reassessments": "Reassessment",
+        "us_reserves": "Reserves",
+        "jihadist_events": "Event",
+        "jihadist_recruits": "Recruit",
+        "jihadist_travels": "Travel",
+        "jihadist_jihads": "Minor Jihad",
+        "jihadist_major_jihads": "Major Jihad",
+        "jihadist_plots": "Plot",
+        "jihadist_reserves": "Reserves",
+        "jihadist_radicalizations": "Radicalization",
+    }.items()
+)
 
 GAME_ID: Final = Column("game_id", "int64", "the game's number, from 0; it picks the game's luck")
 METRICS: Final = (

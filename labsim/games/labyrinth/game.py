@@ -9,11 +9,13 @@ from typing import Final
 from labsim import _loader
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Column, Ending, Scenario, Track
+from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
 from labsim.games.labyrinth import data, playing
-from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS
+from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.files import describe, listing, resolve, schema
+from labsim.games.labyrinth.layout import FATES, LAYOUT, tiles
 from labsim.games.labyrinth.policies import (
     Flowchart,
     LabyrinthPolicy,
@@ -56,6 +58,9 @@ class Labyrinth:
     tracks: tuple[Track, ...] = TRACKS
     endings: tuple[Ending, ...] = ENDINGS
     board = BOARD
+    layout = LAYOUT
+    fates: tuple[Fate, ...] = FATES
+    uses: tuple[Use, ...] = USES
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)
@@ -66,6 +71,7 @@ class Labyrinth:
     resolve = staticmethod(resolve.resolve)
     changes = staticmethod(describe.changes)
     describe = staticmethod(describe.describe)
+    tiles = staticmethod(tiles)
     listing = staticmethod(listing.listing)
 
     def scenarios(self) -> dict[str, str]:
