@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from labsim.engine.fast.bits import has
+from labsim.games.labyrinth.files.moves import Move
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q
-from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, NAMES, PAKISTAN
-from labsim.games.labyrinth.rules.deployment import within_reach
+from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, NAMES, PAKISTAN, TRACK
+from labsim.games.labyrinth.rules.deployment import free_troops, within_reach
 from labsim.games.labyrinth.rules.jihad import open_to_jihad
 from labsim.games.labyrinth.rules.markers import BIOMETRICS, FATA, GTMO
 from labsim.games.labyrinth.rules.match import Match
@@ -45,14 +46,59 @@ NO_SUCH_OPERATION: Final = {
     PASS: "a card must be used for its event or an operation (5.2.2.1)",
 }
 DICE: Final = (q.RECRUIT_IN, q.JIHAD_IN, q.PLOT_IN, q.TRAVEL_FROM)
+TARGETS: Final = {
+    DISRUPT: q.DISRUPT_IN,
+    JIHAD: q.JIHAD_IN,
+    MAJOR_JIHAD: q.MAJOR_JIHAD_IN,
+    PLOT: q.PLOT_IN,
+}
+RESERVES_RULE: Final = {ALERT: "7.5.1", REGIME_CHANGE: "7.3.4", WITHDRAW: "7.3.5", DEPLOY: "7.3.2"}
+
+
+def why_not_move(game: Match, move: Move, question: Question, options: list[int]) -> str | None:
+    """What is wrong with the move as a whole, seen at this question and before any die is cast."""
+    if question is q.USE and move.use not in options:
+        return _why_not_there(game, move)
+    if question is q.DEPLOY_FROM and not set(move.given.get(question, ())) <= set(options):
+        return _why_not_there(game, move)
+    if question is q.SPEND_RESERVES and len(options) == 1 and question not in move.switches:
+        rule = RESERVES_RULE.get(move.use, "7.1.1")
+        return f"the card's value is too low without +reserves ({rule})"
+    if question is q.DEPLOY_TO and move.given.get(question) == [game.subject]:
+        return "troops must go somewhere else (7.3.1)"
+    if question in (q.MAJOR_JIHAD_IN, *DICE):
+        dice = [c for listed in (q.MAJOR_JIHAD_IN, *DICE) for c in move.given.get(listed, ())]
+        dice = [country for country in dice if country < COUNTRY_COUNT]
+        if len(dice) > game.value:
+            return f"{len(dice)} are listed, but the value is {game.value} (8.1.2)"
+        if question is q.TRAVEL_FROM:
+            for origin in dice:
+                if dice.count(origin) > game.state.mobile_cells(origin):
+                    return f"{NAMES[origin]} has too few cells, which travel once each (8.3.3)"
+    return None
+
+
+def _why_not_there(game: Match, move: Move) -> str | None:
+    """The rules stopped the move before its target, but the target gives the better reason."""
+    state = game.state
+    named = {key: given[0] for key, given in move.given.items() if given}
+    target = TARGETS.get(move.use)
+    if target in named and named[target] < COUNTRY_COUNT:
+        return _why_not_country(game, target, named[target])
+    if move.use == DEPLOY and named.get(q.DEPLOY_FROM) == TRACK and state.troops_on_track:
+        destination = named.get(q.DEPLOY_TO, TRACK)
+        return _why_not_country(game, q.DEPLOY_TO, destination) if destination < TRACK else None
+    if move.use == REGIME_CHANGE and state.us_posture() == HARD:
+        origin = named.get(q.INVADE_FROM, COUNTRY_COUNT)
+        if origin < COUNTRY_COUNT and has(state.regime_change, origin):
+            return _why_not_country(game, q.INVADE_FROM, origin)
+    return None
 
 
 def why_not(game: Match, side: int, question: Question, answer: int, options: list[int]) -> str:
     reason = None
     if question is q.USE:
         reason = why_not_use(game, side, answer)
-    elif question is q.SPEND_RESERVES:
-        reason = "the card's value is too low without +reserves (7.1.1)"
     elif question is q.REASSESS_WITH:
         reason = NO_SUCH_OPERATION[REASSESS]
     elif question is q.TROOPS:
@@ -103,7 +149,8 @@ def _why_not_country(game: Match, question: Question, country: int) -> str | Non
             return f"{name} is under Islamist Rule, where only Regime Change is allowed (7.1.3)"
         if not has(within_reach(state, game.value), country):
             needed = state.governance(country)
-            return f"{name} needs a value of {needed}, not {game.value} (7.1.1)"
+            rule = "7.1.1, 7.3.2" if question is q.DEPLOY_TO else "7.1.1"
+            return f"{name} needs a value of {needed}, not {game.value} ({rule})"
     if question is q.WAR_OF_IDEAS_IN:
         if not has(MUSLIM, country):
             return f"War of Ideas cannot change the posture of {name} (7.2.3)"
@@ -117,7 +164,14 @@ def _why_not_country(game: Match, question: Question, country: int) -> str | Non
             return "FATA forbids Disrupt in Pakistan (7.4.1, 6.2.2)"
         return f"{name} needs a cell or Cadre, and to be an Ally, garrisoned or non-Muslim (7.4.1)"
     if question is q.DEPLOY_TO:
-        return f"{name} is not an Ally, or is where the troops are (7.3.3)"
+        return f"{name} is not an Ally (7.3.3)"
+    if question in (q.DEPLOY_FROM, q.INVADE_FROM) and has(state.regime_change, country):
+        free = free_troops(state, country)
+        return f"{name} is under Regime Change, and can spare {free} troops (7.3.1, 7.3.4)"
+    if question is q.DEPLOY_FROM:
+        return f"{name} has no troops (7.3.1)"
+    if question is q.REGIME_CHANGE_IN and not has(state.islamist, country):
+        return f"{name} is not under Islamist Rule (7.3.4)"
     if question is q.RECRUIT_IN:
         return f"{name} has no cell or Cadre (8.2.2)"
     if question is q.TRAVEL_TO and state.in_effect(BIOMETRICS):

@@ -11,9 +11,10 @@ from labsim.engine.game import Scenario
 from labsim.engine.policy import Policy
 from labsim.games.labyrinth.files.moves import BOT, STEPS, Move, MoveReader
 from labsim.games.labyrinth.files.position import write_position
+from labsim.games.labyrinth.files.refusals import why_not_move
 from labsim.games.labyrinth.files.script import Misfit, Script
 from labsim.games.labyrinth.logs.notation import ARGUMENTS
-from labsim.games.labyrinth.players.scripted import Prompted
+from labsim.games.labyrinth.players.scripted import OPEN, Prompted
 from labsim.games.labyrinth.policies import Flowchart, Random
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.cards import draw, take_from_hand
@@ -37,6 +38,7 @@ from labsim.games.labyrinth.rules.terms import (
     REASSESS,
     US,
     USES,
+    YES,
     opponent,
 )
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, declare
@@ -78,8 +80,17 @@ class Resolver:
         self.script = Script(reader)
         defaults = Random(), Flowchart() if seating.rules.solitaire else Random()
         players = [seating.player(s, policies[s] or defaults[s]) for s in (US, JIHADIST)]
-        self.game = seating.match(*(Prompted(self.script, player) for player in players))
+        self.game = seating.match(*(Prompted(self._answer, player) for player in players))
         self.script.game = self.game
+
+    def _answer(self, side: int, question: q.Question, options: list[int]) -> int:
+        move = self.script.move
+        if self.game.depth == 0 and (reason := why_not_move(self.game, move, question, options)):
+            raise IllegalMove(reason)
+        answer = self.script(side, question, options)
+        # A `major-jihad` is Major in every country that it lists, wherever the cells allow.
+        listed = question is q.ALSO_MAJOR and q.JIHAD_IN in move.given
+        return YES if answer == OPEN and listed else answer
 
     def fits(self, sample: int) -> bool:
         try:

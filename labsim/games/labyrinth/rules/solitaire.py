@@ -104,6 +104,8 @@ def bot_operations(game: Match) -> None:
         uses |= bit(JIHAD)
     if state.available_cells() and not state.in_effect(GTMO):
         uses |= bit(RECRUIT)
+    if uses == bit(TRAVEL):
+        game.say("Flowchart: no Jihad is called for, and Recruit is not possible")
     _conduct(game, game.ask(JIHADIST, BOT_OPERATION, uses))
 
 
@@ -155,6 +157,8 @@ def _plot(game: Match) -> i64:
     if not available_markers(game.state):
         game.say("No plot marker is Available")
         return game.value
+    if not plot_targets(game.state):
+        game.say("No cell is outside Islamist Rule (8.5.1)")
     unspent = _fill_countries(game, BOT_PLOT, plot_targets(game.state) | bit(DONE))
     roll_plots(game)
     return unspent

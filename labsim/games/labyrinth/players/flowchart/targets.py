@@ -52,7 +52,7 @@ def plot_site(game: Match, candidates: Countries, by_event: bool) -> Country:
     state = game.state
     step = first_step(state, candidates)
     if step == NO_STEP:
-        game.say("Flowchart: no other country is worth a plot (9.4.2.2)")
+        game.say("Flowchart: no unused cell is in a country worth a plot (9.4.2.2)")
         return DONE
     pool = EVERYWHERE
     if step in (AT_US_POSTURE, IN_NON_MUSLIM):
