@@ -93,6 +93,8 @@ def _for_event(game: Match, question: Question, options: i64) -> i64:
         return targets.shift_site(game, prefer(options, ~state.adversary))
     if question is q.WORSEN and not isinstance(event, JayshAlMahdi):
         return targets.shift_site(game, options)
+    if question is q.ADD_AID or question is q.BESIEGE:
+        return any_of(game, options, MUSLIM)  # A handicap's markers
     if question is q.EX_KGB_TARGET:
         return _ex_kgb_target(game)
     if question.answers == q.A_COUNTRY and not options & ~EVERYWHERE:
