@@ -31,6 +31,13 @@ def first(members: i64) -> i64:
     return count((members & -members) - 1)
 
 
+def last(members: i64) -> i64:
+    """The highest member of a set that is not empty."""
+    while members & (members - 1):
+        members &= members - 1
+    return first(members)
+
+
 def nth(members: i64, index: i64) -> i64:
     for _i in range(index):
         members &= members - 1

@@ -38,7 +38,7 @@ class Seating:
         if policy is None:
             return Playback(side, self.tape)
         if isinstance(policy, LabyrinthPolicy) and is_built_in(policy):
-            return policy.player(side)
+            return policy.player(side, self.rules)
         make_view = partial(View, scenario=self.scenario)
         relay = Relay(
             side, policy, name or type(policy).__name__, self.events, self.tape, make_view

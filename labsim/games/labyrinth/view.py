@@ -26,6 +26,7 @@ from labsim.games.labyrinth.players.relay import Relay
 from labsim.games.labyrinth.players.scripted import note_line
 from labsim.games.labyrinth.rules.board import IDS, NAMES
 from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.numbers import Rules
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.state import State
@@ -270,10 +271,10 @@ class View:
         events = self._game.events
         return tuple([events[number].card for number in numbers])
 
-    def _consult(self, policy: Policy, make_player: Callable[[int], Player]) -> Option:
+    def _consult(self, policy: Policy, make_player: Callable[[int, Rules], Player]) -> Option:
         """The answer of a built-in policy's compiled player, which lasts for the game."""
         if id(policy) not in self._players:
-            self._players[id(policy)] = policy, make_player(self._relay.side)
+            self._players[id(policy)] = policy, make_player(self._relay.side, self._game.rules)
             self._players[id(policy)][1].start(self._game)
         return self._relay.consult(self._game, self._players[id(policy)][1])
 

@@ -18,6 +18,7 @@ CARDS: Final[dict[str, dict[str, Any]]] = _cards["cards"]
 CARD_SETTINGS: Final[dict[str, dict[str, Any]]] = _cards["settings"]
 RULES: Final[dict[str, dict[str, Any]]] = _rules["rules"]
 RULINGS: Final[dict[str, dict[str, Any]]] = _rules["rulings"]
+FEATURES: Final[dict[str, dict[str, Any]]] = _read("features.toml")
 
 DIFFICULTIES: Final = ("basic", "coherent", "attractive", "potent", "infectious", "virulent")
 SETUP_STEPS: Final = ("place-three-cells", "roll-schengen-postures")

@@ -130,6 +130,7 @@ def _offer_reserves(game: Match, side: Side, use: i64) -> None:
 def conduct(game: Match, side: Side, use: i64) -> None:
     """One operation with the value in use."""
     state = game.state
+    game.operation = use
     game.count_use(side, use)
     if use == RESERVES:
         state.reserves[side] = least(game.rules.max_reserves, state.reserves[side] + game.value)

@@ -25,6 +25,7 @@ from labsim.games.labyrinth.rules.terms import (
     NATO_TROOPS,
     NO,
     POOR,
+    REGIME_CHANGE,
     SOFT,
     US,
     YES,
@@ -108,6 +109,7 @@ def regime_change_targets(state: State) -> Countries:
 
 def regime_change(game: Match, country: Country) -> None:
     state = game.state
+    game.operation = REGIME_CHANGE
     fewest = game.rules.regime_change_troops
     origin = game.ask_about(US, INVADE_FROM, country, able_to_send(state, fewest) & ~bit(country))
     _send(game, origin, country, fewest, free_troops(state, origin), False)
@@ -142,6 +144,7 @@ def _send(
 ) -> None:
     """Move between `fewest` and `free` troops. NATO may leave too, but never arrives (R3)."""
     state = game.state
+    game.sending_from = origin
     cubes = state.troops_on_track if origin == TRACK else state.cubes[origin]
     if has(state.nato, origin):
         fewest_beside_nato: i64 = 0 if nato_counts else fewest

@@ -87,6 +87,7 @@ def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
     game.card = event.number
     game.value = event.ops
     game.depth += 1
+    game.events_begun += 1
     occurs = not (game.rules.solitaire and side == JIHADIST and event.lacks_plot_site(game))
     if occurs:
         if game.watched:

@@ -92,11 +92,15 @@ class Match:
         self.card: i64 = NO_CARD
         self.value: i64 = 0
         self.use: i64 = PASS
+        self.operation: i64 = PASS
+        """The operation under way, which within an event may differ from the card's use."""
         self.event: Event = events[NO_CARD]
         self.depth: i64 = 0
         """How many events are being carried out, one within another."""
         self.subject: i64 = NOWHERE
         """The country that the next question is about."""
+        self.sending_from: i64 = NOWHERE
+        """Where the troops that are being moved start."""
         self.in_play = Pile()
         self.occurred = Pile()
         """The cards in play whose event has occurred."""
@@ -116,6 +120,7 @@ class Match:
         self.decisions: i64 = 0
         self.serial: i64 = 0
         """Changes with each play or step."""
+        self.events_begun: i64 = 0
         self.asked: i64 = 0
         """Decisions made in this play so far."""
         self.history = Pile()

@@ -1,0 +1,339 @@
+"""What a position is worth to the US, as a sum over countries and tracks.
+
+A player never adds it all up. It asks what one change would add or take away.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, clamp, count, first, has, least, most
+from labsim.games.labyrinth.players.heuristic.weights import RIPE_WITHIN, Strategy, Weights
+from labsim.games.labyrinth.rules.board import (
+    CENTRAL_ASIA,
+    COUNTRY_COUNT,
+    LINKS,
+    MUSLIM,
+    NON_MUSLIM,
+    PAKISTAN,
+    RESOURCES,
+    RUSSIA,
+    UNITED_STATES,
+    Countries,
+    Country,
+)
+from labsim.games.labyrinth.rules.jihad import open_to_jihad
+from labsim.games.labyrinth.rules.markers import FATA
+from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.terms import (
+    ADVERSARY,
+    ALLY,
+    FAIR,
+    GOOD,
+    HARD,
+    ISLAMIST,
+    MAX_FUNDING,
+    MAX_PRESTIGE,
+    MAX_VALUE,
+    MAX_WORLD_POSTURE,
+    POOR,
+    SOFT,
+    UNMARKED,
+)
+
+CARDS_PER_TURN: Final = 17
+NEVER: Final = -1e9
+WMD_SOURCES: Final = (1 << RUSSIA) | (1 << CENTRAL_ASIA)
+
+
+@final
+class Appraisal:
+    def __init__(self, weights: Weights, strategy: Strategy, state: State) -> None:
+        self.w = weights
+        self.strategy = strategy
+        self.state = state
+
+        # Set by survey()
+        self.future = 1.0
+        """From 1, with all the time in the world, down to 0."""
+        self.lateness = 0.0
+        self.last_turn = False
+        self.good: i64 = 0
+        self.islamist: i64 = 0
+        self.poor_countries: i64 = 0
+        self.support: i64 = 0
+        self.hard = True
+        self.wmd: i64 = 0
+        self.beside_good: i64 = 0
+        self.valued: i64 = 0
+        self.as_it_is = vec[float]([0.0] * COUNTRY_COUNT)
+        self.if_good = vec[float]([0.0] * COUNTRY_COUNT)
+        self.if_islamist = vec[float]([0.0] * COUNTRY_COUNT)
+
+        # A sketch of one country: look() fills it in, the caller alters it, change() values it.
+        self.country: i64 = 0
+        self.governance: i64 = 0
+        self.alignment: i64 = 0
+        self.cells: i64 = 0
+        self.actives: i64 = 0
+        self.troops: i64 = 0
+        self.aid: i64 = 0
+        self.besieged = False
+        self.occupied = False
+        self.cadre = False
+
+    def survey(self, state: State) -> None:
+        """Take in a position. Only what both sides can see is used."""
+        self.state = state
+        per_deck = state.deck.size + state.discard.size + state.us_hand.size + CARDS_PER_TURN // 2
+        cards = state.deck.size + (state.rules.decks - state.deck_pass) * per_deck
+        deals = cards // CARDS_PER_TURN
+        turns = float(deals) + float(state.us_hand.size + 1) / 9.0
+        self.last_turn = deals == 0
+        self.future = turns / (turns + abs(self.w.patience) + 0.01)
+        self.lateness = 1.0 / (1.0 + turns * turns * 0.25)
+        self.good = printed_resources(state.good)
+        self.islamist = printed_resources(state.islamist)
+        self.poor_countries = count(state.poor | state.islamist)
+        self.hard = state.us_posture() == HARD
+        self.support = state.posture_balance() if self.hard else -state.posture_balance()
+        self.wmd = wmd_in_play(state)
+        self.beside_good = state.neighbours(state.good & state.ally)
+        self.valued = 0
+
+    # Countries
+
+    def look(self, country: Country) -> None:
+        state = self.state
+        self.country = country
+        self.governance = state.governance(country)
+        self.alignment = state.alignment(country)
+        self.cells = state.cells(country)
+        self.actives = state.actives[country]
+        self.troops = state.troops(country)
+        self.aid = state.aid[country]
+        self.besieged = has(state.besieged, country)
+        self.occupied = has(state.regime_change, country)
+        self.cadre = has(state.cadre, country)
+        if not has(self.valued, country):
+            self.valued |= bit(country)
+            if has(MUSLIM, country):
+                self._weigh_stakes(country)
+            self.as_it_is[country] = self._worth()
+
+    def change(self) -> float:
+        """What the sketch is worth beyond the country as it is."""
+        gain = self._worth() - self.as_it_is[self.country]
+        if self.country == self.strategy.focus and not has(self.state.islamist, self.country):
+            return gain * self.strategy.focus_factor
+        return gain
+
+    def _weigh_stakes(self, country: Country) -> None:
+        """What the country adds if Good, and costs if under Islamist Rule."""
+        resources = RESOURCES[country]
+        good = self.good - resources if self.governance == GOOD else self.good
+        islamist = self.islamist - resources if self.governance == ISLAMIST else self.islamist
+        neither = self.score(good, islamist)
+        self.if_good[country] = self.score(good + resources, islamist) - neither
+        loss = neither - self.score(good, islamist + resources)
+        armed = country == PAKISTAN and self.state.arsenal
+        self.if_islamist[country] = loss + self.w.arsenal * self.future if armed else loss
+
+    def score(self, good: i64, islamist: i64) -> float:
+        """The worth of the two resource totals."""
+        w = self.w
+        rules = self.state.rules
+        worth = float(good) * (w.good_resource + w.good_growth * float(good))
+        worth -= float(islamist) * (w.islamist_resource + w.islamist_growth * float(islamist))
+        if good >= rules.good_resources_to_win:
+            worth += w.victory
+        if islamist >= rules.islamist_resources_to_win:
+            worth -= w.defeat
+        needed = rules.final_resource_ratio * islamist + 1
+        if rules.solitaire:
+            needed = most(needed, rules.solitaire_good_resources)
+        lead = w.final_lead * float(clamp(good - needed, -3, 3))
+        return worth + self.lateness * (lead + w.final_pass if good >= needed else lead)
+
+    def _worth(self) -> float:
+        w = self.w
+        country = self.country
+        cells = float(self.cells)
+        worth = -w.cell * cells
+        if self.cells and has(WMD_SOURCES & ~self.state.ctr, country):
+            worth -= w.cell_near_wmd
+        elif self.cadre and not self.cells:
+            worth -= w.cadre
+        if self.governance == ISLAMIST:
+            return worth - self.if_islamist[country] - w.cell_in_islamist * cells
+
+        garrisoned = self.troops >= self.state.rules.disrupt_troops
+        if garrisoned or self.alignment == ALLY or has(NON_MUSLIM, country):
+            worth += w.active_cell * float(self.actives)
+        if self.troops:
+            worth += self.future * self._military(garrisoned)
+        if has(MUSLIM, country):
+            return worth + self._regime()
+        if country == UNITED_STATES:
+            worth -= cells * (w.cell_in_us + w.cell_in_us_with_wmd if self.wmd else w.cell_in_us)
+        return worth - w.cell_abroad * cells
+
+    def _military(self, garrisoned: bool) -> float:
+        w = self.w
+        worth = w.garrison
+        sheltered = self.country == PAKISTAN and self.state.in_effect(FATA) and not self.occupied
+        if garrisoned and (self.cells or self.cadre) and not sheltered:
+            worth += w.hunting_ground + w.hunting_cell * float(least(self.cells, 4))
+        if self.occupied and self.governance != GOOD:
+            worth += w.occupation
+            if self.troops - self.cells < self.state.rules.regime_change_margin:
+                worth -= w.quagmire
+        return worth
+
+    def _regime(self) -> float:
+        """A Muslim country that is not under Islamist Rule."""
+        w = self.w
+        state = self.state
+        country = self.country
+        size = w.size[RESOURCES[country]] * self.future
+        jihad = has(open_to_jihad(state) | state.islamist, country)
+        pressure = 0.0
+        if self.cells and jihad:
+            pressure = 1.0 + w.further_cell * float(least(self.cells, MAX_VALUE) - 1)
+
+        if self.governance == GOOD:
+            worth = self.if_good[country]
+            if self.alignment == ALLY:
+                pupils = LINKS[country] & MUSLIM & ~(state.good | state.adversary)
+                worth += w.good_ally * size + w.good_neighbour * self.future * float(count(pupils))
+            return worth * (1.0 - w.cell_in_good * pressure)
+
+        standing = w.standing[self.governance * 4 + self.alignment]
+        if self.alignment != ADVERSARY:
+            standing += w.aid * float(least(self.aid, 3))
+        worth = size * (
+            standing + standing * w.beside_good if has(self.beside_good, country) else standing
+        )
+        if self.governance == FAIR:
+            worth -= w.cell_in_fair * size * pressure
+        elif self.governance == POOR and self.poor_countries > 10:
+            worth -= w.poor_country * float(self.poor_countries - 10)
+
+        short = most(0, state.rules.major_jihad_margin + self.troops - self.cells)
+        if short < RIPE_WITHIN and jihad:
+            risk = w.ripe[short]
+            if self.governance == FAIR and not self.besieged:
+                risk *= w.ripe_fair
+            elif self.governance != FAIR and self.besieged:
+                risk *= w.ripe_besieged
+            worth -= risk * self.if_islamist[country]
+        return worth
+
+    # Tracks
+
+    def prestige(self, change: i64) -> float:
+        now = self.state.prestige
+        then = clamp(now + change, 1, MAX_PRESTIGE)
+        gain = self.future * (self.w.prestige[then] - self.w.prestige[now])
+        if self.poor_countries > 12:
+            danger = self.w.isolation * float(self.poor_countries - 12)
+            gain += danger / float(now) - danger / float(then)
+        if then == 1 and self.poor_countries >= self.state.rules.poor_islamist_countries_to_win:
+            gain -= self.w.defeat
+        return gain
+
+    def prestige_roll(self) -> float:
+        rise = 1.0 / 6.0 if self.support < 0 else 1.0 / 3.0
+        up = 0.55 * self.prestige(1) + 0.45 * self.prestige(4)
+        down = 0.55 * self.prestige(-1) + 0.45 * self.prestige(-4)
+        return rise * up + (1.0 - rise) * down
+
+    def funding(self, change: i64) -> float:
+        now = self.state.funding
+        then = clamp(now + change, 1, MAX_FUNDING)
+        return self.future * (self.w.funding[now] - self.w.funding[then])
+
+    def troops_on_track(self, change: i64) -> float:
+        now = self.state.troops_on_track
+        return self.future * (self._track(now + change) - self._track(now))
+
+    def _track(self, cubes: i64) -> float:
+        worth = self.w.troop_on_track * float(cubes)
+        box = self.state.rules.troops_per_box
+        if cubes < 2 * box and not self.last_turn:
+            worth -= self.w.war + self.w.overstretch if cubes < box else self.w.war
+        return worth
+
+    def scarcity(self, change: i64) -> float:
+        """With two players the US wins by removing every cell."""
+        state = self.state
+        if state.rules.solitaire:
+            return 0.0
+        now = state.rules.cells - state.cells_on_track + count(state.sadr)
+        if now + change <= 0:
+            return self.w.victory + self.w.few_cells
+        return self.w.few_cells / float(now + change) - self.w.few_cells / float(most(now, 1))
+
+    def world(self, change: i64) -> float:
+        """A change in the number of countries that agree with the US, less those that do not."""
+        return self.future * (self._support(self.support + change) - self._support(self.support))
+
+    def _support(self, balance: i64) -> float:
+        w = self.w
+        if balance < 0:
+            penalty = least(-balance, MAX_WORLD_POSTURE)
+            return -w.gwot_penalty * float(penalty) - w.deep_penalty * float(-balance - penalty)
+        if balance < MAX_WORLD_POSTURE:
+            return w.support * float(balance)
+        return w.support * 3.0 + w.diplomacy + w.spare_support * float(least(balance - 3, 2))
+
+    def agreement(self, country: Country) -> i64:
+        """1 if the country has the US's posture, -1 if it has the other, and 0 if unmarked."""
+        posture = self.state.posture(country)
+        return 0 if posture == UNMARKED else 1 if (posture == HARD) == self.hard else -1
+
+    def posture(self, country: Country, posture: i64) -> float:
+        if country == UNITED_STATES:
+            return 0.0 if (posture == HARD) == self.hard else self.us_switch()
+        return self.world((1 if (posture == HARD) == self.hard else -1) - self.agreement(country))
+
+    def chance_of_hard(self, country: Country) -> float:
+        rules = self.state.rules
+        modifier: i64 = rules.us_posture_modifier if country == UNITED_STATES else 0
+        return chance_at_least(rules.hard_posture_roll - modifier)
+
+    def posture_roll(self, country: Country) -> float:
+        hard = self.chance_of_hard(country)
+        return hard * self.posture(country, HARD) + (1.0 - hard) * self.posture(country, SOFT)
+
+    def us_switch(self) -> float:
+        hardness = self.future * (self.w.hard + self.w.hard_against_islamist * float(self.islamist))
+        return self.world(-2 * self.support) + (-hardness if self.hard else hardness)
+
+
+def printed_resources(countries: Countries) -> i64:
+    """Without Oil Price Spike, which does not last."""
+    total: i64 = 0
+    countries &= MUSLIM
+    while countries:
+        total += RESOURCES[first(countries)]
+        countries &= countries - 1
+    return total
+
+
+def chance_at_least(roll: i64) -> float:
+    return float(clamp(7 - roll, 0, 6)) / 6.0
+
+
+def chance_of(successes: i64, dice: i64, each_die: float) -> float:
+    """The binomial chance of exactly this many."""
+    chance = 1.0
+    for i in range(successes):
+        chance *= each_die * float(dice - i) / float(i + 1)
+    for _i in range(dice - successes):
+        chance *= 1.0 - each_die
+    return chance

@@ -1,0 +1,340 @@
+"""What each thing that can happen to a country is expected to be worth to the US."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import clamp, first, has, least, most, prefer
+from labsim.games.labyrinth.players.heuristic.appraisal import (
+    NEVER,
+    Appraisal,
+    chance_at_least,
+    chance_of,
+)
+from labsim.games.labyrinth.rules.board import (
+    MUSLIM,
+    POSTURE_BOXES,
+    RESOURCES,
+    SCHENGEN,
+    TRACK,
+    UNITED_STATES,
+    Country,
+)
+from labsim.games.labyrinth.rules.jihad import successes_for_revolution
+from labsim.games.labyrinth.rules.plot_markers import (
+    BACKLASH,
+    Plot,
+    country_of,
+    face_up,
+    marker_of,
+    under_nest,
+)
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.terms import (
+    ADVERSARY,
+    ALLY,
+    FAIR,
+    GOOD,
+    ISLAMIST,
+    MAX_PRESTIGE,
+    MAX_VALUE,
+    NEUTRAL,
+    POOR,
+    UNMARKED,
+    WMD,
+)
+from labsim.games.labyrinth.rules.unblocked_plots import funding_from
+from labsim.games.labyrinth.rules.us_operations import cells_disrupted, garrisoned
+
+TYPICAL_PLOT: Final = 2
+CHANCE_OF_FAIR: Final = 1.0 / 3.0
+
+
+def _tested_change(a: Appraisal) -> float:
+    """The sketch's worth once an unmarked country has been tested."""
+    if a.governance != UNMARKED:
+        change = a.change()
+        untested = has(POSTURE_BOXES, a.country) and a.agreement(a.country) == 0
+        return change + a.posture_roll(a.country) if untested else change
+    if a.alignment == UNMARKED:
+        a.alignment = NEUTRAL
+    a.governance = FAIR
+    fair = a.change()
+    a.governance = POOR
+    return CHANCE_OF_FAIR * fair + (1.0 - CHANCE_OF_FAIR) * a.change()
+
+
+def cells_arriving(a: Appraisal, country: Country, cells: i64) -> float:
+    """Without the change in the total on the map."""
+    if cells <= 0:
+        return 0.0
+    a.look(country)
+    a.cells += cells
+    return _tested_change(a)
+
+
+def cells_leaving(a: Appraisal, country: Country, cells: i64, leaves_cadre: bool) -> float:
+    """Without the change in the total on the map."""
+    a.look(country)
+    a.cells = most(0, a.cells - cells)
+    a.actives = most(0, a.actives - cells)
+    a.cadre = a.cadre or leaves_cadre
+    return a.change()
+
+
+def cells_placed(a: Appraisal, country: Country, cells: i64) -> float:
+    cells = least(cells, a.state.cells_on_track)
+    return cells_arriving(a, country, cells) + a.scarcity(cells)
+
+
+def cells_removed(a: Appraisal, country: Country, cells: i64) -> float:
+    cells = least(cells, a.state.cells(country))
+    return cells_leaving(a, country, cells, True) + a.scarcity(-cells) if cells else 0.0
+
+
+def troops_moved(a: Appraisal, country: Country, troops: i64) -> float:
+    if country == TRACK:
+        return a.troops_on_track(troops)
+    a.look(country)
+    a.troops += troops
+    return a.change()
+
+
+def aid_added(a: Appraisal, country: Country, markers: i64) -> float:
+    a.look(country)
+    a.aid = most(0, a.aid + markers)
+    return a.change()
+
+
+def besieged(a: Appraisal, country: Country, marker: bool) -> float:
+    a.look(country)
+    a.besieged = marker
+    return a.change()
+
+
+def becoming(a: Appraisal, country: Country, governance: i64, alignment: i64) -> float:
+    """UNMARKED leaves that part as it is."""
+    a.look(country)
+    if governance != UNMARKED:
+        a.governance = governance
+    if alignment != UNMARKED:
+        a.alignment = alignment
+    return _tested_change(a)
+
+
+def improved(a: Appraisal, country: Country) -> float:
+    a.look(country)
+    if a.governance == UNMARKED:
+        return becoming(a, country, FAIR, NEUTRAL)
+    a.governance = most(GOOD, a.governance - 1)
+    return a.change()
+
+
+def worsened(a: Appraisal, country: Country, levels: i64, aid_lost: i64) -> float:
+    a.look(country)
+    if a.governance == UNMARKED:
+        return becoming(a, country, POOR, NEUTRAL)
+    if a.governance != ISLAMIST:
+        a.governance = least(POOR, a.governance + levels)
+    a.aid = most(0, a.aid - aid_lost)
+    return a.change()
+
+
+def shifted(a: Appraisal, country: Country, boxes: i64) -> float:
+    """Toward Adversary."""
+    now = a.state.alignment(country)
+    then = clamp((NEUTRAL if now == UNMARKED else now) + boxes, ALLY, ADVERSARY)
+    return becoming(a, country, UNMARKED, then)
+
+
+def jihadist_chance(state: State, country: Country) -> float:
+    """Of one die succeeding."""
+    governance = state.governance(country)
+    if governance == UNMARKED:
+        return 4.0 / 9.0
+    return 1.0 if governance == ISLAMIST else float(governance) / 6.0
+
+
+def undermined(a: Appraisal, country: Country, dice: i64) -> float:
+    state = a.state
+    if not has(state.good | state.fair | state.with_aid, country):
+        return 0.0
+    chance = jihadist_chance(state, country)
+    expected = 0.0
+    for hits in range(i64(1), dice + 1):
+        expected += chance_of(hits, dice, chance) * worsened(a, country, hits, hits)
+    return expected
+
+
+def plot_going_off(a: Appraisal, country: Country, marker: i64) -> float:
+    state = a.state
+    if marker == WMD and country == UNITED_STATES:
+        return -2.0 * a.w.defeat
+    damage = a.funding(funding_from(state, country, marker, False))
+    if has(state.with_troops, country):
+        damage += a.prestige(-MAX_PRESTIGE if marker == WMD else -1)
+    if has(MUSLIM, country):
+        damage += undermined(a, country, least(marker, MAX_VALUE))
+    elif country == UNITED_STATES:
+        damage += a.posture_roll(country) + a.prestige_roll()
+    elif has(POSTURE_BOXES, country):
+        damage += a.posture_roll(country)
+        if has(SCHENGEN, country):
+            damage += 2.0 * a.posture_roll(first(prefer(SCHENGEN, ~state.hard & ~state.soft)))
+            damage -= a.w.plot_in_schengen * a.future
+    return a.w.plot_danger * damage
+
+
+def hidden_plot_going_off(a: Appraisal, country: Country) -> float:
+    """One whose marker the US has not seen."""
+    damage = plot_going_off(a, country, TYPICAL_PLOT)
+    if not a.wmd:
+        return damage
+    chance = float(a.wmd) / 6.0
+    if country == UNITED_STATES and not a.state.rules.solitaire:
+        chance = a.w.wmd_suspicion
+    return damage + chance * (plot_going_off(a, country, WMD) - damage)
+
+
+def plot_as_seen(a: Appraisal, plot: Plot) -> float:
+    """What the US expects of a plot on the map."""
+    state = a.state
+    country = country_of(plot)
+    if face_up(state, plot):
+        damage = plot_going_off(a, country, marker_of(plot))
+    elif under_nest(state, plot):
+        damage = plot_going_off(a, country, TYPICAL_PLOT)
+    else:
+        damage = hidden_plot_going_off(a, country)
+    return damage + backlashed(a, country) if plot & BACKLASH else damage
+
+
+def backlashed(a: Appraisal, country: Country) -> float:
+    gain: i64 = 2 if has(a.state.good, country) else 1
+    return a.funding(-gain) - a.funding(gain)
+
+
+def plot_blocked(a: Appraisal, country: Country) -> float:
+    """The worst of the country's plots."""
+    best = NEVER
+    for i in range(a.state.plots.size):
+        if country_of(a.state.plots.at(i)) == country:
+            best = higher(best, -plot_as_seen(a, a.state.plots.at(i)))
+    return best
+
+
+def disrupted(a: Appraisal, country: Country) -> float:
+    state = a.state
+    gain = a.prestige(state.rules.disrupt_prestige) if garrisoned(state, country) else 0.0
+    affected = least(state.mobile_cells(country), cells_disrupted(state, country))
+    if not affected:
+        a.look(country)
+        a.cadre = False
+        return gain + a.change()
+    removed = least(affected, state.actives[country])
+    now = cells_removed(a, country, removed)
+    if removed == affected:
+        return gain + now
+    woken = a.w.active_cell * float(affected - removed)
+    return gain + now + woken + a.w.exposure * (cells_removed(a, country, affected) - now)
+
+
+def war_of_ideas_rolled(a: Appraisal, country: Country, value: i64, modifier: i64) -> float:
+    """In a Muslim country, with this modifier beside the country's own."""
+    rules = a.state.rules
+    a.look(country)
+    modifier += rules.aid_modifier * a.aid
+    if has(a.beside_good, country):
+        modifier += rules.adjacent_good_ally_modifier
+    if a.governance != UNMARKED:
+        return _roll_on_sketch(a, modifier, 0.0)
+    a.alignment = NEUTRAL
+    a.governance = FAIR
+    fair = a.change()
+    if value >= FAIR:
+        fair = _roll_on_sketch(a, modifier, fair)
+    a.alignment = NEUTRAL
+    a.governance = POOR
+    poor = a.change()
+    if value >= POOR:
+        poor = _roll_on_sketch(a, modifier, poor)
+    return CHANCE_OF_FAIR * fair + (1.0 - CHANCE_OF_FAIR) * poor
+
+
+def _roll_on_sketch(a: Appraisal, modifier: i64, failure: float) -> float:
+    rules = a.state.rules
+    if a.governance == FAIR and a.alignment == ALLY:
+        modifier += rules.shift_to_good_modifier
+    needed = rules.war_of_ideas_roll - modifier
+    expected = failure
+    if not a.aid and 2 <= needed <= 7:
+        a.aid = 1
+        expected += (a.change() - failure) / 6.0
+        a.aid = 0
+    if needed <= 6:
+        if a.alignment == ALLY:
+            a.governance -= 1
+        else:
+            a.alignment = ALLY
+        expected += chance_at_least(needed) * (a.change() - failure)
+    return expected
+
+
+def courted(a: Appraisal, country: Country) -> float:
+    hard = a.chance_of_hard(country)
+    return a.posture_roll(country) + (hard if a.hard else 1.0 - hard) * a.prestige(1)
+
+
+def invaded(a: Appraisal, country: Country, origin: Country, troops: i64) -> float:
+    gain = troops_moved(a, origin, -troops) + a.prestige_roll()
+    a.look(country)
+    a.troops += troops
+    a.actives = a.cells
+    a.occupied = True
+    a.alignment = ALLY
+    a.governance = UNMARKED
+    if a.last_turn:  # 2.3: a green marker counts as Islamist Rule
+        return gain - (0.0 if has(a.state.islamist, country) else a.if_islamist[country])
+    return gain + _tested_change(a)
+
+
+def withdrawn(a: Appraisal, country: Country, troops: i64) -> float:
+    a.look(country)
+    a.troops -= troops
+    a.aid = 0
+    a.besieged = True
+    return a.change() + a.troops_on_track(troops) + a.prestige_roll()
+
+
+def jihad_rolled(a: Appraisal, country: Country, dice: i64, major: bool) -> float:
+    state = a.state
+    if not dice:
+        return 0.0
+    chance = jihadist_chance(state, country)
+    expected = 0.0
+    for hits in range(dice + 1):
+        a.look(country)
+        if a.governance == UNMARKED:
+            a.governance = POOR
+        lost: i64 = dice - hits if state.rules.jihad_loses_cells else 0
+        a.actives = (a.cells if major else most(a.actives, dice)) - lost
+        a.cells -= lost
+        outcome = a.scarcity(-lost)
+        if major and hits >= successes_for_revolution(state, country):
+            outcome += a.funding(RESOURCES[country])
+            outcome += a.prestige(-MAX_PRESTIGE) if a.troops else 0.0
+            a.governance = ISLAMIST
+        else:
+            if major and dice >= MAX_VALUE and a.governance == POOR:
+                a.besieged = True
+                a.alignment = most(ALLY, a.alignment - 1)
+            a.governance = least(POOR, a.governance + hits)
+            a.aid = most(0, a.aid - hits)
+        expected += chance_of(hits, dice, chance) * (outcome + a.change())
+    return expected
+
+
+def higher(one: float, other: float) -> float:
+    return one if one > other else other

@@ -1,0 +1,138 @@
+"""The weights of one side's features, laid out for speed. data/features.toml explains them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from labsim.games.labyrinth.data import FEATURES
+from labsim.games.labyrinth.rules.board import IDS, NOWHERE
+from labsim.games.labyrinth.rules.terms import ALIGNMENTS, GOVERNANCES, MAX_FUNDING, MAX_PRESTIGE
+
+RIPE_WITHIN: Final = 5
+
+
+@final
+class Weights:
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        w = {name: float(weights.get(name, 0.0)) for name in FEATURES}
+        self.good_resource = w["good_resource"]
+        self.good_growth = w["good_growth"]
+        self.islamist_resource = w["islamist_resource"]
+        self.islamist_growth = w["islamist_growth"]
+        self.victory = w["victory"]
+        self.defeat = w["defeat"]
+        self.final_lead = w["final_lead"]
+        self.final_pass = w["final_pass"]
+        self.patience = w["patience"]
+        self.aid = w["aid"]
+        self.good_ally = w["good_ally"]
+        self.good_neighbour = w["good_neighbour"]
+        self.beside_good = w["beside_good"]
+        self.poor_country = w["poor_country"]
+        self.cell = w["cell"]
+        self.few_cells = w["few_cells"]
+        self.cell_in_good = w["cell_in_good"]
+        self.cell_in_fair = w["cell_in_fair"]
+        self.further_cell = w["further_cell"]
+        self.cell_in_islamist = w["cell_in_islamist"]
+        self.cell_abroad = w["cell_abroad"]
+        self.cell_in_us = w["cell_in_us"]
+        self.cell_in_us_with_wmd = w["cell_in_us_with_wmd"]
+        self.cell_near_wmd = w["cell_near_wmd"]
+        self.cadre = w["cadre"]
+        self.active_cell = w["active_cell"]
+        self.exposure = w["exposure"]
+        self.ripe_besieged = w["ripe_besieged"]
+        self.ripe_fair = w["ripe_fair"]
+        self.arsenal = w["arsenal"]
+        self.war = w["war"]
+        self.overstretch = w["overstretch"]
+        self.troop_on_track = w["troop_on_track"]
+        self.hunting_ground = w["hunting_ground"]
+        self.hunting_cell = w["hunting_cell"]
+        self.garrison = w["garrison"]
+        self.occupation = w["occupation"]
+        self.quagmire = w["quagmire"]
+        self.isolation = w["isolation"]
+        self.gwot_penalty = w["gwot_penalty"]
+        self.deep_penalty = w["deep_penalty"]
+        self.support = w["support"]
+        self.diplomacy = w["diplomacy"]
+        self.spare_support = w["spare_support"]
+        self.hard = w["hard"]
+        self.hard_against_islamist = w["hard_against_islamist"]
+        self.plot_danger = w["plot_danger"]
+        self.plot_in_schengen = w["plot_in_schengen"]
+        self.wmd_suspicion = w["wmd_suspicion"]
+        self.us_card = w["us_card"]
+        self.jihadist_card = w["jihadist_card"]
+        self.reserve = w["reserve"]
+        self.event = w["event"]
+        self.triggered_event = w["triggered_event"]
+        self.dump = w["dump"]
+        self.wait = w["wait"]
+        self.hold = w["hold"]
+        self.hold_event = w["hold_event"]
+        self.war_of_ideas = w["war_of_ideas"]
+        self.courting = w["courting"]
+        self.disrupt = w["disrupt"]
+        self.alert = w["alert"]
+        self.deploy = w["deploy"]
+        self.regime_change = w["regime_change"]
+        self.withdraw = w["withdraw"]
+        self.reassess = w["reassess"]
+        self.recruit = w["recruit"]
+        self.travel = w["travel"]
+        self.jihad = w["jihad"]
+        self.major_jihad = w["major_jihad"]
+        self.plot = w["plot"]
+        self.events = {
+            name.removeprefix("event_").replace("_", "-"): weight
+            for name, weight in w.items()
+            if name.startswith("event_")
+        }
+
+        # Tables, by resources, by card value, by cells short, by standing and by a track's position
+        self.size = vec[float]([0.0, w["size_1"], w["size_2"], 3.0])
+        self.keep = vec[float]([0.0, w["keep_1"], w["keep_2"], w["keep_3"]])
+        self.ripe = vec[float]([w[f"ripe_{short}"] for short in range(RIPE_WITHIN)])
+        self.standing = vec[float](
+            [w.get(f"{level}_{box}", w["unmarked"]) for level in GOVERNANCES for box in ALIGNMENTS]
+        )
+        self.prestige = vec[float](
+            [
+                w["prestige"] * level
+                + w["prestige_medium"] * int(level >= 4)
+                + w["prestige_high"] * int(level >= 7)
+                + w["prestige_very_high"] * int(level >= 10)
+                + w["prestige_top"] * max(0, level - 10)
+                for level in range(MAX_PRESTIGE + 1)
+            ]
+        )
+        self.funding = vec[float](
+            [
+                w["funding"] * level
+                + w["funding_moderate"] * int(level >= 4)
+                + w["funding_ample"] * int(level >= 7)
+                + w["funding_full"] * int(level == MAX_FUNDING)
+                for level in range(MAX_FUNDING + 1)
+            ]
+        )
+
+
+@final
+class Strategy:
+    """What sets a named strategy apart from `heuristic`, beyond a change of weights."""
+
+    def __init__(self, aims: Mapping[str, Any]) -> None:
+        self.focus: i64 = IDS.index(aims["focus"]) if "focus" in aims else NOWHERE
+        """The country whose fate counts for more, until it is under Islamist Rule."""
+        self.focus_factor = float(aims.get("factor", 1.0))
+        self.invade: i64 = IDS.index(aims["invade"]) if "invade" in aims else NOWHERE
+        self.by_turn: i64 = aims.get("by_turn", 0)
+        self.never_invades: bool = aims.get("never_invades", False)
+        self.goes_soft: bool = aims.get("goes_soft", False)
