@@ -29,7 +29,7 @@ from labsim.runs.runner import play_study, temporary_folder
 from labsim.runs.store import OtherRun, is_unused, make_folder
 from labsim.runs.study import Request
 from labsim.runs.study_file import load_study
-from labsim.runs.workers import job_count
+from labsim.runs.workers import Scheduler, job_count
 
 BALANCE_OUT = Path("reports", "balance")
 BALANCE = Request(scenarios="all", difficulty="all", games=10_000)
@@ -45,6 +45,7 @@ def simulate(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    scheduler: Scheduler = None,
     set: Changes = None,
     variants: Mapping[str, Changes] | None = None,
     log: Log | None = None,
@@ -72,7 +73,9 @@ def simulate(
     )
     study = dataclasses.replace(load_study(asked), command=command_line("run", asked))
     folder = temporary_folder() if out is None else Path(out).expanduser()
-    shards = play_study(study, folder, jobs=jobs, progress=progress, temporary=out is None)
+    shards = play_study(
+        study, folder, jobs=jobs, scheduler=scheduler, progress=progress, temporary=out is None
+    )
     return Run(folder, shards)
 
 
@@ -86,6 +89,7 @@ def balance(
     games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    scheduler: Scheduler = None,
     set: Changes = None,
     variants: Mapping[str, Changes] | None = None,
     log: Log | None = None,
@@ -113,12 +117,16 @@ def balance(
     folder = BALANCE_OUT if out is None else Path(out).expanduser()
     _check_report_folder(folder)
     try:
-        shards = play_study(study, folder / "run", jobs=jobs, progress=progress)
+        shards = play_study(
+            study, folder / "run", jobs=jobs, scheduler=scheduler, progress=progress
+        )
     except OtherRun:
         if out is not None:
             raise
         _set_aside(folder / "run")
-        shards = play_study(study, folder / "run", jobs=jobs, progress=progress)
+        shards = play_study(
+            study, folder / "run", jobs=jobs, scheduler=scheduler, progress=progress
+        )
     run = Run(folder / "run", shards)
     index = report(run, folder, jobs=jobs)
     if progress:

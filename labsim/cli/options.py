@@ -45,6 +45,9 @@ Decks = Annotated[
 Games = Annotated[str | None, _option("--games", "N", "Games for each matchup.")]
 Seed = Annotated[int | None, _option("--seed", "S", "The same seed gives the same games.", "0")]
 Jobs = Annotated[int | None, _option("--jobs", "J", "Worker processes.", "all cores")]
+Scheduler = Annotated[
+    str | None, _option("--scheduler", "ADDRESS", "Play on a Dask cluster, as tcp://host:8786.")
+]
 Set = Annotated[
     list[str] | None,
     _option("--set", "KEY=VALUE", "Change any scenario key, dotted. May be repeated."),

@@ -30,6 +30,7 @@ def balance(
     games: options.Games = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     set: options.Set = None,
     log: options.Log = None,
     quiet: options.Quiet = False,
@@ -42,6 +43,7 @@ def balance(
     """
     matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
     how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
+    how["scheduler"] = scheduler
     _play(labsim.balance, Output(json, csv), scenarios, out=out, set=set, **matchups, **how)
 
 
@@ -57,6 +59,7 @@ def run(
     games: options.Games = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     set: options.Set = None,
     log: options.Log = None,
     quiet: options.Quiet = False,
@@ -70,6 +73,7 @@ def run(
     """
     matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
     how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
+    how["scheduler"] = scheduler
     _play(labsim.simulate, Output(json, csv), scenarios, out=out, set=set, **matchups, **how)
 
 

@@ -5,15 +5,12 @@ from __future__ import annotations
 import dis
 import functools
 import hashlib
-import site
-import sys
-import sysconfig
 import types
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from labsim._loader import ROOT
+from labsim.runs.own_modules import is_code, is_library, own_modules
 
 DEEPEST = 200
 PLAIN = (type(None), bool, int, float, complex, str, bytes)
@@ -31,18 +28,9 @@ def text_digest(*texts: str) -> str:
 
 def module_digest(module: types.ModuleType, source: str | None = None) -> str:
     """A hash of a module's text, and that of the user's own modules which it draws on."""
-    texts = [_text(module) if source is None else source]
-    seen, waiting = {module.__name__}, [module]
-    while waiting:
-        for value in list(vars(waiting.pop()).values()):
-            if isinstance(value, types.ModuleType):
-                name = value.__name__
-            else:
-                name = (value if _is_code(value) else type(value)).__module__
-            if name not in seen and name in sys.modules and not _is_library(name):
-                seen.add(name)
-                waiting.append(sys.modules[name])
-                texts.append(_text(sys.modules[name]))
+    own = own_modules([module], source or "")
+    own.pop(module.__name__, None)
+    texts = [_text(module) if source is None else source, *(each.text for each in own.values())]
     return text_digest(*sorted(texts))
 
 
@@ -58,25 +46,6 @@ def object_digest(value: object) -> str:
 def state_digest(policy: object) -> str:
     """A hash of an instance's attributes."""
     return object_digest(object.__getstate__(policy))
-
-
-@functools.cache
-def _library_folders() -> tuple[Path, ...]:
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return (ROOT, *map(Path, folders))
-
-
-def _is_library(name: str | None) -> bool:
-    if name is None or name in sys.builtin_module_names:
-        return True
-    file = getattr(sys.modules.get(name), "__file__", None)
-    if name == "__main__" or not isinstance(file, str):
-        return False
-    return any(Path(file).is_relative_to(folder) for folder in _library_folders())
-
-
-def _is_code(value: object) -> bool:
-    return isinstance(value, type | types.FunctionType | types.BuiltinFunctionType)
 
 
 def _text(module: types.ModuleType) -> str:
@@ -102,8 +71,8 @@ def _describe(value: Any, seen: dict[int, tuple[int, object]], depth: int = 0) -
     elif id(value) in seen:
         yield f"@{seen[id(value)][0]}"
     elif isinstance(value, types.ModuleType):
-        yield value.__name__ if _is_library(value.__name__) else module_digest(value)
-    elif _is_code(value) and _is_library(value.__module__):
+        yield value.__name__ if is_library(value.__name__) else module_digest(value)
+    elif is_code(value) and is_library(value.__module__):
         yield f"{value.__module__}.{value.__qualname__}"
     elif isinstance(value, set | frozenset):
         # A set's order differs between processes, so no member's description may rest on another's.

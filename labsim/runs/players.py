@@ -6,7 +6,6 @@ import ast
 import functools
 import importlib.util
 import json
-import linecache
 import os
 import re
 import sys
@@ -14,7 +13,7 @@ import traceback
 import types
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -27,6 +26,7 @@ from labsim.engine.names import Names, nearest, slug
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
 from labsim.games import GAMES
 from labsim.runs.fingerprint import module_digest, object_digest, state_digest, text_digest
+from labsim.runs.own_modules import Source, own_modules, run_text
 
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | type[Policy]
 
@@ -45,6 +45,8 @@ class Player:
     """`built_in` and `settings`, or for a user's policy `class`, `source` and `state` (hashes)."""
     rebuild: Callable[[], Policy] | None = None
     """Makes the policy again in another process. Without it the object itself is sent."""
+    modules: Mapping[str, Source] = field(default_factory=dict)
+    """The user's own modules that it needs, for workers that have another disk."""
 
     @property
     def built_in(self) -> bool:
@@ -146,11 +148,17 @@ def _from_weights(game: Game, side: str, path: Path) -> Player:
 def _from_object(game: Game, side: str, policy: Policy) -> Player:
     if isinstance(policy, BuiltIn) and is_built_in(policy):
         return _built_in(game, side, _label(policy.name, policy.settings), policy)
-    return _users(policy, {}, object_digest(type(policy)), None)
+    kinds = {*type(policy).__mro__, *map(type, vars(policy).values())}
+    homes = [sys.modules[kind.__module__] for kind in kinds if kind.__module__ in sys.modules]
+    return _users(policy, {}, object_digest(type(policy)), None, own_modules(homes))
 
 
 def _users(
-    policy: Policy, settings: Mapping[str, Any], source: str, rebuild: Callable[[], Policy] | None
+    policy: Policy,
+    settings: Mapping[str, Any],
+    source: str,
+    rebuild: Callable[[], Policy] | None,
+    modules: Mapping[str, Source],
 ) -> Player:
     kind = type(policy)
     if kind.choose is Policy.choose and "choose" not in vars(policy):
@@ -160,15 +168,16 @@ def _users(
     if not isinstance(name, str) or not name.strip():
         name = _label(kind.__name__, settings)
     record = {"class": kind.__name__, "source": source, "state": state_digest(policy)}
-    return Player(name, policy, record, rebuild)
+    return Player(name, policy, record, rebuild, modules)
 
 
 def _from_file(path: Path, found: re.Match[str]) -> Player:
     source, settings = _read_source(path), _settings(found["settings"])
     where = str(path.resolve())
     rebuild = functools.partial(_make_from_text, where, source, found["name"], settings)
-    policy = rebuild()
-    return _users(policy, settings, module_digest(_run_text(where, source), source), rebuild)
+    policy, module = rebuild(), _run_text(where, source)
+    digest = module_digest(module, source)
+    return _users(policy, settings, digest, rebuild, own_modules([module], source))
 
 
 def _read_source(path: Path) -> str:
@@ -184,8 +193,8 @@ def _from_module(folder: Path, found: re.Match[str]) -> Player:
     _search_also(folder.resolve())
     settings = _settings(found["settings"])
     rebuild = functools.partial(_make_from_module, found["where"], found["name"], settings)
-    policy = rebuild()
-    return _users(policy, settings, module_digest(sys.modules[found["where"]]), rebuild)
+    policy, module = rebuild(), sys.modules[found["where"]]
+    return _users(policy, settings, module_digest(module), rebuild, own_modules([module]))
 
 
 def _search_also(folder: Path) -> None:
@@ -198,13 +207,16 @@ def _search_also(folder: Path) -> None:
 def _run_text(path: str, source: str) -> types.ModuleType:
     """Workers get a file's text, not its name: it may be edited meanwhile, or on another disk."""
     module = types.ModuleType(f"policy_file_{text_digest(source)}")
-    module.__file__ = path
     sys.modules[module.__name__] = module
-    linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
     _search_also(Path(path).parent)
     with _blaming(path):
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        run_text(module, path, source)
     return module
+
+
+def forget_files() -> None:
+    """Have policy files run anew, as they must once the modules that they import have changed."""
+    _run_text.cache_clear()
 
 
 def _make_from_text(path: str, source: str, name: str | None, settings: dict[str, str]) -> Policy:

@@ -14,11 +14,11 @@ import polars as pl
 from labsim.engine.game import Log
 from labsim.runs import manifest
 from labsim.runs.inputs import bullets, count
-from labsim.runs.progress import mention_slow_engine, notify, progress_bar, speed
+from labsim.runs.progress import notify, progress_bar, speed
 from labsim.runs.shards import Shard
 from labsim.runs.store import Store, open_store, scratch_file
 from labsim.runs.study import Matchup, Study
-from labsim.runs.workers import Workers
+from labsim.runs.workers import Scheduler, Workers
 
 BYTES_A_GAME = {"games": 20, "turns": 200, "plays": 900}
 """Roughly, for saying how large a study is."""
@@ -48,11 +48,12 @@ def play_study(
     out: Path,
     *,
     jobs: int | None = None,
+    scheduler: Scheduler = None,
     progress: bool = True,
     temporary: bool = False,
 ) -> list[Shard]:
     """Play whatever the run folder still lacks of the study. Gives all of its shards."""
-    with Workers(jobs) as workers, open_store(out, manifest.describe(study)) as store:
+    with Workers(jobs, scheduler) as workers, open_store(out, manifest.describe(study)) as store:
         if store.faults:
             notify(f"These shards will be played again:\n{bullets(store.faults, 10)}")
         before, began = sum(shard.games for shard in store.shards), time.monotonic()
@@ -80,7 +81,6 @@ def fill(store: Store, study: Study, workers: Workers, *, progress: bool = True)
     missing, total = store.missing(), sum(store.planned)
     if not missing:
         return
-    mention_slow_engine()
     done = total - sum(len(ids) for _, ids in missing)
     with progress_bar(total, done=done, shown=progress) as advance:
         for shard in workers.play(
@@ -109,7 +109,6 @@ def play_matchups(
 
     Hold one `Workers` over many calls, and its processes start only once.
     """
-    mention_slow_engine()
     wanted = [(index, game_ids) for index in range(len(matchups))]
     parts: list[dict[str, list[pl.DataFrame]]] = [{} for _ in matchups]
     with tempfile.TemporaryDirectory(prefix="labsim-", ignore_cleanup_errors=True) as name:

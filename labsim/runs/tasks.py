@@ -85,9 +85,13 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict
 def play_to_disk(task: Task, scratch: Path, advance: Callable[[int], None]) -> Receipt:
     """Only the small receipt travels back: a worker killed in a long reply would hang its pool."""
     receipt, files = play_task(task, advance)
-    for table, data in files.items():
-        scratch_file(scratch, receipt.shard, table).write_bytes(data)
+    write_files(scratch, receipt.shard, files)
     return receipt
+
+
+def write_files(scratch: Path, shard: Shard, files: dict[str, bytes]) -> None:
+    for table, data in files.items():
+        scratch_file(scratch, shard, table).write_bytes(data)
 
 
 def _play(task: Task, game_ids: range) -> Batch:
@@ -126,7 +130,7 @@ class Backlog:
 
     def __init__(self, wanted: Iterable[tuple[int, range]], workers: int) -> None:
         self._waiting = deque((index, ids) for index, ids in wanted if ids)
-        self._workers = workers
+        self.workers = workers
         self._rates: dict[int, float] = {}
         self._began = time.monotonic()
         self.games = sum(len(ids) for _, ids in self._waiting)
@@ -137,9 +141,9 @@ class Backlog:
         index, ids = self._waiting.popleft()
         rate = self._rates.get(index, 0.0)
         size = SHARD_GAMES
-        if self._workers > 1:
+        if self.workers > 1:
             worth_a_file = math.ceil(rate * STEP_SECONDS) if rate else self._smallest
-            size = min(size, max(worth_a_file, math.ceil(self.games / (2 * self._workers))))
+            size = min(size, max(worth_a_file, math.ceil(self.games / (2 * self.workers))))
         if ids[size:]:
             self._waiting.appendleft((index, ids[size:]))
         self.games -= len(ids[:size])

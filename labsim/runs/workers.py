@@ -13,16 +13,24 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from labsim.engine.game import Log
 from labsim.runs.inputs import MAX_JOBS, whole_number
+from labsim.runs.progress import mention_slow_engine
 from labsim.runs.shards import Shard
 from labsim.runs.study import Matchup
 from labsim.runs.tasks import Backlog, Receipt, Task, play_to_disk
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from labsim.runs.cluster import Cluster
+
+Scheduler: TypeAlias = "str | Client | None"
 
 ALONE_SECONDS = 0.3
 """Built-in policies first play in the parent: a small study is over before workers could start."""
@@ -41,10 +49,19 @@ def job_count(jobs: int | None) -> int:
 
 
 class Workers:
-    """A pool of processes, started when first needed and stopped when its `with` block ends."""
+    """A pool of processes, started when first needed and stopped when its `with` block ends.
 
-    def __init__(self, jobs: int | None = None) -> None:
+    With a `scheduler` (an address or a `distributed.Client`), a Dask cluster plays instead.
+    """
+
+    def __init__(self, jobs: int | None = None, scheduler: Scheduler = None) -> None:
         self.count = job_count(jobs)
+        self._cluster: Cluster | None = None
+        if scheduler is not None:
+            from labsim.runs import cluster
+
+            self._cluster = cluster.Cluster(scheduler)
+            self.count = max(self._cluster.workers, 1)
         self._alone_seconds = ALONE_SECONDS if jobs is None else 0.0
         self._pool: Any = None
         self._pipes: list[Any] = []
@@ -54,6 +71,8 @@ class Workers:
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
+        if self._cluster is not None:
+            self._cluster.close()
 
     def stop(self) -> None:
         if self._pool is not None:
@@ -84,6 +103,11 @@ class Workers:
             seconds = min(seconds, most_seconds)
             return Task(index, matchups[index], ids, seed, log, count_cards, seconds, rate)
 
+        if self._cluster is not None:
+            yield from self._cluster.play(backlog, next_task, scratch, advance)
+            return
+        if backlog.games:
+            mention_slow_engine()
         players = {id(p): p for matchup in matchups for p in matchup.players if not p.built_in}
         while backlog.games and (self.count == 1 or (self._alone_seconds > 0 and not players)):
             began = time.monotonic()

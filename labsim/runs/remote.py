@@ -1,0 +1,61 @@
+"""What a worker of a cluster does. It shares no disk with the user, so files travel as bytes."""
+
+from __future__ import annotations
+
+import pickle
+import threading
+import uuid
+from typing import Any
+
+from labsim._loader import COMPILED, ROOT, digest
+from labsim._version import VERSION
+from labsim.engine.errors import BadInput, PolicyError
+from labsim.runs.own_modules import Importer
+from labsim.runs.players import forget_files
+from labsim.runs.tasks import Receipt, Task, play_task
+
+_PLAYING = [
+    path
+    for folder in ("engine", "games", "runs")
+    for path in sorted((ROOT / folder).rglob("*"), key=lambda path: path.parts)
+    if path.suffix in (".py", ".toml")
+]
+BUILD = f"labsim {VERSION} (source {digest(_PLAYING)})"
+"""Equal where two installations play and store the same games, whether compiled or not."""
+ENGINE_IS_COMPILED = COMPILED
+
+_PROCESS = uuid.uuid4().hex
+_importer = Importer()
+# Threads would gain nothing, since the engine holds the GIL, and users' policies may share state.
+_one_at_a_time = threading.Lock()
+
+
+def pack(task: Task) -> bytes:
+    """The task is a pickle of its own, since it may need the modules in order to be read."""
+    modules = {n: s for player in task.matchup.players for n, s in player.modules.items()}
+    return pickle.dumps((_PROCESS, modules, pickle.dumps(task)))
+
+
+def play(parcel: bytes) -> bytes:
+    """Play a packed task. An error that labsim raises on purpose is the reply, with its notes."""
+    sender, modules, task = pickle.loads(parcel)
+    reply: Any
+    with _one_at_a_time:
+        if sender != _PROCESS and not modules.items() <= _importer.sources.items():
+            _importer.serve(modules)
+            forget_files()
+        try:
+            reply = play_task(pickle.loads(task), lambda games: None)
+        except (BadInput, PolicyError) as error:
+            reply = error
+        except ImportError as error:
+            reply = BadInput(f"a policy needs what the cluster's workers lack: {error}")
+    return pickle.dumps(reply)
+
+
+def unpack(reply: bytes) -> tuple[Receipt, dict[str, bytes]]:
+    content = pickle.loads(reply)
+    if isinstance(content, Exception):
+        raise content
+    receipt, files = content
+    return receipt, files
