@@ -14,15 +14,18 @@ __version__ = VERSION
 # Editors read these imports; at run time each name is imported when it is first used.
 if TYPE_CHECKING:
     from labsim.analysis.run import Run, open_run
+    from labsim.analysis.tournament import Tournament
     from labsim.api.benchmark import bench
+    from labsim.api.players import advise, train
     from labsim.api.positions import play, replay, resolve, show
     from labsim.api.reference import check, listing
     from labsim.api.studies import balance, report, simulate, summary
+    from labsim.api.tournaments import tournament
     from labsim.engine.account import Account
     from labsim.engine.errors import BadInput, IllegalMove, PolicyError, ReplayError, UnreadableMove
     from labsim.engine.fast.decision import Decision
     from labsim.engine.policy import Option, Outcome, Policy
-    from labsim.games.labyrinth.policies import Flowchart, Heuristic, Random
+    from labsim.games.labyrinth.policies import Flowchart, Heuristic, Random, Search
     from labsim.games.labyrinth.view import View
     from labsim.runs.stored import PartialRun
 
@@ -30,15 +33,18 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "analysis.run": ("Run", "open_run"),
+    "analysis.tournament": ("Tournament",),
     "api.benchmark": ("bench",),
+    "api.players": ("advise", "train"),
     "api.positions": ("play", "replay", "resolve", "show"),
     "api.reference": ("check", "list"),
     "api.studies": ("balance", "report", "simulate", "summary"),
+    "api.tournaments": ("tournament",),
     "engine.account": ("Account",),
     "engine.errors": ("BadInput", "IllegalMove", "PolicyError", "ReplayError", "UnreadableMove"),
     "engine.fast.decision": ("Decision",),
     "engine.policy": ("Option", "Outcome", "Policy"),
-    "games.labyrinth.policies": ("Flowchart", "Heuristic", "Random"),
+    "games.labyrinth.policies": ("Flowchart", "Heuristic", "Random", "Search"),
     "games.labyrinth.view": ("View",),
     "runs.stored": ("PartialRun",),
 }
@@ -59,8 +65,11 @@ __all__ = [
     "Random",
     "ReplayError",
     "Run",
+    "Search",
+    "Tournament",
     "UnreadableMove",
     "View",
+    "advise",
     "balance",
     "bench",
     "check",
@@ -72,6 +81,8 @@ __all__ = [
     "show",
     "simulate",
     "summary",
+    "tournament",
+    "train",
 ]
 
 if not TYPE_CHECKING:

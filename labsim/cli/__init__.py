@@ -6,11 +6,13 @@ import typer
 
 from labsim import _loader
 from labsim._version import VERSION
-from labsim.cli import positions, reference, studies
+from labsim.cli import players, positions, reference, studies, tournaments
 from labsim.cli.failures import reporting_failures
 
 GROUPS = {
     "Studies": studies.COMMANDS,
+    "Policies": tournaments.COMMANDS,
+    "Players": players.COMMANDS,
     "Games and positions": positions.COMMANDS,
     "Reference": reference.COMMANDS,
 }

@@ -91,6 +91,30 @@ class Answers:
     notes: str | None
 
 
+@dataclass(frozen=True)
+class Tuning:
+    """The weights that training may change, for one side under one set of rules."""
+
+    section: str
+    """Their heading in a weights file."""
+    weights: dict[str, float]
+    untrained: dict[str, float]
+    steps: dict[str, float]
+    """How far to vary each at first."""
+    meanings: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """How some moves of one side fared, each over the same deals and dice."""
+
+    side: str
+    moves: tuple[tuple[str, str, int], ...]
+    """Each move, the name of its card, and the games that it won."""
+    notes: tuple[str, ...]
+    """What was assumed where the position was silent."""
+
+
 class Game(Protocol):
     """A board game. `policies` are always given in the order of `sides`."""
 
@@ -182,6 +206,27 @@ class Game(Protocol):
         seed: int,
     ) -> list[Scenario]:
         """The positions that these moves lead to. Open choices of a None side are the default's."""
+
+    def tuning(self, side: str, scenario: Scenario, policy: Policy) -> Tuning:
+        """The weights of a policy that has some. `policy(side, "heuristic", ...)` plays others."""
+
+    def lead(self, games: Table) -> Any:
+        """For each game, how well the first side stood at the end, from -1 to 1.
+
+        Beside who won, this gives training a steadier signal.
+        """
+
+    def advise(
+        self,
+        scenario: Scenario,
+        *,
+        side: str | None,
+        moves: int,
+        games: int,
+        seed: int,
+        progress: Callable[[int], None],
+    ) -> Advice:
+        """Play the most promising moves out to the end, from what the side to move can see."""
 
     def changes(self, before: Scenario, after: Scenario) -> list[str]:
         """What differs between two positions, a short phrase each."""

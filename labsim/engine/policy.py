@@ -63,6 +63,9 @@ class BuiltIn(Policy):
     name: ClassVar[str]
     """Its name on the command line."""
 
+    imagines_cards: ClassVar[bool] = False
+    """Whether cards that nobody has drawn can affect its choices, as they do in rollouts."""
+
     settings: Mapping[str, Any] = {}
     """Plain data that, with `name`, gives this policy again through `Game.policy`."""
 

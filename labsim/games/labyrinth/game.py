@@ -12,17 +12,15 @@ from labsim.engine.game import Column, Ending, Scenario, Track
 from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
 from labsim.games.labyrinth import data, playing
+from labsim.games.labyrinth.advice import advise
+from labsim.games.labyrinth.catalogue import built_in_policy, policy_names
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.files import describe, listing, resolve, schema
 from labsim.games.labyrinth.layout import FATES, LAYOUT, tiles
-from labsim.games.labyrinth.policies import (
-    Flowchart,
-    LabyrinthPolicy,
-    built_in_policy,
-    policy_names,
-)
+from labsim.games.labyrinth.policies import Flowchart, LabyrinthPolicy
 from labsim.games.labyrinth.rules.terms import JIHADIST
+from labsim.games.labyrinth.tuning import lead, tuning
 
 SIGNATURE: Final = "0"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
@@ -69,6 +67,9 @@ class Labyrinth:
     play = staticmethod(playing.play)
     narrate = staticmethod(playing.narrate)
     resolve = staticmethod(resolve.resolve)
+    tuning = staticmethod(tuning)
+    lead = staticmethod(lead)
+    advise = staticmethod(advise)
     changes = staticmethod(describe.changes)
     describe = staticmethod(describe.describe)
     tiles = staticmethod(tiles)

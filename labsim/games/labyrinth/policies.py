@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, ClassVar, Final
 
+from labsim.engine.errors import BadInput
 from labsim.engine.fast.decision import Decision
-from labsim.engine.names import Names
-from labsim.engine.policy import BuiltIn, Option, Policy
-from labsim.games.labyrinth.data import FEATURES
+from labsim.engine.policy import BuiltIn, Option
+from labsim.games.labyrinth.data import FOLDER
 from labsim.games.labyrinth.players.flowchart.player import FlowchartPlayer
 from labsim.games.labyrinth.players.heuristic.jihadist_player import JihadistHeuristic
 from labsim.games.labyrinth.players.heuristic.planner import Planner
 from labsim.games.labyrinth.players.heuristic.us_player import UsHeuristic
 from labsim.games.labyrinth.players.heuristic.weights import Strategy, Weights
 from labsim.games.labyrinth.players.random_player import RandomPlayer
+from labsim.games.labyrinth.players.search.outlook import Outlook
+from labsim.games.labyrinth.players.search.search_player import SearchPlayer
 from labsim.games.labyrinth.rules.numbers import Rules
 from labsim.games.labyrinth.rules.player import Player
-from labsim.games.labyrinth.rules.terms import SIDES, US
+from labsim.games.labyrinth.rules.terms import SIDES, US, opponent
 from labsim.games.labyrinth.view import View
 from labsim.games.labyrinth.weights import FEATURE_NAMES, read_weight, tidy_weights, weights_for
+
+ROLLOUTS: Final = 1200
+MOST_ROLLOUTS: Final = 10_000_000
 
 
 class LabyrinthPolicy(BuiltIn):
@@ -66,9 +73,13 @@ class Heuristic(LabyrinthPolicy):
             settings[FEATURE_NAMES.find(key)] = read_weight(value)
         self.settings = settings
 
+    def weights(self, side: str, solitaire: bool) -> dict[str, float]:
+        """Every feature's weight, for one side under one set of rules."""
+        weights = weights_for(side, solitaire, self.settings.get("weights", {}))
+        return {name: self.settings.get(name, weight) for name, weight in weights.items()}
+
     def planner(self, side: int, rules: Rules) -> Planner:
-        weights = weights_for(SIDES[side], rules.solitaire, self.settings.get("weights", {}))
-        weights.update({key: value for key, value in self.settings.items() if key in FEATURES})
+        weights = self.weights(SIDES[side], rules.solitaire)
         strategy = Strategy(self.lean(weights))
         if side == US:
             return UsHeuristic(Weights(weights), strategy, rules)
@@ -82,19 +93,41 @@ class Heuristic(LabyrinthPolicy):
         return self.planner(side, rules)
 
 
-BUILT_IN: Final[dict[str, type[LabyrinthPolicy]]] = {
-    policy.name: policy for policy in (Random, Heuristic, Flowchart)
-}
+class Search(Heuristic):
+    """Tries the heuristic's best plays against many deals of what it cannot see.
+
+    `rollouts` is the budget for each play. `weights` are those of the heuristic within.
+    """
+
+    name = "search"
+    imagines_cards = True
+
+    def __init__(self, rollouts: int = ROLLOUTS, weights: Mapping[str, Any] | None = None) -> None:
+        super().__init__(weights)
+        budget = read_count("rollouts", rollouts, 1, MOST_ROLLOUTS)
+        self.settings = (
+            {**self.settings, "rollouts": budget} if budget != ROLLOUTS else self.settings
+        )
+
+    def player(self, side: int, rules: Rules) -> Player:
+        imagined = imagined_players(self, side, rules)
+        rollouts = self.settings.get("rollouts", ROLLOUTS)
+        return SearchPlayer(self.planner(side, rules), *imagined, Outlook(_network()), rollouts)
 
 
-def policy_names(side: str) -> dict[str, str]:
-    return {
-        name: (policy.__doc__ or "").splitlines()[0]
-        for name, policy in BUILT_IN.items()
-        if side in policy.sides
-    }
+def imagined_players(policy: Heuristic, side: int, rules: Rules) -> tuple[Planner, Player]:
+    """Who plays a side's rollouts: its own heuristic, against the flowchart or the shipped one."""
+    other = Flowchart() if rules.solitaire else Heuristic()
+    return policy.planner(side, rules), other.player(opponent(side), rules)
 
 
-def built_in_policy(side: str, name: str, settings: Mapping[str, Any]) -> Policy:
-    name = Names(f"{side} policy", {name: name for name in policy_names(side)}).find(name)
-    return BUILT_IN[name](**settings)
+@cache
+def _network() -> Any:
+    return json.loads((FOLDER / "outlook.json").read_text("utf-8"))
+
+
+def read_count(key: str, value: object, low: int, high: int) -> int:
+    text = str(value).strip().replace("_", "")
+    if not (text.isdecimal() and len(text) < 12 and low <= int(text) <= high):
+        raise BadInput(f"{key}: {value!r} is not a whole number from {low:,} to {high:,}")
+    return int(text)

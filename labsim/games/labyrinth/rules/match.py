@@ -121,8 +121,7 @@ class Match:
         self.serial: i64 = 0
         """Changes with each play or step."""
         self.events_begun: i64 = 0
-        self.asked: i64 = 0
-        """Decisions made in this play so far."""
+        self.events_before_play: i64 = 0
         self.history = Pile()
         self.tally = zeros(TALLY_SIZE)
         self.card_tally = zeros(len(events) * CARD_COUNTS)
@@ -157,7 +156,7 @@ class Match:
         self.depth = 0
         self.subject = NOWHERE
         self.serial += 1
-        self.asked = 0
+        self.events_before_play = self.events_begun
 
     def watch(self, watcher: Watcher, narrating: bool) -> None:
         self.watcher = watcher
@@ -213,7 +212,6 @@ class Match:
     def _note(self, side: Side, question: Question, answer: i64, forced: bool) -> None:
         if not forced:
             self.decisions += 1
-            self.asked += 1
         if self.watched:
             self.watcher.answered(self, side, question, answer, forced)
 

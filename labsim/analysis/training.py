@@ -1,0 +1,114 @@
+"""Fitting a policy's weights by simulation, with CMA-ES."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from labsim.engine.game import Tuning
+from labsim.runs.players import load_player
+from labsim.runs.runner import play_matchups
+from labsim.runs.study import Matchup
+from labsim.runs.workers import Workers
+
+FIRST_TRAINING_ID = 10**12
+"""Beyond the game ids of any study, so that no run is ever played on luck that training saw."""
+MATCHUPS_A_GENERATION = 3
+LEAD_SHARE = 0.35
+"""How much the final standing counts beside the win itself."""
+
+
+@dataclass(frozen=True)
+class Regimen:
+    generations: int
+    population: int
+    games: int
+    """For each candidate in each generation, shared out among its matchups."""
+    step: float
+    """What each feature's own step is multiplied by."""
+
+    def games_in_each(self, matchups: int) -> int:
+        return math.ceil(self.games / min(matchups, MATCHUPS_A_GENERATION))
+
+    def total_games(self, matchups: int) -> int:
+        each = self.games_in_each(matchups) * min(matchups, MATCHUPS_A_GENERATION)
+        return self.generations * self.population * each
+
+
+def with_weights(
+    matchup: Matchup, side: str, section: str, weights: Mapping[str, float]
+) -> Matchup:
+    game = matchup.game
+    player = load_player(
+        game, side, game.policy(side, "heuristic", {"weights": {section: weights}})
+    )
+    players = [player if s == side else p for s, p in zip(game.sides, matchup.players, strict=True)]
+    return dataclasses.replace(matchup, players=tuple(players))
+
+
+def fit_weights(
+    workers: Workers,
+    matchups: Sequence[Matchup],
+    side: str,
+    tuning: Tuning,
+    regimen: Regimen,
+    *,
+    seed: int,
+    advance: Callable[[int], None],
+) -> dict[str, float]:
+    """A generation's candidates all play the same games, and each generation plays new ones.
+
+    Noise keeps the optimiser's mean wandering round the best weights, so the result is its average
+    over the last third of the generations.
+    """
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about plotting, which is not used
+        import cma
+
+    game, names = matchups[0].game, list(tuning.weights)
+    start = np.array([tuning.weights[name] for name in names])
+    steps = np.array([tuning.steps[name] for name in names])
+
+    def weights_at(point: np.ndarray) -> dict[str, float]:
+        return {
+            name: round(float(w), 3) for name, w in zip(names, start + point * steps, strict=True)
+        }
+
+    generator = np.random.default_rng(seed)
+    optimiser = cma.CMAEvolutionStrategy(
+        np.zeros(len(names)),
+        regimen.step,
+        {
+            "popsize": regimen.population,
+            "CMA_diagonal": True,
+            "randn": lambda *shape: generator.standard_normal(shape),
+            "seed": np.nan,
+            "verbose": -9,
+        },
+    )
+    rota = itertools.cycle([matchups[i] for i in generator.permutation(len(matchups))])
+    games = regimen.games_in_each(len(matchups))
+    sign = 1 if side == game.sides[0] else -1
+    means = []
+    for generation in range(regimen.generations):
+        due = list(itertools.islice(rota, min(len(matchups), MATCHUPS_A_GENERATION)))
+        points = optimiser.ask()
+        trials = [with_weights(m, side, tuning.section, weights_at(p)) for p in points for m in due]
+        first = FIRST_TRAINING_ID + generation * games
+        played = play_matchups(
+            workers, trials, range(first, first + games), seed=seed, advance=advance
+        )
+        scores = [
+            float(np.mean(table["winner"].to_numpy() == side))
+            + sign * LEAD_SHARE * float(np.mean(game.lead(table.to_dict())))
+            for table in (tables["games"] for tables in played)
+        ]
+        optimiser.tell(points, list(-np.reshape(scores, (len(points), len(due))).mean(axis=1)))
+        means.append(np.array(optimiser.mean))
+    return weights_at(np.mean(means[-math.ceil(len(means) / 3) :], axis=0))

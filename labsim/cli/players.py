@@ -1,0 +1,133 @@
+"""`train` and `advise`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import labsim
+from labsim.cli import options
+from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, print_text
+
+
+def train(
+    out: Annotated[Path, Option(metavar="POLICY.toml", help="Where to write the weights.")],
+    scenarios: options.Scenarios = None,
+    side: Annotated[
+        str | None, Option(metavar="us|jihadist", help="Whose weights.", show_default="us")
+    ] = None,
+    us: options.Us = None,
+    jihadist: options.Jihadist = None,
+    difficulty: options.Difficulty = None,
+    decks: options.Decks = None,
+    set: options.Set = None,
+    generations: Annotated[int, Option(metavar="N", help="Rounds of the optimiser.")] = 30,
+    population: Annotated[int, Option(metavar="N", help="Candidates in each round.")] = 24,
+    games: Annotated[int, Option(metavar="N", help="Games for each candidate.")] = 400,
+    test_games: Annotated[
+        int, Option(metavar="N", help="Unseen games of each matchup, to measure the gain.")
+    ] = 5000,
+    step: Annotated[float, Option(metavar="X", help="How boldly to vary the weights.")] = 0.7,
+    from_scratch: Annotated[
+        bool, Option("--from-scratch", help="Start from the untrained weights.")
+    ] = False,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Fit the heuristic's weights to a scenario, difficulty and opponent."""
+    output = Output(json, csv)
+    with keeping_stdout_clean():
+        training = labsim.train(
+            scenarios,
+            out=out,
+            side=side,
+            us=us,
+            jihadist=jihadist,
+            difficulty=difficulty,
+            decks=decks,
+            set=set,
+            generations=generations,
+            population=population,
+            games=games,
+            test_games=test_games,
+            step=step,
+            from_scratch=from_scratch,
+            seed=seed or 0,
+            jobs=jobs,
+            progress=not quiet,
+        )
+
+    def for_people(rows: Rows) -> None:
+        side = rows[0]["side"]
+        print_text(f"Win rates of {side}, on {rows[0]['games']:,} games that training never saw:\n")
+        table = [
+            {
+                "matchup": row["matchup"],
+                "before": f"{row['before']:.1%}",
+                "after": f"{row['after']:.1%}",
+                "gain": f"{100 * row['gain']:+.1f}",
+                "95% interval": f"{100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}",
+            }
+            for row in rows
+        ]
+        print_table(table, right=("before", "after", "gain", "95% interval"))
+        print_text(f"\nPlay it with --{side} {out}")
+
+    output.rows(training.gains.to_dicts(), for_people)
+
+
+def advise(
+    scenario: options.Scenario,
+    side: Annotated[
+        str | None, Option(metavar="us|jihadist", show_default="the side to move")
+    ] = None,
+    moves: Annotated[int, Option(metavar="N", help="How many moves to try.")] = 20,
+    games: Annotated[int, Option(metavar="N", help="Games played out for each move.")] = 1000,
+    difficulty: Annotated[
+        str | None, Option(metavar="NAME", help="From basic to virulent.")
+    ] = None,
+    decks: Annotated[int | None, Option(metavar="1|2|3", help="The game's length.")] = None,
+    set: options.Set = None,
+    seed: options.Seed = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """List the best moves in a position, with their chances to win."""
+    output = Output(json, csv)
+    advice = labsim.advise(
+        scenario,
+        side=side,
+        moves=moves,
+        games=games,
+        difficulty=difficulty,
+        decks=decks,
+        set=set,
+        seed=seed or 0,
+        progress=not quiet,
+    )
+    output.rows(advice.to_dicts(), _print_advice)
+
+
+def _print_advice(rows: Rows) -> None:
+    table = [
+        {
+            "move": row["move"],
+            "card": row["card"],
+            "wins": f"{row['win_rate']:.1%}",
+            "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",
+        }
+        for row in rows
+    ]
+    print_table(table, right=("wins", "95% interval"))
+    print_text(
+        f"\nEach move was played out {rows[0]['games']:,} times by `heuristic`. The best of many "
+        "is a little flattered,\nand moves whose intervals overlap may be equally good."
+    )
+
+
+COMMANDS: dict[str, Callable[..., None]] = {"train": train, "advise": advise}

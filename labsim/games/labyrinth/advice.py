@@ -1,0 +1,124 @@
+"""`labsim advise`: the chances of the best moves in a position."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final
+
+from labsim.engine.errors import BadInput
+from labsim.engine.game import Advice, Scenario
+from labsim.games.labyrinth.logs.scribe import Scribe
+from labsim.games.labyrinth.players.heuristic.planner import Plan
+from labsim.games.labyrinth.players.search.candidates import candidates
+from labsim.games.labyrinth.players.search.rollouts import Imagination
+from labsim.games.labyrinth.policies import Flowchart, Heuristic, imagined_players
+from labsim.games.labyrinth.rules.cards import draw
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase
+from labsim.games.labyrinth.rules.terms import EVENT, JIHADIST, SIDES, US, opponent
+from labsim.games.labyrinth.rules.victory import REASONS, GameOver, check_victory
+from labsim.games.labyrinth.seating import Seating
+
+SAMPLES_TO_WORD_A_MOVE: Final = 24
+
+
+def advise(
+    scenario: Scenario,
+    *,
+    side: str | None,
+    moves: int,
+    games: int,
+    seed: int,
+    progress: Callable[[int], None],
+) -> Advice:
+    mover = SIDES.index(side or _side_to_move(scenario))
+    notes: list[str] = []
+    game = _set_up(scenario, mover, seed, notes)
+
+    imagination = Imagination(game, *imagined_players(Heuristic(), mover, game.rules))
+    imagination.take_up(game, game.key)
+    plans: dict[str, Plan] = {}
+    for plan in candidates(imagination.game, imagination.own, game.state.hand(mover), moves):
+        plans.setdefault(_as_move(imagination, plan), plan)
+    imagination.game.watched = False
+
+    wins = dict.fromkeys(list(plans)[:moves], 0)
+    for sample in range(games):
+        imagination.deal(sample)
+        for move in wins:
+            imagination.play_out(plans[move], True)
+            wins[move] += imagination.game.winner == mover
+        progress(1)
+    results = [(move, game.events[plans[move].card].name, won) for move, won in wins.items()]
+    return Advice(SIDES[mover], tuple(results), tuple(notes))
+
+
+def _side_to_move(scenario: Scenario) -> str:
+    """Where the position does not say, it is the side whose hand was typed in."""
+    if scenario["players"] == 1:
+        return "us"
+    if scenario["to_move"]:
+        side = SIDES.index(scenario["to_move"])
+        return SIDES[side if scenario["cards_played"] < CARDS_PER_PHASE else opponent(side)]
+    jihadist = scenario["hands"]["jihadist"]
+    return (
+        "us" if scenario["hands"]["us"] and (not jihadist or "unknown" in jihadist) else "jihadist"
+    )
+
+
+def _set_up(scenario: Scenario, mover: int, seed: int, notes: list[str]) -> Match:
+    if scenario["winner"]:
+        raise BadInput("winner: this game is over, so there is no move to advise on")
+    if mover == JIHADIST and scenario["players"] == 1:
+        raise BadInput("with one player the flowchart moves the Jihadists; set players = 2")
+    if "unknown" in (scenario["hands"][SIDES[mover]] or ()):
+        raise BadInput(f"hands.{SIDES[mover]}: name every card of the side that is to move")
+    seating = Seating(scenario, seed)
+    jihadist = Flowchart() if seating.rules.solitaire else Heuristic()
+    game = seating.match(seating.player(US, Heuristic()), seating.player(JIHADIST, jihadist))
+    state, other = game.state, opponent(mover)
+    seating.opening.begin(game, seating.key, 0)
+    if state.to_move != mover or state.cards_played >= CARDS_PER_PHASE:
+        if scenario["to_move"]:
+            notes.append(f"It is not yet the turn of {SIDES[mover]}; this is as if it were.")
+            begin_phase(state, mover)
+        state.to_move = mover
+    try:
+        if scenario["hands"][SIDES[mover]] is None:
+            draw(game, mover, state.hand_size(mover))
+            names = ", ".join(f"{c} {game.events[c].name}" for c in state.hand(mover).to_list())
+            notes.append(f"No hand was given, so one was dealt: {names}.")
+        if scenario["hands"][SIDES[other]] is None:
+            played = state.hand_size(mover) - state.hand(mover).size - state.cards_played
+            played += CARDS_PER_PHASE if mover == US else 0
+            draw(game, other, max(0, state.hand_size(other) - max(0, played)))
+            notes.append(f"The other side is taken to hold {state.hand(other).size} unknown cards.")
+        check_victory(game, mover)
+    except GameOver:
+        raise BadInput(f"this game is over already: {REASONS[game.ending]}") from None
+    if not state.hand(mover).size:
+        raise BadInput(f"hands.{SIDES[mover]}: the side to move has no card")
+    return game
+
+
+def _as_move(imagination: Imagination, plan: Plan) -> str:
+    """The plan in the notation of `resolve`, as far as it is the same whatever the dice."""
+    scribe = Scribe(1)
+    imagination.game.watch(scribe, False)
+    wordings = []
+    for sample in range(SAMPLES_TO_WORD_A_MOVE):
+        imagination.deal(sample)
+        scribe.rows.clear()
+        imagination.play_out(plan, False)
+        wordings.append(scribe.rows[0][7].partition(" with "))
+    heads = {head for head, _, _ in wordings}
+    if len(heads) > 1 and plan.event_first:
+        plan.event_first = False  # What follows the event is not known until it has occurred.
+        return _as_move(imagination, plan)
+    further = []
+    if plan.use == EVENT:  # Otherwise the further answers may be the other side's.
+        for words in zip(*(rest.split() for _, _, rest in wordings), strict=False):
+            if len(set(words)) > 1:
+                break
+            further.append(words[0])
+    return " ".join([wordings[0][0], *(["with", *further] if further else [])])

@@ -1,0 +1,1 @@
+"""The `search` policy: rollouts of whole plays."""

@@ -1,0 +1,66 @@
+"""Positions and results for tools/fit_outlook.py to learn from."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.pile import Pile
+from labsim.games.labyrinth.players.heuristic.planner import Planner, moment
+from labsim.games.labyrinth.players.search.candidates import candidates
+from labsim.games.labyrinth.players.search.outlook import Signs
+from labsim.games.labyrinth.players.search.search_player import MOST_CANDIDATES
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.player import Player
+from labsim.games.labyrinth.rules.questions import CARD, Question
+from labsim.games.labyrinth.rules.sequence import play_turn
+from labsim.games.labyrinth.rules.set_up import Opening
+from labsim.games.labyrinth.rules.terms import US
+from labsim.games.labyrinth.rules.victory import GameOver
+
+ONE_PLAY_IN: Final = 25
+
+
+@final
+class Explorer(Player):
+    """A heuristic that now and then takes one of search's other candidates."""
+
+    def __init__(self, heuristic: Planner) -> None:
+        super().__init__(heuristic.side)
+        self.heuristic = heuristic
+
+    def start(self, game: Match) -> None:
+        self.heuristic.start(game)
+
+    def choose(self, game: Match, question: Question, options: i64) -> i64:
+        return self.heuristic.choose(game, question, options)
+
+    def choose_card(self, game: Match, question: Question, cards: Pile, may_pass: bool) -> i64:
+        stream = game.stream(self.side)
+        if question is CARD and stream.below(ONE_PLAY_IN) == 0:
+            plans = candidates(game, self.heuristic, cards, MOST_CANDIDATES)
+            self.heuristic.impose(plans[stream.below(len(plans))], moment(game))
+        return self.heuristic.choose_card(game, question, cards, may_pass)
+
+
+def lessons(game: Match, opening: Opening, key: i64, games: i64) -> Pile:
+    """For the start of each turn but the first: the game's id, whether the US won, the signs."""
+    rows = Pile()
+    signs = Signs()
+    for game_id in range(games):
+        begun = rows.size
+        try:
+            opening.begin(game, key, game_id)
+            opening.deal(game)
+            while True:
+                play_turn(game)
+                signs.read(game)
+                rows.add(game_id)
+                rows.add(0)
+                for i in range(signs.size):
+                    rows.add(i64(signs.values[i]))
+        except GameOver:
+            for i in range(begun + 1, rows.size, signs.size + 2):
+                rows.items[i] = 1 if game.winner == US else 0
+    return rows

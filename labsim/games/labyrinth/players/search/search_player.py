@@ -1,0 +1,102 @@
+"""Picks each play by rollouts, and leaves its details to the heuristic."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import clamp
+from labsim.engine.fast.pile import Pile
+from labsim.engine.interrupts import heed_interrupts
+from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner, moment
+from labsim.games.labyrinth.players.search.candidates import by_score, candidates
+from labsim.games.labyrinth.players.search.outlook import Outlook
+from labsim.games.labyrinth.players.search.rollouts import Imagination
+from labsim.games.labyrinth.rules import questions as q
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.player import Player
+from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.terms import DISCARD, HOLD, US
+
+ROLLOUTS_FOR_A_CANDIDATE: Final = 80
+MOST_CANDIDATES: Final = 24
+FAITH_IN_HEURISTIC: Final = 0.15
+"""Its own choice starts this many wins ahead, which matters less as rollouts mount up."""
+
+
+@final
+class SearchPlayer(Player):
+    def __init__(
+        self, heuristic: Planner, own: Planner, other: Player, outlook: Outlook, rollouts: i64
+    ) -> None:
+        super().__init__(heuristic.side)
+        self.heuristic = heuristic
+        self.own = own
+        self.other = other
+        self.outlook = outlook
+        self.rollouts = rollouts
+        self.imagination: Imagination | None = None
+        self.cards = Pile()
+
+    def start(self, game: Match) -> None:
+        self.heuristic.start(game)
+
+    def choose(self, game: Match, question: Question, options: i64) -> i64:
+        opens_play = question is q.LAST_CARD or question is q.ORDER or question is q.USE
+        fresh = game.depth == 0 and game.events_begun == game.events_before_play
+        if opens_play and fresh and not self.heuristic.has_plan(game):
+            self.cards.clear()
+            self.cards.add(game.card)
+            self._search(game, self.cards, question is q.LAST_CARD)
+        return self.heuristic.choose(game, question, options)
+
+    def choose_card(self, game: Match, question: Question, cards: Pile, may_pass: bool) -> i64:
+        if question is q.CARD:
+            self._search(game, cards, False)
+        return self.heuristic.choose_card(game, question, cards, may_pass)
+
+    def _search(self, game: Match, cards: Pile, may_keep: bool) -> None:
+        if self.imagination is None:
+            self.imagination = Imagination(game, self.own, self.other)
+        imagination = self.imagination
+        imagination.take_up(game, game.stream(self.side).key())
+        limit = clamp(2 + self.rollouts // ROLLOUTS_FOR_A_CANDIDATE, 2, MOST_CANDIDATES)
+        plans = candidates(imagination.game, self.own, cards, limit)
+        if not may_keep:
+            plans = [plan for plan in plans if plan.use not in (HOLD, DISCARD)]
+        self.heuristic.impose(self._best(game, imagination, plans), moment(game))
+
+    def _best(self, game: Match, imagination: Imagination, plans: list[Plan]) -> Plan:
+        """Sequential halving: each round spends an equal share, then drops the worse half."""
+        rounds: i64 = 0
+        while (1 << rounds) < len(plans):
+            rounds += 1
+        for plan in plans:
+            plan.score = 0.0
+        plans[0].score = FAITH_IN_HEURISTIC
+        left = self.rollouts
+        samples: i64 = 0
+        tried = len(plans)
+        for rounds_left in range(rounds, 0, -1):
+            for _i in range(left // rounds_left // len(plans)):
+                imagination.deal(samples)
+                samples += 1
+                for plan in plans:
+                    plan.score += self._rollout(imagination, plan)
+                left -= len(plans)
+            plans.sort(key=by_score)
+            plans = plans[: (len(plans) + 1) // 2]
+            heed_interrupts()
+        if game.narrating and samples:
+            chance = min(1.0, plans[0].score / float(samples))
+            game.say(f"Search: the best of {tried} plays, with a chance near {chance:.0%}")
+        return plans[0]
+
+    def _rollout(self, imagination: Imagination, plan: Plan) -> float:
+        imagination.play_out(plan, False)
+        game = imagination.game
+        if game.winner >= 0:
+            return 1.0 if game.winner == self.side else 0.0
+        chance = self.outlook.chance(game)
+        return chance if self.side == US else 1.0 - chance

@@ -1,0 +1,133 @@
+"""Strategies that players argue about, each a bias or a restriction on `heuristic`."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from labsim.engine.fast.bits import each
+from labsim.engine.names import Names
+from labsim.games.labyrinth.policies import Heuristic, read_count
+from labsim.games.labyrinth.rules.board import IDS, MUSLIM, NAMES
+
+MUSLIM_COUNTRIES: Final = Names(
+    "Muslim country",
+    {IDS[country]: IDS[country] for country in each(MUSLIM)},
+    {NAMES[country]: IDS[country] for country in each(MUSLIM)},
+)
+FOCUS: Final = 2.5
+"""How many times more a strategy cares for its aim than the heuristic does."""
+
+
+class Invade(Heuristic):
+    """Changes one country's regime as soon as it can, from a given turn on.
+
+    Until then it invades only if the heuristic would. If need be it first reassesses to Hard.
+    """
+
+    name = "invade"
+    sides = ("us",)
+
+    def __init__(self, country: str = "afghanistan", by_turn: int = 1, **settings: Any) -> None:
+        super().__init__(**settings)
+        aims = {
+            "country": MUSLIM_COUNTRIES.find(country),
+            "by_turn": read_count("by_turn", by_turn, 1, 99),
+        }
+        usual = {"country": "afghanistan", "by_turn": 1}
+        self.settings = {**self.settings, **{k: v for k, v in aims.items() if v != usual[k]}}
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        settings = self.settings
+        return {
+            "invade": settings.get("country", "afghanistan"),
+            "by_turn": settings.get("by_turn", 1),
+        }
+
+
+class NeverInvade(Heuristic):
+    """Never carries out Regime Change."""
+
+    name = "never-invade"
+    sides = ("us",)
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        return {"never_invades": True}
+
+
+class GoSoft(Heuristic):
+    """Reassesses to Soft whenever it can, and never back."""
+
+    name = "go-soft"
+    sides = ("us",)
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        return {"goes_soft": True}
+
+
+class HuntCells(Heuristic):
+    """Puts removing cells first, and sends troops where they are."""
+
+    name = "hunt-cells"
+    sides = ("us",)
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        _add(weights, cell=4, disrupt=3, hunting_ground=3)
+        return {}
+
+
+class BuildGovernance(Heuristic):
+    """Puts War of Ideas in Muslim countries first, and lets cells be."""
+
+    name = "build-governance"
+    sides = ("us",)
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        _add(weights, war_of_ideas=4, disrupt=-2)
+        return {}
+
+
+class PakistanFirst(Heuristic):
+    """Works for Islamist Rule in Pakistan, and its arsenal, above all."""
+
+    name = "pakistan-first"
+    sides = ("jihadist",)
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        return {"focus": "pakistan", "factor": FOCUS}
+
+
+class CentralAsiaFirst(Heuristic):
+    """Works for Islamist Rule in Central Asia, next door to Afghanistan, above all."""
+
+    name = "central-asia-first"
+    sides = ("jihadist",)
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        return {"focus": "central-asia", "factor": 2 * FOCUS}
+
+
+class SeekWmd(Heuristic):
+    """Keeps cells where WMD can be had, and takes them to the US."""
+
+    name = "seek-wmd"
+    sides = ("jihadist",)
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        _add(weights, arsenal=30, cell_near_wmd=6, cell_in_us=1, cell_in_us_with_wmd=20)
+        return {}
+
+
+class DrainPrestige(Heuristic):
+    """Plots against troops, and plays whatever else lowers US Prestige."""
+
+    name = "drain-prestige"
+    sides = ("jihadist",)
+
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        _add(weights, prestige=6, isolation=10, plot=1)
+        return {}
+
+
+def _add(weights: dict[str, float], **changes: float) -> None:
+    for feature, change in changes.items():
+        weights[feature] += change
