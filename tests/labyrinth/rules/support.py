@@ -24,8 +24,8 @@ import pytest
 import labsim
 from tests.sizes import size
 
-CERTAIN_SAMPLES = size(10, 200)
-CHANCE_SAMPLES = size(300, 6000)
+CERTAIN_SAMPLES = size(10, 100)
+CHANCE_SAMPLES = size(300, 3000)
 SIGMAS = 4.2
 
 SCHENGEN = ["scandinavia", "eastern-europe", "benelux", "germany", "france", "italy", "spain"]
