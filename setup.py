@@ -1,6 +1,7 @@
 """Compile the engine with mypyc. Without a C compiler the install goes on, interpreted."""
 
 import os
+import re
 import runpy
 import shutil
 import sys
@@ -29,6 +30,17 @@ class OptionalBuild(build_ext):
             self.extensions[:] = []
 
 
+def drop_tracebacks():
+    """mypyc follows every call with code that adds a line to a traceback.
+
+    Without it the C compiler inlines far more, and a game's end unwinds at once. Errors still
+    propagate; LABSIM_INTERPRETED=1 shows where they come from.
+    """
+    for path in Path("build").glob("__native_*.c"):
+        code = path.read_text("utf-8")
+        path.write_text(re.sub(r"(?m)^ *CPy_AddTraceback\(.*\);$", "", code), "utf-8")
+
+
 def engine():
     if not BUILDING.intersection(sys.argv) or os.getenv("LABSIM_INTERPRETED") == "1":
         return []
@@ -43,6 +55,7 @@ def engine():
     extensions = mypycify(
         [*options, *sources], group_name=loader["GROUP"], opt_level="2", debug_level="0"
     )
+    drop_tracebacks()
     if os.name != "nt":
         for extension in extensions:
             extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]

@@ -60,7 +60,7 @@ def train(
     us: Policies = None,
     jihadist: Policies = None,
     difficulty: Difficulties = None,
-    decks: Decks = None,
+    decks: Decks | Sequence[str] = None,
     set: Changes = None,
     generations: int = 30,
     population: int = 24,

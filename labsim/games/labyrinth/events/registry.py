@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from librt.vecs import vec
+
 from labsim.games.labyrinth.data.deck import BLANK, Card
 from labsim.games.labyrinth.events import (
     jihadist_cells,
@@ -132,10 +134,12 @@ EVENTS: Final[dict[str, type[Event]]] = {
 }
 
 
-def events_by_number(deck: dict[int, Card]) -> list[Event]:
+def events_by_number(deck: dict[int, Card]) -> vec[Event]:
     """A number that no card has, 0 among them, gets a blank."""
     blank = Event(BLANK)
-    return [
-        EVENTS[deck[number].like](deck[number]) if number in deck else blank
-        for number in range(max(deck, default=0) + 1)
-    ]
+    return vec[Event](
+        [
+            EVENTS[deck[number].like](deck[number]) if number in deck else blank
+            for number in range(max(deck, default=0) + 1)
+        ]
+    )

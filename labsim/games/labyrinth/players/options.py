@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import each
@@ -71,7 +72,7 @@ class Choices:
 
 @final
 class Menu:
-    def __init__(self, events: list[Event]) -> None:
+    def __init__(self, events: vec[Event]) -> None:
         self.cards = [Option(str(e.number), e.name, card=e.card) for e in events]
         self.cards[NO_CARD] = DONE_OPTION
         self.remembered: dict[int, Choices] = {}

@@ -7,6 +7,7 @@ import reprlib
 from collections.abc import Callable
 from typing import Any, NoReturn, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.errors import PolicyError
@@ -31,7 +32,7 @@ class Relay(Player):
         side: Side,
         original: Policy,
         name: str,
-        events: list[Event],
+        events: vec[Event],
         tape: Tape,
         make_view: Callable[[Relay, Match], Any],
     ) -> None:

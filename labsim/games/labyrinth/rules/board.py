@@ -68,18 +68,18 @@ def named(ids: list[str]) -> Countries:
     return countries
 
 
-def _where(key: str, value: object) -> Countries:
+def having(key: str, value: object) -> Countries:
     return named([name for name, country in COUNTRIES.items() if country.get(key) == value])
 
 
 EVERYWHERE: Final[i64] = named(list(IDS))
-SHIA_MIX: Final[i64] = _where("kind", "shia-mix")
-MUSLIM: Final[i64] = _where("kind", "sunni") | SHIA_MIX
-NON_MUSLIM: Final[i64] = _where("kind", "non-muslim")
-SCHENGEN: Final[i64] = _where("schengen", True)
-OIL_EXPORTERS: Final[i64] = _where("oil", True)
-ALWAYS_GOOD: Final[i64] = _where("governance", "good")
-ALWAYS_FAIR: Final[i64] = _where("governance", "fair")
+SHIA_MIX: Final[i64] = having("kind", "shia-mix")
+MUSLIM: Final[i64] = having("kind", "sunni") | SHIA_MIX
+NON_MUSLIM: Final[i64] = having("kind", "non-muslim")
+SCHENGEN: Final[i64] = having("schengen", True)
+OIL_EXPORTERS: Final[i64] = having("oil", True)
+ALWAYS_GOOD: Final[i64] = having("governance", "good")
+ALWAYS_FAIR: Final[i64] = having("governance", "fair")
 POSTURE_BOXES: Final[i64] = NON_MUSLIM & ~bit(UNITED_STATES) & ~bit(ISRAEL)
 """The countries whose posture War of Ideas and events can change."""
 

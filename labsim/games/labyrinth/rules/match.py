@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, clamp, first, has, least
@@ -66,7 +67,7 @@ CARD_COUNTS: Final = 4
 class Match:
     """Made once for a matchup, and begun anew for each game."""
 
-    def __init__(self, rules: Rules, events: list[Event], us: Player, jihadist: Player) -> None:
+    def __init__(self, rules: Rules, events: vec[Event], us: Player, jihadist: Player) -> None:
         self.rules = rules
         self.events = events
         """Each card's event, by the card's number."""

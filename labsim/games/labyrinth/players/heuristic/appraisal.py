@@ -47,6 +47,8 @@ from labsim.games.labyrinth.rules.terms import (
 
 CARDS_PER_TURN: Final = 17
 NEVER: Final = -1e9
+REALS: Final = vec[float]([float(n) for n in [*range(128), *range(-128, 0)]])
+SIXTHS: Final = vec[float]([pips / 6 for pips in range(7)])
 WMD_SOURCES: Final = (1 << RUSSIA) | (1 << CENTRAL_ASIA)
 
 
@@ -71,8 +73,12 @@ class Appraisal:
         self.beside_good: i64 = 0
         self.valued: i64 = 0
         self.as_it_is = vec[float]([0.0] * COUNTRY_COUNT)
-        self.if_good = vec[float]([0.0] * COUNTRY_COUNT)
-        self.if_islamist = vec[float]([0.0] * COUNTRY_COUNT)
+        self.weighed: i64 = 0
+        self.good_stakes = vec[float]([0.0] * 16)
+        self.islamist_stakes = vec[float]([0.0] * 16)
+        self.open_to_jihad: i64 = 0
+        self.unguarded: i64 = 0
+        self.poverty = 0.0
 
         # A sketch of one country: look() fills it in, the caller alters it, change() values it.
         self.country: i64 = 0
@@ -85,6 +91,9 @@ class Appraisal:
         self.besieged = False
         self.occupied = False
         self.cadre = False
+        self.size = 0.0
+        self.if_good = 0.0
+        self.if_islamist = 0.0
 
     def survey(self, state: State) -> None:
         """Take in a position. Only what both sides can see is used."""
@@ -92,7 +101,7 @@ class Appraisal:
         per_deck = state.deck.size + state.discard.size + state.us_hand.size + CARDS_PER_TURN // 2
         cards = state.deck.size + (state.rules.decks - state.deck_pass) * per_deck
         deals = cards // CARDS_PER_TURN
-        turns = float(deals) + float(state.us_hand.size + 1) / 9.0
+        turns = real(least(deals, 40)) + real(least(state.us_hand.size, 40) + 1) / 9.0
         self.last_turn = deals == 0
         self.future = turns / (turns + abs(self.w.patience) + 0.01)
         self.lateness = 1.0 / (1.0 + turns * turns * 0.25)
@@ -103,7 +112,11 @@ class Appraisal:
         self.support = state.posture_balance() if self.hard else -state.posture_balance()
         self.wmd = wmd_in_play(state)
         self.beside_good = state.neighbours(state.good & state.ally)
+        self.open_to_jihad = open_to_jihad(state) | state.islamist
+        self.unguarded = WMD_SOURCES & ~state.ctr
+        self.poverty = self.w.poor_country * real(most(0, self.poor_countries - 10))
         self.valued = 0
+        self.weighed = 0
 
     # Countries
 
@@ -119,10 +132,10 @@ class Appraisal:
         self.besieged = has(state.besieged, country)
         self.occupied = has(state.regime_change, country)
         self.cadre = has(state.cadre, country)
+        if has(MUSLIM, country):
+            self._weigh_stakes(country)
         if not has(self.valued, country):
             self.valued |= bit(country)
-            if has(MUSLIM, country):
-                self._weigh_stakes(country)
             self.as_it_is[country] = self._worth()
 
     def change(self) -> float:
@@ -135,20 +148,29 @@ class Appraisal:
     def _weigh_stakes(self, country: Country) -> None:
         """What the country adds if Good, and costs if under Islamist Rule."""
         resources = RESOURCES[country]
-        good = self.good - resources if self.governance == GOOD else self.good
-        islamist = self.islamist - resources if self.governance == ISLAMIST else self.islamist
-        neither = self.score(good, islamist)
-        self.if_good[country] = self.score(good + resources, islamist) - neither
-        loss = neither - self.score(good, islamist + resources)
-        armed = country == PAKISTAN and self.state.arsenal
-        self.if_islamist[country] = loss + self.w.arsenal * self.future if armed else loss
+        # Countries alike in resources, and in which total they now count toward, share an entry.
+        kind = 4 * resources + (
+            1 if self.governance == GOOD else 2 if self.governance == ISLAMIST else 0
+        )
+        if not has(self.weighed, kind):
+            self.weighed |= bit(kind)
+            good = self.good - resources if self.governance == GOOD else self.good
+            islamist = self.islamist - resources if self.governance == ISLAMIST else self.islamist
+            neither = self.score(good, islamist)
+            self.good_stakes[kind] = self.score(good + resources, islamist) - neither
+            self.islamist_stakes[kind] = neither - self.score(good, islamist + resources)
+        self.if_good = self.good_stakes[kind]
+        self.if_islamist = self.islamist_stakes[kind]
+        if country == PAKISTAN and self.state.arsenal:
+            self.if_islamist += self.w.arsenal * self.future
+        self.size = self.w.size[resources] * self.future
 
     def score(self, good: i64, islamist: i64) -> float:
         """The worth of the two resource totals."""
         w = self.w
         rules = self.state.rules
-        worth = float(good) * (w.good_resource + w.good_growth * float(good))
-        worth -= float(islamist) * (w.islamist_resource + w.islamist_growth * float(islamist))
+        worth = real(good) * (w.good_resource + w.good_growth * real(good))
+        worth -= real(islamist) * (w.islamist_resource + w.islamist_growth * real(islamist))
         if good >= rules.good_resources_to_win:
             worth += w.victory
         if islamist >= rules.islamist_resources_to_win:
@@ -156,38 +178,51 @@ class Appraisal:
         needed = rules.final_resource_ratio * islamist + 1
         if rules.solitaire:
             needed = most(needed, rules.solitaire_good_resources)
-        lead = w.final_lead * float(clamp(good - needed, -3, 3))
+        lead = w.final_lead * real(clamp(good - needed, -3, 3))
         return worth + self.lateness * (lead + w.final_pass if good >= needed else lead)
 
+    def first_aid(self) -> float:
+        """What a first Aid marker adds to the sketch."""
+        if self.governance == GOOD:
+            return 0.0
+        aid = self.size * self.w.aid
+        return aid + aid * self.w.beside_good if has(self.beside_good, self.country) else aid
+
     def _worth(self) -> float:
+        worth = self._presence() if self.cells else -self.w.cadre if self.cadre else 0.0
+        if self.governance == ISLAMIST:
+            return worth - self.if_islamist
+        if self.troops:
+            worth += self.future * self._military()
+        return worth + self._regime() if has(MUSLIM, self.country) else worth
+
+    def _presence(self) -> float:
+        """Cells, apart from the threat of Jihad."""
         w = self.w
         country = self.country
-        cells = float(self.cells)
-        worth = -w.cell * cells
-        if self.cells and has(WMD_SOURCES & ~self.state.ctr, country):
-            worth -= w.cell_near_wmd
-        elif self.cadre and not self.cells:
-            worth -= w.cadre
+        cost = w.cell
+        worth = -w.cell_near_wmd if has(self.unguarded, country) else 0.0
         if self.governance == ISLAMIST:
-            return worth - self.if_islamist[country] - w.cell_in_islamist * cells
-
-        garrisoned = self.troops >= self.state.rules.disrupt_troops
-        if garrisoned or self.alignment == ALLY or has(NON_MUSLIM, country):
-            worth += w.active_cell * float(self.actives)
-        if self.troops:
-            worth += self.future * self._military(garrisoned)
-        if has(MUSLIM, country):
-            return worth + self._regime()
+            return worth - (cost + w.cell_in_islamist) * real(self.cells)
+        if not has(MUSLIM, country):
+            cost += w.cell_abroad
         if country == UNITED_STATES:
-            worth -= cells * (w.cell_in_us + w.cell_in_us_with_wmd if self.wmd else w.cell_in_us)
-        return worth - w.cell_abroad * cells
+            cost += w.cell_in_us + w.cell_in_us_with_wmd if self.wmd else w.cell_in_us
+        if self.actives and (
+            self.alignment == ALLY or has(NON_MUSLIM, country) or self._garrisoned()
+        ):
+            worth += w.active_cell * real(self.actives)
+        return worth - cost * real(self.cells)
 
-    def _military(self, garrisoned: bool) -> float:
+    def _garrisoned(self) -> bool:
+        return self.troops >= self.state.rules.disrupt_troops
+
+    def _military(self) -> float:
         w = self.w
         worth = w.garrison
         sheltered = self.country == PAKISTAN and self.state.in_effect(FATA) and not self.occupied
-        if garrisoned and (self.cells or self.cadre) and not sheltered:
-            worth += w.hunting_ground + w.hunting_cell * float(least(self.cells, 4))
+        if (self.cells or self.cadre) and self._garrisoned() and not sheltered:
+            worth += w.hunting_ground + w.hunting_cell * real(least(self.cells, 4))
         if self.occupied and self.governance != GOOD:
             worth += w.occupation
             if self.troops - self.cells < self.state.rules.regime_change_margin:
@@ -199,29 +234,29 @@ class Appraisal:
         w = self.w
         state = self.state
         country = self.country
-        size = w.size[RESOURCES[country]] * self.future
-        jihad = has(open_to_jihad(state) | state.islamist, country)
+        size = self.size
+        jihad = has(self.open_to_jihad, country)
         pressure = 0.0
         if self.cells and jihad:
-            pressure = 1.0 + w.further_cell * float(least(self.cells, MAX_VALUE) - 1)
+            pressure = 1.0 + w.further_cell * real(least(self.cells, MAX_VALUE) - 1)
 
         if self.governance == GOOD:
-            worth = self.if_good[country]
+            worth = self.if_good
             if self.alignment == ALLY:
                 pupils = LINKS[country] & MUSLIM & ~(state.good | state.adversary)
-                worth += w.good_ally * size + w.good_neighbour * self.future * float(count(pupils))
+                worth += w.good_ally * size + w.good_neighbour * self.future * real(count(pupils))
             return worth * (1.0 - w.cell_in_good * pressure)
 
         standing = w.standing[self.governance * 4 + self.alignment]
-        if self.alignment != ADVERSARY:
-            standing += w.aid * float(least(self.aid, 3))
+        if self.aid and self.alignment != ADVERSARY:
+            standing += w.aid * real(least(self.aid, 3))
         worth = size * (
             standing + standing * w.beside_good if has(self.beside_good, country) else standing
         )
         if self.governance == FAIR:
             worth -= w.cell_in_fair * size * pressure
-        elif self.governance == POOR and self.poor_countries > 10:
-            worth -= w.poor_country * float(self.poor_countries - 10)
+        elif self.governance == POOR:
+            worth -= self.poverty
 
         short = most(0, state.rules.major_jihad_margin + self.troops - self.cells)
         if short < RIPE_WITHIN and jihad:
@@ -230,7 +265,7 @@ class Appraisal:
                 risk *= w.ripe_fair
             elif self.governance != FAIR and self.besieged:
                 risk *= w.ripe_besieged
-            worth -= risk * self.if_islamist[country]
+            worth -= risk * self.if_islamist
         return worth
 
     # Tracks
@@ -240,8 +275,8 @@ class Appraisal:
         then = clamp(now + change, 1, MAX_PRESTIGE)
         gain = self.future * (self.w.prestige[then] - self.w.prestige[now])
         if self.poor_countries > 12:
-            danger = self.w.isolation * float(self.poor_countries - 12)
-            gain += danger / float(now) - danger / float(then)
+            danger = self.w.isolation * real(self.poor_countries - 12)
+            gain += danger / real(now) - danger / real(then)
         if then == 1 and self.poor_countries >= self.state.rules.poor_islamist_countries_to_win:
             gain -= self.w.defeat
         return gain
@@ -262,7 +297,7 @@ class Appraisal:
         return self.future * (self._track(now + change) - self._track(now))
 
     def _track(self, cubes: i64) -> float:
-        worth = self.w.troop_on_track * float(cubes)
+        worth = self.w.troop_on_track * real(cubes)
         box = self.state.rules.troops_per_box
         if cubes < 2 * box and not self.last_turn:
             worth -= self.w.war + self.w.overstretch if cubes < box else self.w.war
@@ -276,7 +311,7 @@ class Appraisal:
         now = state.rules.cells - state.cells_on_track + count(state.sadr)
         if now + change <= 0:
             return self.w.victory + self.w.few_cells
-        return self.w.few_cells / float(now + change) - self.w.few_cells / float(most(now, 1))
+        return self.w.few_cells / real(now + change) - self.w.few_cells / real(most(now, 1))
 
     def world(self, change: i64) -> float:
         """A change in the number of countries that agree with the US, less those that do not."""
@@ -286,10 +321,10 @@ class Appraisal:
         w = self.w
         if balance < 0:
             penalty = least(-balance, MAX_WORLD_POSTURE)
-            return -w.gwot_penalty * float(penalty) - w.deep_penalty * float(-balance - penalty)
+            return -w.gwot_penalty * real(penalty) - w.deep_penalty * real(-balance - penalty)
         if balance < MAX_WORLD_POSTURE:
-            return w.support * float(balance)
-        return w.support * 3.0 + w.diplomacy + w.spare_support * float(least(balance - 3, 2))
+            return w.support * real(balance)
+        return w.support * 3.0 + w.diplomacy + w.spare_support * real(least(balance - 3, 2))
 
     def agreement(self, country: Country) -> i64:
         """1 if the country has the US's posture, -1 if it has the other, and 0 if unmarked."""
@@ -311,8 +346,13 @@ class Appraisal:
         return hard * self.posture(country, HARD) + (1.0 - hard) * self.posture(country, SOFT)
 
     def us_switch(self) -> float:
-        hardness = self.future * (self.w.hard + self.w.hard_against_islamist * float(self.islamist))
+        hardness = self.future * (self.w.hard + self.w.hard_against_islamist * real(self.islamist))
         return self.world(-2 * self.support) + (-hardness if self.hard else hardness)
+
+
+def real(number: i64) -> float:
+    """A number from -128 to 127. Compiled, a table is several times faster than `float`."""
+    return REALS[number]
 
 
 def printed_resources(countries: Countries) -> i64:
@@ -326,14 +366,14 @@ def printed_resources(countries: Countries) -> i64:
 
 
 def chance_at_least(roll: i64) -> float:
-    return float(clamp(7 - roll, 0, 6)) / 6.0
+    return SIXTHS[clamp(7 - roll, 0, 6)]
 
 
 def chance_of(successes: i64, dice: i64, each_die: float) -> float:
     """The binomial chance of exactly this many."""
     chance = 1.0
     for i in range(successes):
-        chance *= each_die * float(dice - i) / float(i + 1)
+        chance *= each_die * real(dice - i) / real(i + 1)
     for _i in range(dice - successes):
         chance *= 1.0 - each_die
     return chance

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, count, has
@@ -382,7 +383,7 @@ class Forecast:
 
     def __init__(self, event: Event, weights: Weights) -> None:
         self.event = event
-        self.effects = FORECASTS.get(event.card.like, [])
+        self.effects = vec[Effect](FORECASTS.get(event.card.like, []))
         self.lasting = weights.events.get(event.card.like, 0.0)
 
     def worth(self, a: Appraisal, side: Side) -> float:

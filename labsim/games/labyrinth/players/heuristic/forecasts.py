@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, clamp, first, has, least, most, prefer
 from labsim.games.labyrinth.events.steps import insurgencies
-from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal
+from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal, real
 from labsim.games.labyrinth.players.heuristic.outcomes import (
     aid_added,
     backlashed,
@@ -102,7 +102,7 @@ def worth_in(a: Appraisal, action: i64, country: Country, event: Event) -> float
     if action in (BEFRIENDING, ESTRANGING):
         return shifted(a, country, 1 if action == ESTRANGING else -1)
     if action == PLOTTING:
-        return hidden_plot_going_off(a, country) * float(most(1, event.plots))
+        return hidden_plot_going_off(a, country) * real(most(1, event.plots))
     if action == BLOCKING:
         return plot_blocked(a, country)
     if action == BACKLASHING:
@@ -243,11 +243,11 @@ class Tracks(Effect):
         if funding:
             total += a.funding(funding)
         if event.draws:
-            total += float(event.draws) * (a.w.us_card if side == US else -a.w.jihadist_card)
+            total += real(event.draws) * (a.w.us_card if side == US else -a.w.jihadist_card)
         if event.discards and event.side == US:
-            total += float(least(event.discards, state.jihadist_hand.size)) * a.w.jihadist_card
+            total += real(least(event.discards, state.jihadist_hand.size)) * a.w.jihadist_card
         elif event.discards:
-            total -= float(clamp(state.us_hand.size - 1, 0, event.discards)) * a.w.us_card
+            total -= real(clamp(state.us_hand.size - 1, 0, event.discards)) * a.w.us_card
         return total
 
 

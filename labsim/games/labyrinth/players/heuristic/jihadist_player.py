@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from labsim.engine.fast.bits import bit, first, has, last, least, most, prefer
 from labsim.engine.fast.pile import Pile
 from labsim.games.labyrinth.events.jihadist_operations import CleanOperatives, SchengenVisas
-from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, chance_of
+from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, chance_of, real
 from labsim.games.labyrinth.players.heuristic.outcomes import (
     cells_arriving,
     cells_leaving,
@@ -24,10 +24,15 @@ from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner
 from labsim.games.labyrinth.players.heuristic.weights import Strategy, Weights
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import (
+    CANADA,
     COUNTRY_COUNT,
     DONE,
     EVERYWHERE,
+    MUSLIM,
     NOWHERE,
+    PHILIPPINES,
+    POSTURE_BOXES,
+    RUSSIA,
     SCHENGEN,
     UNITED_STATES,
     Countries,
@@ -42,6 +47,7 @@ from labsim.games.labyrinth.rules.numbers import Rules
 from labsim.games.labyrinth.rules.plot_markers import available_markers, markers_for_value
 from labsim.games.labyrinth.rules.questions import Question
 from labsim.games.labyrinth.rules.recruit import recruit_number, recruit_sites
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import (
     JIHAD,
     JIHADIST,
@@ -56,6 +62,8 @@ from labsim.games.labyrinth.rules.terms import (
     YES,
 )
 from labsim.games.labyrinth.rules.us_operations import garrisoned
+
+WAYPOINTS: Final = (1 << UNITED_STATES) | (1 << CANADA) | (1 << RUSSIA) | (1 << PHILIPPINES)
 
 
 @final
@@ -89,7 +97,7 @@ class JihadistHeuristic(Planner):
         if has(uses, PLOT):
             self._spread(game, PLOT, plot_targets(state), self.w.plot)
         if has(uses, TRAVEL):
-            self._spread(game, TRAVEL, EVERYWHERE, self.w.travel)
+            self._spread(game, TRAVEL, _worth_a_journey(state), self.w.travel)
 
     def _best_site(self, use: i64, sites: Countries, dice: i64, supply: i64) -> float:
         """For all the dice in one country."""
@@ -109,7 +117,7 @@ class JihadistHeuristic(Planner):
         return best
 
     def _recruiting(self, country: Country, dice: i64, supply: i64) -> float:
-        chance = float(recruit_number(self.a.state, country)) / 6.0
+        chance = real(recruit_number(self.a.state, country)) / 6.0
         expected = 0.0
         for hits in range(i64(1), dice + 1):
             expected -= chance_of(hits, dice, chance) * cells_placed(
@@ -293,7 +301,13 @@ class JihadistHeuristic(Planner):
         visas = isinstance(game.event, SchengenVisas)
         sure = visas or isinstance(game.event, CleanOperatives)
         origins = options & EVERYWHERE if question is q.TRAVEL_FROM else bit(game.subject)
-        destinations = options if question is q.TRAVEL_TO else SCHENGEN if visas else EVERYWHERE
+        destinations = (
+            options
+            if question is q.TRAVEL_TO
+            else SCHENGEN
+            if visas
+            else _worth_a_journey(game.state)
+        )
         if not game.targets.size:
             planned = bit(self.planned_target(game, TRAVEL, destinations))
             destinations = prefer(destinations, planned)
@@ -303,3 +317,11 @@ class JihadistHeuristic(Planner):
         if question is q.TRAVEL_TO:
             return self.target
         return DONE if gain <= 0.0 and has(options, DONE) else self.origin
+
+
+def _worth_a_journey(state: State) -> Countries:
+    """Non-Muslim countries are much alike, so one untested one beside a cell stands for most."""
+    untested = prefer(
+        POSTURE_BOXES & ~(state.hard | state.soft), state.neighbours(state.with_cells)
+    )
+    return MUSLIM | state.with_cells | state.with_troops | WAYPOINTS | (untested & -untested)

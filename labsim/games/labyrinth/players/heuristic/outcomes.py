@@ -12,6 +12,7 @@ from labsim.games.labyrinth.players.heuristic.appraisal import (
     Appraisal,
     chance_at_least,
     chance_of,
+    real,
 )
 from labsim.games.labyrinth.rules.board import (
     MUSLIM,
@@ -154,7 +155,7 @@ def jihadist_chance(state: State, country: Country) -> float:
     governance = state.governance(country)
     if governance == UNMARKED:
         return 4.0 / 9.0
-    return 1.0 if governance == ISLAMIST else float(governance) / 6.0
+    return 1.0 if governance == ISLAMIST else real(governance) / 6.0
 
 
 def undermined(a: Appraisal, country: Country, dice: i64) -> float:
@@ -192,7 +193,7 @@ def hidden_plot_going_off(a: Appraisal, country: Country) -> float:
     damage = plot_going_off(a, country, TYPICAL_PLOT)
     if not a.wmd:
         return damage
-    chance = float(a.wmd) / 6.0
+    chance = real(a.wmd) / 6.0
     if country == UNITED_STATES and not a.state.rules.solitaire:
         chance = a.w.wmd_suspicion
     return damage + chance * (plot_going_off(a, country, WMD) - damage)
@@ -237,7 +238,7 @@ def disrupted(a: Appraisal, country: Country) -> float:
     now = cells_removed(a, country, removed)
     if removed == affected:
         return gain + now
-    woken = a.w.active_cell * float(affected - removed)
+    woken = a.w.active_cell * real(affected - removed)
     return gain + now + woken + a.w.exposure * (cells_removed(a, country, affected) - now)
 
 
@@ -270,9 +271,7 @@ def _roll_on_sketch(a: Appraisal, modifier: i64, failure: float) -> float:
     needed = rules.war_of_ideas_roll - modifier
     expected = failure
     if not a.aid and 2 <= needed <= 7:
-        a.aid = 1
-        expected += (a.change() - failure) / 6.0
-        a.aid = 0
+        expected += a.first_aid() / 6.0
     if needed <= 6:
         if a.alignment == ALLY:
             a.governance -= 1
@@ -296,7 +295,7 @@ def invaded(a: Appraisal, country: Country, origin: Country, troops: i64) -> flo
     a.alignment = ALLY
     a.governance = UNMARKED
     if a.last_turn:  # 2.3: a green marker counts as Islamist Rule
-        return gain - (0.0 if has(a.state.islamist, country) else a.if_islamist[country])
+        return gain - (0.0 if has(a.state.islamist, country) else a.if_islamist)
     return gain + _tested_change(a)
 
 

@@ -12,7 +12,7 @@ from labsim.engine.fast.pile import Pile, zeros
 from labsim.games.labyrinth.events.jihadist_operations import AdamGadahn
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel, TonyBlair
 from labsim.games.labyrinth.events.us_governance import UnNationBuilding
-from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal
+from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal, real
 from labsim.games.labyrinth.players.heuristic.event_table import Forecast
 from labsim.games.labyrinth.players.heuristic.forecasts import (
     AGREEING,
@@ -117,7 +117,7 @@ class Planner(Player):
         self.w = weights
         self.strategy = strategy
         self.a = Appraisal(weights, strategy, State(rules))
-        self.forecasts: list[Forecast] = []
+        self.forecasts = vec[Forecast]()
 
         # For each value from 0 to 3: the best operation, its score and its first target
         self.best_score = vec[float]([NEVER] * (MAX_VALUE + 1))
@@ -132,8 +132,8 @@ class Planner(Player):
         self.planned_at: i64 = -1
 
     def start(self, game: Match) -> None:
-        if not self.forecasts:
-            self.forecasts = [Forecast(event, self.w) for event in game.events]
+        if len(self.forecasts) == 0:
+            self.forecasts = vec[Forecast]([Forecast(event, self.w) for event in game.events])
         self.planned_at = -1
 
     # To be filled in for each side
@@ -222,7 +222,7 @@ class Planner(Player):
                 plan.event_first = self.prefers_event_first(game, event, plan.use)
             else:
                 plan.event_first = True  # before the operation can make it playable
-                timing += w.dump * float(ops)
+                timing += w.dump * real(ops)
             plan.score += trigger
         elif has(uses, EVENT):
             if event.playable(game, self.side):
@@ -230,7 +230,7 @@ class Planner(Player):
                 if score > plan.score:
                     self.adopt(plan, EVENT, NOWHERE, score)
             elif event.enabled:
-                timing -= w.wait * float(ops)
+                timing -= w.wait * real(ops)
         self.improve_plan(game, event, plan, trigger)
         plan.score += timing
 
@@ -245,11 +245,11 @@ class Planner(Player):
         point = self.reserve_worth(game, event.number)
         if reserves:
             value = least(MAX_VALUE, event.ops + reserves)
-            score = self.best_score[value] - point * float(reserves)
+            score = self.best_score[value] - point * real(reserves)
             if score > plan.score:
                 self.adopt(plan, self.best_use[value], self.best_target[value], score)
                 plan.spends_reserves = True
-        score = point * float(least(event.ops, game.rules.max_reserves - reserves))
+        score = point * real(least(event.ops, game.rules.max_reserves - reserves))
         if has(uses, RESERVES) and score > plan.score:
             self.adopt(plan, RESERVES, NOWHERE, score)
 
@@ -336,7 +336,7 @@ class Planner(Player):
             return 1.0 if trigger == 0.0 else -1.0  # An event that cannot occur yet goes first.
         if question is q.SECOND_CARD:
             ignored = not event.automatic and isinstance(game.event, AdamGadahn)
-            return float(event.ops) - trigger if ignored else float(event.ops) + trigger
+            return real(event.ops) - trigger if ignored else real(event.ops) + trigger
         worth = self.card_worth(game, event)
         if question is q.REASSESS_WITH:
             return trigger if hostile else -worth

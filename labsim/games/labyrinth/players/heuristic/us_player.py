@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, clamp, first, has, last, least, most, prefer
-from labsim.games.labyrinth.players.heuristic.appraisal import NEVER
+from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, real
 from labsim.games.labyrinth.players.heuristic.forecasts import least_agreeing
 from labsim.games.labyrinth.players.heuristic.outcomes import (
     courted,
@@ -27,11 +27,11 @@ from labsim.games.labyrinth.rules.board import (
     MUSLIM,
     NON_MUSLIM,
     NOWHERE,
-    RESOURCES,
     SCHENGEN,
     TRACK,
     Countries,
     Country,
+    having,
 )
 from labsim.games.labyrinth.rules.card_play import may_reassess, triggers
 from labsim.games.labyrinth.rules.deployment import (
@@ -72,6 +72,8 @@ from labsim.games.labyrinth.rules.terms import (
 )
 from labsim.games.labyrinth.rules.us_operations import disrupt_targets, war_of_ideas_targets
 
+SMALL: Final[i64] = having("resources", 1)
+LARGE: Final[i64] = having("resources", 3)
 MOVING_TROOPS: Final = {q.DEPLOY_FROM, q.DEPLOY_TO, q.INVADE_FROM, q.INVADE_NOW, q.TROOPS}
 FORCED: Final = 1000.0
 """The score of a play that a named strategy insists on."""
@@ -127,10 +129,14 @@ class UsHeuristic(Planner):
         a = self.a
         modifier = state.prestige_modifier() - state.gwot_penalty()
         # Of unmarked countries with nothing in them, the richest stands for all.
-        blank = targets & state.unmarked_muslim() & ~(state.besieged | state.with_aid)
+        blank = targets & state.unmarked_muslim() & ~state.with_aid
         muslim = targets & MUSLIM & ~blank
+        # Likewise for the small countries that are Poor and Neutral.
+        small = muslim & state.poor & state.neutral & SMALL & ~(state.with_aid | state.with_cells)
+        if small:
+            muslim = (muslim & ~small) | bit(first(prefer(small, a.beside_good)))
         if blank:
-            muslim |= bit(first(_most_promising(blank, a.beside_good)))
+            muslim |= bit(first(prefer(prefer(prefer(blank, ~SMALL), LARGE), a.beside_good)))
         while muslim:
             country = first(muslim)
             muslim &= muslim - 1
@@ -178,9 +184,10 @@ class UsHeuristic(Planner):
                 free = free_cubes(state, origin)
                 troops = least(free, most(1, wanted))
                 if host == TRACK:
-                    troops = most(
-                        1, least(free, state.troops(origin) - self._needed(state, origin))
-                    )
+                    spare = state.troops(origin) - self._needed(state, origin)
+                    if ranking and spare <= 0:
+                        continue
+                    troops = clamp(spare, 1, free)
                 elif origin != TRACK and state.cells(origin) and ranking and state.troops_on_track:
                     continue
                 score = troops_moved(a, origin, -troops) + troops_moved(a, host, troops)
@@ -216,7 +223,7 @@ class UsHeuristic(Planner):
             origin = first(origins)
             origins &= origins - 1
             plenty = clamp(enough, rules.regime_change_troops, free_cubes(state, origin))
-            for attempt in range(i64(2)):
+            for attempt in range(i64(2 if plenty > rules.regime_change_troops else 1)):
                 troops = plenty if attempt else rules.regime_change_troops
                 score = invaded(self.a, country, origin, troops)
                 if score > best:
@@ -318,28 +325,15 @@ class UsHeuristic(Planner):
         # Take out what only decides the order of cards.
         playing = self.plan.score + w.keep[event.ops]
         if event.enabled and not event.playable(game, event.side if event.side == JIHADIST else US):
-            playing += (-w.dump if hostile else w.wait) * float(event.ops)
+            playing += (-w.dump if hostile else w.wait) * real(event.ops)
         discarding = self.trigger_score(game, event) if event.automatic else 0.0
-        holding = w.hold * float(event.ops)
+        holding = w.hold * real(event.ops)
         holding += w.hold_event * (self.card_worth(game, event) - w.keep[event.ops])
         if self.a.last_turn and not game.state.jihadist_hand.size:
             holding = 0.0
         if playing >= higher(holding, discarding):
             return PLAY
         return HOLD if holding >= discarding else DISCARD
-
-
-def _most_promising(countries: Countries, beside_good: Countries) -> Countries:
-    richest: i64 = 0
-    highest: i64 = 0
-    while countries:
-        country = first(countries)
-        countries &= countries - 1
-        promise = 2 * RESOURCES[country] + (1 if has(beside_good, country) else 0)
-        if promise >= highest:
-            richest = richest | bit(country) if promise == highest else bit(country)
-            highest = promise
-    return richest
 
 
 def _worst_looking(looks: i64) -> i64:
