@@ -1,0 +1,107 @@
+"""A run of every policy against every other, as a matrix, ratings and an equilibrium."""
+
+from __future__ import annotations
+
+import html
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from labsim.analysis.ratings import POINTS, Array
+from labsim.analysis.run import Run
+from labsim.analysis.standings import Standings, standings
+
+SETTING = ("scenario", "decks", "variant")
+"""Policies are rated only among matchups that agree in these."""
+MOST_UNITS = 2000
+"""More game ids than this are dealt into so many groups, which are as independent as they."""
+
+_SETTING = {"scenario": pl.String(), "decks": pl.Int8(), "variant": pl.String()}
+RATINGS = {
+    **_SETTING,
+    **dict.fromkeys(("side", "policy"), pl.String()),
+    **dict.fromkeys(Standings.__dataclass_fields__, pl.Float64()),
+}
+EQUILIBRIUM = {**_SETTING, **dict.fromkeys(("us_win_rate", "ci_low", "ci_high"), pl.Float64())}
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """What `labsim.tournament` gives. Solitaire matchups are in `matrix` alone."""
+
+    matrix: pl.DataFrame
+    """Each matchup's win rate and interval, with its two policies' ratings and shares."""
+    ratings: pl.DataFrame
+    """Each policy's `rating`, and its `share` in its side's equilibrium mix, with intervals."""
+    equilibrium: pl.DataFrame
+    """The US win rate when both sides play their mixes, with its interval."""
+    run: Run
+
+    def _repr_html_(self) -> str:
+        with pl.Config(tbl_rows=100, tbl_hide_dataframe_shape=True, float_precision=3):
+            return "".join(
+                f"<p>{html.escape(name)}</p>{getattr(self, name)._repr_html_()}"
+                for name in ("matrix", "ratings", "equilibrium")
+            )
+
+
+def tournament_of(run: Run) -> Tournament:
+    """Rate the policies of a run in which each of one side has met each of the other."""
+    matrix, sides = run.win_rates(), run.game.sides
+    ratings: list[dict[str, Any]] = []
+    values: list[dict[str, Any]] = []
+    implied: dict[str, float] = {}
+    two_player = matrix.filter(pl.col("players") == 2)
+    for keys, cells in two_player.group_by(SETTING, maintain_order=True):
+        setting = dict(zip(SETTING, keys, strict=True))
+        rows, columns = (cells[side].unique(maintain_order=True).to_list() for side in sides)
+        places = {
+            matchup: (rows.index(row), columns.index(column))
+            for matchup, row, column in cells.select("matchup", *sides).iter_rows()
+        }
+        usual = run.game.default_policy(sides[1], run.scenario(cells["matchup"][0]))
+        anchor = columns.index(usual) if usual in columns else 0
+        found, value = standings(*_tallies(run, places, len(rows), len(columns)), anchor, run.seed)
+
+        policies = [(sides[0], name) for name in rows] + [(sides[1], name) for name in columns]
+        ratings += [
+            {**setting, "side": side, "policy": name}
+            | {key: float(numbers[index]) for key, numbers in vars(found).items()}
+            for index, (side, name) in enumerate(policies)
+        ]
+        values.append(
+            {**setting, "us_win_rate": value.rate, "ci_low": value.low, "ci_high": value.high}
+        )
+        for matchup, (row, column) in places.items():
+            lead = found.rating[row] - found.rating[len(rows) + column]
+            implied[matchup] = float(expit(lead / POINTS))
+    rated = pl.Series([implied.get(matchup) for matchup in matrix["matchup"]], dtype=pl.Float64)
+    matrix, table = matrix.with_columns(rated_win_rate=rated), pl.DataFrame(ratings, schema=RATINGS)
+    for side in sides:
+        names = {"policy": side, "rating": f"{side}_rating", "share": f"{side}_share"}
+        own = table.filter(side=side).select(*SETTING, *names, players=pl.lit(2, pl.Int8))
+        matrix = matrix.join(
+            own.rename(names), on=[*SETTING, "players", side], how="left", maintain_order="left"
+        )
+    return Tournament(matrix, table, pl.DataFrame(values, schema=EQUILIBRIUM), run)
+
+
+def _tallies(
+    run: Run, places: dict[str, tuple[int, int]], rows: int, columns: int
+) -> tuple[Array, Array]:
+    """Wins and games by sampling unit, row and column."""
+    wins, games = np.zeros((2, MOST_UNITS, rows, columns))
+    for matchup, (row, column) in places.items():
+        units, won, played = (
+            run.table("games", matchup)
+            .group_by(unit=pl.col("game_id") % MOST_UNITS)
+            .agg(pl.col("us_won").sum(), pl.len())
+            .collect(engine="streaming")
+        )
+        wins[units.to_numpy(), row, column] = won.to_numpy()
+        games[units.to_numpy(), row, column] = played.to_numpy()
+    used = games.any(axis=(1, 2))
+    return wins[used], games[used]

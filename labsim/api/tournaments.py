@@ -1,0 +1,100 @@
+"""`tournament`."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from labsim.analysis.run import Run
+from labsim.analysis.tournament import Tournament, tournament_of
+from labsim.api.arguments import (
+    Changes,
+    Decks,
+    Difficulties,
+    PathLike,
+    Policies,
+    Scenarios,
+    command_line,
+    request,
+)
+from labsim.engine.errors import BadInput
+from labsim.engine.game import Game, Log
+from labsim.engine.names import slug
+from labsim.runs.runner import play_study, temporary_folder
+from labsim.runs.study import Request, Study
+from labsim.runs.study_file import load_study
+from labsim.runs.workers import Scheduler
+
+ONLY_BY_NAME = ("search",)
+"""Policies so slow that they would take nearly all of a tournament's time."""
+MOST_POLICIES = 40
+
+
+def tournament(
+    scenario: Scenarios = None,
+    *,
+    us: Policies = None,
+    jihadist: Policies = None,
+    difficulty: Difficulties = None,
+    decks: Decks = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    scheduler: Scheduler = None,
+    set: Changes = None,
+    log: Log | None = None,
+    out: PathLike | None = None,
+    progress: bool = True,
+) -> Tournament:
+    """Play every US policy against every Jihadist policy on the same seeds, and rate them.
+
+    A side's default is `"all"`: its built-in policies but `search`. Write `us=["all", Mine()]` to
+    add to them. Each pair plays `games` games (default 1,000). The flowchart plays the solitaire
+    rules, once for each `difficulty`, so it is in the matrix but has no rating and no share.
+    """
+    asked = request(
+        scenario,
+        us=us,
+        jihadist=jihadist,
+        difficulty=difficulty,
+        decks=decks,
+        changes=set,
+        games=games,
+        seed=seed,
+        log=log,
+    )
+    study = _plan(asked, kept=out is not None)
+    study = dataclasses.replace(study, command=command_line("tournament", asked))
+    folder = temporary_folder() if out is None else Path(out).expanduser()
+    shards = play_study(
+        study, folder, jobs=jobs, scheduler=scheduler, progress=progress, temporary=out is None
+    )
+    return tournament_of(Run(folder, shards))
+
+
+def _plan(asked: Request, kept: bool) -> Study:
+    game = load_study(dataclasses.replace(asked, policies={})).game
+    named = {side: _spelled_out(game, side, policies) for side, policies in asked.policies.items()}
+    everyone = {side: _spelled_out(game, side, ["all"]) for side in game.sides}
+    defaults = Request(policies=everyone, log=None if kept else "games")
+    study = load_study(dataclasses.replace(asked, policies=named), defaults)
+    for index, side in enumerate(game.sides):
+        entrants = len({matchup.players[index].name for matchup in study.matchups})
+        if entrants > MOST_POLICIES:
+            raise BadInput(
+                f"{side}: a tournament takes {MOST_POLICIES} policies a side, not {entrants:,}"
+            )
+    return study
+
+
+def _spelled_out(game: Game, side: str, policies: Any) -> Any:
+    if isinstance(policies, Mapping) or side not in game.sides:
+        return policies
+    built_in = [name for name in game.policy_names(side) if name not in ONLY_BY_NAME]
+    return [
+        each
+        for policy in policies
+        for each in (built_in if isinstance(policy, str) and slug(policy) == "all" else [policy])
+    ]
