@@ -13,6 +13,7 @@ __version__ = VERSION
 
 # Editors read these imports; at run time each name is imported when it is first used.
 if TYPE_CHECKING:
+    from labsim import charts
     from labsim.analysis.run import Run, open_run
     from labsim.analysis.tournament import Tournament
     from labsim.api.benchmark import bench
@@ -72,6 +73,7 @@ __all__ = [
     "advise",
     "balance",
     "bench",
+    "charts",
     "check",
     "open_run",
     "play",
@@ -88,6 +90,8 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "charts":
+            return importlib.import_module("labsim.charts")
         for home, names in _HOMES.items():
             if name in names:
                 module = importlib.import_module(f"labsim.{home}")

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import html
 import os
 from collections.abc import Sequence
+from importlib import import_module
 
 import polars as pl
 
+from labsim.analysis.analyses import Analyses
+from labsim.analysis.position import with_boards
 from labsim.analysis.win_rates import win_rates
+from labsim.engine.account import Account
 from labsim.runs.inputs import count
-from labsim.runs.stored import StoredRun
 
 
-class Run(StoredRun):
+class Run(Analyses):
     """The games of a study. Get one from `labsim.simulate` or `labsim.open_run`."""
 
     def win_rates(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
@@ -23,6 +25,9 @@ class Run(StoredRun):
         """
         return win_rates(self, by)
 
+    def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
+        return with_boards(super().replay(game_id, matchup))
+
     def __fspath__(self) -> str:
         return str(self.path)
 
@@ -30,9 +35,8 @@ class Run(StoredRun):
         return f"<Run {self.path}: {self._size()}>"
 
     def _repr_html_(self) -> str:
-        with pl.Config(tbl_rows=50, tbl_hide_dataframe_shape=True, float_precision=3):
-            table = self.win_rates().drop("matchup")._repr_html_()
-        return f"<p>{html.escape(f'Run {self.path}: {self._size()}')}</p>{table}"
+        # Showing is the business of a higher layer, which is looked up only when someone looks.
+        return str(import_module("labsim.reporting.notebook").run_html(self))
 
     def _size(self) -> str:
         played, planned = self.matchups.select("games", "planned").sum().row(0)

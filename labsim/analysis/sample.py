@@ -7,52 +7,61 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import polars as pl
 
 from labsim.analysis.intervals import wilson
+from labsim.runs.shards import Shard
 from labsim.runs.stored import StoredRun
 
 GAMES_AT_ONCE = 50_000
+OUTCOME = ("game_id", "winner", "us_won", "turns")
 
 
 class Sample:
-    """One matchup of a run. Every analysis is a function of this."""
+    """One matchup of a run. Alone among the analyses, this knows how a run is stored."""
 
     def __init__(self, run: StoredRun, matchup: str | int | None = None) -> None:
         self.run = run
         self.index = run._find(matchup)
         self.id: str = run.manifest["matchups"][self.index]["id"]
-        self.games = run.table("games", self.id)
-        self.size = sum(shard.games for shard in run._shards if shard.matchup == self.index)
+        self.board = run._board()
+        self._shards = sorted(shard for shard in run._shards if shard.matchup == self.index)
+        self.games = run._scan("games", self._shards)
+        self.size = sum(shard.games for shard in self._shards)
 
-    def stretches(self) -> Iterator[Callable[[str], pl.LazyFrame]]:
-        """For each stretch of games, a function from a table's name to its rows. Never empty."""
-        groups, games = [self.run._shards[:0]], 0
-        for shard in sorted(s for s in self.run._shards if s.matchup == self.index):
-            if games >= GAMES_AT_ONCE:
-                groups.append([])
-                games = 0
-            groups[-1].append(shard)
-            games += shard.games
-        for shards in groups:
-            yield lambda table, shards=shards: self.run._scan(table, shards)  # type: ignore[misc]
+    def turns(self, columns: Sequence[str], only: int | None = None) -> Iterator[pl.DataFrame]:
+        """These columns of `turns` in order, with each game's `winner`, `us_won` and `turns`.
 
-    def turns(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
-        """These columns of `turns` in order, with each game's `winner`, `us_won` and `turns`."""
-        self.run.table("turns", self.id)
-        for table in self.stretches():
-            yield with_outcome(table("turns").select("game_id", "turn", *columns), table("games"))
+        There is a frame for each stretch of whole games, and at least one. `only` picks one turn.
+        """
+        return (turns.collect(engine="in-memory") for turns in self.lazy_turns(columns, only))
 
+    def lazy_turns(self, columns: Sequence[str], only: int | None = None) -> Iterator[pl.LazyFrame]:
+        self.run.table("turns", self.index)  # refuses a run that has none
+        for shards in self._stretches():
+            turns = self.run._scan("turns", shards)
+            rows = turns if only is None else turns.filter(pl.col("turn") == only)
+            outcomes = self.run._scan("games", shards).select(OUTCOME)
+            yield rows.select("game_id", "turn", *columns).join(
+                outcomes, on="game_id", maintain_order="left"
+            )
 
-def with_outcome(turns: pl.LazyFrame, games: pl.LazyFrame) -> pl.DataFrame:
-    outcomes = games.select("game_id", "winner", "us_won", "turns")
-    return turns.join(outcomes, on="game_id", maintain_order="left").collect()
+    def _stretches(self) -> list[list[Shard]]:
+        stretches: list[list[Shard]] = [[]]
+        for shard in self._shards:
+            if sum(each.games for each in stretches[-1]) >= GAMES_AT_ONCE:
+                stretches.append([])
+            stretches[-1].append(shard)
+        return stretches
 
 
 def each_matchup(
     run: StoredRun, matchup: str | int | None, analyse: Callable[[Sample], pl.DataFrame]
 ) -> pl.DataFrame:
     """An analysis of one matchup, or of every one in turn, with a `matchup` column in front."""
+    return pl.concat(labelled(sample, analyse(sample)) for sample in samples(run, matchup))
+
+
+def samples(run: StoredRun, matchup: str | int | None) -> Iterator[Sample]:
     asked = range(len(run.manifest["matchups"])) if matchup is None else [matchup]
-    samples = (Sample(run, each) for each in asked)
-    return pl.concat(labelled(sample, analyse(sample)) for sample in samples)
+    return (Sample(run, each) for each in asked)
 
 
 def labelled(sample: Sample, frame: pl.DataFrame) -> pl.DataFrame:

@@ -51,9 +51,7 @@ def _columns(sample: Sample, tracks: str | Sequence[str] | None) -> list[str]:
     turns = sample.run.table("turns", sample.id)
     if tracks is None:
         return [track.column for track in sample.run.tracks]
-    metrics = turns.select(pl.selectors.integer()).drop(
-        "game_id", "turn", *sample.run.manifest["board"]["columns"]
-    )
+    metrics = turns.select(pl.selectors.integer()).drop("game_id", "turn", *sample.board.columns)
     if not (columns := known_columns(metrics, tracks)):
         raise BadInput("tracks: name at least one column of the turns table")
     return columns

@@ -23,9 +23,11 @@ from labsim.engine.policy import Option, Policy
 from labsim.runs.progress import mention_slow_engine, notify
 from labsim.runs.runner import play_study
 from labsim.runs.study import Request, Study, only_matchup
+from labsim.runs.workers import job_count
 
 ROUNDS = 5
 SCALE_GAMES = 200_000
+REPORT_GAMES = 10_000
 Row = tuple[str, float, str, float | None, str | None]
 SCHEMA = {"what": str, "value": float, "unit": str, "ratio": float, "against": str}
 
@@ -53,7 +55,7 @@ class PlainRandom(Policy):
 def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) -> pl.DataFrame:
     """Measure speed, giving each row about `seconds` of CPU time.
 
-    `full` adds the slow rows: two jobs against one, start-up, and memory and time at scale.
+    `full` adds the slow rows: two jobs against one, start-up, scale, and the report.
     """
     if not 0 < seconds <= 600:
         raise BadInput(f"seconds: expected a number above 0, up to 600, not {seconds}")
@@ -85,6 +87,8 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
         say("Measuring start-up, two jobs, and scale")
         rows += [*_start_up(), *_two_jobs(round(rate[DEFAULT] * seconds * 10) + 2)]
         rows += _scale(SCALE_GAMES if _loader.COMPILED else SCALE_GAMES // 100)
+        say("Measuring the report")
+        rows += _report(REPORT_GAMES if _loader.COMPILED else REPORT_GAMES // 100)
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
 
 
@@ -159,6 +163,18 @@ def _two_jobs(games: int) -> Iterator[Row]:
         _wall_seconds("-m", "labsim", "run", "--games", str(games), "--jobs", jobs) for jobs in "12"
     )
     yield f"{games:,} games, 2 jobs", games / two, "games/s", one / two, "1 job"
+
+
+def _report(games: int) -> Iterator[Row]:
+    from labsim.api.studies import simulate
+    from labsim.reporting.cost import report_cost
+
+    with tempfile.TemporaryDirectory(prefix="labsim-") as folder:
+        run = simulate("all", difficulty="all", games=games, out=folder, progress=False)
+        charts, ours, plain, cores = report_cost(run)
+    what = f"report of {len(run.matchups)} matchups, {charts} charts"
+    yield what, 1000 * ours, "CPU ms/chart", ours / plain, "a plain matplotlib line chart"
+    yield f"{what}, cores busy", cores, "cores", cores / job_count(None), "all cores"
 
 
 def _scale(games: int) -> Iterator[Row]:

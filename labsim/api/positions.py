@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
+from labsim.analysis.position import Position, with_boards
 from labsim.api.arguments import Changes, PathLike, changes_of, request
 from labsim.engine.account import Account
 from labsim.engine.errors import BadInput
-from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, to_toml
 from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
 from labsim.runs.players import PolicyLike, load_player
@@ -20,16 +20,6 @@ if TYPE_CHECKING:
     from labsim.analysis.run import Run
 
 SAVED_MARK = "# Saved by labsim replay"
-
-
-class Position(dict[str, Any]):
-    """A scenario's keys, all spelled out. It prints as a board, and loads as a scenario."""
-
-    def __str__(self) -> str:
-        return GAMES[self["game"]].describe(self)
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
 
 
 def play(
@@ -56,7 +46,8 @@ def play(
         seed=whole_number("seed", seed, 0, MAX_SEED),
         game_id=whole_number("game_id", game_id, 0, MAX_GAMES),
     )
-    return dataclasses.replace(account, title=f"{matchup.id}, seed {seed}, game {game_id}")
+    title = f"{matchup.id}, seed {seed}, game {game_id}"
+    return dataclasses.replace(with_boards(account), title=title)
 
 
 @overload
@@ -146,10 +137,11 @@ def resolve(
         None if (source := asked.get(side)) is None else load_player(game, side, source).policy
         for side in game.sides
     ]
-    return game.resolve(
+    results = game.resolve(
         position,
         [str(move) for move in listed(moves)],
         policies,
         samples=whole_number("samples", samples, 1, MAX_SAMPLES),
         seed=whole_number("seed", seed, 0, MAX_SEED),
     )
+    return [Position(result) for result in results]

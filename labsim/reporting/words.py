@@ -23,9 +23,9 @@ def interval(low: float, high: float, decimals: int = 1) -> str:
     return f"{100 * low:.{decimals}f}\N{EN DASH}{100 * high:.{decimals}f}%"
 
 
-def points(difference: float, decimals: int = 1) -> str:
+def points(difference: float, decimals: int | None = 1) -> str:
     """A difference of two rates in percentage points, with its sign."""
-    text = f"{100 * difference:+.{decimals}f}"
+    text = format(100 * difference, "+.4g" if decimals is None else f"+.{decimals}f")
     return text[1:] if float(text) == 0 else text.replace("-", "\N{MINUS SIGN}")
 
 
@@ -36,7 +36,7 @@ def series(items: Iterable[str], most: int = 6) -> str:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
     if len(words) < 2:
         return "".join(words)
-    if any("," in word or " and " in word for word in words):
+    if any(", " in word or " and " in word for word in words):
         return f"{'; '.join(words[:-1])}; and {words[-1]}"
     return f"{', '.join(words[:-1])} and {words[-1]}"
 

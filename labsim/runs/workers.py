@@ -140,6 +140,23 @@ class Workers:
                 ) from error
             raise
 
+    def each(self, work: Callable[[Any], object], items: Sequence[Any]) -> None:
+        """Do some other work than playing, for each item. One job does it in this process."""
+        if self.count == 1:
+            for item in items:
+                work(item)
+            return
+        running: set[Future[object]] = set()
+        try:
+            for number, item in enumerate(items, 1):
+                running.add(self._submit(work, item))
+                while len(running) > (self.count if number < len(items) else 0):
+                    done, running = wait(running, timeout=0.1, return_when=FIRST_COMPLETED)
+                    for future in done:
+                        future.result()
+        except BrokenExecutor as error:
+            raise WorkerDied("a worker process was killed, ran out of memory or crashed") from error
+
     def _submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
         if self._pool is not None:
             return self._pool.submit(function, *arguments)

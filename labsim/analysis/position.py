@@ -1,0 +1,29 @@
+"""A position as users hold it."""
+
+from __future__ import annotations
+
+import dataclasses
+from importlib import import_module
+from typing import Any
+
+from labsim.engine.account import Account
+from labsim.games import GAMES
+
+
+class Position(dict[str, Any]):
+    """A scenario's keys, all spelled out. It prints, draws in Jupyter, and loads as a scenario."""
+
+    def __str__(self) -> str:
+        return GAMES[self["game"]].describe(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        # Showing is the business of a higher layer, which is looked up only when someone looks.
+        return str(import_module("labsim.reporting.notebook").position_html(self))
+
+
+def with_boards(account: Account) -> Account:
+    """The same account, with positions that show themselves."""
+    return dataclasses.replace(account, _positions=tuple(map(Position, account._positions)))

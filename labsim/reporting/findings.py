@@ -1,0 +1,179 @@
+"""The sentences that open a report. Each says only what the intervals bear out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Any, Literal
+
+from labsim.analysis.steps import SMALL_STEP
+from labsim.reporting.names import Name
+from labsim.reporting.subject import Rate, Whole
+from labsim.reporting.words import capital, decimals_for, percent, points, series
+from labsim.runs.inputs import count
+
+EVEN, LOPSIDED = 0.4, 0.2
+"""Each is the least, or the most, that the weaker side wins."""
+NO_ROOM = 2 * SMALL_STEP
+Finding = tuple[str, str]
+Standing = Literal["even", "lopsided", "leaning", "open"]
+
+
+def standing(rate: Rate) -> Standing:
+    if rate.low >= EVEN and rate.high <= 1 - EVEN:
+        return "even"
+    if rate.high < LOPSIDED or rate.low > 1 - LOPSIDED:
+        return "lopsided"
+    return "leaning" if rate.high < 0.5 or rate.low > 0.5 else "open"
+
+
+def verdict(whole: Whole, rate: Rate) -> str:
+    side = whole.first if rate.rate > 0.5 else whole.second
+    return {
+        "even": "It is close to even.",
+        "lopsided": f"It is lopsided in favour of the {side}.",
+        "leaning": f"It favours the {side}.",
+        "open": "That is too few games to say which side it favours.",
+    }[standing(rate)]
+
+
+def headline(whole: Whole) -> str:
+    if not whole.played:
+        return "No game of this run has been played yet."
+    ranked = sorted(whole.played, key=lambda name: -whole.rates[name.matchup].rate)
+    best, worst = (whole.rates[name.matchup] for name in (ranked[0], ranked[-1]))
+    if len(ranked) == 1:
+        return (
+            f"The {whole.first} wins {best.text} of {count(best.games, 'game')} of "
+            f"{ranked[0].title} (95% interval {best.interval}). {verdict(whole, best)}"
+        )
+    if best.rate == worst.rate:
+        return f"The {whole.first} wins {best.text} of its games in all {len(ranked):,} matchups."
+    return (
+        f"The {whole.first} wins between {worst.text} and {best.text} of its games. It does best "
+        f"in {ranked[0].title} and worst in {ranked[-1].title}."
+        if _alone(whole, best) and _alone(whole, worst)
+        else f"The {whole.first} wins between {worst.text} and {best.text} of its games, "
+        f"over {len(ranked):,} matchups."
+    )
+
+
+def findings(whole: Whole) -> list[Finding]:
+    if len(whole.played) < 2:
+        return []
+    found = [*_balance(whole), *_scenarios(whole), *_steps(whole)]
+    return [(lead, re.sub(r"([?!])\.$", r"\1", told)) for lead, told in found]
+
+
+def _alone(whole: Whole, rate: Rate) -> bool:
+    """Whether every other matchup's rate lies outside this one's interval."""
+    return sum(rate.low <= other.rate <= rate.high for other in whole.rates.values()) == 1
+
+
+def _balance(whole: Whole) -> Iterator[Finding]:
+    rates, first = whole.rates, whole.first
+    by: dict[Standing, list[Name]] = {"even": [], "lopsided": [], "leaning": [], "open": []}
+    for name in whole.played:
+        by[standing(rates[name.matchup])].append(name)
+    if by["even"]:
+        span = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
+        yield (
+            "Close to even.",
+            f"The {first} wins {span} of its games in {_places(whole, by['even'])}.",
+        )
+    elif not by["open"]:
+        near = min(whole.played, key=lambda name: abs(rates[name.matchup].rate - 0.5))
+        told = f"No interval lies between {percent(EVEN)} and {percent(1 - EVEN)}."
+        if rates[near.matchup].wins not in (0, rates[near.matchup].games):
+            told += f" The nearest is {near.title}, with {rates[near.matchup].text}."
+        yield "Nothing is clearly even.", told
+    for side, ahead in ((first, True), (whole.second, False)):
+        if names := [n for n in by["lopsided"] if (rates[n.matchup].rate > 0.5) == ahead]:
+            share = f"over {percent(1 - LOPSIDED)}" if ahead else f"under {percent(LOPSIDED)}"
+            told = f"The {first} wins {share} of its games in {_places(whole, names)}."
+            yield f"Lopsided for the {side}.", told
+    if by["open"]:
+        told = f"More games are needed to say which side is ahead in {_places(whole, by['open'])}."
+        yield "Too few games.", told
+
+
+def _places(whole: Whole, names: list[Name]) -> str:
+    """Such as "Anaconda from Potent up"."""
+    if len(names) == len(whole.names):
+        return "every matchup"
+    chosen, places = set(names), []
+    for ladder in whole.ladders:
+        own = [name for name in ladder if name in chosen]
+        if len(own) == 1:
+            places.append(own[0].title)
+        elif own == ladder:
+            places.append(f"{own[0].ladder} at every difficulty played")
+        elif len(own) > 2 and own == ladder[-len(own) :]:
+            places.append(f"{own[0].ladder} from {own[0].level} up")
+        elif own:
+            places.append(f"{own[0].ladder} at {series(name.level for name in own)}")
+    return series(places, 8)
+
+
+def _scenarios(whole: Whole) -> Iterator[Finding]:
+    """Means of the intervals' ends are never too narrow, however much luck the matchups share."""
+    ladders = [row for row in whole.ladders if row[0].difficulty]
+    levels = {tuple(name.level for name in row if name.matchup in whole.rates) for row in ladders}
+    if len(ladders) < 2 or len(levels) > 1 or len(played := levels.pop()) < 2:
+        return
+
+    def mean(row: list[Name], of: str) -> float:
+        return fmean(getattr(whole.rates[n.matchup], of) for n in row if n.matchup in whole.rates)
+
+    ranked = sorted(ladders, key=lambda row: -mean(row, "rate"))
+    if mean(ranked[0], "low") > mean(ranked[-1], "high"):
+        told = series((f"{r[0].ladder} {percent(mean(r, 'rate'))}" for r in ranked), 8)
+        average = f"Averaged over the {len(played)} difficulties"
+        yield "The scenarios differ.", f"{average}, the {whole.first} win rates are: {told}."
+
+
+def step_kind(step: dict[str, Any]) -> str:
+    """A small step says little of a difficulty when there were hardly any wins to lose."""
+    no_room = step["verdict"] == "small" and step["easier_win_rate"] < NO_ROOM
+    return "no room" if no_room else str(step["verdict"])
+
+
+def _steps(whole: Whole) -> Iterator[Finding]:
+    names, first = {name.matchup: name for name in whole.names}, whole.first
+    steps: dict[str, list[dict[str, Any]]] = {}
+    for step in whole.steps.to_dicts():
+        steps.setdefault(f"{capital(step['easier'])} to {capital(step['harder'])}", []).append(step)
+
+    def told(kind: str, sized: bool = False) -> str:
+        phrases = []
+        for label, every in steps.items():
+            if not (own := [step for step in every if step_kind(step) == kind]):
+                continue
+            where = f" in {len(own)} of {len(every)} scenarios" if len(own) < len(every) else ""
+            if where and len(own) == 1:
+                where = f" in {names[own[0]['matchup']].ladder}"
+            sizes = sorted(abs(step["difference"]) for step in own)
+            decimals = decimals_for(own[0]["games"]) if sizes[0] < 0.01 else 0
+            span = " to ".join(
+                dict.fromkeys(points(sizes[i], decimals).lstrip("+") for i in (0, -1))
+            )
+            size = f" ({span} point{'' if span == '1' else 's'})" if sized else ""
+            phrases.append((-sum(sizes) if sized else 0, f"{label}{where}{size}"))
+        return series(phrase for _, phrase in sorted(phrases, key=lambda pair: pair[0]))
+
+    if found := told("harder", sized=True):
+        yield "Steps that matter.", f"The {first} win rate clearly falls from {found}."
+    if found := told("easier", sized=True):
+        yield "Steps that go the wrong way.", f"The {first} win rate clearly rises from {found}."
+    if found := told("small"):
+        within = f"moves by {100 * SMALL_STEP:.0f} points at most"
+        yield "Steps that hardly matter.", f"The {first} win rate {within} from {found}."
+    kinds = [step_kind(step) for every in steps.values() for step in every]
+    reasons = {
+        "no room": f"the {first} already wins under {percent(NO_ROOM)}",
+        "unclear": "there are too few games to tell a small effect from none",
+    }
+    every = count(len(kinds), "step")
+    if unjudged := [f"In {kinds.count(k)} of {every} {reasons[k]}." for k in reasons if k in kinds]:
+        yield "Steps that cannot be judged.", " ".join(unjudged)

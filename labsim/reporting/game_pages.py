@@ -1,0 +1,78 @@
+"""Typical and extreme games, each with its command and a page that tells it."""
+
+from __future__ import annotations
+
+import itertools
+from typing import Any
+
+from labsim.analysis.notable import notable_games
+from labsim.engine.errors import ReplayError
+from labsim.reporting import grounds
+from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
+from labsim.reporting.colours import colour_of
+from labsim.reporting.sheet import Sheet
+from labsim.reporting.subject import Subject
+from labsim.reporting.words import capital, percent, series
+from labsim.runs.inputs import count
+
+KINDS = {
+    "typical": "a typical {side} win",
+    "quickest": "the quickest {side} win",
+    "comeback": "the greatest comeback",
+}
+
+
+def games_to_read(subject: Subject, sheet: Sheet) -> Section:
+    forecast = subject.forecast if subject.has_turns and subject.contested else None
+    games: dict[int, list[dict[str, Any]]] = {}
+    for row in notable_games(subject.sample, forecast).to_dicts():
+        games.setdefault(row["game_id"], []).append(row)
+    endings = {ending.reason: ending.name for ending in subject.run.endings}
+    items: list[tuple[str | Link, list[str | Code | Link]]] = []
+    failure = None
+    for game_id, rows in games.items():
+        game, side = rows[0], subject.sides.get(rows[0]["winner"], "")
+        title = capital(series(KINDS[row["kind"]].format(side=side) for row in rows))
+        told = (
+            f"Game {game_id}: {f'a {side} win' if side else 'a draw'} "
+            f"(“{endings[game['reason']]}”) in turn {game['turns']}, "
+            f"after {count(game['plays'], 'play')}."
+        )
+        if forecast and rows[-1]["kind"] == "comeback":
+            told += f" Its chance had been {percent(forecast.greatest_comeback['lowest'][0], 1)}."
+        command = grounds.replay_command(subject.run, subject.sample.index, game_id)
+        try:
+            page = _write_game(subject, sheet, game_id, title, command)
+        except ReplayError as error:
+            failure = failure or str(error)
+            items.append((title, [told, Code(command)]))
+        else:
+            items.append((Link(title, page), [told, Code(command)]))
+    note = (
+        "A typical win has its side's commonest ending, and of those the length and final tracks "
+        "nearest the middle. Each title leads to the game, play by play."
+    )
+    blocks: list[Block] = [Facts(items), Note([note])]
+    if failure:
+        blocks.insert(0, f"Not every game can be told: {failure}")
+    return Section("games", "Games to read", blocks)
+
+
+def _write_game(subject: Subject, sheet: Sheet, game_id: int, title: str, command: str) -> str:
+    account, page = subject.run.replay(game_id, subject.sample.index), f"game-{game_id}.html"
+    turns = itertools.groupby(account.entries, lambda entry: entry.turn)
+    sheet.page(
+        page,
+        "game.html",
+        game=subject.run.manifest["game"]["name"],
+        name=subject.name,
+        title=title,
+        game_id=game_id,
+        verdict=account.verdict,
+        command=command,
+        colours={side: colour_of(side, subject.sides) for side in subject.sides},
+        turns=[(turn, list(entries)) for turn, entries in turns],
+        last=subject.run.game.describe(account.position()),
+        warnings=[],
+    )
+    return page

@@ -1,0 +1,164 @@
+"""The index page: the answer first, then the evidence.
+
+To add a section, such as one for an experiment that a run may hold, write a function like those
+below and put it in `SECTIONS`. It gives None for a run that it has nothing to say about.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import polars as pl
+
+from labsim.analysis.steps import SMALL_STEP
+from labsim.reporting import grounds
+from labsim.reporting.blocks import Block, Bullets, Cell, Grid, Link, Note, Section
+from labsim.reporting.charts import rates
+from labsim.reporting.colours import leaning
+from labsim.reporting.findings import findings, headline, step_kind
+from labsim.reporting.folder import INDEX
+from labsim.reporting.names import Name
+from labsim.reporting.sheet import Sheet
+from labsim.reporting.subject import Whole
+from labsim.reporting.words import capital, decimals_for, points, series, shortened
+from labsim.runs.inputs import count
+
+MOST_LADDERS = 12
+ROWS_A_CHART = 24
+
+
+def write_index(whole: Whole, sheet: Sheet) -> None:
+    sections = [section for make in SECTIONS if (section := make(whole, sheet))]
+    sheet.page(
+        INDEX,
+        "index.html",
+        game=whole.run.manifest["game"]["name"],
+        size=size(whole),
+        headline=headline(whole),
+        warnings=grounds.shortfall(whole.run),
+        sections=sections,
+    )
+
+
+def size(whole: Whole) -> str:
+    games = sum(rate.games for rate in whole.rates.values())
+    return f"{count(games, 'game')} in {count(len(whole.names), 'matchup')}"
+
+
+def rate_cell(whole: Whole, name: Name, root: str | None, current: bool = False) -> Cell:
+    """With no `root` it has no link."""
+    if not (rate := whole.rates.get(name.matchup)):
+        return Cell("", "not played")
+    href = "" if root is None or current else root + name.page
+    return Cell(rate.text, rate.interval.rstrip("%"), href, leaning(2 * rate.rate - 1), current)
+
+
+def grids(whole: Whole, root: str | None) -> Iterator[Grid]:
+    """Two-player matchups are played under other rules, so they stand apart."""
+    for solitaire in (True, False):
+        ladders = [row for row in whole.ladders if bool(row[0].difficulty) == solitaire]
+        present = {name.level for row in ladders for name in row}
+        levels = [level for level in whole.levels if level in present]
+        rows = [
+            (
+                row[0].ladder,
+                [{n.level: rate_cell(whole, n, root) for n in row}.get(x) for x in levels],
+            )
+            for row in ladders
+        ]
+        if rows:
+            mode = "Solitaire" if solitaire else "Two players"
+            yield Grid(f"{mode}: {whole.first} win rate and its 95% interval", levels, rows)
+
+
+def summary(whole: Whole) -> Bullets:
+    """The findings, and last the players whose skill they assume."""
+    used = [
+        f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in whole.run.matchups[side]))} "
+        f"as the {side_name}"
+        for side, side_name in whole.sides.items()
+    ]
+    assumed = (
+        f"The figures assume the skill of computer players: {', against '.join(used)}. "
+        "People who play better or worse will see other rates."
+    )
+    return Bullets([*findings(whole), ("The players.", assumed)])
+
+
+def answer(whole: Whole, sheet: Sheet) -> Section:
+    legend: list[str | Link] = [
+        f"Blue favours the {whole.first} and orange the {whole.second}. "
+        "Each figure leads to its matchup's page."
+    ]
+    if whole.played and len(whole.ladders) <= rates.MOST_ROWS:
+        legend.append(Link("Image", f"{sheet.picture(rates.grid(whole)).name}.svg"))
+    legend.append(Link("CSV", sheet.table("grid", whole.win_rates)))
+    return Section("answer", "Who wins", [*grids(whole, ""), Note(legend), summary(whole)])
+
+
+def steps(whole: Whole, sheet: Sheet) -> Section | None:
+    if whole.steps.is_empty():
+        return None
+    cells = {}
+    for step in whole.steps.to_dicts():
+        decimals, kind = decimals_for(step["games"]), step_kind(step)
+        ends = " to ".join(points(step[end], decimals) for end in ("ci_low", "ci_high"))
+        lean = max(-1, min(1, step["difference"] * 3))
+        colour = leaning(lean) if kind in ("harder", "easier") else ""
+        cells[step["matchup"]] = Cell(points(step["difference"], decimals), ends, colour=colour)
+    reached = set(map(capital, whole.steps["harder"]))
+    levels = [level for level in whole.levels if level in reached]
+    rows = [
+        (row[0].ladder, [{n.level: cells.get(n.matchup) for n in row}.get(x) for x in levels])
+        for row in whole.ladders
+        if any(name.matchup in cells for name in row)
+    ]
+    caption = f"Change in the {whole.first} win rate from the difficulty before, in points"
+    note = (
+        "Under each change is its 95% interval, which allows for both difficulties playing the "
+        "same deals. A step is coloured, and said above to matter, only if it is surely not 0 and "
+        f"could be over {100 * SMALL_STEP:.0f} points, after allowing for the number of steps."
+    )
+    data = Link("CSV", sheet.table("steps", whole.steps))
+    blocks: list[Block] = [Grid(caption, [f"to {x}" for x in levels], rows), Note([note, data])]
+    return Section("steps", "What each difficulty adds", blocks)
+
+
+def endings(whole: Whole, sheet: Sheet) -> Section | None:
+    ladders = [[name for name in row if name.matchup in whole.rates] for row in whole.ladders]
+    groups = [(row[0].ladder, row) for row in ladders if len(row) > 1]
+    for level in whole.levels:
+        alone = [row[0] for row in ladders if len(row) == 1 and row[0].level == level]
+        for start in range(0, len(alone), ROWS_A_CHART):
+            names = alone[start : start + ROWS_A_CHART]
+            groups.append((names[0].ladder if len(names) == 1 else level, names))
+    if not groups:
+        return None
+    charts = [
+        rates.outcomes(whole, names, title, f"outcomes-{number}")
+        for number, (title, names) in enumerate(groups[:MOST_LADDERS], 1)
+    ]
+    meanings = [
+        (f"{ending.name}.", f"{capital(_winner(whole, ending.winner))}: {ending.meaning}.")
+        for ending in whole.run.endings
+        if any(
+            ending.reason in chart.data.filter(pl.col("games") > 0)["reason"] for chart in charts
+        )
+    ]
+    blocks: list[Block] = [sheet.gallery(*charts), Bullets(meanings)]
+    if len(groups) > MOST_LADDERS:
+        blocks.insert(0, "These are the first of the matchups. Each one's page has its endings.")
+    return Section("endings", "How games end", blocks)
+
+
+def _winner(whole: Whole, winner: str) -> str:
+    return f"the {whole.sides[winner]} wins" if winner in whole.sides else "a draw"
+
+
+SECTIONS: tuple[Callable[[Whole, Sheet], Section | None], ...] = (
+    answer,
+    steps,
+    endings,
+    lambda whole, sheet: grounds.grounds(whole, range(len(whole.names))),
+    lambda whole, sheet: grounds.reproduction(whole.run),
+)

@@ -1,0 +1,175 @@
+"""A matchup's page. Each section opens with what its charts show, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import polars as pl
+
+from labsim.analysis.chances import BEHIND, DECIDED
+from labsim.analysis.uses import EARLY_TURN
+from labsim.reporting import grounds
+from labsim.reporting.blocks import Block, Grid, Listing, Note, Section
+from labsim.reporting.charts import board, course, endings, uses
+from labsim.reporting.findings import verdict
+from labsim.reporting.folder import INDEX
+from labsim.reporting.game_pages import games_to_read
+from labsim.reporting.index_page import rate_cell
+from labsim.reporting.sheet import Sheet
+from labsim.reporting.subject import FEWEST_WINS, Subject
+from labsim.reporting.words import percent, series
+from labsim.runs.inputs import count
+
+
+def write_matchup(subject: Subject, sheet: Sheet) -> None:
+    whole, name = subject.whole, subject.name
+    rate, ladder = whole.rates[name.matchup], next(row for row in whole.ladders if name in row)
+    cells = [rate_cell(whole, each, sheet.root, each == name) for each in ladder]
+    others = Grid("At each difficulty", [each.level for each in ladder], [("", cells)])
+    sheet.page(
+        INDEX,
+        "matchup.html",
+        game=subject.run.manifest["game"]["name"],
+        name=name,
+        side=whole.first,
+        rate=rate,
+        record=f"{rate.wins:,} of {count(rate.games, 'game')}",
+        verdict=verdict(whole, rate),
+        others=others if len(ladder) > 1 else None,
+        warnings=grounds.shortfall(subject.run),
+        sections=[section for make in SECTIONS if (section := make(subject, sheet))],
+    )
+
+
+def ends(subject: Subject, sheet: Sheet) -> Section:
+    told = []
+    for side, side_name in subject.sides.items():
+        if wins := subject.wins[side]:
+            own = subject.endings.filter(pl.col("winner") == side)
+            usual = own.sort("games", descending=True, maintain_order=True).row(0, named=True)
+            told.append(
+                f"The commonest {side_name} win is “{usual['ending']}” "
+                f"({percent(usual['games'] / wins)} of its {count(wins, 'win')})."
+            )
+        else:
+            told.append(f"The {side_name} wins no game.")
+    mean = (subject.lengths["turns"] * subject.lengths["share"]).sum()
+    told.append(f"A game lasts {mean:.1f} turns on average.")
+    charts = sheet.gallery(endings.endings(subject), endings.lengths(subject))
+    return Section("endings", "How and when games end", [" ".join(told), charts])
+
+
+def tracks(subject: Subject, sheet: Sheet) -> Section:
+    title = "The tracks, turn by turn"
+    if not subject.has_turns:
+        why = (
+            "This run kept only how each game ended (--log games). With --log turns this page also "
+            "shows the tracks, the chance of winning, the map and early play."
+        )
+        return Section("tracks", title, [why])
+    reached = subject.tracks.filter(pl.col("track") == subject.run.tracks[0].column)
+    going = reached.group_by("turn").agg(pl.col("still_going").sum()).sort("turn").rows()[1:]
+    going = going[:: -(-len(going) // 8) or 1]
+    left = series((f"{games:,} after turn {turn}" for turn, games in going if games), 9)
+    told = (
+        "Games are split by who went on to win. Each point counts only the games that reach that "
+        "turn, and a game's last point is the position in which it ended, so a line can bend just "
+        "because some games have dropped out of it."
+    )
+    charts = sheet.gallery(*(course.track(subject, track) for track in subject.run.tracks))
+    note = Note([f"Games still going: {left or 'none after turn 1'}."])
+    return Section("tracks", title, [told, charts, note])
+
+
+def chances(subject: Subject, sheet: Sheet) -> Section | None:
+    title = "The chance of winning"
+    if not subject.has_turns:
+        return None
+    if not subject.contested:
+        side = min(subject.sides, key=lambda side: subject.wins[side])
+        why = (
+            f"Estimating it takes at least {FEWEST_WINS} wins for each side, and the "
+            f"{subject.sides[side]} has {subject.wins[side] or 'none'}."
+        )
+        return Section("chances", title, [why])
+    forecast = subject.forecast
+    turns = forecast.deciding_turns()
+    decided, over = ((turns[f"{what}_by_now"] < 0.5).sum() for what in ("decided", "ended"))
+    when = f"by the end of turn {decided}" if decided else "at the set-up"
+    told = [
+        f"Half of the games are decided {when}, in that the winner's chance never again drops "
+        f"below {percent(DECIDED)}; half are over by the end of turn {over}."
+    ]
+    for row in forecast.comebacks().filter(pl.col("below") == BEHIND[-1]).to_dicts():
+        if row["games_behind"]:
+            told.append(
+                f"In {count(row['games_behind'], 'game')} the {subject.sides[row['side']]} chance "
+                f"is at some point below {percent(row['below'])}, and it still wins "
+                f"{percent(row['comeback_rate'])} of them."
+            )
+    kinds = course.chances, course.decided, course.comebacks, course.calibration
+    note = (
+        "The chance is a statistical estimate from the tracks after each turn, for these players. "
+        "It sees neither the hands nor the map, so a game may be lost before it can tell. No game "
+        "is rated by a model that has seen it."
+    )
+    charts = sheet.gallery(*(chart(subject) for chart in kinds))
+    return Section("chances", title, [" ".join(told), charts, Note([note])])
+
+
+def countries(subject: Subject, sheet: Sheet) -> Section | None:
+    if not subject.has_turns:
+        return None
+    note = (
+        "The schematic is labsim's own; a line joins adjacent countries. The board is seen after "
+        "each turn, so a change that is undone within one turn is missed. A country that starts in "
+        "a state counts only if it leaves that state and returns."
+    )
+    blocks: list[Block] = [
+        board.most_often(subject),
+        sheet.gallery(board.country_map(subject), board.countries(subject), board.stakes(subject)),
+        Note([note]),
+    ]
+    return Section("map", "The map", blocks)
+
+
+def cards(subject: Subject, sheet: Sheet) -> Section:
+    told = []
+    times = pl.col("per_game") * pl.col("games")
+    for side, side_name in subject.sides.items():
+        own = subject.uses.filter(pl.col("side") == side, times > 0)
+        totals = own.group_by("use").agg(times.sum()).sort("per_game", "use", descending=True)
+        every = totals["per_game"].sum()
+        if top := [f"{use} ({percent(some / every)})" for use, some in totals.head(3).rows()]:
+            told.append(f"The {side_name} most often chooses {series(top)}.")
+    charts = [uses.card_uses(subject, side) for side in subject.sides]
+    note = "One card can count twice, where it gives both an event and an operation."
+    if subject.has_turns and subject.contested:
+        charts += [uses.early_play(subject, side) for side in subject.sides]
+        note += (
+            f" Early play compares games that outlast turn {EARLY_TURN}. It is no advice: a side "
+            "does what its cards and position allow, and those also decide who wins. “Clear” "
+            "allows for the number of comparisons."
+        )
+    blocks: list[Block] = [" ".join(told), sheet.gallery(*charts), Note([note])]
+    return Section("cards", "How the cards are spent", blocks)
+
+
+def start(subject: Subject, sheet: Sheet) -> Section | None:
+    if subject.run.manifest["signature"] != subject.run.game.signature:
+        return None  # another version's scenario may have other keys
+    position = subject.run.game.describe(subject.stored["scenario"])
+    return Section("start", "The starting position", [Listing(position)])
+
+
+SECTIONS: tuple[Callable[[Subject, Sheet], Section | None], ...] = (
+    ends,
+    tracks,
+    chances,
+    countries,
+    cards,
+    games_to_read,
+    start,
+    lambda subject, sheet: grounds.grounds(subject.whole, [subject.sample.index]),
+    lambda subject, sheet: grounds.reproduction(subject.run),
+)

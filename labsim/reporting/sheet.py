@@ -1,0 +1,71 @@
+"""Writing pages and their charts into a folder."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import polars as pl
+
+from labsim.reporting.blocks import Gallery, Picture
+from labsim.reporting.charts.canvas import Chart, to_svg
+from labsim.reporting.colours import ink_on
+from labsim.runs.progress import printable
+
+TEMPLATES = Path(__file__).parent / "templates"
+FORMULA = r"^ *[=+\-@\t\r]"
+PIXELS_AN_INCH = 96
+
+
+class Sheet:
+    """One folder of a report. `root` leads from it back to the index page."""
+
+    def __init__(self, folder: Path, root: str = "") -> None:
+        self.folder, self.root = folder, root
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def picture(self, chart: Chart) -> Picture:
+        self._write(f"{chart.name}.svg", to_svg(chart.figure))
+        self.table(chart.name, chart.data)
+        width, height = (round(side * PIXELS_AN_INCH) for side in chart.figure.get_size_inches())
+        return Picture(chart.name, chart.alt, width, height)
+
+    def gallery(self, *charts: Chart) -> Gallery:
+        return Gallery([self.picture(chart) for chart in charts])
+
+    def table(self, name: str, data: pl.DataFrame) -> str:
+        """Write a CSV file and give its name. A spreadsheet will take none of it for a formula."""
+        safe = data.with_columns(
+            pl.col(pl.String).str.replace(FORMULA, "'$0"), pl.col(pl.Float64).round(6)
+        )
+        text = safe.write_csv()
+        # Without the mark Excel misreads all but ASCII.
+        self._write(f"{name}.csv", text if text.isascii() else f"\ufeff{text}")
+        return f"{name}.csv"
+
+    def page(self, name: str, template: str, /, **values: Any) -> None:
+        self._write(name, render(template, root=self.root, **values))
+
+    def _write(self, name: str, text: str) -> None:
+        (self.folder / name).write_bytes(text.encode("utf-8", "replace"))
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= {"ink": ink_on, "printable": printable}
+    templates.filters["kind"] = lambda block: type(block).__name__
+    return templates

@@ -1,0 +1,142 @@
+"""What the charts and sentences of a page are made from, each analysis done once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from labsim.analysis.chances import Forecast
+from labsim.analysis.endings import game_lengths, ways_of_ending
+from labsim.analysis.fates import country_fates
+from labsim.analysis.run import Run
+from labsim.analysis.sample import Sample
+from labsim.analysis.steps import difficulty_steps
+from labsim.analysis.tracks import tracks_by_turn
+from labsim.analysis.uses import card_uses, early_play
+from labsim.reporting.names import Name, matchup_names, side_names
+from labsim.reporting.words import decimals_for, interval, percent
+
+FEWEST_WINS = 30
+
+
+@dataclass(frozen=True)
+class Rate:
+    """The first side's record in a matchup."""
+
+    games: int
+    wins: int
+    low: float
+    high: float
+
+    @property
+    def rate(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def text(self) -> str:
+        return percent(self.rate, decimals_for(self.games))
+
+    @property
+    def interval(self) -> str:
+        return interval(self.low, self.high, decimals_for(self.games))
+
+
+class Whole:
+    """A run, all its matchups together."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.names = matchup_names(run)
+        self.sides = side_names(run)
+        self.first, self.second = self.sides.values()
+
+    @cached_property
+    def win_rates(self) -> pl.DataFrame:
+        return self.run.win_rates()
+
+    @cached_property
+    def rates(self) -> dict[str, Rate]:
+        """By the matchup's id. One that a partial run has not begun is left out."""
+        rows = self.win_rates.select("matchup", "games", "us_wins", "ci_low", "ci_high")
+        return {matchup: Rate(*numbers) for matchup, *numbers in rows.iter_rows()}
+
+    @cached_property
+    def played(self) -> list[Name]:
+        return [name for name in self.names if name.matchup in self.rates]
+
+    @cached_property
+    def ladders(self) -> list[list[Name]]:
+        """The rows of the grid, each from its easiest difficulty. Two-player ones come last."""
+        order = [*self.run.manifest["game"]["difficulties"], None]
+        rows: dict[int, list[Name]] = {}
+        for name in sorted(self.names, key=lambda name: (name.row, order.index(name.difficulty))):
+            rows.setdefault(name.row, []).append(name)
+        return sorted(rows.values(), key=lambda row: row[0].difficulty is None)
+
+    @cached_property
+    def levels(self) -> list[str]:
+        """The columns of the grid."""
+        order = [*self.run.manifest["game"]["difficulties"], None]
+        ranked = sorted(self.names, key=lambda name: order.index(name.difficulty))
+        return list(dict.fromkeys(name.level for name in ranked))
+
+    @cached_property
+    def steps(self) -> pl.DataFrame:
+        return difficulty_steps(self.run)
+
+
+class Subject:
+    """One matchup."""
+
+    def __init__(self, whole: Whole, matchup: str | int | None) -> None:
+        self.whole, self.run, self.sides = whole, whole.run, whole.sides
+        self.sample = Sample(whole.run, matchup)
+        self.name = whole.names[self.sample.index]
+        self.stored: dict[str, Any] = self.run.manifest["matchups"][self.sample.index]
+        self.has_turns = "turns" in self.stored["tables"]
+
+    def wins_of(self, winner: str) -> str:
+        """What to call the games with this `winner`."""
+        return f"{self.sides[winner]} wins" if winner in self.sides else "Draws"
+
+    @cached_property
+    def wins(self) -> dict[str, int]:
+        """Both sides, and draws where the game has them."""
+        found = self.endings.group_by("winner", maintain_order=True).agg(pl.col("games").sum())
+        return dict.fromkeys(self.sides, 0) | dict(found.iter_rows())
+
+    @property
+    def contested(self) -> bool:
+        """Whether each side wins often enough to learn what its wins look like."""
+        return all(self.wins[side] >= FEWEST_WINS for side in self.sides)
+
+    @cached_property
+    def endings(self) -> pl.DataFrame:
+        return ways_of_ending(self.sample)
+
+    @cached_property
+    def lengths(self) -> pl.DataFrame:
+        return game_lengths(self.sample)
+
+    @cached_property
+    def tracks(self) -> pl.DataFrame:
+        return tracks_by_turn(self.sample)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        return Forecast(self.sample)
+
+    @cached_property
+    def fates(self) -> pl.DataFrame:
+        return country_fates(self.sample)
+
+    @cached_property
+    def uses(self) -> pl.DataFrame:
+        return card_uses(self.sample)
+
+    @cached_property
+    def early_play(self) -> pl.DataFrame:
+        return early_play(self.sample)
