@@ -1,20 +1,21 @@
-"""Compile the engine with mypyc. Without a C compiler the install goes on, interpreted."""
+"""Compile the engine with mypyc. Where that fails the install goes on, interpreted."""
 
 import os
-import re
 import runpy
 import shutil
 import sys
+import sysconfig
+import tempfile
 from pathlib import Path
 
-from setuptools import find_packages, setup
+from setuptools import Distribution, Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
-from setuptools.errors import BaseError, CCompilerError
 
 BUILDING = {"bdist_wheel", "build", "build_ext", "develop", "editable_wheel", "install"}
 # Inline across the engine's modules, and never fuse floating-point operations (they round apart).
 GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-Wno-error"]
-NO_COMPILER = """
+EXTENSIONS = ("*.so", "*.pyd")
+NOT_COMPILED = """
 labsim: the engine could not be compiled ({error}).
 It will run interpreted: the same results, many times slower.
 Install a C compiler and Python's headers, then install labsim again.
@@ -22,44 +23,70 @@ Install a C compiler and Python's headers, then install labsim again.
 
 
 class OptionalBuild(build_ext):
+    """All of the engine or none: compiled modules cannot be mixed with interpreted ones."""
+
     def run(self):
+        folders = [Path(self.build_lib), *([Path()] if self.inplace else [])]
+        remove_engine(folders)
         try:
             super().run()
-        except (BaseError, CCompilerError, OSError) as error:
-            print(NO_COMPILER.format(error=error), file=sys.stderr)
+        except Exception as error:
+            give_up(error)
+            remove_engine(folders)
             self.extensions[:] = []
 
 
-def drop_tracebacks():
-    """mypyc follows every call with code that adds a line to a traceback.
-
-    Without it the C compiler inlines far more, and a game's end unwinds at once. Errors still
-    propagate; LABSIM_INTERPRETED=1 shows where they come from.
-    """
-    for path in Path("build").glob("__native_*.c"):
-        code = path.read_text("utf-8")
-        path.write_text(re.sub(r"(?m)^ *CPy_AddTraceback\(.*\);$", "", code), "utf-8")
+def remove_engine(folders):
+    for folder in folders:
+        for pattern in EXTENSIONS:
+            for file in [*folder.glob(f"labsim_{pattern}"), *folder.glob(f"labsim/**/{pattern}")]:
+                file.unlink()
 
 
-def engine():
-    if not BUILDING.intersection(sys.argv) or os.getenv("LABSIM_INTERPRETED") == "1":
-        return []
+def give_up(error):
+    print(NOT_COMPILED.format(error=error), file=sys.stderr)
+
+
+def try_compiler():
+    """Raise if there is none, before mypyc spends a minute writing C."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        source = Path(folder, "probe.c")
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
+        command = build_ext(Distribution({"ext_modules": [Extension("probe", [str(source)])]}))
+        command.build_lib = command.build_temp = folder
+        command.ensure_finalized()
+        command.run()
+
+
+def mypyc_extensions():
     from mypyc.build import mypycify
 
-    shutil.rmtree("build", ignore_errors=True)
-    for stale in Path().glob("labsim_*__mypyc.*"):
-        stale.unlink()
     loader = runpy.run_path(str(Path("labsim", "_loader.py")))
     sources = [path.as_posix() for path in loader["SOURCES"]]
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
     extensions = mypycify(
-        [*options, *sources], group_name=loader["GROUP"], opt_level="2", debug_level="0"
+        [*options, *sources], group_name=loader["GROUP"], opt_level="3", debug_level="0"
     )
-    drop_tracebacks()
-    if os.name != "nt":
+    if not sysconfig.get_platform().startswith("win"):
         for extension in extensions:
             extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
     return extensions
+
+
+def engine():
+    if not BUILDING.intersection(sys.argv):
+        return []
+    shutil.rmtree("build", ignore_errors=True)  # whatever an earlier build left would be packed
+    if os.getenv("LABSIM_INTERPRETED") == "1":
+        return []
+    try:
+        try_compiler()
+        return mypyc_extensions()
+    except SystemExit:
+        give_up("mypyc found the errors above")
+    except Exception as error:
+        give_up(error)
+    return []
 
 
 setup(
@@ -67,5 +94,6 @@ setup(
     cmdclass={"build_ext": OptionalBuild},
     packages=[*find_packages(include=["labsim*"]), "labsim.scenarios"],
     package_dir={"labsim.scenarios": "scenarios"},
-    package_data={"": ["py.typed", "**/*.toml", "**/*.html", "**/*.css", "**/*.json"]},
+    package_data={"": ["**/*"]},
+    exclude_package_data={"": [*EXTENSIONS, "*.pyc"]},
 )

@@ -79,6 +79,7 @@ class Appraisal:
         self.open_to_jihad: i64 = 0
         self.unguarded: i64 = 0
         self.poverty = 0.0
+        self.decoy = 0.0
 
         # A sketch of one country: look() fills it in, the caller alters it, change() values it.
         self.country: i64 = 0
@@ -115,6 +116,7 @@ class Appraisal:
         self.open_to_jihad = open_to_jihad(state) | state.islamist
         self.unguarded = WMD_SOURCES & ~state.ctr
         self.poverty = self.w.poor_country * real(most(0, self.poor_countries - 10))
+        self.decoy = self.w.decoy if self.good and state.rules.solitaire else 0.0
         self.valued = 0
         self.weighed = 0
 
@@ -223,6 +225,9 @@ class Appraisal:
         sheltered = self.country == PAKISTAN and self.state.in_effect(FATA) and not self.occupied
         if (self.cells or self.cadre) and self._garrisoned() and not sheltered:
             worth += w.hunting_ground + w.hunting_cell * real(least(self.cells, 4))
+            worth += w.hunting_when_low if self.state.prestige < 7 else 0.0
+        if self.cells and self.governance <= FAIR and has(MUSLIM, self.country):
+            worth += w.garrison_at_risk * w.size[RESOURCES[self.country]]
         if self.occupied and self.governance != GOOD:
             worth += w.occupation
             if self.troops - self.cells < self.state.rules.regime_change_margin:
@@ -254,7 +259,7 @@ class Appraisal:
             standing + standing * w.beside_good if has(self.beside_good, country) else standing
         )
         if self.governance == FAIR:
-            worth -= w.cell_in_fair * size * pressure
+            worth += self.decoy - w.cell_in_fair * size * pressure
         elif self.governance == POOR:
             worth -= self.poverty
 
@@ -304,10 +309,13 @@ class Appraisal:
         return worth
 
     def scarcity(self, change: i64) -> float:
-        """With two players the US wins by removing every cell."""
+        """A change in the number of cells on the map. With two players none left is a US win."""
         state = self.state
         if state.rules.solitaire:
-            return 0.0
+            dry_now = state.cells_on_track == 0
+            if dry_now == (state.cells_on_track <= change):
+                return 0.0
+            return self.future * (self.w.dry_track if dry_now else -self.w.dry_track)
         now = state.rules.cells - state.cells_on_track + count(state.sadr)
         if now + change <= 0:
             return self.w.victory + self.w.few_cells

@@ -182,7 +182,14 @@ class Planner(Player):
 
     # Cards
 
-    def event_score(self, event: Event, side: Side) -> float:
+    def event_score(self, game: Match, event: Event, side: Side) -> float:
+        if (
+            event.plots
+            and side == JIHADIST
+            and game.rules.solitaire
+            and event.lacks_plot_site(game)
+        ):
+            return -self.w.radicalization * real(event.ops)
         return self.sign * self.forecasts[event.number].worth(self.a, side)
 
     def trigger_score(self, game: Match, event: Event) -> float:
@@ -190,7 +197,7 @@ class Planner(Player):
         side = self.side if event.automatic else event.side
         if isinstance(event, BackChannel) or not event.playable(game, side):
             return 0.0  # Back Channel depends on a hand that the Jihadists cannot see.
-        return self.w.triggered_event * self.event_score(event, side)
+        return self.w.triggered_event * self.event_score(game, event, side)
 
     def reserve_worth(self, game: Match, without: i64) -> float:
         """A point of Reserves is worth something only while another card could use it."""
@@ -226,7 +233,7 @@ class Planner(Player):
             plan.score += trigger
         elif has(uses, EVENT):
             if event.playable(game, self.side):
-                score = w.event * self.event_score(event, self.side)
+                score = w.event * self.event_score(game, event, self.side)
                 if score > plan.score:
                     self.adopt(plan, EVENT, NOWHERE, score)
             elif event.enabled:
@@ -348,7 +355,7 @@ class Planner(Player):
         if triggers(game, event, self.side):
             return as_operations + self.trigger_score(game, event)
         if event.playable(game, self.side):
-            return higher(as_operations, self.w.event * self.event_score(event, self.side))
+            return higher(as_operations, self.w.event * self.event_score(game, event, self.side))
         return as_operations
 
     def answer_for_event(self, game: Match, question: Question, options: i64) -> i64:

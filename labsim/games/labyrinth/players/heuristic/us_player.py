@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, first, has, last, least, most, prefer
+from labsim.engine.fast.bits import bit, clamp, first, has, last, most, prefer
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, real
 from labsim.games.labyrinth.players.heuristic.forecasts import least_agreeing
 from labsim.games.labyrinth.players.heuristic.outcomes import (
@@ -96,6 +96,8 @@ class UsHeuristic(Planner):
             self._score_war_of_ideas(state, war_of_ideas_targets(state, MAX_VALUE) & wanted)
         if has(uses, DISRUPT):
             targets = disrupt_targets(state, MAX_VALUE) & wanted
+            # A lone Cadre abroad is worth a card only if there is nothing else to Disrupt.
+            targets = prefer(targets, state.with_cells | state.with_troops | MUSLIM)
             while targets:
                 country = first(targets)
                 targets &= targets - 1
@@ -128,23 +130,21 @@ class UsHeuristic(Planner):
     def _score_war_of_ideas(self, state: State, targets: Countries) -> None:
         a = self.a
         modifier = state.prestige_modifier() - state.gwot_penalty()
-        # Of unmarked countries with nothing in them, the richest stands for all.
-        blank = targets & state.unmarked_muslim() & ~state.with_aid
-        muslim = targets & MUSLIM & ~blank
-        # Likewise for the small countries that are Poor and Neutral.
-        small = muslim & state.poor & state.neutral & SMALL & ~(state.with_aid | state.with_cells)
-        if small:
-            muslim = (muslim & ~small) | bit(first(prefer(small, a.beside_good)))
-        if blank:
-            muslim |= bit(first(prefer(prefer(prefer(blank, ~SMALL), LARGE), a.beside_good)))
+        # Countries that are Neutral or unmarked, with nothing in them, differ little. Of each kind
+        # the most promising stands for all.
+        plain = targets & MUSLIM & ~(state.ally | state.with_aid | state.with_troops)
+        muslim = targets & MUSLIM & ~plain
+        muslim |= self._most_promising(plain & state.poor) | self._most_promising(
+            plain & state.fair
+        )
+        muslim |= self._most_promising(plain & ~state.neutral) | (plain & state.good)
         while muslim:
             country = first(muslim)
             muslim &= muslim - 1
             needed = state.governance(country)
             if needed == UNMARKED:
-                score = war_of_ideas_rolled(a, country, FAIR, modifier) + self.w.war_of_ideas
-                self.consider(FAIR, WAR_OF_IDEAS, country, score)
-                needed = POOR
+                # A 2-value card is a gamble on the test, for want of a Fair country.
+                needed = POOR if targets & MUSLIM & state.fair else FAIR
             score = war_of_ideas_rolled(a, country, needed, modifier) + self.w.war_of_ideas
             self.consider(needed, WAR_OF_IDEAS, country, score)
 
@@ -153,6 +153,11 @@ class UsHeuristic(Planner):
             self._score_courting(state, abroad & state.good, GOOD)
         if abroad & state.fair:
             self._score_courting(state, abroad & state.fair, FAIR)
+
+    def _most_promising(self, countries: Countries) -> Countries:
+        countries = prefer(prefer(prefer(countries, ~SMALL), LARGE), self.a.beside_good)
+        countries = prefer(countries, self.a.state.with_cells)
+        return countries & -countries
 
     def _score_courting(self, state: State, countries: Countries, needed: i64) -> None:
         # Plots reroll Schengen postures, and those of countries with cells.
@@ -166,31 +171,30 @@ class UsHeuristic(Planner):
         """Find the best Deploy, and with `ranking` also `consider` each destination's best."""
         a = self.a
         origins &= able_to_send(state, 1)
+        if ranking:
+            origins &= self._with_troops_to_spare(state) | bit(TRACK)
+            hosts &= state.with_cells | state.cadre | state.regime_change | bit(TRACK)
         hosts &= destinations(state, MAX_VALUE)
         best = NEVER
         while hosts:
             host = first(hosts)
             hosts &= hosts - 1
-            if host == TRACK:
-                wanted: i64 = 0
-            else:
-                wanted = self._troops_wanted(state, host)
-                if ranking and not wanted:
-                    continue
+            wanted: i64 = 0 if host == TRACK else self._needed(state, host) - state.troops(host)
+            if ranking and host != TRACK and wanted <= 0:
+                continue
+            arriving: i64 = 0
+            arrival = 0.0
             rest = origins & ~bit(host)
             while rest:
                 origin = first(rest)
                 rest &= rest - 1
-                free = free_cubes(state, origin)
-                troops = least(free, most(1, wanted))
                 if host == TRACK:
-                    spare = state.troops(origin) - self._needed(state, origin)
-                    if ranking and spare <= 0:
-                        continue
-                    troops = clamp(spare, 1, free)
-                elif origin != TRACK and state.cells(origin) and ranking and state.troops_on_track:
-                    continue
-                score = troops_moved(a, origin, -troops) + troops_moved(a, host, troops)
+                    wanted = state.troops(origin) - self._needed(state, origin)
+                troops = clamp(wanted, 1, free_cubes(state, origin))
+                if troops != arriving:
+                    arriving = troops
+                    arrival = troops_moved(a, host, troops)
+                score = arrival + troops_moved(a, origin, -troops)
                 if ranking:
                     needed: i64 = 1 if host == TRACK else state.governance(host)
                     self.consider(needed, DEPLOY, host, score + self.w.deploy)
@@ -200,18 +204,27 @@ class UsHeuristic(Planner):
                     self.destination = host
                     self.troops = troops
 
+    def _with_troops_to_spare(self, state: State) -> Countries:
+        found: i64 = 0
+        countries = state.with_troops
+        while countries:
+            country = first(countries)
+            countries &= countries - 1
+            if state.troops(country) > self._needed(state, country):
+                found |= bit(country)
+        return found
+
     def _needed(self, state: State, country: Country) -> i64:
         """The troops that would do all that troops can there."""
         rules = state.rules
         cells = state.cells(country)
+        if has(state.islamist, country):
+            return 0
         if has(state.regime_change, country):
             return cells + rules.regime_change_margin
         if not cells and not has(state.cadre, country):
             return 0
         return most(rules.disrupt_troops, cells + MAX_VALUE - rules.major_jihad_margin)
-
-    def _troops_wanted(self, state: State, host: Country) -> i64:
-        return most(0, self._needed(state, host) - state.troops(host))
 
     def _invasion(self, state: State, country: Country, origins: Countries) -> float:
         """The score of the best way to invade, which it remembers."""
