@@ -14,9 +14,11 @@ __version__ = VERSION
 # Editors read these imports; at run time each name is imported when it is first used.
 if TYPE_CHECKING:
     from labsim import charts
+    from labsim.analysis.experiments.result import Experiment
     from labsim.analysis.run import Run, open_run
     from labsim.analysis.tournament import Tournament
     from labsim.api.benchmark import bench
+    from labsim.api.experiments import cards, compare, rebalance, sweep
     from labsim.api.players import advise, train
     from labsim.api.positions import play, replay, resolve, show
     from labsim.api.reference import check, listing
@@ -33,9 +35,11 @@ if TYPE_CHECKING:
     list = listing
 
 _HOMES = {
+    "analysis.experiments.result": ("Experiment",),
     "analysis.run": ("Run", "open_run"),
     "analysis.tournament": ("Tournament",),
     "api.benchmark": ("bench",),
+    "api.experiments": ("cards", "compare", "rebalance", "sweep"),
     "api.players": ("advise", "train"),
     "api.positions": ("play", "replay", "resolve", "show"),
     "api.reference": ("check", "list"),
@@ -55,6 +59,7 @@ __all__ = [
     "Account",
     "BadInput",
     "Decision",
+    "Experiment",
     "Flowchart",
     "Heuristic",
     "IllegalMove",
@@ -73,16 +78,20 @@ __all__ = [
     "advise",
     "balance",
     "bench",
+    "cards",
     "charts",
     "check",
+    "compare",
     "open_run",
     "play",
+    "rebalance",
     "replay",
     "report",
     "resolve",
     "show",
     "simulate",
     "summary",
+    "sweep",
     "tournament",
     "train",
 ]

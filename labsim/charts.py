@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+import polars as pl
 from matplotlib.figure import Figure
 
 from labsim.analysis.run import Run
@@ -17,9 +18,11 @@ from labsim.api.arguments import PathLike
 from labsim.api.studies import as_run
 from labsim.engine.errors import BadInput
 from labsim.engine.names import Names
+from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario
 from labsim.reporting.charts import board, course, rates, uses
 from labsim.reporting.charts import endings as ends
+from labsim.reporting.charts import sweep as sweeps
 from labsim.reporting.charts.canvas import Chart, house_style
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Subject, Whole
@@ -41,6 +44,7 @@ __all__ = [
     "outcomes",
     "position",
     "stakes",
+    "sweep",
     "track",
     "win_rates",
 ]
@@ -131,6 +135,20 @@ def card_uses(run: _Run, side: str, matchup: _Matchup = None) -> Figure:
 def early_play(run: _Run, side: str, matchup: _Matchup = None) -> Figure:
     """Which of a side's uses of cards in the first turns go with winning: association only."""
     return _one(run, matchup, lambda subject: uses.early_play(subject, _side(subject, side)))
+
+
+def sweep(result: pl.DataFrame | _Run) -> Figure:
+    """The curve or heat map of what `labsim.sweep` gave, or of a run that it kept."""
+    if isinstance(result, pl.DataFrame):
+        rows = result.to_dicts()
+    else:
+        found = as_run(result).experiment
+        rows = found.rows if found and found.kind == "sweep" else []
+    games = [game for game in GAMES.values() if rows and set(game.sides) <= rows[0].keys()]
+    if not games or not sweeps.is_sweep(rows):
+        raise BadInput("this chart needs the rows of `labsim.sweep`, or the run of a finished one")
+    with house_style():
+        return _signed(sweeps.sweep(rows, games[0].side_names[0]), sweeps.source(rows))
 
 
 def position(scenario: ScenarioLike) -> Figure:

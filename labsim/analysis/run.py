@@ -9,6 +9,7 @@ from importlib import import_module
 import polars as pl
 
 from labsim.analysis.analyses import Analyses
+from labsim.analysis.experiments.result import Experiment, stored_experiment
 from labsim.analysis.position import with_boards
 from labsim.analysis.win_rates import win_rates
 from labsim.engine.account import Account
@@ -24,6 +25,11 @@ class Run(Analyses):
         `by` pools the games by columns of `games` instead; `by=[]` pools them all.
         """
         return win_rates(self, by)
+
+    @property
+    def experiment(self) -> Experiment | None:
+        """The experiment that these games were played for, with what it found."""
+        return stored_experiment(self.manifest)
 
     def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
         return with_boards(super().replay(game_id, matchup))

@@ -7,9 +7,8 @@ import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
-from labsim.engine.errors import BadInput
-from labsim.games.scenarios import parse_setting
-from labsim.runs.inputs import listed
+from labsim.runs.inputs import as_typed, listed
+from labsim.runs.inputs import changes_of as changes_of
 from labsim.runs.players import PolicyLike
 from labsim.runs.study import Request, ScenarioLike, flatten
 
@@ -23,16 +22,6 @@ Changes: TypeAlias = Mapping[str, Any] | str | Iterable[str] | None
 """Scenario keys, dotted or nested, or `KEY=VALUE` texts."""
 
 
-def changes_of(changes: Changes) -> dict[str, Any]:
-    if isinstance(changes, Mapping):
-        return dict(changes)
-    settings: dict[str, Any] = {}
-    for key, value in (parse_setting(str(text)) for text in listed(changes)):
-        if settings.setdefault(key, value) != value:
-            raise BadInput(f"{key} is set twice; to try several values, use variants or a sweep")
-    return settings
-
-
 def request(
     scenarios: Scenarios,
     *,
@@ -44,7 +33,7 @@ def request(
     variants: Mapping[str, Changes] | None = None,
     **others: Any,
 ) -> Request:
-    """The shared keywords as a request. `others` are `games`, `seed` and `log`."""
+    """The shared keywords as a request. `others` are `games`, `seed` and the like."""
     policies = {"us": us, "jihadist": jihadist}
     return Request(
         scenarios=listed(scenarios),
@@ -57,18 +46,16 @@ def request(
     )
 
 
-def command_line(command: str, asked: Request) -> str | None:
+def command_line(command: str, asked: Request, **own: Any) -> str | None:
     """The command that makes this request, unless it holds objects that cannot be typed."""
-    options = {**asked.policies, "difficulty": asked.difficulty, "decks": asked.decks}
-    options |= {"games": asked.games, "seed": asked.seed, "log": asked.log}
-    options["set"] = [f"{key}={_as_typed(value)}" for key, value in flatten(asked.changes)]
+    options = {**own, **asked.policies, "difficulty": asked.difficulty, "decks": asked.decks}
+    options |= {key: getattr(asked, key) for key in ("games", "precision", "seed", "log")}
+    options["set"] = [f"{key}={as_typed(value)}" for key, value in flatten(asked.changes)]
     words = ["labsim", command, *listed(asked.scenarios)]
     for option, values in options.items():
         words += [word for value in listed(values) for word in (f"--{option}", value)]
-    if asked.variants or not all(isinstance(word, str | int | os.PathLike) for word in words):
+    if asked.variants or not all(
+        isinstance(word, str | int | float | os.PathLike) for word in words
+    ):
         return None
     return shlex.join(map(str, words))
-
-
-def _as_typed(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -6,22 +6,28 @@ from typing import Any
 
 import polars as pl
 
+from labsim.analysis.experiments.conduct import check_request
 from labsim.api.arguments import request
+from labsim.engine.files import read_toml
 from labsim.engine.names import Names
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario
+from labsim.runs.players import load_player, weighted_sides
 from labsim.runs.runner import study_size
-from labsim.runs.study import ScenarioLike
-from labsim.runs.study_file import is_study_file, load_study
+from labsim.runs.study import ScenarioLike, Study
+from labsim.runs.study_file import is_study_file, shipped_studies
 
 TOPICS = Names(
     "topic",
-    {t: t for t in ("scenarios", "policies", "difficulties", "cards", "countries", "rules")},
+    {
+        t: t
+        for t in ("scenarios", "studies", "policies", "difficulties", "cards", "countries", "rules")
+    },
 )
 
 
 def listing(topic: str, scenario: ScenarioLike | None = None) -> pl.DataFrame:
-    """The `scenarios`, `policies`, `difficulties`, `cards`, `countries` or `rules`.
+    """The `scenarios`, `studies`, `policies`, `difficulties`, `cards`, `countries` or `rules`.
 
     Cards and rules are the printed ones, or as `scenario` changes them.
     """
@@ -39,6 +45,11 @@ def listing_rows(topic: str, scenario: ScenarioLike | None = None) -> list[dict[
             for each in GAMES.values()
             for id_, name in each.scenarios().items()
         ]
+    if topic == "studies":
+        return [
+            {"id": id_, **{key: read_toml(path)[key] for key in ("name", "description")}}
+            for id_, path in shipped_studies().items()
+        ]
     if topic == "policies":
         return [
             {"id": name, "side": side, "description": description}
@@ -51,11 +62,19 @@ def listing_rows(topic: str, scenario: ScenarioLike | None = None) -> list[dict[
 
 
 def check(file: ScenarioLike) -> str:
-    """Say what a sound scenario or study is; raise `BadInput` with all the problems of any other.
+    """Say what a sound scenario, study or weights file is, or raise all its problems as `BadInput`.
 
     Checking a study loads its policies, which runs any Python files that it names.
     """
+    for game in GAMES.values():
+        if sides := weighted_sides(game, file):
+            for side in sides:
+                load_player(game, side, str(file))
+            return f"valid weights for {' and '.join(sides)}"
     if is_study_file(file):
-        return f"a valid study: {study_size(load_study(request(file)))}"
+        planned = check_request(request(file))
+        if isinstance(planned, Study):
+            return f"a valid study: {study_size(planned)}"
+        return f"a valid {planned.kind} study: {planned.size()}"
     game, scenario = load_scenario(file)
     return f"a valid {game.name} scenario: {scenario.get('name') or 'unnamed'}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import itertools
 import os
 from collections.abc import Mapping, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
+from labsim.analysis.experiments.conduct import check_request, conduct
 from labsim.analysis.run import Run, open_run
 from labsim.api.arguments import (
     Changes,
@@ -25,11 +25,10 @@ from labsim.engine.errors import BadInput
 from labsim.engine.game import Log
 from labsim.runs import manifest
 from labsim.runs.progress import notify
-from labsim.runs.runner import play_study, temporary_folder
+from labsim.runs.runner import temporary_folder
 from labsim.runs.store import OtherRun, is_unused, make_folder
 from labsim.runs.study import Request
-from labsim.runs.study_file import load_study
-from labsim.runs.workers import Scheduler, job_count
+from labsim.runs.workers import Scheduler, Workers, job_count
 
 BALANCE_OUT = Path("reports", "balance")
 BALANCE = Request(scenarios="all", difficulty="all", games=10_000)
@@ -43,6 +42,7 @@ def simulate(
     difficulty: Difficulties = None,
     decks: Decks = None,
     games: int | None = None,
+    precision: float | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     scheduler: Scheduler = None,
@@ -58,6 +58,9 @@ def simulate(
     Each matchup gets `games` games (default 1,000) from `seed` (default 0). `set` changes scenario
     keys throughout; each of `variants` is a named set of further changes. The run is written to
     `out`, or else to a temporary folder. The same call resumes it, and more `games` extend it.
+
+    With `precision` instead of `games`, each matchup is played until its 95% interval's half-width
+    is at most that. If the study file holds an experiment, the run's `experiment` has its result.
     """
     asked = request(
         scenarios,
@@ -68,15 +71,16 @@ def simulate(
         changes=set,
         variants=variants,
         games=games,
+        precision=precision,
         seed=seed,
         log=log,
     )
-    study = dataclasses.replace(load_study(asked), command=command_line("run", asked))
+    planned, command = check_request(asked), command_line("run", asked)
     folder = temporary_folder() if out is None else Path(out).expanduser()
-    shards = play_study(
-        study, folder, jobs=jobs, scheduler=scheduler, progress=progress, temporary=out is None
-    )
-    return Run(folder, shards)
+    with Workers(jobs, scheduler) as workers:
+        return conduct(
+            planned, folder, workers, command=command, progress=progress, temporary=out is None
+        )
 
 
 def balance(
@@ -87,6 +91,7 @@ def balance(
     difficulty: Difficulties = None,
     decks: Decks = None,
     games: int | None = None,
+    precision: float | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     scheduler: Scheduler = None,
@@ -110,24 +115,21 @@ def balance(
         changes=set,
         variants=variants,
         games=games,
+        precision=precision,
         seed=seed,
         log=log,
     )
-    study = dataclasses.replace(load_study(asked, BALANCE), command=command_line("balance", asked))
+    planned, command = check_request(asked, BALANCE), command_line("balance", asked)
     folder = BALANCE_OUT if out is None else Path(out).expanduser()
     _check_report_folder(folder)
-    try:
-        shards = play_study(
-            study, folder / "run", jobs=jobs, scheduler=scheduler, progress=progress
-        )
-    except OtherRun:
-        if out is not None:
-            raise
-        _set_aside(folder / "run")
-        shards = play_study(
-            study, folder / "run", jobs=jobs, scheduler=scheduler, progress=progress
-        )
-    run = Run(folder / "run", shards)
+    with Workers(jobs, scheduler) as workers:
+        try:
+            run = conduct(planned, folder / "run", workers, command=command, progress=progress)
+        except OtherRun:
+            if out is not None:
+                raise
+            _set_aside(folder / "run")
+            run = conduct(planned, folder / "run", workers, command=command, progress=progress)
     index = report(run, folder, jobs=jobs)
     if progress:
         notify(f"Report: {index}")

@@ -6,11 +6,12 @@ import typer
 
 from labsim import _loader
 from labsim._version import VERSION
-from labsim.cli import players, positions, reference, studies, tournaments
+from labsim.cli import experiments, players, positions, reference, studies, tournaments
 from labsim.cli.failures import reporting_failures
 
 GROUPS = {
     "Studies": studies.COMMANDS,
+    "Experiments": experiments.COMMANDS,
     "Policies": tournaments.COMMANDS,
     "Players": players.COMMANDS,
     "Games and positions": positions.COMMANDS,

@@ -43,6 +43,14 @@ Decks = Annotated[
     list[str] | None, _option("--decks", "1|2|3", "The game's length. May be repeated.")
 ]
 Games = Annotated[str | None, _option("--games", "N", "Games for each matchup.")]
+Precision = Annotated[
+    str | None,
+    _option(
+        "--precision",
+        "X",
+        "Instead of --games: play until the 95% interval's half-width is at most X, such as 0.01.",
+    ),
+]
 Seed = Annotated[int | None, _option("--seed", "S", "The same seed gives the same games.", "0")]
 Jobs = Annotated[int | None, _option("--jobs", "J", "Worker processes.", "all cores")]
 Scheduler = Annotated[

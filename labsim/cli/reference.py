@@ -14,7 +14,8 @@ def list_(
     topic: Annotated[
         str,
         Argument(
-            metavar="TOPIC", help="scenarios, policies, difficulties, cards, countries or rules."
+            metavar="TOPIC",
+            help="scenarios, studies, policies, difficulties, cards, countries or rules.",
         ),
     ],
     scenario: Annotated[
@@ -23,7 +24,7 @@ def list_(
     json: options.Json = False,
     csv: options.Csv = False,
 ) -> None:
-    """List the scenarios, policies, difficulties, cards, countries or rules."""
+    """List the scenarios, studies, policies, difficulties, cards, countries or rules."""
     from labsim.api.reference import listing_rows
 
     Output(json, csv).rows(listing_rows(topic, scenario))

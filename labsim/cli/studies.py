@@ -8,13 +8,17 @@ from typer import Option
 
 import labsim
 from labsim.cli import options
+from labsim.cli.findings import print_findings
 from labsim.cli.output import Output, keeping_stdout_clean, print_text, print_win_rates
 
 
 def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywords: Any) -> None:
     with keeping_stdout_clean():
         played = function(*arguments, **keywords)
-    output.rows(played.win_rates().to_dicts(), print_win_rates)
+    if played.experiment:
+        print_findings(played, output, kept=keywords["out"] is not None)
+    else:
+        output.rows(played.win_rates().to_dicts(), print_win_rates)
 
 
 def balance(
@@ -28,6 +32,7 @@ def balance(
     difficulty: options.Difficulty = None,
     decks: options.Decks = None,
     games: options.Games = None,
+    precision: options.Precision = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -43,7 +48,7 @@ def balance(
     """
     matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
     how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
-    how["scheduler"] = scheduler
+    how |= {"scheduler": scheduler, "precision": precision}
     _play(labsim.balance, Output(json, csv), scenarios, out=out, set=set, **matchups, **how)
 
 
@@ -57,6 +62,7 @@ def run(
     difficulty: options.Difficulty = None,
     decks: options.Decks = None,
     games: options.Games = None,
+    precision: options.Precision = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -73,7 +79,7 @@ def run(
     """
     matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
     how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
-    how["scheduler"] = scheduler
+    how |= {"scheduler": scheduler, "precision": precision}
     _play(labsim.simulate, Output(json, csv), scenarios, out=out, set=set, **matchups, **how)
 
 

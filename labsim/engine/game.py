@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from labsim.engine.account import Account
 from labsim.engine.layout import Fate, Layout, Tile, Use
+from labsim.engine.levers import CardEvent, Lever
 from labsim.engine.policy import Policy
 
 Scenario: TypeAlias = dict[str, Any]
@@ -227,6 +228,15 @@ class Game(Protocol):
         progress: Callable[[int], None],
     ) -> Advice:
         """Play the most promising moves out to the end, from what the side to move can see."""
+
+    def levers(self, scenario: Scenario) -> tuple[Lever, ...]:
+        """The ways in which a designer would usually rebalance this scenario."""
+
+    def setting(self, scenario: Scenario, key: str) -> Any:
+        """The value that a tidy dotted key has in this scenario, or None."""
+
+    def card_events(self, scenario: Scenario) -> tuple[CardEvent, ...]:
+        """The events that can still occur in this scenario, each once for all its copies."""
 
     def changes(self, before: Scenario, after: Scenario) -> list[str]:
         """What differs between two positions, a short phrase each."""

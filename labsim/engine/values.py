@@ -12,7 +12,8 @@ import re
 import reprlib
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -21,6 +22,8 @@ from labsim.engine.names import Names, nearest, slug
 
 MOST_SHOWN = 40
 """Problems that one error spells out. A table stops looking for more after as many."""
+
+THOUSANDS = re.compile(r"\s*[+-]?\d{1,3}([, _]\d{3}){1,9}\s*")
 
 _short = reprlib.Repr()
 _short.maxstring = _short.maxother = 60
@@ -65,6 +68,16 @@ def refuse(problems: Sequence[Problem], source: str = "", readable: Any = None) 
     """Raise these problems, if there are any, as those of `source`."""
     if problems:
         raise Problems((p._replace(source=p.source or source) for p in problems), readable)
+
+
+@contextmanager
+def catching(problems: list[Problem], key: str = "") -> Iterator[None]:
+    """Add what goes wrong to `problems`, under `key`, and carry on after the block."""
+    try:
+        yield
+    except BadInput as error:
+        found = error.problems if isinstance(error, Problems) else [error]
+        problems += (Problem(key, str(each)) for each in found)
 
 
 class Kind(Protocol):
@@ -135,6 +148,8 @@ class Whole:
     high: int
 
     def read(self, value: Any) -> int:
+        if isinstance(value, str) and THOUSANDS.fullmatch(value):
+            value = int(re.sub(r"[,\s_]", "", value))
         number = number_in(value)
         if number is not None and number.is_integer():
             # A float would round a seed of more than 53 bits.
@@ -143,11 +158,34 @@ class Whole:
             if self.low <= whole <= self.high:
                 return whole
         raise BadInput(
-            f"must be a whole number from {self.low} to {self.high}, not {quoted(value)}"
+            f"must be a whole number from {self.low} to {self.high:,}, not {quoted(value)}"
         )
 
     def schema(self) -> dict[str, Any]:
         return {"type": "integer", "minimum": self.low, "maximum": self.high}
+
+
+@dataclass(frozen=True)
+class Share:
+    """A part of the whole, as `0.05` or `"5%"`."""
+
+    low: float
+    high: float
+
+    def read(self, value: Any) -> float:
+        percent = isinstance(value, str) and value.strip().endswith("%")
+        number = number_in(value.strip()[:-1] if percent else value)
+        if number is not None:
+            share = round(number / 100, 12) if percent else number
+            if self.low <= share <= self.high:
+                return share
+        message = f"must be a number from {self.low:g} to {self.high:g}, not {quoted(value)}"
+        if number and not percent and self.low <= number / 100 <= self.high:
+            message += f"; did you mean {number / 100:g} or {number:g}%?"
+        raise BadInput(message)
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "number", "minimum": self.low, "maximum": self.high}
 
 
 @dataclass(frozen=True)

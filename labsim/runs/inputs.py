@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import numbers
+import json
 import os
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from labsim.engine.errors import BadInput
+from labsim.engine.values import Problem, Share, Whole, attempt, refuse
+from labsim.games.scenarios import parse_setting
 
 MAX_MATCHUPS = 10_000
 MAX_GAMES = 2_000_000_000
@@ -17,21 +17,14 @@ MAX_SEED = 2**63 - 1
 MAX_JOBS = 1024
 MAX_SAMPLES = 100_000
 PROBLEMS_SHOWN = 30
-WHOLE = re.compile(r"[+-]?(\d{1,30}|\d{1,3}([, _]\d{3}){1,9})")
+PRECISION = Share(0.0001, 0.25)
 
 
 def whole_number(key: str, value: object, low: int, high: int) -> int:
-    """`value` as an integer in range. `"10,000"` and `1e4` count; `True` does not."""
-    number: Any = None
-    if isinstance(value, str) and WHOLE.fullmatch(value.strip()):
-        number = int(re.sub("[, _]", "", value.strip()))
-    elif isinstance(value, str) and re.fullmatch(r"\d{1,9}(\.\d{1,9})?([eE]\d)?", value.strip()):
-        return whole_number(key, float(value), low, high)
-    elif isinstance(value, numbers.Real) and not isinstance(value, bool) and value % 1 == 0:
-        number = round(value)
-    if number is None or not low <= number <= high:
-        shown = value if number is None else number
-        raise BadInput(f"{key}: expected a whole number from {low} to {high:,}, not {shown!r}")
+    """An argument as an integer in range. `"10,000"` and `1e4` count; `True` does not."""
+    problems: list[Problem] = []
+    number = attempt(Whole(low, high), value, key, problems)
+    refuse(problems)
     return int(number)
 
 
@@ -49,37 +42,33 @@ def listed(value: Any) -> list[Any]:
     return values
 
 
+def changes_of(changes: Any) -> dict[str, Any]:
+    """Scenario keys from a table, or from `KEY=VALUE` texts."""
+    if isinstance(changes, Mapping):
+        return dict(changes)
+    settings: dict[str, Any] = {}
+    for key, value in (parse_setting(str(text)) for text in listed(changes)):
+        if settings.setdefault(key, value) != value:
+            raise BadInput(f"{key} is set twice; to try several values, use variants or a sweep")
+    return settings
+
+
+def as_typed(value: object) -> str:
+    """A value as it would follow `--set KEY=`."""
+    if isinstance(value, Mapping):
+        return f"{{{','.join(f'{key}={_in_toml(item)}' for key, item in value.items())}}}"
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_in_toml, value))}]"
+    return str(value).lower() if isinstance(value, bool | None) else str(value)
+
+
+def _in_toml(value: object) -> str:
+    return json.dumps(value) if isinstance(value, str) else as_typed(value)
+
+
 def count(number: int, noun: str) -> str:
     """`1 game`, `2,000 games`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-class Problems:
-    """Collects what is wrong with an input, so that it can all be reported at once."""
-
-    def __init__(self, source: str | None = None) -> None:
-        self.source = source
-        self.found: dict[str, None] = {}
-
-    def add(self, problem: str) -> None:
-        self.found[problem] = None
-
-    @contextmanager
-    def catching(self, key: str | None = None) -> Iterator[None]:
-        try:
-            yield
-        except BadInput as error:
-            self.add(f"{key}: {error}" if key else str(error))
-
-    def report(self) -> None:
-        """Raise `BadInput` if anything was found."""
-        if not self.found:
-            return
-        problems = list(self.found)
-        prefix = f"{self.source}: " if self.source else ""
-        if len(problems) == 1:
-            raise BadInput(prefix + problems[0])
-        raise BadInput(f"{prefix}{len(problems)} problems\n{bullets(problems)}")
 
 
 def bullets(items: list[str], most: int = PROBLEMS_SHOWN) -> str:

@@ -5,20 +5,43 @@ from __future__ import annotations
 import dataclasses
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from labsim._version import VERSION
 from labsim.engine.errors import BadInput
 from labsim.runs.study import Study, flatten
+from labsim.runs.tables import TYPES
 
 Manifest: TypeAlias = dict[str, Any]
 
 FILE = "manifest.json"
 FORMAT = 1
 TABLES = ("games", "turns", "plays", "answers", "cards")
-KEYS = {"game": dict, "signature": str, "seed": int, "log": str, "columns": dict, "matchups": list}
-MATCHUP_KEYS = {"columns": dict, "games": int, "tables": list, "policies": dict, "scenario": dict}
+_COLUMN = {"name": str, "type": set(TYPES)}
+_BOARD = {"countries": [str], "columns": [str], "per_column": int}
+SHAPE = {
+    "game": {"id": str, "name": str, "sides": [str], "side_names": [str], "caveats": [str]},
+    "signature": str,
+    "seed": int,
+    "log": str,
+    "columns": {table: [_COLUMN] for table in ("games", "turns")},
+    "tracks": [{"column": str, "name": str, "low": int, "high": int}],
+    "endings": [dict.fromkeys(("reason", "winner", "name", "meaning"), str)],
+    "board": {**_BOARD, "fields": [{"name": str, "radix": int, "labels": list}]},
+    "matchups": [
+        {
+            "id": str,
+            "columns": {"matchup": str, "scenario": str, "variant": str},
+            "games": int,
+            "tables": [set(TABLES)],
+            "policies": dict,
+            "scenario": dict,
+        }
+    ],
+}
+"""What every manifest has: a type, a set of texts, a list of one shape, or keys with shapes."""
 
 
 def describe(study: Study) -> Manifest:
@@ -31,6 +54,8 @@ def describe(study: Study) -> Manifest:
         "seed": study.seed,
         "log": study.log,
         "command": study.command,
+        "precision": study.precision,
+        "experiment": study.experiment,
         "game": {
             key: getattr(game, key)
             for key in ("id", "name", "sides", "side_names", "difficulties", "caveats")
@@ -74,25 +99,29 @@ def read(folder: Path) -> Manifest:
         manifest = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
         raise BadInput(f"{path} cannot be read: {error}") from None
-    if not _has(manifest, {"format": int, "labsim": str}):
+    if any(_misfits(manifest, {"format": int, "labsim": str})):
         raise BadInput(f"{folder} is not a run: labsim did not write its {FILE}")
     if manifest["format"] > FORMAT:
         raise BadInput(
             f"{folder} has format {manifest['format']}, from labsim {manifest['labsim']}; "
             f"this labsim ({VERSION}) reads up to format {FORMAT}, so upgrade it"
         )
-    if not (
-        _has(manifest, KEYS)
-        and manifest["matchups"]
-        and all(_has(matchup, MATCHUP_KEYS) for matchup in manifest["matchups"])
-        and all(table in TABLES for m in manifest["matchups"] for table in m["tables"])
-    ):
-        raise BadInput(f"{path} is damaged: it no longer describes the run's matchups")
+    if misfit := next(_misfits(manifest, SHAPE), "" if manifest.get("matchups") else "/matchups"):
+        raise BadInput(f"{path} is damaged: {misfit} is missing, or not as labsim wrote it")
     return dict(manifest)
 
 
-def _has(table: object, keys: dict[str, type]) -> bool:
-    return isinstance(table, dict) and all(isinstance(table.get(k), t) for k, t in keys.items())
+def _misfits(value: Any, shape: Any, place: str = "") -> Iterator[str]:
+    if isinstance(shape, dict) and isinstance(value, dict):
+        for key, inner in shape.items():
+            yield from _misfits(value.get(key), inner, f"{place}/{key}")
+    elif isinstance(shape, list) and isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _misfits(item, shape[0], f"{place}/{index}")
+    elif isinstance(shape, set):
+        yield from [] if isinstance(value, str) and value in shape else [place]
+    elif not (isinstance(shape, type) and isinstance(value, shape)):
+        yield place or "/"
 
 
 def differences(stored: Manifest, asked: Manifest) -> list[str]:

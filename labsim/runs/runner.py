@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import atexit
+import dataclasses
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -15,7 +17,7 @@ from labsim.engine.game import Log
 from labsim.runs import manifest
 from labsim.runs.inputs import bullets, count
 from labsim.runs.progress import notify, progress_bar, speed
-from labsim.runs.shards import Shard
+from labsim.runs.shards import Shard, reach
 from labsim.runs.store import Store, open_store, scratch_file
 from labsim.runs.study import Matchup, Study
 from labsim.runs.workers import Scheduler, Workers
@@ -32,6 +34,11 @@ def temporary_folder() -> Path:
 
 
 def study_size(study: Study) -> str:
+    if study.precision:
+        return (
+            f"{count(len(study.matchups), 'matchup')}, played until the 95% intervals are "
+            f"within {100 * study.precision:.4g} points"
+        )
     total = len(study.matchups) * study.games
     megabytes = total * BYTES_A_GAME[study.log] / 1e6
     space = (
@@ -43,6 +50,58 @@ def study_size(study: Study) -> str:
     )
 
 
+class Rounds:
+    """A run that is being written, in rounds whose sizes may depend on the games so far."""
+
+    def __init__(self, store: Store, study: Study, workers: Workers, progress: bool) -> None:
+        self.store, self.study = store, study
+        self._workers, self._progress = workers, progress
+        self.held = reach(store.shards, len(study.matchups))
+        """How far each matchup had got before this began."""
+        self._planned = self.held
+
+    def play(self, games: Sequence[int], matchups: Sequence[Matchup] | None = None) -> None:
+        """See that each matchup has at least so many games. `matchups` stand in for the study's."""
+        self._planned = [max(pair) for pair in zip(games, self._planned, strict=True)]
+        if self._planned != self.store.planned:
+            self.store.replan(self._planned)
+        study = dataclasses.replace(self.study, matchups=tuple(matchups or self.study.matchups))
+        fill(self.store, study, self._workers, progress=self._progress)
+
+    def table(self, name: str, matchup: int, games: int) -> pl.LazyFrame:
+        """The rows of a matchup's first games, in their order."""
+        shards = sorted(s for s in self.store.shards if s.matchup == matchup and s.start < games)
+        files = [self.store.folder / name / shard.name for shard in shards]
+        rows = pl.scan_parquet(files, glob=False, hive_partitioning=False)
+        return rows.filter(pl.col("game_id") < games)
+
+
+@contextmanager
+def open_rounds(
+    study: Study, out: Path, workers: Workers, *, progress: bool = True, temporary: bool = False
+) -> Iterator[Rounds]:
+    """Begin or take up a run, and say how it went."""
+    with open_store(out, manifest.describe(study)) as store:
+        if store.faults:
+            notify(f"These shards will be played again:\n{bullets(store.faults, 10)}")
+        before, began = sum(shard.games for shard in store.shards), time.monotonic()
+        if progress:
+            already = f"; {before:,} are already in {out}" if before else ""
+            notify(f"{study_size(study)}{already}")
+        try:
+            yield Rounds(store, study, workers, progress)
+        except BaseException as error:
+            if not temporary and (kept := sum(shard.games for shard in store.shards)):
+                planned = "" if study.precision else f" of {count(sum(store.planned), 'game')}"
+                error.add_note(
+                    f"{out} holds {kept:,}{planned or ' games'}; the same command plays the rest."
+                )
+            raise
+        if progress and (played := sum(store.planned) - before):
+            seconds = max(time.monotonic() - began, 1e-6)
+            notify(f"Played {count(played, 'game')} in {seconds:.1f} s, {speed(played / seconds)}")
+
+
 def play_study(
     study: Study,
     out: Path,
@@ -52,28 +111,13 @@ def play_study(
     progress: bool = True,
     temporary: bool = False,
 ) -> list[Shard]:
-    """Play whatever the run folder still lacks of the study. Gives all of its shards."""
-    with Workers(jobs, scheduler) as workers, open_store(out, manifest.describe(study)) as store:
-        if store.faults:
-            notify(f"These shards will be played again:\n{bullets(store.faults, 10)}")
-        before, began = sum(shard.games for shard in store.shards), time.monotonic()
-        wanted = sum(store.planned) - before
-        if progress:
-            already = f"; {before:,} are already in {out}" if before else ""
-            notify(f"{study_size(study)}{already}")
-        try:
-            fill(store, study, workers, progress=progress)
-        except BaseException as error:
-            if not temporary and (kept := sum(shard.games for shard in store.shards)):
-                error.add_note(
-                    f"{out} holds {kept:,} of {count(sum(store.planned), 'game')}; "
-                    "the same command plays the rest."
-                )
-            raise
-        if progress and wanted:
-            seconds = max(time.monotonic() - began, 1e-6)
-            notify(f"Played {count(wanted, 'game')} in {seconds:.1f} s, {speed(wanted / seconds)}")
-        return sorted(store.shards)
+    """Play whatever the run folder still lacks of the study's `games`. Gives all of its shards."""
+    with (
+        Workers(jobs, scheduler) as workers,
+        open_rounds(study, out, workers, progress=progress, temporary=temporary) as rounds,
+    ):
+        rounds.play([study.games] * len(study.matchups))
+        return sorted(rounds.store.shards)
 
 
 def fill(store: Store, study: Study, workers: Workers, *, progress: bool = True) -> None:

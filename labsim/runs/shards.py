@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import os
 import re
+import warnings
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from labsim.runs.inputs import bullets
+from labsim.runs.manifest import TABLES
 
 NAME = re.compile(r"(\d{5})-(\d{10})-(\d{10})-((?:[0-9a-f]{8})+)\.parquet")
 
@@ -61,6 +65,22 @@ def survey(folder: Path, tables: Sequence[Sequence[str]]) -> Survey:
     return found
 
 
+def warn_of_strays(folder: Path) -> None:
+    """A file manager's or a sync service's copy of a shard would double its games elsewhere."""
+    strays = [
+        f"{table}/{path.name}"
+        for table in TABLES
+        for path in sorted((folder / table).glob("*.parquet"))
+        if not NAME.fullmatch(path.name)
+    ]
+    if strays:
+        warnings.warn(
+            f"{folder} holds files that labsim did not write. It leaves them out, but other "
+            f"programs will read them as part of the tables:\n{bullets(strays, 6)}",
+            stacklevel=2,
+        )
+
+
 def gaps(shards: Iterable[Shard], planned: Sequence[int]) -> list[tuple[int, range]]:
     """The game ids, matchup by matchup, that these shards lack."""
     reached, missing = [0] * len(planned), []
@@ -70,6 +90,14 @@ def gaps(shards: Iterable[Shard], planned: Sequence[int]) -> list[tuple[int, ran
         reached[shard.matchup] = shard.stop
     missing += [(index, range(reached[index], games)) for index, games in enumerate(planned)]
     return sorted((gap for gap in missing if gap[1]), key=lambda gap: (gap[0], gap[1].start))
+
+
+def reach(shards: Iterable[Shard], matchups: int) -> list[int]:
+    """For each matchup, one more than the highest game id in these shards."""
+    reached = [0] * matchups
+    for shard in shards:
+        reached[shard.matchup] = max(reached[shard.matchup], shard.stop)
+    return reached
 
 
 def _listed(folder: Path, tables: Iterable[str]) -> set[Shard]:

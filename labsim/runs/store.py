@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -15,7 +17,7 @@ from labsim.engine.errors import BadInput
 from labsim.runs import manifest
 from labsim.runs.inputs import bullets
 from labsim.runs.manifest import Manifest
-from labsim.runs.shards import Shard, Survey, gaps, survey
+from labsim.runs.shards import Shard, Survey, gaps, reach, survey, warn_of_strays
 
 LOCK = ".labsim-lock"
 SCRATCH = ".labsim-scratch"
@@ -49,6 +51,11 @@ class Store:
             matchup["games"] = number
         manifest.write(self.folder, self.scratch, self.manifest)
 
+    def record(self, experiment: Mapping[str, Any]) -> None:
+        """Keep what an experiment found beside its games."""
+        self.manifest["experiment"] = dict(experiment)
+        manifest.write(self.folder, self.scratch, self.manifest)
+
     def keep(self, shard: Shard) -> None:
         # `games` comes last, so that whoever reads a game there finds its other rows too.
         for table in reversed(self.manifest["matchups"][shard.matchup]["tables"]):
@@ -78,15 +85,21 @@ def make_folder(folder: Path) -> None:
         raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
 
 
+def held_run(folder: Path) -> Manifest | None:
+    """The manifest of the run in a folder, or None if it is free. Refuses any other folder."""
+    if is_unused(folder):
+        return None
+    if not (folder / manifest.FILE).exists():
+        raise BadInput(
+            f"{folder} holds files that are not a labsim run; name a new or empty folder"
+        )
+    return manifest.read(folder)
+
+
 @contextmanager
 def open_store(folder: Path, asked: Manifest) -> Iterator[Store]:
     """Begin a run, or take up the one that is there. A refusal changes nothing."""
-    if not is_unused(folder):
-        if not (folder / manifest.FILE).exists():
-            raise BadInput(
-                f"{folder} holds files that are not a labsim run; name a new or empty folder"
-            )
-        manifest.read(folder)
+    held_run(folder)
     make_folder(folder)
     lock = FileLock(folder / LOCK)
     try:
@@ -105,6 +118,10 @@ def open_store(folder: Path, asked: Manifest) -> Iterator[Store]:
         for table in {table for matchup in asked["matchups"] for table in matchup["tables"]}:
             (folder / table).mkdir(exist_ok=True)
         yield Store(folder, scratch, asked, found)
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            error.filename = str(folder)  # a failed write names no file, or one in scratch
+        raise
     finally:
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
         lock.release()
@@ -113,8 +130,13 @@ def open_store(folder: Path, asked: Manifest) -> Iterator[Store]:
 def _take_up(folder: Path, asked: Manifest) -> Survey:
     stored = manifest.read(folder)
     found = survey(folder, [matchup["tables"] for matchup in stored["matchups"]])
+    warn_of_strays(folder)
     differences = manifest.differences(stored, asked)
-    if not differences:
+    if not differences and asked["precision"]:
+        reached = reach(found.whole, len(asked["matchups"]))
+        for matchup, games in zip(asked["matchups"], reached, strict=True):
+            matchup["games"] = max(matchup["games"], games)
+    elif not differences:
         planned = [matchup["games"] for matchup in asked["matchups"]]
         if beyond := [shard.stop for shard in found.whole if shard.stop > planned[shard.matchup]]:
             differences = [

@@ -14,9 +14,18 @@ from typing import Any, TypeAlias
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game, Log, Scenario
 from labsim.engine.names import Names, slug
+from labsim.engine.values import Kind, Problem, Whole, attempt, catching, refuse
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, scenario_id
-from labsim.runs.inputs import MAX_GAMES, MAX_MATCHUPS, MAX_SEED, Problems, listed, whole_number
+from labsim.runs.inputs import (
+    MAX_GAMES,
+    MAX_MATCHUPS,
+    MAX_SEED,
+    PRECISION,
+    as_typed,
+    listed,
+    whole_number,
+)
 from labsim.runs.players import Player, load_player
 
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -26,6 +35,11 @@ BASE_VARIANT = "base"
 NO_CHANGE = ("name", "description", "players", "difficulty", "decks")
 """Scenario keys that leave it the same scenario: they are labels, or have a column of their own."""
 LOGS: Names[Log] = Names("log level", {"games": "games", "turns": "turns", "plays": "plays"})
+NUMBERS: dict[str, Kind] = {
+    "games": Whole(1, MAX_GAMES),
+    "precision": PRECISION,
+    "seed": Whole(0, MAX_SEED),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +52,10 @@ class Matchup:
     players: tuple[Player, ...]
     """In the order of the game's sides."""
     variant: str = BASE_VARIANT
+    counts_cards: bool = False
+    """Whether it fills the `cards` table."""
+    needed: bytes | None = None
+    """A flag for each game id, where the other games are known without playing them."""
 
     @property
     def game(self) -> Game:
@@ -74,9 +92,48 @@ class Matchup:
             "turns": log != "games",
             "plays": log == "plays",
             "answers": not all(player.built_in for player in self.players),
-            "cards": count_cards,
+            "cards": count_cards or self.counts_cards,
         }
         return tuple(table for table, filled in wanted.items() if filled)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a matchup is made from. With a change, it makes the matchup that `--set` would."""
+
+    game: Game
+    name: str
+    source: ScenarioLike
+    base: Path | None
+    changes: Mapping[str, Any]
+    players: Mapping[str, Player]
+    """By side. One that is left out gets the scenario's default."""
+    variant: str
+
+    def matchup(self) -> Matchup:
+        game = self.game
+        _, scenario = load_scenario(self.source, self.changes, base=self.base)
+        players = [
+            self.players.get(side) or load_player(game, side, game.default_policy(side, scenario))
+            for side in game.sides
+        ]
+        matchup = seat(game, self.name, scenario, players, self.variant)
+        if matchup.scenario.get("difficulty") and not scenario.get("difficulty"):
+            # Read as a two-player scenario, it has lost any difficulty that was asked for.
+            changes = merged(self.changes, {"players": matchup.scenario["players"]})
+            _, scenario = load_scenario(self.source, changes, base=self.base)
+            matchup = seat(game, self.name, scenario, players, self.variant)
+        return matchup
+
+
+@dataclass(frozen=True)
+class Question:
+    """An experiment as it was asked for, unchecked."""
+
+    kind: str
+    settings: Mapping[str, Any]
+    written: frozenset[str] = frozenset()
+    """The settings that come from a study file, whose paths start from its folder."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +147,12 @@ class Study:
     count_cards: bool = False
     command: str | None = None
     """The command line that plays it again, where there is one."""
+    precision: float | None = None
+    """Where given, the half-width of interval to play for, in place of `games`."""
+    experiment: Mapping[str, Any] | None = None
+    """The `kind` and `settings` of the experiment that it is played for."""
+    recipes: tuple[Recipe, ...] = ()
+    """One for each matchup, as `plan` gives them."""
 
     @property
     def game(self) -> Game:
@@ -114,22 +177,27 @@ class Request:
     log: Any = None
     base: Path | None = None
     """Where relative paths start."""
+    precision: Any = None
+    question: Question | None = None
+    file: str = ""
+    """The study file that it was read from."""
+    problems: tuple[Problem, ...] = ()
+    """What was wrong with that file."""
 
 
-def plan(request: Request, problems: Problems | None = None) -> Study:
+def plan(request: Request) -> Study:
     """Check a request and spell out its matchups. Reports all of its problems at once."""
-    problems = problems or Problems()
-    numbers: dict[str, Any] = {}
-    for key, low, high in (("games", 1, MAX_GAMES), ("seed", 0, MAX_SEED)):
-        if getattr(request, key) is not None:
-            with problems.catching():
-                numbers[key] = whole_number(key, getattr(request, key), low, high)
+    problems = list(request.problems)
+    given = {key: getattr(request, key) for key in NUMBERS if getattr(request, key) is not None}
+    numbers = {key: attempt(NUMBERS[key], value, key, problems) for key, value in given.items()}
+    if {"games", "precision"} <= given.keys():
+        problems.append(Problem("precision", "takes the place of games; give one of the two"))
     if request.log is not None:
-        with problems.catching("log"):
+        with catching(problems, "log"):
             numbers["log"] = LOGS.find(request.log)
-    matchups = _matchups(request, problems)
-    problems.report()
-    return Study(tuple(matchups), **numbers)
+    recipes = _matchups(request, problems)
+    refuse(problems, request.file)
+    return Study(tuple(recipes), recipes=tuple(recipes.values()), **numbers)
 
 
 def only_matchup(request: Request) -> Matchup:
@@ -167,53 +235,49 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield f"{prefix}{key}", value
 
 
-def _matchups(request: Request, problems: Problems) -> list[Matchup]:
+def _matchups(request: Request, problems: list[Problem]) -> dict[Matchup, Recipe]:
     sources = _sources(request.scenarios)
-    variants = request.variants or {_variant_name(request.changes): {}}
+    variants = request.variants or {variant_name(request.changes): {}}
     sizes = [len(sources), len(variants), len(listed(request.decks))]
     sizes += [len(listed(policies)) for policies in request.policies.values()]
-    _check_size(*sizes)
+    check_size(*sizes)
 
     games: dict[str, Game] = {}
     sound: dict[str, ScenarioLike] = {}
     for source in sources:
-        with problems.catching("scenarios" if problems.source else None):
+        with catching(problems, "scenarios" if request.file else ""):
             game, _ = load_scenario(source, request.changes, base=request.base)
             games[game.id] = game
             if source not in sound.values():
-                sound[_unused(_scenario_name(game, source, request.base), sound)] = source
+                sound[unused_name(_scenario_name(game, source, request.base), sound)] = source
     if len(games) > 1:
-        problems.add(f"scenarios: a study is of one game, but these are of {' and '.join(games)}")
+        message = f"a study is of one game, but these are of {' and '.join(games)}"
+        problems.append(Problem("scenarios", message))
     game = next(iter((games or GAMES).values()))
-    difficulties = _difficulties(game, request.difficulty, problems)
-    _check_size(*sizes, len(difficulties))
+    difficulties = _difficulties(game, request, problems)
+    check_size(*sizes, len(difficulties))
     players = {side: _players(game, side, request, problems) for side in request.policies}
 
-    matchups: dict[str, Matchup] = {}
-    defaults: dict[tuple[str, str], Player] = {}
-
-    def default(side: str, scenario: Scenario) -> Player:
-        key = side, game.default_policy(side, scenario)
-        if key not in defaults:
-            defaults[key] = load_player(game, *key)
-        return defaults[key]
-
+    recipes: dict[str, tuple[Matchup, Recipe]] = {}
+    seats = [[(side, player) for player in players[side]] for side in players if players[side]]
     for (name, source), difficulty, decks, variant in itertools.product(
         sound.items(), _or_default(difficulties), _or_default(_lengths(request, problems)), variants
     ):
         chosen = {"difficulty": difficulty, "decks": decks}
         chosen = {key: value for key, value in chosen.items() if value is not None}
-        with problems.catching(f"variants.{variant}" if variants[variant] else None):
+        with catching(problems, f"variants.{variant}" if variants[variant] else ""):
             changes = merged(request.changes, chosen, variants[variant])
-            _, scenario = load_scenario(source, changes, base=request.base)
-            seats = [players.get(side) or [default(side, scenario)] for side in game.sides]
             for pair in itertools.product(*seats):
-                matchup = seat(game, name, scenario, pair, variant)
-                matchups.setdefault(matchup.id, matchup)
+                recipe = Recipe(game, name, source, request.base, changes, dict(pair), variant)
+                matchup = recipe.matchup()
+                recipes.setdefault(matchup.id, (matchup, recipe))
     # Within a scenario, its difficulties stay together and the two-player matchups follow.
     places = {name: place for place, name in enumerate(sound)}
-    return sorted(
-        matchups.values(), key=lambda m: (places[m.scenario_id], m.scenario.get("players", 1))
+    return dict(
+        sorted(
+            recipes.values(),
+            key=lambda pair: (places[pair[0].scenario_id], pair[0].scenario.get("players", 1)),
+        )
     )
 
 
@@ -229,7 +293,7 @@ def _sources(scenarios: Any) -> list[ScenarioLike]:
     return sources
 
 
-def _check_size(*sizes: int) -> None:
+def check_size(*sizes: int) -> None:
     total = math.prod(size or 1 for size in sizes)
     if total > MAX_MATCHUPS:
         raise BadInput(f"this study has {total:,} matchups or more; the limit is {MAX_MATCHUPS:,}")
@@ -245,14 +309,16 @@ def _scenario_name(game: Game, source: ScenarioLike, base: Path | None) -> str:
     return name if same else f"{name}-changed"
 
 
-def _variant_name(changes: Mapping[str, Any]) -> str:
+def variant_name(changes: Mapping[str, Any]) -> str:
     """Results of a changed scenario must not pass for those of the printed one."""
-    shown = [f"{key}={value}" for key, value in flatten(changes) if slug(key) not in NO_CHANGE]
+    shown = [
+        f"{key}={as_typed(value)}" for key, value in flatten(changes) if slug(key) not in NO_CHANGE
+    ]
     name = ",".join(sorted(shown)) or BASE_VARIANT
     return name if len(name) <= 60 else f"{len(shown)}-changes"
 
 
-def _unused(name: str, taken: Mapping[str, Any]) -> str:
+def unused_name(name: str, taken: Mapping[str, Any]) -> str:
     names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
     return next(name for name in names if name not in taken)
 
@@ -266,36 +332,36 @@ def _split(values: Any) -> list[Any]:
     ]
 
 
-def _difficulties(game: Game, asked: Any, problems: Problems) -> list[str]:
+def _difficulties(game: Game, request: Request, problems: list[Problem]) -> list[str]:
     known = {name: (name,) for name in game.difficulties}
     names = Names[tuple[str, ...]]("difficulty", {**known, "all": game.difficulties})
     found: list[str] = []
-    for name in _split(asked):
-        with problems.catching("difficulty" if problems.source else None):
+    for name in _split(request.difficulty):
+        with catching(problems, "difficulty" if request.file else ""):
             found += names.find(name)
     return list(dict.fromkeys(found))
 
 
-def _lengths(request: Request, problems: Problems) -> list[int]:
+def _lengths(request: Request, problems: list[Problem]) -> list[int]:
     found = []
     for decks in _split(request.decks):
-        with problems.catching():
+        with catching(problems):
             found.append(whole_number("decks", decks, 1, 3))
     return list(dict.fromkeys(found))
 
 
-def _players(game: Game, side: str, request: Request, problems: Problems) -> list[Player]:
+def _players(game: Game, side: str, request: Request, problems: list[Problem]) -> list[Player]:
     asked = request.policies[side]
     named = asked.items() if isinstance(asked, Mapping) else [(None, p) for p in listed(asked)]
     if named and side not in game.sides:
-        problems.add(f"{side}: the sides of {game.name} are {' and '.join(game.sides)}")
+        problems.append(Problem(side, f"the sides of {game.name} are {' and '.join(game.sides)}"))
         return []
     players: dict[str, Player] = {}
     for label, source in named:
-        with problems.catching(side):
+        with catching(problems, side):
             player = load_player(game, side, source, request.base)
             name = player.name if label is None else str(label)
             if name not in players or players[name].record != player.record:
-                name = _unused(name, players)
+                name = unused_name(name, players)
                 players[name] = dataclasses.replace(player, name=name)
     return list(players.values())

@@ -1,4 +1,4 @@
-"""Study files: the options of `labsim run`, and variants, written down."""
+"""Study files: the options of `labsim run`, variants and an experiment, written down."""
 
 from __future__ import annotations
 
@@ -11,48 +11,70 @@ from typing import Any
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.names import Names, nearest, slug
+from labsim.engine.values import Problem, key_name, quoted
 from labsim.games import GAMES
-from labsim.runs.inputs import Problems, listed
-from labsim.runs.study import Request, Study, merged, plan
+from labsim.games.scenarios import shipped_folder
+from labsim.runs.inputs import listed
+from labsim.runs.study import Question, Request, Study, merged, plan
 
 SIDES = tuple(dict.fromkeys(side for game in GAMES.values() for side in game.sides))
 LISTS = ("scenarios", *SIDES, "difficulty", "decks")
-TABLES = ("set", "variants")
+VALUES = ("games", "precision", "seed", "log")
+EXPERIMENTS = ("compare", "sweep", "cards", "rebalance")
+TABLES = ("set", "variants", *EXPERIMENTS)
 KEYS = Names(
     "key",
-    {key: key for key in (*LISTS, "games", "seed", "log", *TABLES, "name", "description")},
+    {key: key for key in (*LISTS, *VALUES, *TABLES, "name", "description")},
     aliases={"scenario": "scenarios", "difficulties": "difficulty", "variant": "variants"},
 )
-SHARED_WITH_SCENARIOS = {None, "difficulty", "decks", "name", "description"}
+SHARED_WITH_SCENARIOS = {None, "difficulty", "decks", "cards", "name", "description"}
+
+
+def shipped_studies() -> dict[str, Path]:
+    """The studies that come with labsim, by the names that stand for their files."""
+    scenarios = {name for game in GAMES.values() for name in game.scenarios()}
+    files = sorted(shipped_folder().glob("*.toml"))
+    return {path.stem: path for path in files if path.stem not in scenarios and _is_study(path)}
 
 
 def is_study_file(source: object) -> bool:
-    """Whether this is the path of a study, rather than a scenario or its name."""
-    if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):
-        return False
-    keys = {slug(key) for key in read_toml(Path(source))}
+    """Whether this names a study, rather than a scenario."""
+    return _study_path(source) is not None
+
+
+def _study_path(source: object) -> Path | None:
+    if not isinstance(source, str | os.PathLike):
+        return None
+    if os.path.isfile(source):
+        return Path(source) if _is_study(Path(source)) else None
+    named = isinstance(source, str) and not {"/", "\\"} & set(source)
+    return shipped_studies().get(slug(source)) if named else None
+
+
+def _is_study(path: Path) -> bool:
+    keys = {slug(key) for key in read_toml(path)}
     if keys & {"game", "extends"} and "scenarios" not in keys:
         return False
     return any(KEYS.get(key) not in SHARED_WITH_SCENARIOS for key in keys)
 
 
 def load_study(request: Request, defaults: Request | None = None) -> Study:
-    """Plan a request whose scenario may be a study file.
+    """Plan a request whose scenario may be a study file."""
+    return plan(with_file(request, defaults))
 
-    What the request gives comes first, then the file, then `defaults`.
-    """
+
+def with_file(request: Request, defaults: Request | None = None) -> Request:
+    """What the request gives comes first, then any study file that it names, then `defaults`."""
     sources = listed(request.scenarios)
-    files = [source for source in sources if is_study_file(source)]
+    files = [path for source in sources if (path := _study_path(source))]
     if not files:
-        return plan(_over(dataclasses.replace(request, scenarios=sources), defaults))
+        return with_defaults(dataclasses.replace(request, scenarios=sources), defaults)
     if len(sources) > 1:
         raise BadInput(f"{files[0]} is a study: give it alone, or list the scenarios in it")
-    problems = Problems(os.fspath(files[0]))
-    written = _read(Path(files[0]), problems)
     # Paths on the command line start from the working folder, not from the study's.
     policies = {side: _anchored(asked) for side, asked in request.policies.items()}
     request = dataclasses.replace(request, scenarios=None, policies=policies)
-    return plan(_over(_over(request, written), defaults), problems)
+    return with_defaults(with_defaults(request, _read(files[0])), defaults)
 
 
 def _anchored(asked: Any) -> Any:
@@ -68,7 +90,7 @@ def _anchored(asked: Any) -> Any:
     return [anchor(policy) for policy in listed(asked)]
 
 
-def _over(top: Request, bottom: Request | None) -> Request:
+def with_defaults(top: Request, bottom: Request | None) -> Request:
     if bottom is None:
         return top
     given = {key: value for key, value in vars(top).items() if _given(value)}
@@ -77,49 +99,80 @@ def _over(top: Request, bottom: Request | None) -> Request:
         **{side: asked for side, asked in top.policies.items() if _given(asked)},
     }
     given["changes"] = merged(bottom.changes, top.changes)
+    given["file"] = top.file or bottom.file
     for key in {"difficulty", "decks"} & {slug(key) for key in top.changes}:
         given.setdefault(key, None)
+    if given.keys() & {"games", "precision"}:
+        given = {"games": None, "precision": None, **given}
+    if top.question and bottom.question:
+        given["question"] = _question_over(top.question, bottom.question, bottom.file)
     return dataclasses.replace(bottom, **given)
+
+
+def _question_over(top: Question, bottom: Question, file: str) -> Question:
+    if top.kind != bottom.kind:
+        raise BadInput(
+            f"{file} holds a [{bottom.kind}] experiment; give it to `labsim {bottom.kind}` "
+            "or `labsim run`"
+        )
+    settings = {**bottom.settings, **top.settings}
+    return Question(top.kind, settings, bottom.written - top.settings.keys())
 
 
 def _given(value: object) -> bool:
     return bool(value) if isinstance(value, list | tuple | Mapping) else value is not None
 
 
-def _read(path: Path, problems: Problems) -> Request:
+def _read(path: Path) -> Request:
     keys: dict[str, Any] = {}
+    problems: list[Problem] = []
     for typed, value in read_toml(path).items():
-        key = KEYS.get(typed)
+        key, fault = KEYS.get(typed), ""
         if key is None:
-            problems.add(f"{typed}: unknown key; {nearest(typed, KEYS.ids)}")
+            fault = f"unknown key; {nearest(typed, KEYS.ids)}"
         elif key in keys:
-            problems.add(f"{typed}: {key} is given twice")
+            fault = f"{key} is given twice"
         elif key in TABLES and not isinstance(value, dict):
-            problems.add(f"{typed}: expected a table, such as [{key}], not {value!r}")
+            fault = f"expected a table, such as [{key}], not {quoted(value)}"
         elif key in LISTS and value == []:
-            problems.add(f"{typed}: the list is empty; name at least one, or leave the key out")
+            fault = "the list is empty; name at least one, or leave the key out"
         else:
             keys[key] = value
-    if "scenarios" not in keys and not problems.found:
-        problems.add('scenarios: missing; write for example scenarios = ["lets-roll"]')
+        problems += [Problem(typed, fault)] if fault else []
+    if "scenarios" not in keys and not problems:
+        problems.append(Problem("scenarios", 'missing; for example, scenarios = ["lets-roll"]'))
+    variants, question = _variants(keys.get("variants", {}), problems), _question(keys, problems)
     return Request(
         scenarios=keys.get("scenarios"),
         policies={side: keys[side] for side in SIDES if side in keys},
         changes=keys.get("set", {}),
-        variants=_variants(keys.get("variants", {}), problems),
+        variants=variants,
         base=path.parent,
-        **{key: keys.get(key) for key in ("difficulty", "decks", "games", "seed", "log")},
+        question=question,
+        file=str(path),
+        problems=tuple(problems),
+        **{key: keys.get(key) for key in ("difficulty", "decks", *VALUES)},
     )
 
 
-def _variants(table: dict[str, Any], problems: Problems) -> dict[str, Any]:
+def _variants(table: dict[str, Any], problems: list[Problem]) -> dict[str, Any]:
     variants = {}
     for typed, changes in table.items():
-        name = typed.strip()
+        name, key = typed.strip(), f"variants.{typed}"
         if not isinstance(changes, dict):
-            problems.add(f"variants.{typed}: put scenario keys under a heading, [variants.NAME]")
+            problems.append(Problem(key, "put scenario keys under a heading, [variants.NAME]"))
         elif not name or name in variants:
-            problems.add(f"variants.{typed}: each variant needs a name of its own")
+            problems.append(Problem(key, "each variant needs a name of its own"))
         else:
             variants[name] = changes
     return variants
+
+
+def _question(keys: Mapping[str, Any], problems: list[Problem]) -> Question | None:
+    kinds = [key for key in keys if key in EXPERIMENTS]
+    if not kinds:
+        return None
+    for kind in kinds[1:]:
+        problems.append(Problem(kind, f"a study holds one experiment, and this has [{kinds[0]}]"))
+    settings = {key_name(key): value for key, value in keys[kinds[0]].items()}
+    return Question(kinds[0], settings, frozenset(settings))

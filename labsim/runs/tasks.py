@@ -19,7 +19,7 @@ from pathlib import Path
 import polars as pl
 
 from labsim._loader import ROOT
-from labsim.engine.errors import PolicyError
+from labsim.engine.errors import EndlessGame, PolicyError
 from labsim.engine.game import Batch, Log
 from labsim.runs.shards import Shard, checksum
 from labsim.runs.store import scratch_file
@@ -95,17 +95,20 @@ def write_files(scratch: Path, shard: Shard, files: dict[str, bytes]) -> None:
 
 
 def _play(task: Task, game_ids: range) -> Batch:
-    matchup = task.matchup
+    matchup, needed = task.matchup, task.matchup.needed
     try:
         return matchup.game.play(
             matchup.scenario,
             [player.policy for player in matchup.players],
             names=[player.name for player in matchup.players],
             seed=task.seed,
-            game_ids=game_ids,
+            game_ids=game_ids if needed is None else [i for i in game_ids if needed[i]],
             log=task.log,
-            count_cards=task.count_cards,
+            count_cards=task.count_cards or matchup.counts_cards,
         )
+    except EndlessGame as error:
+        error.add_note(f"The matchup is {matchup.id}, and the seed {task.seed}.")
+        raise
     except PolicyError as error:
         # As a note, since the cause itself does not come back from a worker.
         frames = traceback.extract_tb(error.__cause__.__traceback__ if error.__cause__ else None)

@@ -74,9 +74,9 @@ def test_users_text_stays_text(folder):
     [
         ("run lets-rol --out r", "lets-roll"),
         ("run --difficulty potant --out r", "potent"),
-        ("run --games 0 --out r", "games: expected a whole number"),
-        ("run --jobs 0 --out r", "jobs: expected a whole number"),
-        ("run --seed -1 --out r", "seed: expected a whole number"),
+        ("run --games 0 --out r", "games: must be a whole number"),
+        ("run --jobs 0 --out r", "jobs: must be a whole number"),
+        ("run --seed -1 --out r", "seed: must be a whole number"),
         ("run --log all --out r", "games, turns, plays"),
         ("run --set prestige --out r", "KEY=VALUE"),
         ("run --set prestige=4 --set prestige=5 --out r", "set twice"),

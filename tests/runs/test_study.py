@@ -70,6 +70,11 @@ def test_a_two_player_scenario_gets_the_heuristic_jihadist():
     assert (matchup.columns["jihadist"], matchup.columns["players"]) == ("heuristic", 2)
 
 
+def test_the_flowchart_keeps_its_difficulty_in_a_two_player_scenario():
+    (matchup,) = study(changes={"players": 2}, jihadist="flowchart", difficulty="potent").matchups
+    assert (matchup.columns["players"], matchup.columns["difficulty"]) == (1, "potent")
+
+
 def test_changes_show_in_the_variant():
     (matchup,) = study(changes=["countries.iraq.sleepers=2"]).matchups
     assert matchup.variant == "countries.iraq.sleepers=2"
@@ -123,7 +128,8 @@ def test_all_problems_are_reported_at_once(file):
     with pytest.raises(labsim.BadInput) as refusal:
         labsim.check(file)
     message = str(refusal.value)
-    assert message.startswith(f"{file}: 7 problems")
+    assert message.startswith("7 problems")
+    assert message.count(f"{file}: ") == 7
     for part in (
         "anaconda",
         "heuristic",
@@ -148,5 +154,5 @@ def test_whole_numbers_as_people_write_them(value):
 
 @pytest.mark.parametrize("value", [True, 1.5, "1,5", "", "ten", [1], 0, 5001, float("inf")])
 def test_what_is_no_whole_number_in_range(value):
-    with pytest.raises(labsim.BadInput, match="games: expected a whole number from 1 to 5,000"):
+    with pytest.raises(labsim.BadInput, match="games: must be a whole number from 1 to 5,000"):
         whole_number("games", value, 1, 5000)

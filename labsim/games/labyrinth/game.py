@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final
@@ -11,16 +12,18 @@ from labsim.engine.errors import BadInput
 from labsim.engine.game import Column, Ending, Scenario, Track
 from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
-from labsim.games.labyrinth import data, playing
+from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.advice import advise
 from labsim.games.labyrinth.catalogue import built_in_policy, policy_names
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.files import describe, listing, resolve, schema
 from labsim.games.labyrinth.layout import FATES, LAYOUT, tiles
+from labsim.games.labyrinth.levers import card_events, levers, setting
 from labsim.games.labyrinth.policies import Flowchart, LabyrinthPolicy
 from labsim.games.labyrinth.rules.terms import JIHADIST
 from labsim.games.labyrinth.tuning import lead, tuning
+from labsim.games.labyrinth.weights import has_weights, section
 
 SIGNATURE: Final = "0"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
@@ -42,8 +45,11 @@ class Labyrinth:
     default_difficulty = "basic"
     signature = SIGNATURE
     source_digest = _loader.digest(
-        [path for path in _loader.SOURCES if path.is_relative_to(Path(__file__).parent)]
-        + sorted(data.FOLDER.rglob("*.toml"))
+        [
+            path
+            for path in sorted(Path(__file__).parent.rglob("*"), key=Path.as_posix)
+            if path.suffix in (".py", ".toml", ".json")
+        ]
     )
     caveats: tuple[str, ...] = (
         "The printed Global table for random countries was not available. In its place a country "
@@ -70,6 +76,9 @@ class Labyrinth:
     tuning = staticmethod(tuning)
     lead = staticmethod(lead)
     advise = staticmethod(advise)
+    levers = staticmethod(levers)
+    setting = staticmethod(setting)
+    card_events = staticmethod(card_events)
     changes = staticmethod(describe.changes)
     describe = staticmethod(describe.describe)
     tiles = staticmethod(tiles)
@@ -85,7 +94,16 @@ class Labyrinth:
         for side, policy in zip(self.sides, policies, strict=True):
             if isinstance(policy, LabyrinthPolicy) and side not in policy.sides:
                 raise BadInput(f"policy {policy.name} cannot play the {side} side")
-        if isinstance(policies[JIHADIST], Flowchart):
+        solitaire = isinstance(policies[JIHADIST], Flowchart)
+        for side, policy in zip(self.sides, policies, strict=True):
+            given = policy.settings.get("weights") if isinstance(policy, LabyrinthPolicy) else None
+            if given and not has_weights(given, side, solitaire):
+                warnings.warn(
+                    f"a {side} policy's weights have no [{section(side, solitaire)}] section, "
+                    "so under those rules it plays with the shipped ones",
+                    stacklevel=1,
+                )
+        if solitaire:
             difficulty = scenario["difficulty"] or self.default_difficulty
             return {**scenario, "players": 1, "difficulty": difficulty}
         return {**scenario, "players": 2, "difficulty": None}

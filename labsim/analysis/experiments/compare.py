@@ -1,0 +1,152 @@
+"""A against B on the same game ids."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from labsim.analysis.experiments.design import AsGiven, Change, Design, read_change, same_games
+from labsim.analysis.experiments.result import Row
+from labsim.analysis.paired import Pairs, q_values
+from labsim.analysis.precision import Interval, play_rows, wins
+from labsim.engine.values import Kind
+from labsim.runs.inputs import changes_of, count, listed
+from labsim.runs.runner import Rounds
+from labsim.runs.study import Matchup, check_size
+
+IDS_KEPT = 100
+LEVEL = 0.05
+RULES = {1: "solitaire", 2: "two-player"}
+
+
+class Compare(Design):
+    kind = "compare"
+    default_games = 10_000
+    options: ClassVar[Mapping[str, Kind]] = {"vs": AsGiven()}
+
+    def lay_out(self) -> None:
+        self.pairs: list[tuple[int, int, Change]] = []
+        if not self.require("vs", "prestige=5 or us=random"):
+            return
+        changes = []
+        for keys in _sets_of_keys(self.asked["vs"]):
+            with self.reading("vs"):
+                changes.append(read_change(self.game, changes_of(keys), self.folder_of("vs")))
+        check_size(len(self.base.matchups), len(changes) + 1)
+        self.settings = {"vs": [change.plain for change in changes]}
+        for a, recipe in zip(self.base.matchups, self.base.recipes, strict=True):
+            for change in changes:
+                with self.reading("vs"):
+                    b = change.applied_to(recipe)
+                    self.pairs.append((self.enter(a), self.enter(b), change))
+                    self._warn(a, b)
+        self.warnings = list(dict.fromkeys(self.warnings))
+
+    def _warn(self, a: Matchup, b: Matchup) -> None:
+        rules = [RULES.get(each.scenario.get("players", 0)) for each in (a, b)]
+        if rules[0] != rules[1]:
+            self.warnings.append(
+                f"A plays under the {rules[0]} rules and B under the {rules[1]} rules. The "
+                "difference is that of the rules as well as the players."
+            )
+        elif same_games(a, b):
+            self.warnings.append(f"B changes nothing in {a.id}, so both play the same games.")
+
+    def conduct(self, rounds: Rounds) -> tuple[list[Row], list[str]]:
+        def play(games: Sequence[int]) -> None:
+            wanted = [0] * len(self.matchups)
+            for (a, b, _), number in zip(self.pairs, games, strict=True):
+                wanted[a], wanted[b] = max(wanted[a], number), max(wanted[b], number)
+            rounds.play(wanted)
+
+        def interval(row: int, games: int) -> Interval:
+            a, b, _ = self.pairs[row]
+            return Pairs.of(wins(rounds, a, games), wins(rounds, b, games)).interval()
+
+        games = play_rows(rounds, len(self.pairs), play, interval)
+        rows = [self._row(rounds, *pair, n) for pair, n in zip(self.pairs, games, strict=True)]
+        for row, q_value in zip(rows, q_values([row["p_value"] for row in rows]), strict=True):
+            row.update(q_value=q_value, significant=q_value <= LEVEL)
+            row["verdict"] = _verdict(row, self.game.side_names[0], len(rows))
+        if len(rows) == 1:
+            return rows, [rows[0]["verdict"]]
+        clear = sum(row["significant"] for row in rows)
+        return rows, [
+            f"Clear differences: {clear} of {len(rows)}, at a false discovery rate of {LEVEL:.0%}."
+        ]
+
+    def _row(self, rounds: Rounds, a: int, b: int, change: Change, games: int) -> Row:
+        won_a, won_b = wins(rounds, a, games), wins(rounds, b, games)
+        pairs, first, second = Pairs.of(won_a, won_b), self.matchups[a], self.matchups[b]
+        low, high = pairs.interval()
+        if_unpaired = float(won_a.var() + won_b.var())
+        return {
+            "a": first.id,
+            "b": second.id,
+            "changes": change.plain,
+            "games": games,
+            "a_win_rate": int(won_a.sum()) / games,
+            "b_win_rate": int(won_b.sum()) / games,
+            "difference": pairs.difference,
+            "ci_low": low,
+            "ci_high": high,
+            "p_value": pairs.p_value,
+            **dict.fromkeys(("q_value", "significant", "verdict")),
+            "same_rules": first.scenario.get("players") == second.scenario.get("players"),
+            "pairing_saving": if_unpaired / pairs.variance if pairs.variance > 0 else None,
+            "won_only_in_a": pairs.only_a,
+            "won_only_in_b": pairs.only_b,
+            "ids_won_only_in_a": np.flatnonzero(won_a & ~won_b)[:IDS_KEPT].tolist(),
+            "ids_won_only_in_b": np.flatnonzero(won_b & ~won_a)[:IDS_KEPT].tolist(),
+            "endings": self._endings(rounds, a, b, games),
+        }
+
+    def _endings(self, rounds: Rounds, a: int, b: int, games: int) -> list[Row]:
+        """The ways of ending that either has, the one that moved most first."""
+        reasons = [rounds.table("games", m, games).select("reason").collect() for m in (a, b)]
+        rows: list[Row] = []
+        for ending in self.game.endings:
+            in_a, in_b = ((each["reason"] == ending.reason).to_numpy() for each in reasons)
+            if in_a.any() or in_b.any():
+                pairs = Pairs.of(in_a, in_b)
+                rows.append(
+                    {
+                        "reason": ending.reason,
+                        "winner": ending.winner,
+                        "a_share": int(in_a.sum()) / games,
+                        "b_share": int(in_b.sum()) / games,
+                        "difference": pairs.difference,
+                        **dict(zip(("ci_low", "ci_high"), pairs.interval(), strict=True)),
+                    }
+                )
+        return sorted(rows, key=lambda row: -abs(row["difference"]))
+
+
+def _sets_of_keys(vs: Any) -> list[Any]:
+    """Texts together make one B, and so does a table; each table of a list is a B of its own."""
+    entries = listed(vs)
+    return [entries] if all(isinstance(entry, str) for entry in entries) else entries
+
+
+def _verdict(row: Row, side: str, comparisons: int) -> str:
+    low, high, size = (100 * row[key] for key in ("ci_low", "ci_high", "difference"))
+    digits = 1 if high - low > 0.5 else 2
+    span = f"{low:+.{digits}f} to {high:+.{digits}f} points"
+    if row["significant"]:
+        way = "more" if size > 0 else "less"
+        return (
+            f"The {side} wins {way} often in B, by {abs(size):.{digits}f} points "
+            f"(95% interval {span})."
+        )
+    if not row["won_only_in_a"] + row["won_only_in_b"]:
+        return (
+            f"The winner changed in none of {count(row['games'], 'game')}; any difference is "
+            f"likely within {span}."
+        )
+    if row["p_value"] <= LEVEL:
+        return (
+            f"Not clear: B differs by {span}, but among {comparisons} comparisons that may be luck."
+        )
+    return f"No clear difference: B's win rate is likely within {span} of A's."

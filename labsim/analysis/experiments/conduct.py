@@ -1,0 +1,70 @@
+"""Playing what was asked for into a run: a plain study, or an experiment."""
+
+from __future__ import annotations
+
+import dataclasses
+import warnings
+from pathlib import Path
+
+from labsim.analysis.experiments.cards import Cards
+from labsim.analysis.experiments.compare import Compare
+from labsim.analysis.experiments.design import Design
+from labsim.analysis.experiments.rebalance import Rebalance
+from labsim.analysis.experiments.sweep import Sweep
+from labsim.analysis.precision import first_look, play_rates
+from labsim.analysis.run import Run
+from labsim.runs.runner import open_rounds
+from labsim.runs.study import Request, Study, plan
+from labsim.runs.study_file import with_defaults, with_file
+from labsim.runs.workers import Workers
+
+DESIGNS: dict[str, type[Design]] = {d.kind: d for d in (Compare, Sweep, Cards, Rebalance)}
+
+
+def check_request(request: Request, defaults: Request | None = None) -> Study | Design:
+    """Plan a request, with any study file that it names. `defaults` are for a plain study."""
+    request = with_file(request)
+    if request.question is None:
+        return plan(with_defaults(request, defaults))
+    design = DESIGNS[request.question.kind]
+    return design(with_defaults(request, Request(games=design.default_games)))
+
+
+def conduct(
+    planned: Study | Design,
+    folder: Path,
+    workers: Workers,
+    *,
+    command: str | None,
+    progress: bool,
+    temporary: bool = False,
+    unseen: bool = False,
+) -> Run:
+    """Play what the folder lacks. `unseen` says that only an experiment's rows will be read."""
+    if isinstance(planned, Study):
+        study = _ready(planned, command)
+        with open_rounds(study, folder, workers, progress=progress, temporary=temporary) as rounds:
+            play_rates(rounds)
+        return Run(folder, sorted(rounds.store.shards))
+
+    _warn(planned.warnings)
+    warned = len(planned.warnings)
+    asked = {"kind": planned.kind, "settings": planned.settings}
+    asked |= planned.prepare(workers, None if unseen else folder, progress)
+    study = dataclasses.replace(_ready(planned.study(), command), experiment=asked)
+    study = dataclasses.replace(study, log="games") if unseen else study
+    with open_rounds(study, folder, workers, progress=progress, temporary=temporary) as rounds:
+        rows, notes = planned.conduct(rounds)
+        rounds.store.record({**asked, "rows": rows, "notes": notes, "warnings": planned.warnings})
+    _warn(planned.warnings[warned:])
+    return Run(folder, sorted(rounds.store.shards))
+
+
+def _ready(study: Study, command: str | None) -> Study:
+    games = first_look(study.precision) if study.precision else study.games
+    return dataclasses.replace(study, games=games, command=command)
+
+
+def _warn(messages: list[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=5)

@@ -1,0 +1,176 @@
+"""What the experiments share: a study to start from, and changed copies of its matchups."""
+
+from __future__ import annotations
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+from labsim.analysis.experiments.result import Row
+from labsim.analysis.intervals import Z95, wilson
+from labsim.engine.errors import BadInput
+from labsim.engine.game import Game
+from labsim.engine.values import Kind, Problem, Table, attempt, catching, key_name, nested, refuse
+from labsim.runs.players import Player, load_player
+from labsim.runs.runner import Rounds, study_size
+from labsim.runs.study import (
+    BASE_VARIANT,
+    Matchup,
+    Recipe,
+    Request,
+    Study,
+    flatten,
+    merged,
+    plan,
+    unused_name,
+    variant_name,
+)
+from labsim.runs.workers import Workers
+
+
+@dataclass(frozen=True)
+class Change:
+    """Scenario keys in their standard spelling, and other policies."""
+
+    keys: Mapping[str, Any]
+    players: Mapping[str, Player] = dataclasses.field(default_factory=dict)
+
+    @property
+    def plain(self) -> dict[str, Any]:
+        return {**self.keys, **{side: player.name for side, player in self.players.items()}}
+
+    def applied_to(self, recipe: Recipe) -> Matchup:
+        variants = recipe.variant, variant_name(self.keys)
+        return dataclasses.replace(
+            recipe,
+            changes=merged(tidy_keys(recipe.game, recipe.changes), self.keys),
+            players={**recipe.players, **self.players},
+            variant=",".join(name for name in variants if name != BASE_VARIANT) or BASE_VARIANT,
+        ).matchup()
+
+
+def read_change(game: Game, keys: Mapping[str, Any], base: Path | None = None) -> Change:
+    """Keys as typed, a side's among them naming its policy."""
+    sides = {key: key_name(key) for key in keys if key_name(key) in game.sides}
+    players = {side: load_player(game, side, keys[key], base) for key, side in sides.items()}
+    return Change(tidy_keys(game, {key: keys[key] for key in keys if key not in sides}), players)
+
+
+def tidy_keys(game: Game, keys: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in flatten(game.tidy(nested(keys), "")) if value != {}}
+
+
+def same_games(a: Matchup, b: Matchup) -> bool:
+    return (a.scenario, [p.record for p in a.players]) == (
+        b.scenario,
+        [p.record for p in b.players],
+    )
+
+
+def rate_row(wins: int, games: int, z: float = Z95) -> Row:
+    low, high = wilson(wins, games, z)
+    rate = wins / games
+    return {"games": games, "us_wins": wins, "us_win_rate": rate, "ci_low": low, "ci_high": high}
+
+
+class AsGiven:
+    """A setting that the experiment reads for itself."""
+
+    def read(self, value: Any) -> Any:
+        return value
+
+    def schema(self) -> dict[str, Any]:
+        return {}
+
+
+class Design(ABC):
+    """An experiment, checked and ready to play. Making one plays nothing."""
+
+    kind: ClassVar[str]
+    default_games: ClassVar[int]
+    options: ClassVar[Mapping[str, Kind]]
+    aliases: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, request: Request) -> None:
+        assert request.question is not None
+        self.request, self.question = request, request.question
+        self.problems: list[Problem] = []
+        table = Table(self.options, f"option of {self.kind}", self.aliases)
+        with self._as_in_file():
+            self.asked = attempt(table, self.question.settings, "", self.problems) or {}
+        so_far = (*request.problems, *self.problems)
+        self.base = self.plan_base(dataclasses.replace(request, problems=so_far))
+        self.game = self.base.game
+        self.settings: dict[str, Any] = {}
+        """The options in their standard spelling, as plain data."""
+        self.warnings: list[str] = []
+        self.matchups: list[Matchup] = []
+        self._places: dict[str, int] = {}
+        with self._as_in_file():
+            self.lay_out()
+        refuse(self.problems, request.file)
+
+    def plan_base(self, request: Request) -> Study:
+        return plan(request)
+
+    @abstractmethod
+    def lay_out(self) -> None:
+        """Read `asked` into `settings`, and enter the matchups. Faults go into `problems`."""
+
+    def prepare(self, workers: Workers, out: Path | None, progress: bool) -> dict[str, Any]:
+        """Whatever must come before the run begins. Gives what its manifest should keep of that.
+
+        `out` is None if nobody will see the games.
+        """
+        return {}
+
+    @abstractmethod
+    def conduct(self, rounds: Rounds) -> tuple[list[Row], list[str]]:
+        """Play, and give the rows and the notes."""
+
+    def study(self) -> Study:
+        return dataclasses.replace(self.base, matchups=tuple(self.matchups), recipes=())
+
+    def size(self) -> str:
+        return study_size(self.study())
+
+    def enter(self, matchup: Matchup) -> int:
+        """A matchup's place in the run. One that is entered twice is played once."""
+        place = self._places.get(matchup.id)
+        if place is not None and same_games(self.matchups[place], matchup):
+            return place
+        taken = {each.variant: None for each in self.matchups} if place is not None else {}
+        matchup = dataclasses.replace(matchup, variant=unused_name(matchup.variant, taken))
+        self._places[matchup.id] = len(self.matchups)
+        self.matchups.append(matchup)
+        return len(self.matchups) - 1
+
+    def folder_of(self, option: str) -> Path | None:
+        """Where the paths in an option start from."""
+        return self.request.base if option in self.question.written else None
+
+    def require(self, option: str, example: str) -> bool:
+        if not self.asked.get(option):
+            self.problems.append(Problem(option, f"is missing; give for example {example}"))
+        return bool(self.asked.get(option))
+
+    def reading(self, option: str) -> AbstractContextManager[None]:
+        return catching(self.problems, option)
+
+    @contextmanager
+    def _as_in_file(self) -> Iterator[None]:
+        """A study file has the options under the experiment's heading."""
+        before = len(self.problems)
+        try:
+            yield
+        except BadInput as error:
+            self.problems.append(Problem("", str(error)))
+        if self.question.written:
+            self.problems[before:] = [
+                problem._replace(key=f"{self.kind}.{problem.key}".rstrip("."))
+                for problem in self.problems[before:]
+            ]

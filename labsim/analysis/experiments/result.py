@@ -1,0 +1,71 @@
+"""What an experiment asked and found, as its run's manifest keeps it."""
+
+from __future__ import annotations
+
+import copy
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import polars as pl
+
+Row: TypeAlias = dict[str, Any]
+
+LOOSE_COLUMNS = ("changes",)
+"""Their keys differ from row to row, so a struct would pad them with nulls."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """The question that a run was played to answer, and the answer."""
+
+    kind: str
+    """`compare`, `sweep`, `cards` or `rebalance`."""
+    settings: dict[str, Any]
+    """Its own options, in their standard spelling."""
+    rows: list[Row] = field(default_factory=list)
+    """What `--json` prints. Empty until all the games are played."""
+    notes: list[str] = field(default_factory=list)
+    """The findings in sentences."""
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The rows as a frame."""
+        names = list(dict.fromkeys(name for row in self.rows for name in row))
+        return pl.DataFrame([_column(name, [row.get(name) for row in self.rows]) for name in names])
+
+
+def stored_experiment(manifest: Mapping[str, Any]) -> Experiment | None:
+    stored = copy.deepcopy(manifest.get("experiment"))
+    if not isinstance(stored, dict) or not {"kind", "settings"} <= stored.keys():
+        return None
+    found = {key: stored.get(key, []) for key in ("rows", "notes", "warnings")}
+    return Experiment(stored["kind"], stored["settings"], **found)
+
+
+def _column(name: str, values: list[Any]) -> pl.Series:
+    if name in LOOSE_COLUMNS or any(isinstance(value, dict) for value in values):
+        return pl.Series(name, values, pl.Object)
+    if name.startswith("ids_"):
+        return pl.Series(name, values, pl.List(pl.Int64))
+    return pl.Series(name, values, strict=False)
+
+
+def varied_keys(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    """A sweep's rows begin with them."""
+    return list(itertools.takewhile(lambda key: key != "matchup", rows[0]))
+
+
+def sweep_axes(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The varied keys, then as many of the matchup's columns as it takes to tell the rows apart."""
+
+    def kinds(keys: Sequence[str]) -> int:
+        return len({repr([row[key] for key in keys]) for row in rows})
+
+    axes = varied_keys(rows)
+    for key in itertools.takewhile(lambda key: key != "games", rows[0]):
+        if key not in ("matchup", "players") and kinds([*axes, key]) > kinds(axes):
+            axes.append(key)
+    return axes

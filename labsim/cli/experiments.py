@@ -1,0 +1,184 @@
+"""`compare`, `sweep`, `cards` and `rebalance`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from labsim.cli import options
+from labsim.cli.findings import print_findings
+from labsim.cli.output import Output, keeping_stdout_clean
+
+Out = Annotated[
+    Path | None, Option(metavar="RUN", help="Keep the games and the result in this run folder.")
+]
+
+
+def _conduct(kind: str, json: bool, csv: bool, quiet: bool, **keywords: Any) -> None:
+    from labsim.api.experiments import run_experiment
+
+    output = Output(json, csv)
+    with keeping_stdout_clean():
+        run = run_experiment(kind, progress=not quiet, **keywords)
+    print_findings(run, output, kept=keywords["out"] is not None)
+
+
+def compare(
+    scenario: options.Scenarios = None,
+    vs: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KEY=VALUE",
+            help="What B changes: a scenario key, us or jihadist. Several make one B.",
+        ),
+    ] = None,
+    us: options.Us = None,
+    jihadist: options.Jihadist = None,
+    difficulty: options.Difficulty = None,
+    decks: options.Decks = None,
+    games: options.Games = None,
+    precision: options.Precision = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    set: options.Set = None,
+    log: options.Log = None,
+    out: Out = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Play A against B on the same seeds.
+
+    For example: labsim compare lets-roll --vs prestige=5
+
+    By default each gets 10,000 games.
+    """
+    _conduct("compare", **locals())
+
+
+def sweep(
+    scenario: options.Scenarios = None,
+    vary: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KEY=VALUES", help="KEY=4..9, KEY=0..10:2 or KEY=a,b,c. Several make a grid."
+        ),
+    ] = None,
+    chart: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Draw the curve or heat map, as .png, .svg or .pdf."),
+    ] = None,
+    us: options.Us = None,
+    jihadist: options.Jihadist = None,
+    difficulty: options.Difficulty = None,
+    decks: options.Decks = None,
+    games: options.Games = None,
+    precision: options.Precision = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    set: options.Set = None,
+    log: options.Log = None,
+    out: Out = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Show the win rate over one or more settings.
+
+    For example: labsim sweep lets-roll --vary funding=5..9 --chart funding.png
+
+    By default each point gets 2,000 games.
+    """
+    _conduct("sweep", **locals())
+
+
+def cards(
+    scenario: options.Scenarios = None,
+    card: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="Only this card, by name or number. May be repeated.",
+            show_default="all",
+        ),
+    ] = None,
+    fdr: Annotated[
+        str | None,
+        Option(metavar="Q", help="The false discovery rate to hold.", show_default="0.05"),
+    ] = None,
+    us: options.Us = None,
+    jihadist: options.Jihadist = None,
+    difficulty: options.Difficulty = None,
+    decks: options.Decks = None,
+    games: options.Games = None,
+    precision: options.Precision = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    set: options.Set = None,
+    log: options.Log = None,
+    out: Out = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Measure what each card's event is worth, by switching it off.
+
+    By default each card gets 2,000 games.
+    """
+    _conduct("cards", **locals())
+
+
+def rebalance(
+    scenario: options.Scenarios = None,
+    target: Annotated[
+        str | None, Option(metavar="P", help="The US win rate to reach.", show_default="0.5")
+    ] = None,
+    lever: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KIND | KEY=VALUES",
+            help="What may change: prestige, funding, aid, besieged, troops, cells, bid, default, "
+            "or any key with values as for --vary. May be repeated.",
+            show_default="all but bid",
+        ),
+    ] = None,
+    tolerance: Annotated[
+        str | None,
+        Option(metavar="X", help="How near the target is near enough.", show_default="0.015"),
+    ] = None,
+    top: Annotated[
+        str | None, Option(metavar="N", help="How many changes to show.", show_default="3")
+    ] = None,
+    us: options.Us = None,
+    jihadist: options.Jihadist = None,
+    difficulty: options.Difficulty = None,
+    decks: options.Decks = None,
+    games: options.Games = None,
+    precision: options.Precision = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    set: options.Set = None,
+    log: options.Log = None,
+    out: Out = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Find the smallest changes that reach a win rate.
+
+    By default each is confirmed on 10,000 fresh games; the search scales with that number.
+    """
+    _conduct("rebalance", **locals())
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "compare": compare,
+    "sweep": sweep,
+    "cards": cards,
+    "rebalance": rebalance,
+}

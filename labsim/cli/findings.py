@@ -1,0 +1,177 @@
+"""Printing what an experiment found."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from labsim.cli.output import Output, Rows, print_table, print_text, print_win_rates
+
+if TYPE_CHECKING:
+    from labsim.analysis.run import Run
+
+IDS_SHOWN = 8
+INTERVAL = "95% interval"
+
+
+def print_findings(run: Run, output: Output, *, kept: bool) -> None:
+    """`kept` says whether the run will still be there to replay."""
+    from labsim.runs.progress import notify
+
+    found = run.experiment
+    assert found is not None
+    if output.json or output.csv:
+        output.rows(found.rows)
+        for note in found.notes:
+            notify(note)
+    elif found.kind == "compare" and len(found.rows) == 1:
+        _print_comparison(found.rows[0], run, kept)
+    else:
+        TABLES[found.kind](found.rows)
+        if found.notes:
+            print_text("\n" + "\n".join(found.notes))
+
+
+def _points(difference: float) -> str:
+    text = f"{100 * difference:+.1f}"
+    return "0.0" if float(text) == 0 else text
+
+
+def _span(row: Mapping[str, Any]) -> str:
+    return f"{_points(row['ci_low'])} to {_points(row['ci_high']):>4}"
+
+
+def _settings(changes: Mapping[str, Any]) -> list[str]:
+    from labsim.runs.inputs import as_typed
+
+    return [f"{key}={as_typed(value)}" for key, value in changes.items()]
+
+
+def _print_figures(table: Rows, *words: str) -> None:
+    """All columns but `words` are figures. A first column that never varies is said once."""
+    first = next(iter(table[0]))
+    if len({row[first] for row in table}) == 1:
+        print_text(table[0][first])
+        print()
+        table = [{key: row[key] for key in row if key != first} for row in table]
+    print_table(table, right=[key for key in table[0] if key not in (first, *words)])
+
+
+def _print_comparison(row: Mapping[str, Any], run: Run, kept: bool) -> None:
+    from labsim.runs.inputs import count
+
+    side, games = run.game.side_names[0], count(row["games"], "game")
+    print_text(f"A: {row['a']}\nB: A with {', '.join(_settings(row['changes']))}")
+    rates = f"{row['a_win_rate']:.1%} in A and {row['b_win_rate']:.1%} in B"
+    print_text(f"\n{side} wins: {rates}, over {games} each.\n{row['verdict']}")
+    if not row["won_only_in_a"] + row["won_only_in_b"]:
+        return
+    print()
+    names = {ending.reason: ending.name for ending in run.endings}
+    sides = dict(zip(run.game.sides, run.game.side_names, strict=True))
+    table = [
+        {
+            "ending": names[each["reason"]],
+            "winner": sides.get(each["winner"], each["winner"]),
+            "A": f"{each['a_share']:.1%}",
+            "B": f"{each['b_share']:.1%}",
+            "points": _points(each["difference"]),
+            INTERVAL: _span(each),
+        }
+        for each in row["endings"]
+    ]
+    print_table(table, right=("A", "B", "points", INTERVAL))
+    print()
+    for arm in "ab":
+        if flipped := row[f"won_only_in_{arm}"]:
+            ids = ", ".join(map(str, row[f"ids_won_only_in_{arm}"][:IDS_SHOWN]))
+            more = ", ..." if flipped > IDS_SHOWN else ""
+            print(f"{side} wins only in {arm.upper()}: {count(flipped, 'game')} ({ids}{more})")
+    if kept:
+        game_id = str((row["ids_won_only_in_a"] or row["ids_won_only_in_b"])[0])
+        for arm in "ab":
+            replay = ["labsim", "replay", str(run.path), game_id, "--matchup", row[arm]]
+            print_text(f"Game {game_id} in {arm.upper()}: {shlex.join(replay)}")
+    else:
+        print("Keep the games with --out, and `labsim replay` tells any of them.")
+
+
+def _print_comparisons(rows: Rows) -> None:
+    table = [
+        {
+            "matchup A": row["a"],
+            "B changes": ", ".join(_settings(row["changes"])),
+            "games": f"{row['games']:,}",
+            "A": f"{row['a_win_rate']:.1%}",
+            "B": f"{row['b_win_rate']:.1%}",
+            "points": _points(row["difference"]),
+            INTERVAL: _span(row),
+            "clear": "yes" if row["significant"] else "",
+        }
+        for row in rows
+    ]
+    _print_figures(table, "B changes", "clear")
+
+
+def _print_sweep(rows: Rows) -> None:
+    from labsim.analysis.experiments.result import sweep_axes
+    from labsim.runs.inputs import as_typed
+
+    # A variant's name would only repeat the varied keys.
+    axes = sweep_axes(rows)
+    plain = [{key: row[key] for key in row if key != "variant" or key in axes} for row in rows]
+    for row in plain:
+        row.update({key: as_typed(row[key]) for key in axes if isinstance(row[key], list | dict)})
+    print_win_rates(plain)
+
+
+def _print_cards(rows: Rows) -> None:
+    table = [
+        {
+            "matchup": row["matchup"],
+            "card": row["card"],
+            "side": row["side"],
+            **({"games": f"{row['games']:,}"} if len({r["games"] for r in rows}) > 1 else {}),
+            "effect": _points(row["effect"]),
+            INTERVAL: _span(row),
+            "clear": "yes" if row["significant"] else "",
+            "drawn": f"{row['drawn']:.0%}",
+            "played": f"{row['played']:.0%}",
+            "as event": f"{row['event_played']:.0%}",
+            "triggered": f"{row['triggered']:.0%}",
+        }
+        for row in rows
+    ]
+    _print_figures(table, "card", "side", "clear")
+    print(
+        "\nAn effect is the US win rate with the event less that without it, in points. "
+        "The other figures are shares of games."
+    )
+
+
+def _print_rebalance(rows: Rows) -> None:
+    table = [
+        {
+            "matchup": row["base"],
+            "change": row["description"],
+            "size": f"{row['size']:g}",
+            "games": f"{row['games']:,}",
+            "US wins": f"{row['us_win_rate']:.1%}",
+            INTERVAL: f"{row['ci_low']:.1%} to {row['ci_high']:.1%}",
+            "reached": "yes" if row["reached"] else "no",
+        }
+        for row in rows
+    ]
+    _print_figures(table, "change", "reached")
+    if rows[0]["changes"]:
+        words = [word for setting in _settings(rows[0]["changes"]) for word in ("--set", setting)]
+        print_text(f"\nTo play the first: {shlex.join(words)}")
+
+
+TABLES = {
+    "compare": _print_comparisons,
+    "sweep": _print_sweep,
+    "cards": _print_cards,
+    "rebalance": _print_rebalance,
+}

@@ -1,0 +1,43 @@
+"""What experiments can change in a game's scenario."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Step:
+    """A change to a scenario."""
+
+    changes: Mapping[str, Any]
+    """Dotted keys, as for `--set`."""
+    size: float
+    """How many points, markers or pieces it moves."""
+    words: str
+
+
+@dataclass(frozen=True)
+class Lever:
+    """Ever larger changes of one thing in one direction."""
+
+    kind: str
+    """What `--lever` calls it and its like."""
+    steps: tuple[Step, ...]
+    by_default: bool = True
+
+
+@dataclass(frozen=True)
+class CardEvent:
+    """A card's event, for all its copies."""
+
+    id: str
+    name: str
+    side: str
+    numbers: tuple[int, ...]
+    """The copies, as the `cards` table counts them."""
+    switch_off: Mapping[str, Any]
+    """The changes that leave the cards in the deck without their event."""
+    face_up: bool
+    """Whether a copy starts where it can matter without being drawn, as in a discard pile."""

@@ -1,0 +1,103 @@
+"""What experiments can change in a Labyrinth scenario."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, Final
+
+from labsim.engine.game import Scenario
+from labsim.engine.levers import CardEvent, Lever, Step
+from labsim.games.labyrinth.data import COUNTRIES
+from labsim.games.labyrinth.data.deck import Card, build_deck
+from labsim.games.labyrinth.files.checks import MUSLIM
+
+TRACKS: Final = {"prestige": 12, "funding": 9}
+MOST_ADDED: Final = {"aid": 3, "troops": 4, "sleepers": 4}
+"""To one country: any more would make it another scenario."""
+HIGHEST_BID: Final = 12
+BIDS: Final = (
+    ("us", "aid", "the US places {} Aid"),
+    ("jihadist", "besieged", "the Jihadists place {} Besieged Regime"),
+)
+
+
+def levers(scenario: Scenario) -> tuple[Lever, ...]:
+    found = [
+        lever
+        for track, top in TRACKS.items()
+        for lever in _both_ways(track, track, track.title(), scenario[track], 1, top)
+    ]
+    for id_ in COUNTRIES:
+        found += _in_country(id_, scenario["countries"][id_])
+    return (*found, *(_bid(*bid) for bid in BIDS))
+
+
+def _in_country(id_: str, country: Mapping[str, Any]) -> Iterator[Lever]:
+    """Only countries that the scenario has marked or put something in."""
+    name, marked = COUNTRIES[id_]["name"], id_ in MUSLIM and country["governance"] != "unmarked"
+    contested = marked and country["governance"] in ("fair", "poor")
+    for kind, key, noun, suits in (
+        ("aid", "aid", "Aid", contested),
+        ("troops", "troops", "troops", country["alignment"] == "ally"),
+        ("cells", "sleepers", "sleepers", marked),
+    ):
+        if suits or country[key]:
+            now, where = country[key], f"countries.{id_}.{key}"
+            yield from _both_ways(kind, where, f"{noun} in {name}", now, 0, now + MOST_ADDED[key])
+    if contested or country["besieged"]:
+        words = f"{'no ' if country['besieged'] else ''}Besieged Regime in {name}"
+        step = Step({f"countries.{id_}.besieged": not country["besieged"]}, 1, words)
+        yield Lever("besieged", (step,))
+
+
+def _both_ways(kind: str, key: str, name: str, now: int, low: int, high: int) -> Iterator[Lever]:
+    for values in (range(now + 1, high + 1), range(now - 1, low - 1, -1)):
+        if steps := [Step({key: n}, abs(n - now), f"{name} {now} to {n}") for n in values]:
+            yield Lever(kind, tuple(steps))
+
+
+def _bid(side: str, marker: str, words: str) -> Lever:
+    bid = {"handicap.side": side, "handicap.marker": marker}
+    counts = range(1, HIGHEST_BID + 1)
+    steps = tuple(Step({**bid, "handicap.count": n}, n, words.format(n)) for n in counts)
+    return Lever("bid", steps, by_default=False)
+
+
+def setting(scenario: Scenario, key: str) -> Any:
+    """A scenario spells out only the cards that it changes; the others are as printed."""
+    value: Any = scenario
+    if key.startswith("cards."):
+        value = {"cards": {id_: _card_keys(copies) for id_, copies in _cards(scenario).items()}}
+    for part in key.split("."):
+        value = value.get(part) if isinstance(value, Mapping) else None
+    return value
+
+
+def _card_keys(copies: list[Card]) -> dict[str, Any]:
+    card = copies[0]
+    return {"ops": card.ops, "event": card.event, "copies": len(copies), **card.settings}
+
+
+def _cards(scenario: Scenario) -> dict[str, list[Card]]:
+    copies: dict[str, list[Card]] = defaultdict(list)
+    for card in build_deck(scenario["cards"]).values():
+        copies[card.id].append(card)
+    return copies
+
+
+def card_events(scenario: Scenario) -> tuple[CardEvent, ...]:
+    # Oil Price Spike fetches these, and a reshuffle does not have to come first.
+    face_up = {*scenario["discard"], *scenario["lapsing"], scenario["first_plot_card"]}
+    return tuple(
+        CardEvent(
+            id_,
+            copies[0].name,
+            copies[0].side,
+            tuple(card.number for card in copies),
+            {f"cards.{id_}.event": False},
+            any(card.number in face_up for card in copies),
+        )
+        for id_, copies in _cards(scenario).items()
+        if copies[0].event and any(card.number not in scenario["removed"] for card in copies)
+    )

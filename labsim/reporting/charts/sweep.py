@@ -1,0 +1,170 @@
+"""A sweep as a curve or a heat map."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from labsim.analysis.experiments.result import Experiment, sweep_axes, varied_keys
+from labsim.engine.errors import BadInput
+from labsim.reporting.charts import canvas as draw
+from labsim.reporting.charts.canvas import Bar, Canvas, Chart, Key, house_style
+from labsim.reporting.colours import FAINT_INK, FIRST, PAPER, ink_on, leaning, shades
+from labsim.reporting.words import decimals_for, interval, percent, series
+from labsim.runs.inputs import as_typed, count
+
+Rows: TypeAlias = Sequence[Mapping[str, Any]]
+
+FORMATS = (".png", ".svg", ".pdf")
+MOST_CURVES = 4
+MOST_LABELLED = 24
+"""Rows or columns of a heat map whose cells still have room for their figures."""
+MOST_TICKS = 24
+
+
+def is_sweep(rows: Rows) -> bool:
+    needed = {"matchup", "variant", "games", "us_win_rate", "ci_low", "ci_high"}
+    return needed <= rows[0].keys() and bool(varied_keys(rows))
+
+
+def sweep(rows: Rows, side: str) -> Chart:
+    """Curves for one varied key, and a heat map for more. Call it within `house_style`."""
+    across, *down = sweep_axes(rows)
+    lines: dict[str, list[Mapping[str, Any]]] = {}
+    for row in rows:
+        lines.setdefault(", ".join(as_typed(row[key]) for key in down), []).append(row)
+    if len(varied_keys(rows)) == 1 and len(lines) <= MOST_CURVES:
+        figure, shape = _curves(lines, across, side), "Curve"
+    else:
+        figure, shape = _heat_map(lines, across, down, side), "Heat map"
+    told = []
+    for row in (pick(rows, key=lambda row: row["us_win_rate"]) for pick in (min, max)):
+        point = series(f"{key} {as_typed(row[key])}" for key in (across, *down))
+        told.append(f"{percent(row['us_win_rate'])} at {point}")
+    alt = f"{shape} of the {side} win rate, from {told[0]} to {told[1]}."
+    return Chart("sweep", figure, Experiment("sweep", {}, list(map(dict, rows))).table, alt)
+
+
+def source(rows: Rows) -> str:
+    """What all the rows share."""
+    keys = [
+        key for key in rows[0] if key not in (*varied_keys(rows), "matchup", "players", "decks")
+    ]
+    keys = keys[: keys.index("variant")]
+    shared = [str(rows[0][k]) for k in keys if {row[k] for row in rows} - {None} == {rows[0][k]}]
+    games = sorted({row["games"] for row in rows})
+    fewest = f"{games[0]:,} to " if len(games) > 1 else ""
+    return ", ".join([*shared, f"{fewest}{count(games[-1], 'game')} each"])
+
+
+def _curves(lines: Mapping[str, Rows], across: str, side: str) -> Canvas:
+    values = _values(lines, across)
+    numeric = all(type(value) is int for value in values.values())
+    places = {text: value if numeric else x for x, (text, value) in enumerate(values.items())}
+    colours = shades(FIRST, len(lines))
+    names = [draw.fitted(name, 3) for name in lines]
+    key: Key = [(n, c, "dot") for n, c in zip(names, colours, strict=True) if len(lines) > 1]
+    labels = [draw.fitted(text, 1.6) for text in places]
+    room = (max(map(draw.width_of, labels)) + 0.12) * min(len(labels), MOST_TICKS)
+    figure = Canvas()
+    axes = figure.prepare(
+        f"How often the {side} wins, by {across}",
+        "Share of games, with its 95% interval",
+        key,
+        tall=2.2,
+        width=draw.WIDTH if numeric else max(draw.WIDTH, room + 0.8),
+        below=0.5,
+    )
+    every = [row for line in lines.values() for row in line]
+    low, high = min(row["ci_low"] for row in every), max(row["ci_high"] for row in every)
+    ticks = [tick for tick in draw.round_numbers(low, high, 5) if -1e-9 <= tick <= 1 + 1e-9]
+    draw.scale(axes, "y", ticks, draw.percents(ticks))
+    first, last = min(places.values()), max(places.values())
+    gap = (last - first) / (len(places) - 1) if len(places) > 1 else 1
+    limits = first - gap / 2, last + gap / 2
+    if numeric and len(places) > 12:
+        xs = [x for x in draw.round_numbers(first, last, 8, whole=True) if first <= x <= last]
+        draw.scale(axes, "x", xs, limits=limits, rules=False, name=across)
+    else:
+        each = slice(None, None, -(-len(labels) // MOST_TICKS))
+        xs = list(places.values())[each]
+        draw.scale(axes, "x", xs, labels[each], limits=limits, rules=False, name=across)
+    if ticks[0] < 0.5 < ticks[-1]:
+        draw.strokes(axes, [[(limits[0], 0.5), (limits[1], 0.5)]], colors=FAINT_INK, linewidths=0.7)
+    for index, (line, colour) in enumerate(zip(lines.values(), colours, strict=True)):
+        aside = 0.08 * gap * (index - (len(lines) - 1) / 2)
+        points = sorted(
+            (places[as_typed(r[across])] + aside, r["us_win_rate"], r["ci_low"], r["ci_high"])
+            for r in line
+        )
+        draw.strokes(axes, [[(x, low), (x, high)] for x, _, low, high in points], colors=colour)
+        x_values, rates, *_ = zip(*points, strict=True)
+        # A line between names would suggest that there is something between them.
+        axes.plot(x_values, rates, "o-" if numeric else "o", color=colour, ms=4, clip_on=False)
+    return figure
+
+
+def _heat_map(lines: Mapping[str, Rows], across: str, down: list[str], side: str) -> Canvas:
+    places = {text: x for x, text in enumerate(_values(lines, across))}
+    columns = [draw.fitted(text, 1.4) for text in places]
+    labels = [draw.fitted(name, 3) for name in lines]
+    wide = max(0.72, 0.1 + max(map(draw.width_of, columns))) * min(len(columns), MOST_LABELLED)
+    left = 0.3 + max(map(draw.width_of, labels))
+    width = max(draw.WIDTH, left + wide + 0.1)
+    figure = Canvas()
+    axes = figure.prepare(
+        f"How often the {side} wins",
+        draw.fitted(f"Share of games, by {series(down)} (down) and {across} (across)", width - 0.2),
+        tall=0.42 * min(len(lines), MOST_LABELLED),
+        width=width,
+        left=left,
+        right=0.1,
+        below=0.5,
+    )
+    step_x, step_y = (-(-len(each) // MOST_LABELLED) for each in (columns, labels))
+    draw.rows(axes, [label if y % step_y == 0 else "" for y, label in enumerate(labels)])
+    ticks, limits = range(0, len(columns), step_x), (-0.5, len(columns) - 0.5)
+    draw.scale(axes, "x", ticks, columns[::step_x], limits=limits, rules=False, name=across)
+    cells: list[Bar] = []
+    for y, line in enumerate(lines.values()):
+        for row in line:
+            x, colour = places[as_typed(row[across])], leaning(2 * row["us_win_rate"] - 1)
+            cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
+            if step_x == step_y == 1:
+                digits, ink = decimals_for(row["games"]), ink_on(colour)
+                rate, span = row["us_win_rate"], interval(row["ci_low"], row["ci_high"], digits)
+                axes.text(x, y, percent(rate, digits), weight="bold", ha="center", color=ink)
+                axes.text(x, y + 0.32, span, size=6.5, ha="center", color=ink)
+    draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5 if step_x == step_y == 1 else 0)
+    return figure
+
+
+def _values(lines: Mapping[str, Rows], key: str) -> dict[str, Any]:
+    return {as_typed(row[key]): row[key] for line in lines.values() for row in line}
+
+
+def check_file(file: str | os.PathLike[str]) -> Path:
+    """Refuse before the games are played, not after."""
+    path = Path(file).expanduser()
+    if path.suffix.lower() not in FORMATS:
+        raise BadInput(f"chart: {path} must end in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}")
+    folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
+    if os.path.isdir(path) or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
+        raise BadInput(f"chart: no file can be written at {path}")
+    return path
+
+
+def save(rows: Rows, side: str, path: Path) -> None:
+    image = io.BytesIO()
+    with house_style():
+        figure = sweep(rows, side).figure
+        figure.sign(source(rows))
+        if path.suffix.lower() == ".svg":
+            image.write(draw.to_svg(figure).encode())
+        else:
+            figure.savefig(image, format=path.suffix.lower()[1:], dpi=200)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(image.getvalue())
