@@ -13,6 +13,10 @@ class IllegalMove(BadInput):
     """A move that the rules forbid in this position. The message gives the rule's number."""
 
 
+class EndlessGame(BadInput):
+    """A game went on far longer than any deck could last, and was stopped."""
+
+
 class PolicyError(RuntimeError):
     """A policy raised, or gave an answer that was not one of its options."""
 

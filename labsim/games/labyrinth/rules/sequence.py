@@ -6,6 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from labsim.engine.errors import EndlessGame
 from labsim.engine.fast.bits import bit
 from labsim.games.labyrinth.rules.board import DONE, IDS, SOMALIA, YEMEN
 from labsim.games.labyrinth.rules.card_play import play_card
@@ -28,6 +29,8 @@ from labsim.games.labyrinth.rules.unblocked_plots import resolve_plots
 from labsim.games.labyrinth.rules.victory import check_victory
 
 CARDS_PER_PHASE: Final = 2
+MOST_PLAYS: Final = 10_000
+"""Three passes through the largest deck take about a tenth of this."""
 
 
 def begin_phase(state: State, side: Side) -> None:
@@ -96,6 +99,11 @@ def begin_play(game: Match, side: Side) -> None:
     game.clear_play()
     game.acting = side
     game.plays += 1
+    if game.plays > MOST_PLAYS:
+        raise EndlessGame(
+            f"game {game.game_id} was stopped after {MOST_PLAYS} plays with no end in sight; "
+            "look at what the scenario changes in its cards and rules"
+        )
     if game.watched:
         game.watcher.begin_play(game, side)
 
