@@ -24,6 +24,7 @@ from labsim.engine.files import read_toml
 from labsim.engine.game import Game
 from labsim.engine.names import Names, nearest, slug
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
+from labsim.engine.values import Problems
 from labsim.games import GAMES
 from labsim.runs.fingerprint import module_digest, object_digest, state_digest, text_digest
 from labsim.runs.own_modules import Source, own_modules, run_text
@@ -97,6 +98,17 @@ def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = N
     return _built_in(game, side, _label(name, typed), game.policy(side, name, typed))
 
 
+def weighted_sides(game: Game, source: object) -> list[str]:
+    """The sides that a weights file has headings for. Anything else has none."""
+    if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):
+        return []
+    content = read_toml(source)
+    headings = [slug(key) for key, value in content.items() if isinstance(value, dict)]
+    if {"scenarios", "scenario", "game", "extends"} & set(map(slug, content)):
+        return []
+    return [side for side in game.sides if any(h.split("-")[0] == side for h in headings)]
+
+
 def stored_policy(game: Game, side: str, record: Mapping[str, Any]) -> Policy | None:
     """The built-in policy of a manifest's record. A user's policy is None: it is never run."""
     if "built_in" not in record:
@@ -141,6 +153,8 @@ def _from_weights(game: Game, side: str, path: Path) -> Player:
         return _built_in(
             game, side, path.stem, game.policy(side, "heuristic", {"weights": weights})
         )
+    except Problems as error:
+        raise Problems(each._replace(source=str(path)) for each in error.problems) from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

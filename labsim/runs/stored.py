@@ -21,7 +21,7 @@ from labsim.runs import manifest
 from labsim.runs.inputs import MAX_GAMES, bullets, count, listed, whole_number
 from labsim.runs.players import stored_policy
 from labsim.runs.progress import notify
-from labsim.runs.shards import Shard, gaps, survey
+from labsim.runs.shards import Shard, gaps, survey, warn_of_strays
 from labsim.runs.tables import TYPES, labelled, matchup_schema, unpack_countries
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ class StoredRun:
         if shards is None:
             found = survey(folder, [matchup["tables"] for matchup in self._matchups])
             shards, self.faults = found.whole, found.faults
+            warn_of_strays(folder)
         self._shards = list(shards)
         self._missing = gaps(shards, [matchup["games"] for matchup in self._matchups])
         if self._missing or self.faults:

@@ -189,3 +189,16 @@ def test_hashes_are_the_same_in_every_process():
         subprocess.check_output([sys.executable, "-c", USES_GLOBALS + code]) for _ in range(3)
     }
     assert len(printed) == 1
+
+
+@pytest.mark.parametrize("line", ["from limits import SKIP", "def later(): import limits"])
+def test_a_module_counts_however_it_is_imported(folder, line):
+    (folder / "limits.py").write_text("SKIP = 0")
+    (folder / "mine.py").write_text(f"{line}\n{DICE}")
+    try:
+        quick(us="mine.py", games=1, out="run")
+        (folder / "limits.py").write_text("SKIP = 10")
+        with pytest.raises(labsim.BadInput, match="its source has changed"):
+            quick(us="mine.py", games=2, out="run")
+    finally:
+        sys.modules.pop("limits", None)

@@ -208,3 +208,42 @@ def test_the_manual_has_every_column_and_reason():
     names = {name for table in run.tables for name in run.table(table).collect_schema()}
     names = (names - set(run.game.board.columns)) | {ending.reason for ending in run.endings}
     assert [name for name in sorted(names) if f"`{name}`" not in manual] == []
+
+
+def test_a_stray_copy_of_a_shard_is_named_and_not_counted(tmp_path):
+    quick(out=tmp_path)
+    shard = next((tmp_path / "games").iterdir())
+    shard.with_stem(f"{shard.stem} - Copy").write_bytes(shard.read_bytes())
+    with pytest.warns(UserWarning, match="did not write(?s:.*)- Copy.parquet"):
+        assert labsim.open_run(tmp_path).games.collect().height == 6
+
+
+def test_a_manifest_that_lacks_any_key_still_serves_or_is_called_damaged(tmp_path):
+    quick(out=tmp_path, games=1)
+    file = tmp_path / "manifest.json"
+    whole = json.loads(file.read_text())
+    tables = [whole, whole["game"], whole["board"], whole["matchups"][0], whole["tracks"][0]]
+    refusals = []
+    for table, key in [(each, key) for each in tables for key in each]:
+        value = table.pop(key)
+        file.write_text(json.dumps(whole))
+        table[key] = value
+        try:
+            run = labsim.open_run(tmp_path)
+            assert run.win_rates()["games"].to_list() == [1]
+            assert all([run.tracks, run.endings, run.countries.collect().height, run.replay(0)])
+            quick(out=tmp_path, games=1)
+        except labsim.BadInput as error:
+            refusals.append(str(error))
+    assert any("is damaged: /matchups/0/id is missing" in refusal for refusal in refusals)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_reported_with_the_runs_folder(tmp_path, monkeypatch):
+    quick(out=tmp_path, games=2)
+    monkeypatch.setattr("labsim.runs.tasks.scratch_file", lambda *_: Path("/dev/full"))
+    with pytest.raises(OSError, match=r"(?s)No space left.*holds 2 of 6 games") as failure:
+        quick(out=tmp_path)
+    assert failure.value.filename == str(tmp_path)
+    monkeypatch.undo()
+    assert_same_tables(quick(out=tmp_path), quick())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -10,6 +9,7 @@ from typing import Any, Final
 
 from labsim.engine.errors import BadInput
 from labsim.engine.names import Names
+from labsim.engine.values import Described, Table, number_in, quoted
 from labsim.games.labyrinth.data import FEATURES, FOLDER
 
 SECTIONS: Final = ("us-solitaire", "us-two-player", "jihadist")
@@ -17,7 +17,6 @@ BOTH_US: Final = "us"
 LIMIT: Final = 1e6
 
 FEATURE_NAMES: Final = Names("feature", {name: name for name in FEATURES})
-SECTION_NAMES: Final = Names("section", {name: name for name in (*SECTIONS, BOTH_US)})
 
 
 def section(side: str, solitaire: bool) -> str:
@@ -44,33 +43,48 @@ def weights_for(
 
 
 def read_weight(value: object) -> float:
-    try:
-        weight = float(str(value).strip())
-    except ValueError:
-        weight = math.nan
-    if not abs(weight) <= LIMIT:
-        raise BadInput(f"{value!r} is not a number from -1000000 to 1000000")
+    weight = number_in(value)
+    if weight is None or abs(weight) > LIMIT:
+        raise BadInput(f"must be a number from -1000000 to 1000000, not {quoted(value)}")
     return weight
+
+
+class _Weight:
+    read = staticmethod(read_weight)
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "number", "minimum": -LIMIT, "maximum": LIMIT}
+
+
+def _features_of(side: str) -> Table:
+    own = {name: feature for name, feature in FEATURES.items() if side in feature["start"]}
+    return Table(
+        {name: Described(_Weight(), feature["meaning"]) for name, feature in own.items()},
+        "feature",
+        hints=dict.fromkeys(FEATURES.keys() - own.keys(), "only the other side uses it"),
+    )
+
+
+FILE: Final = Table(
+    {name: _features_of(name.split("-")[0]) for name in (*SECTIONS, BOTH_US)},
+    "section",
+    hints=dict.fromkeys(FEATURES, f"a weight goes under a heading: {', '.join(SECTIONS)}"),
+)
 
 
 def tidy_weights(content: Mapping[str, Any]) -> dict[str, dict[str, float]]:
     """Check what a weights file holds, and report all its problems at once."""
-    tidy: dict[str, dict[str, float]] = {}
-    problems = []
-    for heading, weights in content.items():
-        if not isinstance(weights, Mapping):
-            problems.append(f"{heading}: weights go under a heading, one of {', '.join(SECTIONS)}")
-            continue
-        for key, value in weights.items():
-            try:
-                name, feature = SECTION_NAMES.find(heading), FEATURE_NAMES.find(key)
-                if name.split("-")[0] not in FEATURES[feature]["start"]:
-                    raise BadInput("only the other side uses this feature")
-                if feature in tidy.setdefault(name, {}):
-                    raise BadInput("it is given twice")
-                tidy[name][feature] = read_weight(value)
-            except BadInput as problem:
-                problems.append(f"{heading}.{key}: {problem}")
-    if problems:
-        raise BadInput("\n".join(problems))
-    return tidy
+    return FILE.read(content)
+
+
+def has_weights(changes: Mapping[str, Mapping[str, float]], side: str, solitaire: bool) -> bool:
+    """Whether a tidy weights file says anything about this side under these rules."""
+    return bool(changes.get(section(side, solitaire)) or changes.get(side))
+
+
+def json_schema() -> dict[str, Any]:
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Weights for labsim's Labyrinth heuristic",
+        **FILE.schema(),
+    }
