@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 import time
 import uuid
@@ -23,6 +24,8 @@ POLL_SECONDS = 0.02
 COUNT_SECONDS = 2.0
 """How often to ask how many workers there are, since they come and go."""
 TASKS_A_WORKER = 2
+
+_CLIENT_LOG = logging.getLogger("distributed.client")
 
 
 class ClusterFailed(BrokenExecutor):
@@ -56,6 +59,7 @@ class Cluster:
         self._borrowed = isinstance(scheduler, distributed.Client)
         self._client: Any = scheduler if self._borrowed else _connect(scheduler)
         self._errand = _errand()
+        _CLIENT_LOG.addFilter(_has_no_traceback)
         self.workers = 0
         try:
             self._inspect()
@@ -66,6 +70,7 @@ class Cluster:
     def close(self) -> None:
         if not self._borrowed:
             self._client.close()
+        _CLIENT_LOG.removeFilter(_has_no_traceback)
 
     def play(
         self,
@@ -156,6 +161,11 @@ def _connect(address: object) -> Any:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, OverflowError) as error:
         raise BadInput(f"no Dask scheduler answers at {address}: {error}") from None
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs one for each try at a lost scheduler, which labsim reports in a sentence."""
+    return not record.exc_info
 
 
 def _refusal(others: list[str]) -> BadInput:

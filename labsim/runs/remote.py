@@ -18,7 +18,7 @@ _PLAYING = [
     path
     for folder in ("engine", "games", "runs")
     for path in sorted((ROOT / folder).rglob("*"), key=lambda path: path.parts)
-    if path.suffix in (".py", ".toml")
+    if path.suffix in (".py", ".toml", ".json")
 ]
 BUILD = f"labsim {VERSION} (source {digest(_PLAYING)})"
 """Equal where two installations play and store the same games, whether compiled or not."""
