@@ -103,10 +103,10 @@ def weighted_sides(game: Game, source: object) -> list[str]:
     if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):
         return []
     content = read_toml(source)
-    headings = [slug(key) for key, value in content.items() if isinstance(value, dict)]
     if {"scenarios", "scenario", "game", "extends"} & set(map(slug, content)):
         return []
-    return [side for side in game.sides if any(h.split("-")[0] == side for h in headings)]
+    named = {_side_of(key) for key, value in content.items() if isinstance(value, dict)}
+    return [side for side in game.sides if side in named]
 
 
 def stored_policy(game: Game, side: str, record: Mapping[str, Any]) -> Policy | None:
@@ -150,13 +150,19 @@ def _built_in(game: Game, side: str, label: str, policy: Policy) -> Player:
 def _from_weights(game: Game, side: str, path: Path) -> Player:
     weights = read_toml(path)
     try:
-        return _built_in(
-            game, side, path.stem, game.policy(side, "heuristic", {"weights": weights})
-        )
+        policy = game.policy(side, "heuristic", {"weights": weights})
     except Problems as error:
         raise Problems(each._replace(source=str(path)) for each in error.problems) from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+    if not any(_side_of(heading) == side and table for heading, table in weights.items()):
+        raise BadInput(f"{path}: there are no weights for the {side} side; put them under [{side}]")
+    return _built_in(game, side, path.stem, policy)
+
+
+def _side_of(heading: str) -> str:
+    """A heading of a weights file begins with its side."""
+    return slug(heading).partition("-")[0]
 
 
 def _from_object(game: Game, side: str, policy: Policy) -> Player:

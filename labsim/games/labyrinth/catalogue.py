@@ -12,7 +12,6 @@ from labsim.engine.policy import Policy
 from labsim.games.labyrinth import strategies
 from labsim.games.labyrinth.data import FEATURES
 from labsim.games.labyrinth.policies import Flowchart, Heuristic, LabyrinthPolicy, Random, Search
-from labsim.games.labyrinth.weights import has_weights, section
 
 POLICIES: Final[tuple[type[LabyrinthPolicy], ...]] = (
     Random,
@@ -47,9 +46,4 @@ def built_in_policy(side: str, name: str, settings: Mapping[str, Any]) -> Policy
             raise BadInput(f"policy {kind.name} has no setting {key!r}; {advice}")
         if key == "weights" and not isinstance(value, Mapping):
             raise BadInput("to play a weights file, give its path as the policy: --us FILE.toml")
-    policy = kind(**settings)
-    weights = policy.settings.get("weights", {})
-    if "weights" in settings and not any(has_weights(weights, side, s) for s in (True, False)):
-        headings = " or ".join(dict.fromkeys(f"[{section(side, s)}]" for s in (True, False)))
-        raise BadInput(f"there are no weights for the {side} side; they go under {headings}")
-    return policy
+    return kind(**settings)
