@@ -33,7 +33,7 @@ from labsim.runs.inputs import MAX_SEED, whole_number
 from labsim.runs.progress import mention_slow_engine, notify, progress_bar
 from labsim.runs.runner import play_matchups
 from labsim.runs.study import Matchup, ScenarioLike, merged, plan
-from labsim.runs.workers import Workers
+from labsim.runs.workers import Scheduler, Workers
 
 WEIGHTS_MARK = "# Weights for the `heuristic` policy, written by labsim train."
 MOST_GAMES = 1_000_000
@@ -70,6 +70,7 @@ def train(
     from_scratch: bool = False,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: Scheduler = None,
     progress: bool = True,
 ) -> Training:
     """Fit one side's heuristic weights to some matchups, and write them to `out`.
@@ -109,7 +110,7 @@ def train(
     total = regimen.total_games(len(matchups)) + 2 * len(matchups) * len(test_ids)
     if progress:
         notify(f"Training {len(tuning.weights)} weights of [{tuning.section}] in {total:,} games")
-    with Workers(jobs) as workers, progress_bar(total, shown=progress) as advance:
+    with Workers(jobs, scheduler) as workers, progress_bar(total, shown=progress) as advance:
         weights = fit_weights(
             workers, matchups, side, tuning, regimen, seed=study.seed, advance=advance
         )

@@ -34,6 +34,7 @@ def train(
     ] = False,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     quiet: options.Quiet = False,
     json: options.Json = False,
     csv: options.Csv = False,
@@ -58,6 +59,7 @@ def train(
             from_scratch=from_scratch,
             seed=seed or 0,
             jobs=jobs,
+            scheduler=scheduler,
             progress=not quiet,
         )
 
