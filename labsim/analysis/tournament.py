@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from labsim.analysis.ratings import POINTS, Array
 from labsim.analysis.run import Run
-from labsim.analysis.standings import Standings, standings
+from labsim.analysis.standings import SMALLEST_SHARE, Standings, standings
 
 SETTING = ("scenario", "decks", "variant")
 """Policies are rated only among matchups that agree in these."""
@@ -87,6 +87,26 @@ def tournament_of(run: Run) -> Tournament:
             own.rename(names), on=[*SETTING, "players", side], how="left", maintain_order="left"
         )
     return Tournament(matrix, table, pl.DataFrame(values, schema=EQUILIBRIUM), run)
+
+
+def notes(result: Tournament) -> list[str]:
+    """Each equilibrium in a sentence."""
+    game, said = result.run.game, []
+    for value in result.equilibrium.to_dicts():
+        setting = {key: value[key] for key in SETTING}
+        used = result.ratings.filter(pl.col("share") >= SMALLEST_SHARE, **setting).to_dicts()
+        mixes = [
+            f"the best {name} mix is "
+            + ", ".join(f"{r['share']:.0%} {r['policy']}" for r in used if r["side"] == side)
+            for side, name in zip(game.sides, game.side_names, strict=True)
+        ]
+        varying = [f"{k} {v}" for k, v in setting.items() if result.matrix[k].n_unique() > 1]
+        said.append(
+            f"With {', '.join([*varying, 'two players'])}, {' and '.join(mixes)}. "
+            f"Between them the {game.side_names[0]} wins {value['us_win_rate']:.1%} "
+            f"({value['ci_low']:.1%} to {value['ci_high']:.1%})."
+        )
+    return said
 
 
 def _tallies(

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from labsim.analysis.precision import first_look, play_rates
 from labsim.analysis.run import Run
-from labsim.analysis.tournament import Tournament, tournament_of
+from labsim.analysis.tournament import Tournament, notes, tournament_of
 from labsim.api.arguments import (
     Changes,
     Decks,
@@ -22,14 +23,15 @@ from labsim.api.arguments import (
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game, Log
 from labsim.engine.names import slug
-from labsim.runs.runner import play_study, temporary_folder
+from labsim.runs.runner import open_rounds, temporary_folder
 from labsim.runs.study import Request, Study
-from labsim.runs.study_file import load_study
-from labsim.runs.workers import Scheduler
+from labsim.runs.study_file import load_study, with_file
+from labsim.runs.workers import Scheduler, Workers
 
 ONLY_BY_NAME = ("search",)
 """Policies so slow that they would take nearly all of a tournament's time."""
 MOST_POLICIES = 40
+ASKED: dict[str, Any] = {"kind": "tournament", "settings": {}}
 
 
 def tournament(
@@ -40,6 +42,7 @@ def tournament(
     difficulty: Difficulties = None,
     decks: Decks = None,
     games: int | None = None,
+    precision: float | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     scheduler: Scheduler = None,
@@ -51,8 +54,9 @@ def tournament(
     """Play every US policy against every Jihadist policy on the same seeds, and rate them.
 
     A side's default is `"all"`: its built-in policies but `search`. Write `us=["all", Mine()]` to
-    add to them. Each pair plays `games` games (default 1,000). The flowchart plays the solitaire
-    rules, once for each `difficulty`, so it is in the matrix but has no rating and no share.
+    add to them. Each pair plays `games` games (default 1,000), or until its own interval's
+    half-width is at most `precision`. The flowchart plays the solitaire rules, once for each
+    `difficulty`, so it is in the matrix but has no rating and no share.
     """
     asked = request(
         scenario,
@@ -62,19 +66,33 @@ def tournament(
         decks=decks,
         changes=set,
         games=games,
+        precision=precision,
         seed=seed,
         log=log,
     )
     study = _plan(asked, kept=out is not None)
-    study = dataclasses.replace(study, command=command_line("tournament", asked))
+    command = command_line("tournament", asked)
     folder = temporary_folder() if out is None else Path(out).expanduser()
-    shards = play_study(
-        study, folder, jobs=jobs, scheduler=scheduler, progress=progress, temporary=out is None
-    )
-    return tournament_of(Run(folder, shards))
+    with (
+        Workers(jobs, scheduler) as workers,
+        open_rounds(
+            dataclasses.replace(study, command=command),
+            folder,
+            workers,
+            progress=progress,
+            temporary=out is None,
+        ) as rounds,
+    ):
+        play_rates(rounds)
+        shards = sorted(rounds.store.shards)
+        result = tournament_of(Run(folder, shards))
+        rounds.store.record({**ASKED, "rows": result.ratings.to_dicts(), "notes": notes(result)})
+    return dataclasses.replace(result, run=Run(folder, shards))
 
 
 def _plan(asked: Request, kept: bool) -> Study:
+    if question := with_file(asked).question:
+        raise BadInput(f"this study holds a [{question.kind}] experiment; give it to `labsim run`")
     game = load_study(dataclasses.replace(asked, policies={})).game
     named = {side: _spelled_out(game, side, policies) for side, policies in asked.policies.items()}
     everyone = {side: _spelled_out(game, side, ["all"]) for side in game.sides}
@@ -86,7 +104,8 @@ def _plan(asked: Request, kept: bool) -> Study:
             raise BadInput(
                 f"{side}: a tournament takes {MOST_POLICIES} policies a side, not {entrants:,}"
             )
-    return study
+    games = first_look(study.precision) if study.precision else study.games
+    return dataclasses.replace(study, games=games, experiment=ASKED)
 
 
 def _spelled_out(game: Game, side: str, policies: Any) -> Any:

@@ -41,6 +41,7 @@ def tournament(
     difficulty: options.Difficulty = None,
     decks: options.Decks = None,
     games: options.Games = None,
+    precision: options.Precision = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -63,9 +64,15 @@ def tournament(
     output, table = Output(json, csv), TABLES.find(table)
     given: dict[str, Any] = {"us": us, "jihadist": jihadist, "difficulty": difficulty}
     given |= {"decks": decks, "games": games, "seed": seed, "set": set, "log": log, "out": out}
+    given["precision"] = precision
     with keeping_stdout_clean():
         result = labsim.tournament(
-            scenario, jobs=jobs, scheduler=scheduler, progress=not quiet, **given
+            scenario,
+            precision=precision,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=not quiet,
+            **given,
         )
     output.rows(getattr(result, table).to_dicts(), lambda rows: _print(result))
 

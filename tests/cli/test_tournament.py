@@ -87,11 +87,22 @@ def test_the_command_prints_each_table_and_reuses_its_run(tmp_path):
     assert [{key: row[key] for key in summary[0]} for row in matrix] == summary
     ratings = list(csv.DictReader(io.StringIO(cli(f"{line} --csv --table Ratings").stdout)))
     assert [row["side"] for row in ratings] == ["us", "us", "jihadist"]
+    stored = labsim.open_run(tmp_path / "run").experiment
+    assert (stored.kind, len(stored.rows)) == ("tournament", 3)
+    assert "the best Jihadist mix is 100% random" in stored.notes[0]
     assert sum(float(row["share"]) for row in ratings) == pytest.approx(2)
+
+
+def test_precision_plays_each_pair_until_its_own_interval_is_narrow():
+    result = labsim.tournament(us="random", jihadist=["random", "heuristic"], precision=0.1, jobs=1)
+    assert ((result.matrix["ci_high"] - result.matrix["ci_low"]) / 2).max() <= 0.1
+    assert result.matrix["games"].n_unique() == 2
+    assert result.ratings["rating"].is_finite().all()
 
 
 def test_bad_input_is_refused_before_any_game():
     assert "ratings" in cli("tournament --table ratigns", status=2).stderr
     assert "heuristic" in cli("tournament --us heuristik", status=2).stderr
+    assert "experiment" in cli("tournament even-bid", status=2).stderr
     with pytest.raises(labsim.BadInput, match="40 policies a side, not 41"):
         labsim.tournament(us={f"p{n}": "random" for n in range(41)}, jihadist="random")
