@@ -19,7 +19,7 @@ EXAMPLES = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
 
 def test_the_published_schema_is_current():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
-    cure = "python -m labsim.games.labyrinth.files.json_schema prints the current one"
+    cure = "`make schemas` writes the current one"
     assert json_schema() == SCHEMA, cure
 
 

@@ -1,0 +1,73 @@
+"""The JSON Schema of study files. It refers to those of scenarios, which lie beside it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from labsim.analysis.experiments.conduct import DESIGNS
+from labsim.analysis.experiments.design import Design
+from labsim.engine.values import Table, Whole
+from labsim.games import GAMES
+from labsim.runs.inputs import MAX_GAMES, MAX_MATCHUPS, MAX_SEED, PRECISION
+from labsim.runs.study import LOGS
+from labsim.runs.study_file import SIDES
+
+Schema = dict[str, Any]
+
+
+def json_schema() -> Schema:
+    """The standard spelling of every key and value."""
+    games = GAMES.values()
+    changes = {"anyOf": [{"$ref": f"{game.id}-scenario.schema.json"} for game in games]}
+    scenarios = ["all", *(name for game in games for name in game.scenarios())]
+    difficulties = ["all", *(name for game in games for name in game.difficulties)]
+    keys = {
+        "name": ("Free text.", {"type": "string"}),
+        "description": ("Free text.", {"type": "string"}),
+        "scenarios": (
+            "Names, or paths from this file's folder.",
+            _some({"anyOf": [{"type": "string", "examples": scenarios}, changes]}),
+        ),
+        **{side: (f"The {side} side's policies.", _policies(side)) for side in SIDES},
+        "difficulty": ("The flowchart's difficulties.", _some({"enum": difficulties})),
+        "decks": ("The game's lengths.", _some(Whole(1, 3).schema())),
+        "games": ("Games for each matchup.", Whole(1, MAX_GAMES).schema()),
+        "precision": ("Instead of games: the 95% interval's half-width.", PRECISION.schema()),
+        "seed": ("The same seed gives the same games.", Whole(0, MAX_SEED).schema()),
+        "log": ("Which tables to keep.", {"enum": list(LOGS.ids)}),
+        "set": ("Scenario keys for every matchup.", changes),
+        "variants": (
+            "Named sets of scenario keys.",
+            {"type": "object", "additionalProperties": changes},
+        ),
+        **{
+            kind: (f"The options of `labsim {kind}`.", _options(design))
+            for kind, design in DESIGNS.items()
+        },
+    }
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "A labsim study",
+        "type": "object",
+        "properties": {key: {"description": says, **kind} for key, (says, kind) in keys.items()},
+        "required": ["scenarios"],
+        "not": {"required": ["games", "precision"]},
+        "additionalProperties": False,
+    }
+
+
+def _options(design: type[Design]) -> Schema:
+    plurals = {plural: design.options[name] for plural, name in design.aliases.items()}
+    return Table({**design.options, **plurals}).schema()
+
+
+def _some(item: Schema) -> Schema:
+    several = {"type": "array", "items": item, "minItems": 1, "maxItems": MAX_MATCHUPS}
+    return {"anyOf": [item, several]}
+
+
+def _policies(side: str) -> Schema:
+    games = [game for game in GAMES.values() if side in game.sides]
+    names = dict.fromkeys(name for game in games for name in game.policy_names(side))
+    policy = {"type": "string", "examples": list(names)}
+    return {"anyOf": [*_some(policy)["anyOf"], {"type": "object", "additionalProperties": policy}]}

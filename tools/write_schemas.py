@@ -1,0 +1,15 @@
+"""Write the JSON Schemas in schemas/ from the code that reads each kind of file."""
+
+import json
+from pathlib import Path
+
+from labsim.analysis.experiments import study_schema
+from labsim.games.labyrinth import weights
+from labsim.games.labyrinth.files import json_schema as scenario
+
+SCHEMAS = {"labyrinth-scenario": scenario, "labyrinth-weights": weights, "study": study_schema}
+
+if __name__ == "__main__":
+    for name, module in SCHEMAS.items():
+        path = Path(__file__).parents[1] / "schemas" / f"{name}.schema.json"
+        path.write_text(json.dumps(module.json_schema(), indent=2) + "\n", "utf-8", newline="\n")
