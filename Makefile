@@ -1,0 +1,61 @@
+# Each target installs what it needs into .venv. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+LABSIM := $(BIN)/labsim
+ENGINE := $(shell find labsim/engine labsim/games -name '*.py' | grep -E '/(fast|rules|events|players|logs)/')
+WEIGHTS := labsim/games/labyrinth/data/weights.toml
+
+.PHONY: report install test test-full lint bench weights outlook schemas clean
+
+report: install
+	$(LABSIM) balance
+
+install: .venv/installed
+
+test: lint
+	$(BIN)/pytest -n auto --dist worksteal
+
+test-full: lint
+	LABSIM_FULL=1 $(BIN)/pytest -n auto --dist worksteal
+
+lint: .venv/extra-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: .venv/extra-bench
+	$(LABSIM) bench
+
+# The shipped weights. Each step starts from those before it, so the two-player sides take turns.
+TRAIN := $(LABSIM) train all --out $(WEIGHTS) --population 32 --test-games 1000
+weights: install
+	$(TRAIN) --difficulty all --generations 200 --games 600
+	$(TRAIN) --jihadist heuristic --side jihadist --generations 60 --games 240
+	$(TRAIN) --jihadist heuristic --side us --generations 60 --games 240
+
+# The network that `search` ends its rollouts with. Fit it again after the weights change.
+outlook: .venv/extra-outlook
+	$(BIN)/python tools/fit_outlook.py
+
+schemas: install
+	$(BIN)/python tools/write_schemas.py
+
+clean:
+	rm -rf .venv build labsim.egg-info labsim_*__mypyc.*
+	find labsim -name '*.so' -delete
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("labsim needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml setup.py $(ENGINE) | $(BIN)/python
+	@echo "Installing labsim and compiling its engine, which takes a few minutes."
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(LABSIM) --version
+	@touch $@
+
+# An extra's packages are installed by name, so that the engine is not compiled again.
+.venv/extra-%: .venv/installed
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $@.txt
+	@touch $@

@@ -1,0 +1,32 @@
+"""A hash of fixed-seed games. `python -m tests.labyrinth.signature` prints it."""
+
+import hashlib
+
+from labsim import _loader
+from tests.labyrinth.support import LABYRINTH, OPPONENTS, SCENARIOS, tables
+
+
+def signature():
+    matchups = [(s, "random", j, {"difficulty": d}, 4) for s in SCENARIOS for j, d in OPPONENTS]
+    matchups += [(s, "heuristic", "flowchart", {"decks": 3}, 3) for s in SCENARIOS]
+    matchups += [(s, "heuristic", "heuristic", {"decks": 2}, 1) for s in SCENARIOS]
+    matchups += [("anaconda", "heuristic", "flowchart", {"mini_decks": True}, 2)]
+    plain = {"search", "random", "heuristic", "flowchart"}
+    matchups += [
+        ("lets-roll", *((name, "flowchart") if side == "us" else ("random", name)), {}, 1)
+        for side in LABYRINTH.sides
+        for name in LABYRINTH.policy_names(side)
+        if name not in plain
+    ]
+    matchups += [("lets-roll", "search:rollouts=8", "flowchart", {}, 1)]
+    digest = hashlib.sha256()
+    for seed, (scenario, us, jihadist, keys, games) in enumerate(matchups):
+        played = tables(scenario, us, jihadist, games, seed=seed, log="plays", **keys)
+        for table in played.values():
+            for column in table.values():
+                digest.update(str([v.item() if hasattr(v, "item") else v for v in column]).encode())
+    return digest.hexdigest()[:16]
+
+
+if __name__ == "__main__":
+    print(signature(), "compiled" if _loader.COMPILED else "interpreted")

@@ -1,0 +1,44 @@
+"""Games played straight on the engine, for tests that must see inside them."""
+
+from labsim.games import GAMES
+from labsim.games.labyrinth.data import DIFFICULTIES
+from labsim.games.labyrinth.logs.recorder import Recorder
+from labsim.games.labyrinth.seating import Seating
+from labsim.games.scenarios import load_scenario
+
+LABYRINTH = GAMES["labyrinth"]
+SCENARIOS = list(LABYRINTH.scenarios())
+OPPONENTS = [*(("flowchart", difficulty) for difficulty in DIFFICULTIES), ("random", None)]
+
+
+def built_in(side, text):
+    name, _, settings = text.partition(":")
+    return LABYRINTH.policy(side, name, dict(s.split("=") for s in settings.split(",") if s))
+
+
+def seated(scenario, us, jihadist, **keys):
+    """The scenario as these policies, by name or as objects, would play it."""
+    policies = [
+        built_in(side, policy) if isinstance(policy, str) else policy
+        for side, policy in zip(LABYRINTH.sides, (us, jihadist), strict=True)
+    ]
+    _, position = load_scenario(scenario, {k: v for k, v in keys.items() if v is not None})
+    return LABYRINTH.seat(position, policies), policies
+
+
+def tables(scenario, us, jihadist, games, *, seed=0, log="turns", **keys):
+    position, policies = seated(scenario, us, jihadist, **keys)
+    batch = LABYRINTH.play(
+        position, policies, names=["us", "jihadist"], seed=seed, game_ids=range(games), log=log
+    )
+    return {
+        name: {column: list(values) for column, values in table.items()}
+        for name, table in batch.tables.items()
+    }
+
+
+def recorder(scenario, us, jihadist, *, seed=0, **keys):
+    position, policies = seated(scenario, us, jihadist, **keys)
+    seating = Seating(position, seed)
+    game = seating.match(*(seating.player(side, p) for side, p in enumerate(policies)))
+    return seating, Recorder(game, seating.opening, False, False)

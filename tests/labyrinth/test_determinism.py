@@ -1,0 +1,71 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import labsim
+from tests.labyrinth.signature import signature
+from tests.labyrinth.support import LABYRINTH, seated, tables
+
+
+def test_the_signature_is_that_of_the_rules_and_policies_as_they_play():
+    """After a change that is meant, copy the new value to SIGNATURE in labyrinth/game.py."""
+    assert signature() == LABYRINTH.signature
+
+
+def test_the_interpreted_engine_plays_the_same_games():
+    printed = subprocess.run(
+        [sys.executable, "-m", "tests.labyrinth.signature"],
+        env={**os.environ, "LABSIM_INTERPRETED": "1"},
+        cwd=Path(__file__).parents[2],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert printed.stdout.split() == [LABYRINTH.signature, "interpreted"]
+
+
+def test_one_seed_gives_the_same_tables_with_one_job_or_two():
+    study = {"jihadist": ["flowchart", "random"], "games": 30, "seed": 5, "log": "plays"}
+    one, two = (labsim.simulate("anaconda", jobs=jobs, progress=False, **study) for jobs in (1, 2))
+    for table in ("games", "turns", "plays"):
+        assert_frame_equal(getattr(one, table).collect(), getattr(two, table).collect())
+
+
+@pytest.mark.parametrize(
+    ("us", "jihadist"), [("heuristic", "heuristic"), ("search:rollouts=4", "flowchart")]
+)
+def test_a_game_does_not_depend_on_those_played_before_it(us, jihadist):
+    position, policies = seated("mission-accomplished", us, jihadist)
+
+    def last_game(ids):
+        batch = LABYRINTH.play(position, policies, names="ab", seed=2, game_ids=ids, log="plays")
+        return pl.DataFrame(batch.tables["plays"]).filter(game_id=2)["move"].to_list()
+
+    assert last_game([0, 1, 2]) == last_game([2])
+
+
+def test_seeds_and_game_ids_give_different_games():
+    openings = set()
+    for seed in range(6):
+        plays = pl.DataFrame(
+            tables("lets-roll", "random", "random", 6, seed=seed, log="plays")["plays"]
+        )
+        openings |= {tuple(g["card"].head(6)) for _, g in plays.group_by("game_id")}
+    assert len(openings) == 36
+
+
+def test_one_card_more_leaves_the_others_in_their_order():
+    def dealt(keys, seed):
+        (position,) = labsim.resolve({"extends": "lets-roll", **keys}, ["end-turn"], seed=seed)
+        us, jihadist = position["hands"]["us"], position["hands"]["jihadist"][::-1]
+        return [card for pair in zip(jihadist, us, strict=True) for card in pair]
+
+    for seed in range(20):
+        with_more = dealt({"cards": {"saddam": {"copies": 9}}}, seed)
+        printed = [card for card in with_more if card <= 120]
+        assert printed == dealt({}, seed)[: len(printed)]

@@ -1,0 +1,54 @@
+import pytest
+
+from labsim import _loader
+from labsim.games.labyrinth.logs.inspector import Inspector, faults
+from labsim.games.labyrinth.rules.board import EGYPT, FRANCE
+from tests.labyrinth.support import OPPONENTS, SCENARIOS, recorder
+from tests.sizes import size
+
+
+def inspect(scenario, us, jihadist, games, seed, **keys):
+    seating, games_of = recorder(scenario, us, jihadist, seed=seed, **keys)
+    inspector = Inspector(list(seating.deck))
+    games_of.game.watch(inspector, False)
+    for game_id in range(games):
+        games_of.play(seating.key, game_id)
+    assert inspector.plays > games
+    return inspector.occurred
+
+
+def test_invariants_hold_after_every_play_of_random_games_and_every_event_occurs():
+    opponents = [*OPPONENTS, *[("random", None)] * 3]
+    setups = [(s, *o, decks) for s in SCENARIOS for o in opponents for decks in (1, 2, 3)]
+    games = -(-size(3000 if _loader.COMPILED else 600, 20_000) // len(setups))
+    occurred = set()
+    for seed, (scenario, jihadist, difficulty, decks) in enumerate(setups):
+        keys = {"difficulty": difficulty, "decks": decks, "mini_decks": seed % 4 == 0}
+        occurred |= inspect(scenario, "random", jihadist, games, seed, **keys)
+    assert occurred == set(range(1, 121))
+
+
+@pytest.mark.parametrize("jihadist", ["flowchart", "heuristic", "seek-wmd"])
+@pytest.mark.parametrize("us", ["heuristic", "invade:country=iraq", "go-soft"])
+def test_invariants_hold_when_the_players_have_a_plan(us, jihadist):
+    for seed, scenario in enumerate(SCENARIOS):
+        assert inspect(
+            scenario, us, jihadist, size(20 if _loader.COMPILED else 2, 500), seed, decks=2
+        )
+
+
+@pytest.mark.parametrize(
+    ("damage", "invariant"),
+    [
+        (lambda state: state.deck.pop(), "every card once"),
+        (lambda state: state.sleepers.__setitem__(EGYPT, 9), "every cell once"),
+        (lambda state: state.add_cubes(FRANCE, 1), "troops where they can go"),
+        (lambda state: state.available_plots.__setitem__(3, 2), "every plot marker once"),
+    ],
+)
+def test_the_inspector_sees_damage(damage, invariant):
+    seating, games = recorder("lets-roll", "random", "flowchart")
+    seating.opening.begin(games.game, seating.key, 0)
+    assert faults(games.game.state, list(seating.deck)) == []
+    damage(games.game.state)
+    assert invariant in faults(games.game.state, list(seating.deck))
