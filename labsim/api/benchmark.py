@@ -23,7 +23,6 @@ from labsim.engine.policy import Option, Policy
 from labsim.runs.progress import mention_slow_engine, notify
 from labsim.runs.runner import play_study
 from labsim.runs.study import Request, Study, only_matchup
-from labsim.runs.workers import job_count
 
 ROUNDS = 5
 SCALE_GAMES = 200_000
@@ -87,8 +86,8 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
         say("Measuring start-up, two jobs, and scale")
         rows += [*_start_up(), *_two_jobs(round(rate[DEFAULT] * seconds * 10) + 2)]
         rows += _scale(SCALE_GAMES if _loader.COMPILED else SCALE_GAMES // 100)
-        say("Measuring the report")
-        rows += _report(REPORT_GAMES if _loader.COMPILED else REPORT_GAMES // 100)
+        say("Measuring the report, and the memory that analysis takes")
+        rows += _reports(REPORT_GAMES if _loader.COMPILED else REPORT_GAMES // 100)
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
 
 
@@ -165,16 +164,11 @@ def _two_jobs(games: int) -> Iterator[Row]:
     yield f"{games:,} games, 2 jobs", games / two, "games/s", one / two, "1 job"
 
 
-def _report(games: int) -> Iterator[Row]:
-    from labsim.api.studies import simulate
-    from labsim.reporting.cost import report_cost
+def _reports(games: int) -> Iterator[Row]:
+    from labsim.api import benchmark_reports
 
-    with tempfile.TemporaryDirectory(prefix="labsim-") as folder:
-        run = simulate("all", difficulty="all", games=games, out=folder, progress=False)
-        charts, ours, plain, cores = report_cost(run)
-    what = f"report of {len(run.matchups)} matchups, {charts} charts"
-    yield what, 1000 * ours, "CPU ms/chart", ours / plain, "a plain matplotlib line chart"
-    yield f"{what}, cores busy", cores, "cores", cores / job_count(None), "all cores"
+    yield from benchmark_reports.report_rows(games)
+    yield from benchmark_reports.memory_rows(games)
 
 
 def _scale(games: int) -> Iterator[Row]:

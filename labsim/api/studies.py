@@ -130,6 +130,8 @@ def balance(
                 raise
             _set_aside(folder / "run")
             run = conduct(planned, folder / "run", workers, command=command, progress=progress)
+    if progress:
+        notify("Writing the report")
     index = report(run, folder, jobs=jobs)
     if progress:
         notify(f"Report: {index}")

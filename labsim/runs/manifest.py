@@ -65,7 +65,7 @@ def describe(study: Study) -> Manifest:
                 "id": matchup.id,
                 "columns": matchup.columns,
                 "games": study.games,
-                "tables": matchup.tables(study.log, study.count_cards),
+                "tables": matchup.tables(study.log),
                 "policies": {
                     side: player.record
                     for side, player in zip(game.sides, matchup.players, strict=True)

@@ -59,6 +59,7 @@ class Rounds:
         self.held = reach(store.shards, len(study.matchups))
         """How far each matchup had got before this began."""
         self._planned = self.held
+        self.played = 0
 
     def play(self, games: Sequence[int], matchups: Sequence[Matchup] | None = None) -> None:
         """See that each matchup has at least so many games. `matchups` stand in for the study's."""
@@ -66,6 +67,9 @@ class Rounds:
         if self._planned != self.store.planned:
             self.store.replan(self._planned)
         study = dataclasses.replace(self.study, matchups=tuple(matchups or self.study.matchups))
+        for index, ids in self.store.missing():
+            needed = study.matchups[index].needed
+            self.played += len(ids) if needed is None else needed.count(1, ids.start, ids.stop)
         fill(self.store, study, self._workers, progress=self._progress)
 
     def table(self, name: str, matchup: int, games: int) -> pl.LazyFrame:
@@ -88,8 +92,9 @@ def open_rounds(
         if progress:
             already = f"; {before:,} are already in {out}" if before else ""
             notify(f"{study_size(study)}{already}")
+        rounds = Rounds(store, study, workers, progress)
         try:
-            yield Rounds(store, study, workers, progress)
+            yield rounds
         except BaseException as error:
             if not temporary and (kept := sum(shard.games for shard in store.shards)):
                 planned = "" if study.precision else f" of {count(sum(store.planned), 'game')}"
@@ -97,7 +102,7 @@ def open_rounds(
                     f"{out} holds {kept:,}{planned or ' games'}; the same command plays the rest."
                 )
             raise
-        if progress and (played := sum(store.planned) - before):
+        if progress and (played := rounds.played):
             seconds = max(time.monotonic() - began, 1e-6)
             notify(f"Played {count(played, 'game')} in {seconds:.1f} s, {speed(played / seconds)}")
 
@@ -133,7 +138,6 @@ def fill(store: Store, study: Study, workers: Workers, *, progress: bool = True)
             store.scratch,
             seed=study.seed,
             log=study.log,
-            count_cards=study.count_cards,
             advance=advance,
         ):
             store.keep(shard)
@@ -146,7 +150,6 @@ def play_matchups(
     *,
     seed: int,
     log: Log = "games",
-    count_cards: bool = False,
     advance: Callable[[int], None] = lambda games: None,
 ) -> list[dict[str, pl.DataFrame]]:
     """The tables of each matchup over the same consecutive game ids, in memory.
@@ -157,11 +160,9 @@ def play_matchups(
     parts: list[dict[str, list[pl.DataFrame]]] = [{} for _ in matchups]
     with tempfile.TemporaryDirectory(prefix="labsim-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
-        shards = workers.play(
-            matchups, wanted, scratch, seed=seed, log=log, count_cards=count_cards, advance=advance
-        )
+        shards = workers.play(matchups, wanted, scratch, seed=seed, log=log, advance=advance)
         for shard in sorted(shards):
-            for table in matchups[shard.matchup].tables(log, count_cards):
+            for table in matchups[shard.matchup].tables(log):
                 frame = pl.read_parquet(scratch_file(scratch, shard, table).read_bytes())
                 parts[shard.matchup].setdefault(table, []).append(frame)
     return [{table: pl.concat(frames) for table, frames in tables.items()} for tables in parts]

@@ -85,14 +85,14 @@ class Matchup:
             "variant": self.variant,
         }
 
-    def tables(self, log: Log, count_cards: bool = False) -> tuple[str, ...]:
+    def tables(self, log: Log) -> tuple[str, ...]:
         """The tables that its games fill."""
         wanted = {
             "games": True,
             "turns": log != "games",
             "plays": log == "plays",
             "answers": not all(player.built_in for player in self.players),
-            "cards": count_cards or self.counts_cards,
+            "cards": self.counts_cards,
         }
         return tuple(table for table, filled in wanted.items() if filled)
 
@@ -144,7 +144,6 @@ class Study:
     games: int = DEFAULT_GAMES
     seed: int = 0
     log: Log = "turns"
-    count_cards: bool = False
     command: str | None = None
     """The command line that plays it again, where there is one."""
     precision: float | None = None

@@ -41,7 +41,6 @@ class Task:
     game_ids: range
     seed: int
     log: Log
-    count_cards: bool
     seconds: float
     rate: float
     """Games a second that this matchup last played at, or 0."""
@@ -58,9 +57,7 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict
     """Play a task's games, or the first of them. Gives each table as a Parquet file's bytes."""
     matchup, left, rate = task.matchup, task.game_ids, task.rate
     game = matchup.game
-    parts: dict[str, list[pl.DataFrame]] = {
-        table: [] for table in matchup.tables(task.log, task.count_cards)
-    }
+    parts: dict[str, list[pl.DataFrame]] = {table: [] for table in matchup.tables(task.log)}
     began, step = time.perf_counter(), max(1, int(rate * STEP_SECONDS))
     while True:
         now, left = left[:step], left[step:]
@@ -104,7 +101,7 @@ def _play(task: Task, game_ids: range) -> Batch:
             seed=task.seed,
             game_ids=game_ids if needed is None else [i for i in game_ids if needed[i]],
             log=task.log,
-            count_cards=task.count_cards or matchup.counts_cards,
+            count_cards=matchup.counts_cards,
         )
     except EndlessGame as error:
         error.add_note(f"The matchup is {matchup.id}, and the seed {task.seed}.")

@@ -52,6 +52,7 @@ class Cards(Design):
         "fdr": Share(0.0001, 0.5),
     }
     aliases: ClassVar[Mapping[str, str]] = {"cards": "card"}
+    misplaced = " (changes to a card go under [set.cards.ID])"
 
     def lay_out(self) -> None:
         self.trials: list[Trial] = []

@@ -25,6 +25,7 @@ class Compare(Design):
     kind = "compare"
     default_games = 10_000
     options: ClassVar[Mapping[str, Kind]] = {"vs": AsGiven()}
+    misplaced = " (what B changes goes under [compare.vs])"
 
     def lay_out(self) -> None:
         self.pairs: list[tuple[int, int, Change]] = []

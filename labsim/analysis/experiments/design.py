@@ -94,12 +94,16 @@ class Design(ABC):
     default_games: ClassVar[int]
     options: ClassVar[Mapping[str, Kind]]
     aliases: ClassVar[Mapping[str, str]] = {}
+    misplaced: ClassVar[str] = ""
+    """What the writer of an unknown option may have meant."""
 
     def __init__(self, request: Request) -> None:
         assert request.question is not None
         self.request, self.question = request, request.question
         self.problems: list[Problem] = []
-        table = Table(self.options, f"option of {self.kind}", self.aliases)
+        hint = f"choose from {', '.join(self.options)}{self.misplaced}"
+        hints = dict.fromkeys(self.question.settings, hint)
+        table = Table(self.options, f"option of {self.kind}", self.aliases, hints)
         with self._as_in_file():
             self.asked = attempt(table, self.question.settings, "", self.problems) or {}
         so_far = (*request.problems, *self.problems)

@@ -16,6 +16,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from labsim.analysis.intervals import wilson
 from labsim.engine.levers import Lever, Step
 
 Pulls: TypeAlias = tuple[tuple[int, int], ...]
@@ -23,7 +24,8 @@ Pulls: TypeAlias = tuple[tuple[int, int], ...]
 Floats: TypeAlias = NDArray[np.float64]
 
 MOST_LEVERS = 6
-ROUNDS, HOPEFUL_ROUNDS = 12, 9
+FEWEST_GAMES = 50
+ROUNDS, HOPEFUL_ROUNDS = 16, 10
 """In the hopeful rounds a candidate gets the benefit of the model's doubt."""
 BEAM, POOL = 4, 12
 """Combinations of each size that are extended by another lever, and that are considered."""
@@ -31,6 +33,8 @@ BEAM, POOL = 4, 12
 # What the model expects before any game, as standard deviations in log odds.
 LEVEL, SLOPE, WOBBLE, INTERPLAY = 4.0, 0.25, 0.07, 0.1
 INTERPLAY_REACH = 4.0
+OVERRULING_Z = 2.0
+"""A candidate's own games overrule the model where it strays this far from them."""
 
 
 @dataclass
@@ -45,7 +49,7 @@ class Search:
     allowed: Callable[[Pulls], bool]
 
     def __post_init__(self) -> None:
-        self.trial_games = math.ceil(self.games / 5)
+        self.trial_games = min(max(math.ceil(self.games / 5), FEWEST_GAMES), self.games)
         self.seen: dict[Pulls, tuple[int, int]] = {}
         """Wins and games."""
         keys = [{key for step in lever.steps for key in step.changes} for lever in self.levers]
@@ -61,6 +65,12 @@ class Search:
         for round_ in range(ROUNDS):
             best = self._best(wanted, hope=float(round_ < HOPEFUL_ROUNDS))
             unsure = [pulls for pulls in best if self._games(pulls) < self.games]
+            # The model is smooth, and a lever need not be: try each with a step less.
+            unsure = unsure or [
+                less
+                for less in dict.fromkeys(less for pulls in best for less in _lessened(pulls))
+                if less not in self.seen and self.allowed(less)
+            ]
             if not unsure:
                 return best
             self._measure(unsure)
@@ -99,6 +109,8 @@ class Search:
         rate = 1 / (1 + np.exp(-log_odds))
         ranked = []
         for pulls, p, spread in zip(pool, rate.tolist(), doubt.tolist(), strict=True):
+            low, high = wilson(*self.seen.get(pulls, (0, 0)), z=OVERRULING_Z)
+            p = min(max(p, low), high)
             slack = hope * spread * p * (1 - p) if self._games(pulls) < self.games else 0.0
             # Rounded, so that the last bits of the arithmetic cannot decide between equals.
             miss = round(abs(p - self.target), 6)
@@ -184,6 +196,13 @@ def includes(larger: Pulls, smaller: Pulls) -> bool:
     """Whether one candidate does all that another does, and perhaps more."""
     steps = dict(larger)
     return all(steps.get(lever, -1) >= step for lever, step in smaller)
+
+
+def _lessened(pulls: Pulls) -> list[Pulls]:
+    return [
+        (*pulls[:at], *([(lever, step - 1)] if step else []), *pulls[at + 1 :])
+        for at, (lever, step) in enumerate(pulls)
+    ]
 
 
 def _overlap(a: str, b: str) -> bool:

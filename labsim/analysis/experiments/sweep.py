@@ -23,6 +23,7 @@ class Sweep(Design):
     kind = "sweep"
     default_games = 2000
     options: ClassVar[Mapping[str, Kind]] = {"vary": AsGiven()}
+    misplaced = " (keys and their values go under [sweep.vary])"
 
     def plan_base(self, request: Request) -> Study:
         try:

@@ -87,7 +87,7 @@ def to_svg(figure: Figure) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def width_of(text: str, size: float = SMALL, bold: bool = False) -> float:
-    font = FontProperties("DejaVu Sans", size=size, weight="bold" if bold else "normal")
+    font = FontProperties(family="DejaVu Sans", size=size, weight="bold" if bold else "normal")
     return float(text_to_path.get_text_width_height_descent(text, font, False)[0]) / 72
 
 
@@ -200,11 +200,11 @@ def scale(
     inch = axes.figure.dpi / axes.bbox.height
     for tick, label in zip(ticks, labels or [f"{tick:g}" for tick in ticks], strict=True):
         if axis == "x":
-            _under(axes, tick, -0.16 * inch, label, axes.get_xaxis_transform())
+            _under(axes, tick, -0.19 * inch, label, axes.get_xaxis_transform())
         else:
             beside(axes, tick, label, "left", color=FAINT_INK)
     if name:
-        _under(axes, 0.5, -0.36 * inch, name, axes.transAxes)
+        _under(axes, 0.5, -0.38 * inch, name, axes.transAxes)
     if rules:
         across = [[(t, 0), (t, 1)] if axis == "x" else [(0, t), (1, t)] for t in ticks]
         transform = axes.get_xaxis_transform() if axis == "x" else axes.get_yaxis_transform()

@@ -1,0 +1,98 @@
+"""The rows of `bench --full` for reports and analysis."""
+
+from __future__ import annotations
+
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+import polars as pl
+from matplotlib.figure import Figure
+
+from labsim.analysis.run import Run
+from labsim.api.studies import simulate
+from labsim.reporting import write_report
+from labsim.runs import manifest
+from labsim.runs.shards import Shard, checksum
+from labsim.runs.workers import job_count
+
+if TYPE_CHECKING:
+    from labsim.api.benchmark import Row
+
+PLAIN_CHARTS = 20
+COPIES = 500
+ANALYSE = """
+import resource, sys, tempfile, labsim, polars as pl
+run = labsim.open_run(sys.argv[1])
+with tempfile.TemporaryDirectory() as folder:
+    labsim.report(run, folder, jobs=1)
+run.win_chances().group_by("turn").agg(pl.col("chance").mean()).collect(engine="streaming")
+unit = 1 if sys.platform == "darwin" else 1024
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
+"""
+
+
+def report_rows(games: int) -> Iterator[Row]:
+    """All of a report's CPU time is counted: analysis, game logs and the workers' start-up too."""
+    with tempfile.TemporaryDirectory(prefix="labsim-") as scratch:
+        folder = Path(scratch)
+        run = simulate("all", difficulty="all", games=games, out=folder / "run", progress=False)
+        # Plain charts are drawn before and after, so that both meet the same noise.
+        plain = [_plain_chart(folder) for _ in range(PLAIN_CHARTS + 1)][1:]
+        cpu, wall = sum(os.times()[:4]), time.perf_counter()
+        # Windows does not say how much time a process's children took.
+        write_report(run, folder / "report", jobs=1 if os.name == "nt" else None)
+        cpu, wall = sum(os.times()[:4]) - cpu, time.perf_counter() - wall
+        plain += [_plain_chart(folder) for _ in range(PLAIN_CHARTS)]
+        charts = len(list((folder / "report").rglob("*.svg")))
+    what, each = f"report of {len(run.matchups)} matchups, {charts} charts", cpu / charts
+    yield what, 1000 * each, "CPU ms/chart", each / fmean(plain), "a plain matplotlib line chart"
+    yield f"{what}, cores busy", cpu / wall, "cores", cpu / wall / job_count(None), "all cores"
+
+
+def _plain_chart(folder: Path) -> float:
+    """One line with matplotlib's defaults, saved in the format of a report's charts."""
+    began = time.process_time()
+    figure = Figure()
+    figure.subplots().plot([7, 6, 4, 5, 3, 4, 2, 1])
+    figure.savefig(folder / "plain.svg")
+    return time.process_time() - began
+
+
+def memory_rows(games: int, copies: int = COPIES) -> Iterator[Row]:
+    """Every analysis of one large matchup. Copies of a few games stand in for playing them all."""
+    if os.name == "nt":
+        return
+    with tempfile.TemporaryDirectory(prefix="labsim-") as scratch:
+        small, large = Path(scratch, "small"), Path(scratch, "large")
+        _repeat(simulate(games=games, out=small, progress=False), large, copies)
+        less, more = (
+            int(subprocess.check_output([sys.executable, "-c", ANALYSE, run]))
+            for run in (small, large)
+        )
+    what = f"analysis of {copies * games:,} games, peak memory"
+    yield what, more / 1e6, "MB", more / less, f"{games:,} games"
+
+
+def _repeat(run: Run, folder: Path, copies: int) -> None:
+    [matchup] = run.manifest["matchups"]
+    games, tables = matchup["games"], {t: run.table(t).collect() for t in matchup["tables"]}
+    for table in tables:
+        (folder / table).mkdir(parents=True)
+    for start in range(0, games * copies, games):
+        files = {table: io.BytesIO() for table in tables}
+        for table, file in files.items():
+            tables[table].with_columns(pl.col("game_id") + start).write_parquet(file)
+        checksums = "".join(checksum(file.getvalue()) for file in files.values())
+        for table, file in files.items():
+            name = Shard(0, start, start + games, checksums).name
+            (folder / table / name).write_bytes(file.getvalue())
+    grown = {**run.manifest, "matchups": [{**matchup, "games": games * copies}]}
+    manifest.write(folder, folder, grown)
