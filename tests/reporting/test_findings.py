@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+from labsim.analysis.intervals import wilson
+from labsim.reporting.findings import findings, headline, standing
+from labsim.reporting.subject import Rate, Whole
+from labsim.reporting.words import percent, points, series
+from tests.analysis.made_up import MadeUp, results
+
+
+def whole(games, **rates):
+    luck = (np.arange(games) + 0.5) / games
+    return Whole(MadeUp(**{level: results(luck < rate) for level, rate in rates.items()}))
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "expected"),
+    [
+        (500, 1000, "even"),
+        (5, 10, "open"),
+        (410, 1000, "leaning"),
+        (190, 1000, "leaning"),
+        (100, 1000, "lopsided"),
+        (900, 1000, "lopsided"),
+        (0, 1, "open"),
+    ],
+)
+def test_the_whole_interval_must_bear_a_verdict_out(wins, games, expected):
+    assert standing(Rate(games, wins, *wilson(wins, games))) == expected
+
+
+def test_a_ladder_in_sentences():
+    run = whole(5000, basic=0.9, coherent=0.5, attractive=0.49, potent=0.05, infectious=0.04, virulent=0)
+    found = dict(findings(run))
+    assert "between 0% and 90.0%" in headline(run)
+    assert found["Close to even."].endswith("in Let's Roll! at Coherent and Attractive.")
+    assert found["Lopsided for the US."].endswith("in Let's Roll! at Basic.")
+    assert found["Lopsided for the Jihadist."].endswith("in Let's Roll! from Potent up.")
+    assert found["Steps that matter."].endswith(
+        "from Attractive to Potent (44 points) and Basic to Coherent (40 points)."
+    )
+    assert found["Steps that hardly matter."].endswith("from Coherent to Attractive.")
+    assert "In 2 of 5 steps the US already wins under 10%" in found["Steps that cannot be judged."]
+
+
+def test_a_few_games_find_nothing():
+    run = whole(6, basic=0.7, coherent=0.5, potent=0.3)
+    assert list(dict(findings(run))) == ["Too few games.", "Steps that cannot be judged."]
+    assert "best" not in headline(run)
+
+
+def test_rounding_hides_no_win_and_no_loss():
+    assert [percent(x) for x in (0, 0.004, 0.5, 0.996, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert [points(x) for x in (-0.0001, 0.02, -0.02)] == ["0.0", "+2.0", "\N{MINUS SIGN}2.0"]
+    assert series("abcde", 3) == "a, b and 3 more"
