@@ -89,7 +89,6 @@ class Workers:
         *,
         seed: int,
         log: Log,
-        count_cards: bool = False,
         advance: Callable[[int], None],
     ) -> Iterator[Shard]:
         """Play ranges of game ids, each of the matchup at its index, into files in `scratch`.
@@ -101,7 +100,7 @@ class Workers:
         def next_task(most_seconds: float = float("inf")) -> Task:
             index, ids, seconds, rate = backlog.take()
             seconds = min(seconds, most_seconds)
-            return Task(index, matchups[index], ids, seed, log, count_cards, seconds, rate)
+            return Task(index, matchups[index], ids, seed, log, seconds, rate)
 
         if self._cluster is not None:
             yield from self._cluster.play(backlog, next_task, scratch, advance)

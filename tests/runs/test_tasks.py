@@ -34,9 +34,7 @@ def test_a_small_study_is_spread_over_all_workers():
 
 def test_a_task_whose_time_is_up_hands_back_the_rest():
     (matchup,), steps = plan(Request()).matchups, []
-    receipt, files = play_task(
-        Task(0, matchup, range(5, 99), 0, "games", False, 0, 0), steps.append
-    )
+    receipt, files = play_task(Task(0, matchup, range(5, 99), 0, "games", 0, 0), steps.append)
     assert (receipt.shard.start, receipt.shard.stop, receipt.left) == (5, 6, range(6, 99))
     assert (steps, list(files)) == ([1], ["games"])
 

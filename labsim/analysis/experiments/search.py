@@ -24,6 +24,7 @@ Pulls: TypeAlias = tuple[tuple[int, int], ...]
 Floats: TypeAlias = NDArray[np.float64]
 
 MOST_LEVERS = 6
+LESSENED = 3
 FEWEST_GAMES = 50
 ROUNDS, HOPEFUL_ROUNDS = 16, 10
 """In the hopeful rounds a candidate gets the benefit of the model's doubt."""
@@ -33,7 +34,7 @@ BEAM, POOL = 4, 12
 # What the model expects before any game, as standard deviations in log odds.
 LEVEL, SLOPE, WOBBLE, INTERPLAY = 4.0, 0.25, 0.07, 0.1
 INTERPLAY_REACH = 4.0
-OVERRULING_Z = 2.0
+OVERRULING_Z = 2.5
 """A candidate's own games overrule the model where it strays this far from them."""
 
 
@@ -65,12 +66,7 @@ class Search:
         for round_ in range(ROUNDS):
             best = self._best(wanted, hope=float(round_ < HOPEFUL_ROUNDS))
             unsure = [pulls for pulls in best if self._games(pulls) < self.games]
-            # The model is smooth, and a lever need not be: try each with a step less.
-            unsure = unsure or [
-                less
-                for less in dict.fromkeys(less for pulls in best for less in _lessened(pulls))
-                if less not in self.seen and self.allowed(less)
-            ]
+            unsure += [less for less in self._one_step_less() if less not in unsure]
             if not unsure:
                 return best
             self._measure(unsure)
@@ -84,6 +80,20 @@ class Search:
 
     def _games(self, pulls: Pulls) -> int:
         return self.seen.get(pulls, (0, 0))[1]
+
+    def _one_step_less(self) -> list[Pulls]:
+        """Untried neighbours of the smallest that have played on target.
+
+        The model is smooth, and would not propose them where a lever's effect is a cliff.
+        """
+        on_target = [
+            pulls
+            for pulls, (wins, games) in self.seen.items()
+            if abs(wins / games - self.target) <= self.tolerance + 0.5 / math.sqrt(games)
+        ]
+        smallest = sorted(on_target, key=self.size)[:LESSENED]
+        lessened = dict.fromkeys(less for pulls in smallest for less in _lessened(pulls))
+        return [less for less in lessened if less not in self.seen and self.allowed(less)]
 
     def _probes(self) -> list[Pulls]:
         return [
@@ -109,9 +119,12 @@ class Search:
         rate = 1 / (1 + np.exp(-log_odds))
         ranked = []
         for pulls, p, spread in zip(pool, rate.tolist(), doubt.tolist(), strict=True):
-            low, high = wilson(*self.seen.get(pulls, (0, 0)), z=OVERRULING_Z)
-            p = min(max(p, low), high)
-            slack = hope * spread * p * (1 - p) if self._games(pulls) < self.games else 0.0
+            wins, games = self.seen.get(pulls, (0, 0))
+            low, high = wilson(wins, games, OVERRULING_Z)
+            error = spread * p * (1 - p)
+            if not low <= p <= high:
+                p, error = wins / games, (high - low) / 2 / OVERRULING_Z
+            slack = hope * error if games < self.games else 0.0
             # Rounded, so that the last bits of the arithmetic cannot decide between equals.
             miss = round(abs(p - self.target), 6)
             near = miss <= self.tolerance + slack
