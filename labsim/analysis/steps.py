@@ -8,7 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from labsim.analysis.differences import paired_interval, z_for_all
+from labsim.analysis.differences import z_for_all
+from labsim.analysis.paired import Pairs
 from labsim.runs.stored import StoredRun
 
 SMALL_STEP = 0.05
@@ -24,17 +25,17 @@ SCHEMA = {
 def difficulty_steps(run: StoredRun) -> pl.DataFrame:
     pairs, rows = list(_neighbours(run)), []
     for easier, harder in pairs:
-        both, only_easier, only_harder, neither = cells = _agreement(run, easier, harder)
+        both, only_easier, only_harder, _ = cells = _agreement(run, easier, harder)
         if games := sum(cells):
             rates = both + only_easier, both + only_harder, only_harder - only_easier
-            strict = paired_interval(both, only_easier, only_harder, neither, z_for_all(len(pairs)))
+            flips = Pairs(games, only_easier, only_harder)
             rows.append(
                 (
                     *(harder["matchup"], easier["matchup"]),
                     *(easier["difficulty"], harder["difficulty"], games),
                     *(wins / games for wins in rates),
-                    *paired_interval(both, only_easier, only_harder, neither),
-                    verdict(*strict),
+                    *flips.interval(),
+                    verdict(*flips.interval(z_for_all(len(pairs)))),
                 )
             )
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")

@@ -49,7 +49,7 @@ def headline(whole: Whole) -> str:
             f"{ranked[0].title} (95% interval {best.interval}). {verdict(whole, best)}"
         )
     if best.rate == worst.rate:
-        return f"The {whole.first} wins {best.text} of its games in all {len(ranked):,} matchups."
+        return f"The {whole.first} wins {best.text} of its games in each matchup played."
     return (
         f"The {whole.first} wins between {worst.text} and {best.text} of its games. It does best "
         f"in {ranked[0].title} and worst in {ranked[-1].title}."

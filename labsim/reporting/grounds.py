@@ -93,9 +93,8 @@ def reproduction(run: StoredRun) -> Section:
         ]
         if command
         else [
-            "The run was made from Python, with arguments that cannot be typed as a command. Its "
-            "manifest.json holds every scenario in full and names every policy; the same call "
-            "with the seed below gives the same games."
+            "No command was stored with this run. Its manifest.json holds every scenario in full "
+            "and names every policy; those, with the seed below, give the same games."
         ]
     )
     facts = {

@@ -60,7 +60,9 @@ def test_users_names_fit_and_are_not_mathematics(mixed):
 def test_a_track_draws_the_means_of_wins_and_losses_in_the_sides_colours(full):
     run = labsim.open_run(full)
     means = run.tracks_by_turn(columns="funding")
-    lines = {line.get_color(): line.get_ydata() for line in charts.track(run, "funding").axes[0].lines}
+    lines = {
+        line.get_color(): line.get_ydata() for line in charts.track(run, "funding").axes[0].lines
+    }
     for winner, colour in (("us", colours.FIRST), ("jihadist", colours.SECOND)):
         assert list(lines[colour][:2]) == means.filter(winner=winner)["mean"][:2].to_list()
         assert colour in (TEMPLATES / "style.css").read_text()

@@ -30,7 +30,9 @@ def test_the_whole_interval_must_bear_a_verdict_out(wins, games, expected):
 
 
 def test_a_ladder_in_sentences():
-    run = whole(5000, basic=0.9, coherent=0.5, attractive=0.49, potent=0.05, infectious=0.04, virulent=0)
+    run = whole(
+        5000, basic=0.9, coherent=0.5, attractive=0.49, potent=0.05, infectious=0.04, virulent=0
+    )
     found = dict(findings(run))
     assert "between 0% and 90.0%" in headline(run)
     assert found["Close to even."].endswith("in Let's Roll! at Coherent and Attractive.")

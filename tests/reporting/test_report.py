@@ -112,7 +112,9 @@ def test_workers_write_the_same_report(partial, tmp_path, monkeypatch):
 
 def test_games_that_no_longer_replay_leave_the_rest_of_the_report(one_game, tmp_path):
     manifest = shutil.copytree(one_game / "run", tmp_path / "run") / "manifest.json"
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "seed": 5, "signature": "x"}))
+    manifest.write_text(
+        json.dumps({**json.loads(manifest.read_text()), "seed": 5, "signature": "x"})
+    )
     labsim.report(tmp_path / "run", tmp_path)
     assert "The rules or policies have changed" in text(matchup(tmp_path))
     assert not list(tmp_path.rglob("game-*.html"))
