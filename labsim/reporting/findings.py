@@ -159,7 +159,7 @@ def _steps(whole: Whole) -> Iterator[Finding]:
                 dict.fromkeys(points(sizes[i], decimals).lstrip("+") for i in (0, -1))
             )
             size = f" ({span} point{'' if span == '1' else 's'})" if sized else ""
-            phrases.append((-sum(sizes) if sized else 0, f"{label}{where}{size}"))
+            phrases.append((-sum(sizes) if sized else -len(own), f"{label}{where}{size}"))
         return series(phrase for _, phrase in sorted(phrases, key=lambda pair: pair[0]))
 
     if found := told("harder", sized=True):
