@@ -129,7 +129,7 @@ def test_an_install_plays_the_same_games(
         pip(python, "wheel", sdist, "--no-deps", "--no-cache-dir", cwd=tmp_path, **compiler)
         package, compiler = next(tmp_path.glob("*.whl")), NO_COMPILER
     pip(python, "uninstall", "--yes", "labsim", cwd=tmp_path)
-    pip(python, "install", package, "--no-cache-dir", cwd=tmp_path, **compiler)
+    pip(python, "install", package, "--no-cache-dir", "--no-compile", cwd=tmp_path, **compiler)
 
     labsim = python.with_name("labsim")
     assert f"({engine})" in call(labsim, "--version", cwd=tmp_path)

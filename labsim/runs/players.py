@@ -86,9 +86,9 @@ def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = N
         raise BadInput(f"{source!r} is not a policy; give a labsim.Policy, or one of {FORMS}")
     text, folder = os.fspath(source).strip(), base or Path()
     if text.lower().endswith(".toml") and not re.match(r"[^/\\]{2,}:[^/\\]*=", text):
-        return _from_weights(game, side, folder / Path(text).expanduser())
+        return _from_weights(game, side, folder / os.path.expanduser(text))
     if found := FILE.fullmatch(text):
-        return _from_file(folder / Path(found["where"]).expanduser(), found)
+        return _from_file(folder / os.path.expanduser(found["where"]), found)
     name, _, settings = text.partition(":")
     names = Names(f"{side} policy", {name: name for name in game.policy_names(side)})
     if names.get(name) is None and (found := MODULE.fullmatch(text)):

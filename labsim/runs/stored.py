@@ -36,7 +36,7 @@ class StoredRun:
     """The tables of a run folder, as they were when it was opened."""
 
     def __init__(self, path: str | os.PathLike[str], shards: Sequence[Shard] | None = None) -> None:
-        folder = Path(path).expanduser()
+        folder = Path(os.path.expanduser(path))
         if not (folder / manifest.FILE).exists() and (folder / "run" / manifest.FILE).exists():
             folder /= "run"  # the folder of `labsim balance`
         self.manifest = manifest.read(folder)
