@@ -14,7 +14,7 @@ def has(members: i64, member: i64) -> bool:
 
 def span(low: i64, high: i64) -> i64:
     """The numbers from `low` to `high` inclusive."""
-    return bit(high + 1) - bit(low) if low <= high else 0
+    return bit(high + 1) - bit(low) if low <= high else i64(0)
 
 
 def count(members: i64) -> i64:

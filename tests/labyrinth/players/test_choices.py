@@ -130,3 +130,20 @@ def test_a_jihadist_strategy_gets_more_of_what_it_seeks(name, column):
 def test_a_bad_setting_is_refused(side, text, hint):
     with pytest.raises(labsim.BadInput, match=hint):
         built_in(side, text)
+
+
+class Forgetful(labsim.Heuristic):
+    """Appraises every position from nothing."""
+
+    def choose(self, view, decision):
+        for _, player in view._players.values():
+            player.a.setting[0] = -1
+        return super().choose(view, decision)
+
+
+@pytest.mark.parametrize("scenario", ["anaconda", "mission-accomplished"])
+def test_what_the_heuristic_remembers_changes_no_choice(scenario):
+    games = 60 if _loader.COMPILED else 2
+    for usual, forgetful in (("flowchart", "flowchart"), ("heuristic", Forgetful())):
+        with_memo = tables(scenario, "heuristic", usual, games)["turns"]
+        assert tables(scenario, Forgetful(), forgetful, games)["turns"] == with_memo

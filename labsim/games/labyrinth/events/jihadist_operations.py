@@ -148,7 +148,7 @@ class JihadistVideos(Event):
         for _i in range(self.countries):
             empty = EVERYWHERE & ~state.with_cells & ~game.targets.as_set()
             game.targets.add(game.ask(JIHADIST, SEEK_RECRUITS, empty))
-        roll_recruits(game, state.cells_on_track if _may_recruit(game) else 0)
+        roll_recruits(game, state.cells_on_track if _may_recruit(game) else i64(0))
         state.add_cadres(game.targets.as_set() & ~state.with_cells)  # C17
 
 
@@ -208,7 +208,7 @@ class WmdTheft(Event):
         state = game.state
         country = game.ask(JIHADIST, SEEK_WMD, self.targets(state))
         # Russia's governance is printed, so there is nothing to test.
-        highest: i64 = FAIR if country == RUSSIA else game.success_number(country)
+        highest: i64 = i64(FAIR) if country == RUSSIA else game.success_number(country)
         if not game.succeeds(self.name, country, highest):
             game.remove_cells(JIHADIST, country, 1)
         elif state.wmd_in_box:

@@ -238,4 +238,4 @@ class Wahhabism(Event):
     def occur(self, game: Match, side: Side) -> None:
         game.test(SAUDI_ARABIA)
         governance = game.state.governance(SAUDI_ARABIA)
-        game.state.add_funding(MAX_FUNDING if governance == ISLAMIST else governance)
+        game.state.add_funding(i64(MAX_FUNDING) if governance == ISLAMIST else governance)

@@ -52,7 +52,7 @@ def _shia_targets(game: Match, countries: Countries) -> Countries:
         game.say(f"Flowchart: the Shia-Mix table gives {NAMES[rolled]} (9.4.2.1)")
     game.test(rolled)
     countries = prefer(countries & (state.good | state.fair), state.good)
-    return state.closest(rolled, countries) if countries else 0
+    return state.closest(rolled, countries) if countries else i64(0)
 
 
 def _leaders_exposed(state: State) -> bool:
@@ -174,7 +174,7 @@ class Hambali(Event):
             strike(game, US, self.targets(state), self.cells)
             draw(game, US, self.draws)
         else:
-            barred: i64 = state.islamist if game.rules.solitaire else 0  # S14
+            barred: i64 = state.islamist if game.rules.solitaire else i64(0)  # S14
             plant_plots(game, self.targets(state) & ~barred, ANY_MARKER, self.plots)
 
 

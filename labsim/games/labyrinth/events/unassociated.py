@@ -51,7 +51,7 @@ from labsim.games.labyrinth.rules.terms import (
 @final
 class DanishCartoons(Event):
     def markers(self, state: State) -> i64:
-        return ANY_MARKER if state.islamist else bit(1)
+        return i64(ANY_MARKER) if state.islamist else bit(1)
 
     def lacks_plot_site(self, game: Match) -> bool:
         return no_plot_site(game.state, MUSLIM & ~game.state.islamist, self.markers(game.state))

@@ -19,8 +19,8 @@ class RandomPlayer(Player):
     """Takes each option with equal chance, but never gives up a Cadre."""
 
     def choose(self, game: Match, question: Question, options: i64) -> i64:
-        return DONE if question is REMOVE_CADRE else game.stream(self.side).pick(options)
+        return i64(DONE) if question is REMOVE_CADRE else game.stream(self.side).pick(options)
 
     def choose_card(self, game: Match, question: Question, cards: Pile, may_pass: bool) -> i64:
         index = game.stream(self.side).below(cards.size + 1 if may_pass else cards.size)
-        return cards.at(index) if index < cards.size else NO_CARD
+        return cards.at(index) if index < cards.size else i64(NO_CARD)

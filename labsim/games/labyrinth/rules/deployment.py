@@ -100,7 +100,7 @@ def regime_change_targets(state: State) -> Countries:
         targets |= bit(IRAQ)
     if state.in_effect(LIBYAN_WMD):
         targets |= bit(LIBYA)
-    origins: i64 = able_to_send(state, state.rules.regime_change_troops) if targets else 0
+    origins: i64 = able_to_send(state, state.rules.regime_change_troops) if targets else i64(0)
     if not origins:
         return 0
     # The troops cannot come from the target itself.
@@ -126,7 +126,7 @@ def regime_change(game: Match, country: Country) -> None:
 
 def withdraw_origins(state: State) -> Countries:
     """For a 3-value card (7.3.5)."""
-    return state.regime_change & state.with_troops if state.us_posture() == SOFT else 0
+    return state.regime_change & state.with_troops if state.us_posture() == SOFT else i64(0)
 
 
 def withdraw(game: Match) -> None:
@@ -147,8 +147,8 @@ def _send(
     game.sending_from = origin
     cubes = state.troops_on_track if origin == TRACK else state.cubes[origin]
     if has(state.nato, origin):
-        fewest_beside_nato: i64 = 0 if nato_counts else fewest
-        options: i64 = bit(NO) if cubes >= fewest else 0
+        fewest_beside_nato: i64 = i64(0) if nato_counts else fewest
+        options: i64 = bit(NO) if cubes >= fewest else i64(0)
         if free - NATO_TROOPS >= fewest_beside_nato:
             options |= bit(YES)
         if game.ask_about(US, SEND_NATO, origin, options) == YES:

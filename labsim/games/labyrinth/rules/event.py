@@ -28,7 +28,7 @@ class Event:
         self.ops: i64 = card.ops
         self.enabled = card.event
         self.automatic = card.event and card.like == "us-election"
-        self.marker: i64 = bit(MARKER_IDS.index(card.like)) if card.like in MARKER_IDS else 0
+        self.marker: i64 = bit(MARKER_IDS.index(card.like)) if card.like in MARKER_IDS else i64(0)
         self.lapsing: bool = printed.get("lapsing", False)
         self.removed_by_us: bool = "remove" in printed
         self.removed_by_jihadist: bool = printed.get("remove") == "always"

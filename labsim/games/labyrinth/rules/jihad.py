@@ -89,7 +89,7 @@ def jihad(game: Match, major: bool) -> None:
     state = game.state
     game.targets.clear()
     declared: i64 = 0
-    eligible: i64 = major_jihad_targets(state) if major else 0
+    eligible: i64 = major_jihad_targets(state) if major else i64(0)
     if major:
         game.targets.add(game.ask(JIHADIST, MAJOR_JIHAD_IN, eligible))
         declared = game.targets.as_set()

@@ -204,7 +204,7 @@ class Match:
         self.subject = NOWHERE
         forced = cards.size == (0 if may_pass else 1)
         if forced and not player.hears_forced_choices:
-            answer = cards.at(0) if cards.size else NO_CARD
+            answer = cards.at(0) if cards.size else i64(NO_CARD)
         else:
             answer = player.choose_card(self, question, cards, may_pass)
         self._note(side, question, answer, forced)
@@ -253,7 +253,7 @@ class Match:
         """Test the country, and give the highest Jihadist roll that succeeds there."""
         self.test(country)
         governance = self.state.governance(country)
-        return AUTOMATIC if governance == ISLAMIST else governance
+        return i64(AUTOMATIC) if governance == ISLAMIST else governance
 
     def roll_governance(self, country: Country, alignment: i64) -> None:
         needed = self.rules.fair_test_roll
@@ -263,7 +263,7 @@ class Match:
             self.state.improved |= bit(country)  # C19: any roll that gives Fair
 
     def roll_posture(self, country: Country) -> None:
-        modifier: i64 = self.rules.us_posture_modifier if country == UNITED_STATES else 0
+        modifier: i64 = self.rules.us_posture_modifier if country == UNITED_STATES else i64(0)
         needed = self.rules.hard_posture_roll
         hard = self.roll("Hard posture", country, modifier, needed) >= needed
         self.state.set_posture(country, HARD if hard else SOFT)

@@ -94,7 +94,7 @@ def wmd_in_play(state: State) -> i64:
 
 def markers_for_value(state: State, value: i64) -> i64:
     """What a Plot operation of this value may place (8.5.2, 9.3.2)."""
-    return ANY_MARKER if state.rules.solitaire else span(1, value) | bit(WMD)
+    return i64(ANY_MARKER) if state.rules.solitaire else span(1, value) | bit(WMD)
 
 
 def under_nest(state: State, plot: Plot) -> bool:
@@ -113,7 +113,7 @@ def could_be(state: State, plot: Plot) -> i64:
     """The markers that the US cannot rule out, Available or not."""
     if face_up(state, plot):
         return bit(marker_of(plot))
-    markers: i64 = ANY_MARKER if seen_of(plot) == SEEN_NOTHING else span(1, seen_of(plot))
+    markers: i64 = i64(ANY_MARKER) if seen_of(plot) == SEEN_NOTHING else span(1, seen_of(plot))
     return markers & ~bit(WMD) if under_nest(state, plot) else markers | bit(WMD)
 
 

@@ -37,9 +37,9 @@ def step_countries(state: State, step: i64) -> Countries:
         return bit(UNITED_STATES)
     if step == IN_THE_PHILIPPINES:
         exposed = state.cells(PHILIPPINES) >= state.troops(PHILIPPINES)
-        return bit(PHILIPPINES) if above_low and exposed and state.in_effect(ABU_SAYYAF) else 0
+        return bit(PHILIPPINES) if above_low and exposed and state.in_effect(ABU_SAYYAF) else i64(0)
     if step == AT_TROOPS:
-        return state.with_troops if above_low else 0
+        return state.with_troops if above_low else i64(0)
     if step == AT_US_POSTURE:
         if state.gwot_penalty():
             return 0

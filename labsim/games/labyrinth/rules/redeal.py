@@ -74,7 +74,7 @@ def turn_plots_face_down(state: State, stream: Stream) -> None:
         for i in range(state.plots.size):
             plot = state.plots.at(i)
             if marker_of(plot) == 0:
-                fitting: i64 = ANY_MARKER if face_up(state, plot) else could_be(state, plot)
+                fitting: i64 = i64(ANY_MARKER) if face_up(state, plot) else could_be(state, plot)
                 if tightest < 0 or fitting < markers:
                     tightest = i
                     markers = fitting

@@ -109,7 +109,9 @@ def begin_play(game: Match, side: Side) -> None:
 
 
 def end_play(game: Match) -> None:
-    game.state.cards_played = CARDS_PER_PHASE if game.state.held else game.state.cards_played + 1
+    game.state.cards_played = (
+        i64(CARDS_PER_PHASE) if game.state.held else game.state.cards_played + 1
+    )
     if game.watched:
         game.watcher.end_play(game)
 

@@ -76,8 +76,8 @@ class Opening:
         state = game.state
         deal(
             game,
-            state.hand_size(US) if self.deals_us else 0,
-            state.hand_size(JIHADIST) if self.deals_jihadist else 0,
+            state.hand_size(US) if self.deals_us else i64(0),
+            state.hand_size(JIHADIST) if self.deals_jihadist else i64(0),
         )
 
     def _place_bid_marker(self, game: Match) -> None:

@@ -125,7 +125,7 @@ def _conduct(game: Match, use: i64) -> None:
     if unspent < game.value:
         game.count_use(JIHADIST, use)
     if game.depth == 0:
-        game.use = use if unspent < game.value else RADICALIZATION
+        game.use = use if unspent < game.value else i64(RADICALIZATION)
     check_victory(game, JIHADIST)
     radicalize(game, unspent)
 
@@ -172,7 +172,7 @@ def _recruit(game: Match) -> i64:
         if country == DONE:
             break
         game.test(country)
-        dice: i64 = 1 if game.rules.recruit_chooses_each_die else unspent
+        dice: i64 = i64(1) if game.rules.recruit_chooses_each_die else unspent
         highest = recruit_number(state, country)
         unspent -= dice - recruit_die_by_die(game, country, highest, dice, state.available_cells())
     return unspent

@@ -272,7 +272,9 @@ class State:
         self.besieged &= ~bit(country)
 
     def resources(self, country: Country) -> i64:
-        return RESOURCES[country] + (self.oil_price_spikes if has(OIL_EXPORTERS, country) else 0)
+        return RESOURCES[country] + (
+            self.oil_price_spikes if has(OIL_EXPORTERS, country) else i64(0)
+        )
 
     def total_resources(self, countries: Countries) -> i64:
         total: i64 = 0
@@ -381,7 +383,7 @@ class State:
         return self.sleepers[country] + self.actives[country]
 
     def cell_kinds(self, country: Country) -> i64:
-        kinds: i64 = bit(SADR) if has(self.sadr, country) else 0
+        kinds: i64 = bit(SADR) if has(self.sadr, country) else i64(0)
         if self.actives[country]:
             kinds |= bit(ACTIVE)
         if self.sleepers[country]:

@@ -42,7 +42,7 @@ def possible_origins(game: Match) -> Countries:
 
 
 def _within_biometrics(game: Match, country: Country, biometrics: bool) -> Countries:
-    return game.state.adjacent(country) | bit(country) if biometrics else -1
+    return game.state.adjacent(country) | bit(country) if biometrics else i64(-1)
 
 
 def plan_journeys(
@@ -62,7 +62,7 @@ def plan_journeys(
             return
         reachable = allowed & _within_biometrics(game, origin, biometrics)
         destination = game.ask_about(JIHADIST, TRAVEL_TO, origin, reachable)
-        kinds: i64 = bit(ACTIVE) if uncommitted(game, origin, ACTIVE) else 0
+        kinds: i64 = bit(ACTIVE) if uncommitted(game, origin, ACTIVE) else i64(0)
         # Staying put does something only for an Active cell.
         if uncommitted(game, origin, SLEEPER) and not (kinds and destination == origin):
             kinds |= bit(SLEEPER)
@@ -132,7 +132,7 @@ def make_journeys(game: Match, automatic: bool) -> None:
         destination = game.targets.at(i)
         if origin == NOWHERE:
             continue
-        highest: i64 = AUTOMATIC if automatic else travel_number(game, origin, destination)
+        highest: i64 = i64(AUTOMATIC) if automatic else travel_number(game, origin, destination)
         purpose = "Travel"
         if game.narrating:
             purpose = "Travel in place" if origin == destination else f"Travel from {NAMES[origin]}"

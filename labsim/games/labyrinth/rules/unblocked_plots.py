@@ -82,13 +82,13 @@ def _resolve(game: Match, plot: Plot) -> None:
 
     # 4. Prestige
     if has(state.with_troops, country):
-        state.add_prestige(-state.prestige if wmd else -1)
+        state.add_prestige(-state.prestige if wmd else i64(-1))
     if country == UNITED_STATES:
         game.roll_prestige()
 
     # 5. Governance and Aid
     if has(MUSLIM, country):
-        game.undermine(country, "Plot's damage", 3 if wmd else marker_of(plot))
+        game.undermine(country, "Plot's damage", i64(3) if wmd else marker_of(plot))
 
     if country == ISRAEL:
         state.end_effect(ABBAS)
@@ -100,10 +100,10 @@ def funding_from(state: State, country: Country, marker: i64, backlash: bool) ->
     """The change of Funding, before the track's limits."""
     factor: i64 = 2 if has(state.good, country) else 1
     if backlash:
-        return -MAX_FUNDING if marker == WMD else -factor
+        return i64(-MAX_FUNDING) if marker == WMD else -factor
     if not has(NON_MUSLIM, country):
         return factor
-    return MAX_FUNDING if marker == WMD or country == UNITED_STATES else factor * marker
+    return i64(MAX_FUNDING) if marker == WMD or country == UNITED_STATES else factor * marker
 
 
 def _unsettle_postures(game: Match, country: Country, wmd: bool) -> None:

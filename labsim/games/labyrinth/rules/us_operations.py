@@ -146,7 +146,7 @@ def garrisoned(state: State, country: Country) -> bool:
 
 
 def _under_al_anbar(state: State) -> Countries:
-    return bit(IRAQ) | bit(SYRIA) if state.in_effect(AL_ANBAR) else 0
+    return bit(IRAQ) | bit(SYRIA) if state.in_effect(AL_ANBAR) else i64(0)
 
 
 def disrupt_targets(state: State, value: i64) -> Countries:
@@ -187,7 +187,7 @@ def disrupt(game: Match, value: i64) -> None:
     if affected < cells:
         woken = 0
         for picked in range(affected):
-            kinds: i64 = bit(ACTIVE) if picked - woken < actives else 0
+            kinds: i64 = bit(ACTIVE) if picked - woken < actives else i64(0)
             if woken < sleepers:
                 kinds |= bit(SLEEPER)
             if game.ask_about(US, DISRUPT_CELL, country, kinds) == SLEEPER:

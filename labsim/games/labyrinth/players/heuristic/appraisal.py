@@ -11,10 +11,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, clamp, count, first, has, least, most
+from labsim.games.labyrinth.players.heuristic.memo import AS_IT_IS, Memo
 from labsim.games.labyrinth.players.heuristic.weights import RIPE_WITHIN, Strategy, Weights
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
-    COUNTRY_COUNT,
     LINKS,
     MUSLIM,
     NON_MUSLIM,
@@ -26,7 +26,7 @@ from labsim.games.labyrinth.rules.board import (
     Country,
 )
 from labsim.games.labyrinth.rules.jihad import open_to_jihad
-from labsim.games.labyrinth.rules.markers import FATA
+from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO, FATA, PATRIOT_ACT
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import (
@@ -46,6 +46,7 @@ from labsim.games.labyrinth.rules.terms import (
 )
 
 CARDS_PER_TURN: Final = 17
+HIGH_PRESTIGE: Final = 7
 NEVER: Final = -1e9
 REALS: Final = vec[float]([float(n) for n in [*range(128), *range(-128, 0)]])
 SIXTHS: Final = vec[float]([pips / 6 for pips in range(7)])
@@ -71,8 +72,8 @@ class Appraisal:
         self.hard = True
         self.wmd: i64 = 0
         self.beside_good: i64 = 0
-        self.valued: i64 = 0
-        self.as_it_is = vec[float]([0.0] * COUNTRY_COUNT)
+        self.memo = Memo()
+        self.setting = vec[i64]([-1] * 6)
         self.weighed: i64 = 0
         self.good_stakes = vec[float]([0.0] * 16)
         self.islamist_stakes = vec[float]([0.0] * 16)
@@ -93,6 +94,7 @@ class Appraisal:
         self.occupied = False
         self.cadre = False
         self.size = 0.0
+        self.as_it_is = 0.0
         self.if_good = 0.0
         self.if_islamist = 0.0
 
@@ -102,23 +104,49 @@ class Appraisal:
         per_deck = state.deck.size + state.discard.size + state.us_hand.size + CARDS_PER_TURN // 2
         cards = state.deck.size + (state.rules.decks - state.deck_pass) * per_deck
         deals = cards // CARDS_PER_TURN
-        turns = real(least(deals, 40)) + real(least(state.us_hand.size, 40) + 1) / 9.0
         self.last_turn = deals == 0
-        self.future = turns / (turns + abs(self.w.patience) + 0.01)
-        self.lateness = 1.0 / (1.0 + turns * turns * 0.25)
-        self.good = printed_resources(state.good)
-        self.islamist = printed_resources(state.islamist)
+        # Time is told in ninths of a turn at the very end, and in halves before that.
+        hand = least(state.us_hand.size, 12)
+        ninths = 9 * least(deals, 13) + (hand + 1 if self.last_turn else i64(7 if hand > 4 else 3))
         self.poor_countries = count(state.poor | state.islamist)
         self.hard = state.us_posture() == HARD
         self.support = state.posture_balance() if self.hard else -state.posture_balance()
         self.wmd = wmd_in_play(state)
+        self.memo.forget_changed(state)
+        if self._setting_changed(ninths):
+            self._reconsider(real(ninths) / 9.0)
+
+    def _setting_changed(self, ninths: i64) -> bool:
+        """Whether anything beyond a country itself that bears on its worth is new."""
+        state = self.state
+        flags = (ninths << 8) | most(10, self.poor_countries)
+        flags = 8 * flags + (4 if self.wmd else 0) + (2 if state.arsenal else 0)
+        flags += 1 if state.prestige < HIGH_PRESTIGE else 0
+        events = state.events & (PATRIOT_ACT | FATA | BENAZIR_BHUTTO)
+        changed = self._note(0, (flags << 32) | events) | self._note(1, state.good)
+        changed |= self._note(2, state.islamist) | self._note(5, state.ctr)
+        return (
+            changed | self._note(3, state.adversary) | self._note(4, state.good & state.ally)
+        ) != 0
+
+    def _note(self, index: i64, value: i64) -> i64:
+        before = self.setting[index]
+        self.setting[index] = value
+        return before ^ value
+
+    def _reconsider(self, turns: float) -> None:
+        state = self.state
+        self.future = turns / (turns + abs(self.w.patience) + 0.01)
+        self.lateness = 1.0 / (1.0 + turns * turns * 0.25)
+        self.good = printed_resources(state.good)
+        self.islamist = printed_resources(state.islamist)
         self.beside_good = state.neighbours(state.good & state.ally)
         self.open_to_jihad = open_to_jihad(state) | state.islamist
         self.unguarded = WMD_SOURCES & ~state.ctr
         self.poverty = self.w.poor_country * real(most(0, self.poor_countries - 10))
         self.decoy = self.w.decoy if self.good and state.rules.solitaire else 0.0
-        self.valued = 0
         self.weighed = 0
+        self.memo.forget_all()
 
     # Countries
 
@@ -136,13 +164,14 @@ class Appraisal:
         self.cadre = has(state.cadre, country)
         if has(MUSLIM, country):
             self._weigh_stakes(country)
-        if not has(self.valued, country):
-            self.valued |= bit(country)
-            self.as_it_is[country] = self._worth()
+        if self.memo.holds(country, AS_IT_IS):
+            self.as_it_is = self.memo.recall(country, AS_IT_IS)
+        else:
+            self.as_it_is = self.memo.keep(country, AS_IT_IS, self._worth())
 
     def change(self) -> float:
         """What the sketch is worth beyond the country as it is."""
-        gain = self._worth() - self.as_it_is[self.country]
+        gain = self._worth() - self.as_it_is
         if self.country == self.strategy.focus and not has(self.state.islamist, self.country):
             return gain * self.strategy.focus_factor
         return gain
@@ -225,7 +254,7 @@ class Appraisal:
         sheltered = self.country == PAKISTAN and self.state.in_effect(FATA) and not self.occupied
         if (self.cells or self.cadre) and self._garrisoned() and not sheltered:
             worth += w.hunting_ground + w.hunting_cell * real(least(self.cells, 4))
-            worth += w.hunting_when_low if self.state.prestige < 7 else 0.0
+            worth += w.hunting_when_low if self.state.prestige < HIGH_PRESTIGE else 0.0
         if self.cells and self.governance <= FAIR and has(MUSLIM, self.country):
             worth += w.garrison_at_risk * w.size[RESOURCES[self.country]]
         if self.occupied and self.governance != GOOD:
@@ -346,7 +375,7 @@ class Appraisal:
 
     def chance_of_hard(self, country: Country) -> float:
         rules = self.state.rules
-        modifier: i64 = rules.us_posture_modifier if country == UNITED_STATES else 0
+        modifier: i64 = rules.us_posture_modifier if country == UNITED_STATES else i64(0)
         return chance_at_least(rules.hard_posture_roll - modifier)
 
     def posture_roll(self, country: Country) -> float:

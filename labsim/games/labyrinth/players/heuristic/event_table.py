@@ -190,7 +190,7 @@ def _invasion(a: Appraisal, event: Event, side: Side) -> float:
 
 def _wahhabism(a: Appraisal, event: Event, side: Side) -> float:
     governance = a.state.governance(SAUDI_ARABIA)
-    return a.funding(MAX_FUNDING if governance == ISLAMIST else governance)
+    return a.funding(i64(MAX_FUNDING) if governance == ISLAMIST else governance)
 
 
 def _hizb_ut_tahrir(a: Appraisal, event: Event, side: Side) -> float:

@@ -268,7 +268,7 @@ class JihadistHeuristic(Planner):
         """One where a Disrupt would earn Prestige, and recruiting is hard."""
         state = game.state
         bait = options & state.with_troops & state.good & ~state.with_cells
-        return first(bait) if bait and garrisoned(state, first(bait)) else DONE
+        return first(bait) if bait and garrisoned(state, first(bait)) else i64(DONE)
 
     def _one_site(self, game: Match, use: i64, options: Countries) -> Country:
         if game.targets.size and has(options, game.targets.top()):
@@ -292,7 +292,7 @@ class JihadistHeuristic(Planner):
         self.targets.copy_from(game.targets)
         self.target = first(options)
         gain = self._best_die(use, options & EVERYWHERE, game.value)
-        return DONE if gain <= 0.0 and has(options, DONE) else self.target
+        return i64(DONE) if gain <= 0.0 and has(options, DONE) else self.target
 
     def _next_journey(self, game: Match, question: Question, options: Countries) -> Country:
         self.survey(game)
@@ -316,7 +316,7 @@ class JihadistHeuristic(Planner):
         gain = self._best_journey(origins, destinations, sure)
         if question is q.TRAVEL_TO:
             return self.target
-        return DONE if gain <= 0.0 and has(options, DONE) else self.origin
+        return i64(DONE) if gain <= 0.0 and has(options, DONE) else self.origin
 
 
 def _worth_a_journey(state: State) -> Countries:

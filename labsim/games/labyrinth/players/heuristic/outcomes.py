@@ -14,6 +14,12 @@ from labsim.games.labyrinth.players.heuristic.appraisal import (
     chance_of,
     real,
 )
+from labsim.games.labyrinth.players.heuristic.memo import (
+    CELLS_ARRIVING,
+    CELLS_LEAVING,
+    TROOPS_MOVED,
+    WAR_OF_IDEAS_ROLLED,
+)
 from labsim.games.labyrinth.rules.board import (
     MUSLIM,
     POSTURE_BOXES,
@@ -71,18 +77,27 @@ def cells_arriving(a: Appraisal, country: Country, cells: i64) -> float:
     """Without the change in the total on the map."""
     if cells <= 0:
         return 0.0
+    slot = CELLS_ARRIVING + least(cells, 8)
+    if a.memo.holds(country, slot):
+        return a.memo.recall(country, slot)
     a.look(country)
-    a.cells += cells
-    return _tested_change(a)
+    a.cells += least(cells, 8)
+    if has(POSTURE_BOXES, country) and a.agreement(country) == 0:
+        return _tested_change(a)  # It depends on World Posture, which the memo does not follow.
+    return a.memo.keep(country, slot, _tested_change(a))
 
 
 def cells_leaving(a: Appraisal, country: Country, cells: i64, leaves_cadre: bool) -> float:
     """Without the change in the total on the map."""
+    cells = least(cells, 5)
+    slot = CELLS_LEAVING + 2 * cells + (1 if leaves_cadre else 0)
+    if a.memo.holds(country, slot):
+        return a.memo.recall(country, slot)
     a.look(country)
     a.cells = most(0, a.cells - cells)
     a.actives = most(0, a.actives - cells)
     a.cadre = a.cadre or leaves_cadre
-    return a.change()
+    return a.memo.keep(country, slot, a.change())
 
 
 def cells_placed(a: Appraisal, country: Country, cells: i64) -> float:
@@ -98,9 +113,13 @@ def cells_removed(a: Appraisal, country: Country, cells: i64) -> float:
 def troops_moved(a: Appraisal, country: Country, troops: i64) -> float:
     if country == TRACK:
         return a.troops_on_track(troops)
+    slot = TROOPS_MOVED + troops
+    usual = -8 <= troops <= 8
+    if usual and a.memo.holds(country, slot):
+        return a.memo.recall(country, slot)
     a.look(country)
     a.troops += troops
-    return a.change()
+    return a.memo.keep(country, slot, a.change()) if usual else a.change()
 
 
 def aid_added(a: Appraisal, country: Country, markers: i64) -> float:
@@ -146,7 +165,7 @@ def worsened(a: Appraisal, country: Country, levels: i64, aid_lost: i64) -> floa
 def shifted(a: Appraisal, country: Country, boxes: i64) -> float:
     """Toward Adversary."""
     now = a.state.alignment(country)
-    then = clamp((NEUTRAL if now == UNMARKED else now) + boxes, ALLY, ADVERSARY)
+    then = clamp((i64(NEUTRAL) if now == UNMARKED else now) + boxes, ALLY, ADVERSARY)
     return becoming(a, country, UNMARKED, then)
 
 
@@ -244,6 +263,14 @@ def disrupted(a: Appraisal, country: Country) -> float:
 
 def war_of_ideas_rolled(a: Appraisal, country: Country, value: i64, modifier: i64) -> float:
     """In a Muslim country, with this modifier beside the country's own."""
+    modifier = clamp(modifier, -4, 4)
+    slot = WAR_OF_IDEAS_ROLLED + 2 * (modifier + 4) + (1 if value >= POOR else 0)
+    if a.memo.holds(country, slot):
+        return a.memo.recall(country, slot)
+    return a.memo.keep(country, slot, _war_of_ideas(a, country, value, modifier))
+
+
+def _war_of_ideas(a: Appraisal, country: Country, value: i64, modifier: i64) -> float:
     rules = a.state.rules
     a.look(country)
     modifier += rules.aid_modifier * a.aid
@@ -317,7 +344,7 @@ def jihad_rolled(a: Appraisal, country: Country, dice: i64, major: bool) -> floa
         a.look(country)
         if a.governance == UNMARKED:
             a.governance = POOR
-        lost: i64 = dice - hits if state.rules.jihad_loses_cells else 0
+        lost: i64 = dice - hits if state.rules.jihad_loses_cells else i64(0)
         a.actives = (a.cells if major else most(a.actives, dice)) - lost
         a.cells -= lost
         outcome = a.scarcity(-lost)

@@ -289,7 +289,7 @@ class Planner(Player):
         """NOWHERE if the plan has none on offer."""
         plan = self.plan
         fits = self.has_plan(game) and plan.use == use and has(options, plan.target)
-        return plan.target if fits else NOWHERE
+        return plan.target if fits else i64(NOWHERE)
 
     # Answers
 
@@ -325,7 +325,7 @@ class Planner(Player):
         if question is q.CARD or question is q.EXTRA_CARD:
             self.plan_hand(game, cards)
             # An extra card is worth the haste only if it does better than it would later.
-            return NO_CARD if may_pass and self.plan.score < 0.0 else self.plan.card
+            return i64(NO_CARD) if may_pass and self.plan.score < 0.0 else self.plan.card
         self.survey(game)
         best: i64 = NO_CARD
         best_score = 0.0 if may_pass else NEVER

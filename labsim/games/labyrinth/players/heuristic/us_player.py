@@ -179,7 +179,9 @@ class UsHeuristic(Planner):
         while hosts:
             host = first(hosts)
             hosts &= hosts - 1
-            wanted: i64 = 0 if host == TRACK else self._needed(state, host) - state.troops(host)
+            wanted: i64 = (
+                i64(0) if host == TRACK else self._needed(state, host) - state.troops(host)
+            )
             if ranking and host != TRACK and wanted <= 0:
                 continue
             arriving: i64 = 0
@@ -196,7 +198,7 @@ class UsHeuristic(Planner):
                     arrival = troops_moved(a, host, troops)
                 score = arrival + troops_moved(a, origin, -troops)
                 if ranking:
-                    needed: i64 = 1 if host == TRACK else state.governance(host)
+                    needed: i64 = i64(1) if host == TRACK else state.governance(host)
                     self.consider(needed, DEPLOY, host, score + self.w.deploy)
                 if score > best:
                     best = score
@@ -309,7 +311,7 @@ class UsHeuristic(Planner):
             self._invasion(state, subject, options)
             return self.origin
         if game.operation == WITHDRAW:
-            return TRACK if question is q.DEPLOY_TO else last(options)
+            return i64(TRACK) if question is q.DEPLOY_TO else last(options)
         if question is q.TROOPS and (game.operation == REGIME_CHANGE):
             self._invasion(state, subject, bit(game.sending_from))
             return clamp(self.troops, first(options), last(options))
@@ -330,14 +332,16 @@ class UsHeuristic(Planner):
 
     def _last_card(self, game: Match) -> i64:
         if self.has_plan(game):
-            return self.plan.use if self.plan.use in (HOLD, DISCARD) else PLAY
+            return self.plan.use if self.plan.use in (HOLD, DISCARD) else i64(PLAY)
         self.plan_hand(game, game.state.us_hand)
         w = self.w
         event = game.events[game.card]
         hostile = triggers(game, event, US)
         # Take out what only decides the order of cards.
         playing = self.plan.score + w.keep[event.ops]
-        if event.enabled and not event.playable(game, event.side if event.side == JIHADIST else US):
+        if event.enabled and not event.playable(
+            game, event.side if event.side == JIHADIST else i64(US)
+        ):
             playing += (-w.dump if hostile else w.wait) * real(event.ops)
         discarding = self.trigger_score(game, event) if event.automatic else 0.0
         holding = w.hold * real(event.ops)

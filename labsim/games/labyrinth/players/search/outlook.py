@@ -96,9 +96,11 @@ class Signs:
         deals = cards // (state.hand_size(US) + state.hand_size(JIHADIST))
         for left in range(i64(DEALS_TOLD_APART)):
             self.flag(deals <= left)
-        held = game.events[state.us_hand.at(0) if state.us_hand.size > state.hand_size(US) else 0]
+        held = game.events[
+            state.us_hand.at(0) if state.us_hand.size > state.hand_size(US) else i64(0)
+        ]
         self.add(held.ops)
-        self.add(held.ops if held.side == JIHADIST else 0)
+        self.add(held.ops if held.side == JIHADIST else i64(0))
 
     def _read_tracks(self, state: State) -> None:
         rules = state.rules
@@ -153,9 +155,11 @@ class Signs:
                 * (2 if has(state.fair, country) else 1)
             )
             aided += promise * least(state.aid[country], 2)
-            tutored += promise if has(beside_good, country) else 0
+            tutored += promise if has(beside_good, country) else i64(0)
             stuck += (
-                size if has(state.regime_change, country) and surplus(state, country) < 0 else 0
+                size
+                if has(state.regime_change, country) and surplus(state, country) < 0
+                else i64(0)
             )
         self.add(self.by_standing[0])
         self.add(self.by_standing[GOOD * 4 + ALLY])
@@ -199,11 +203,13 @@ class Signs:
             elif has(state.good, country):
                 in_good += resources * (1 + least(cells, 3))
             else:
-                in_fair += resources * (1 + least(cells, 3)) if has(state.fair, country) else 0
+                in_fair += resources * (1 + least(cells, 3)) if has(state.fair, country) else i64(0)
                 short = most(0, cells_short(state, country))
                 if short < 4 and has(open_to_jihad(state), country):
                     self.by_shortfall[short] += resources * (2 if has(state.poor, country) else 1)
-                    ripe_besieged += resources * (4 - short) if has(state.besieged, country) else 0
+                    ripe_besieged += (
+                        resources * (4 - short) if has(state.besieged, country) else i64(0)
+                    )
         for total in (in_good, in_fair, in_islamist, abroad, among_troops, hunting, exposed):
             self.add(total)
         for total in self.by_shortfall:
@@ -217,7 +223,7 @@ class Signs:
         self.add(state.total_resources(state.neighbours(state.with_cells) & state.good))
         self.add(least(state.cells(UNITED_STATES), 3))
         self.add(least(state.cells(UNITED_STATES), 3) * least(wmd_in_play(state), 2))
-        self.add(clamp(cells_short(state, PAKISTAN), 0, 5) if state.arsenal else 5)
+        self.add(clamp(cells_short(state, PAKISTAN), 0, 5) if state.arsenal else i64(5))
         self.add(count(state.with_cells & WMD_SOURCES & ~state.ctr))
 
 

@@ -1,0 +1,74 @@
+"""Appraisals of countries that still hold. Few countries change from one play to the next."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, first, has
+from labsim.engine.fast.pile import fill, zeros
+from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, Countries, Country
+from labsim.games.labyrinth.rules.state import State
+
+SLOTS: Final = 63
+
+# What is remembered of a country: the first slot of each kind of appraisal
+AS_IT_IS: Final = 0
+CELLS_LEAVING: Final = 1
+CELLS_ARRIVING: Final = 13
+TROOPS_MOVED: Final = 30
+"""Its middle slot, since troops go both ways."""
+WAR_OF_IDEAS_ROLLED: Final = 42
+
+
+@final
+class Memo:
+    def __init__(self) -> None:
+        self.known = zeros(COUNTRY_COUNT)
+        """For each country, a bit set of its slots that are filled."""
+        self.values = vec[float]([0.0] * (COUNTRY_COUNT * SLOTS))
+        self.pieces = zeros(COUNTRY_COUNT)
+        self.occupied: i64 = 0
+        self.markers = zeros(8)
+
+    def holds(self, country: Country, slot: i64) -> bool:
+        return has(self.known[country], slot)
+
+    def recall(self, country: Country, slot: i64) -> float:
+        return self.values[country * SLOTS + slot]
+
+    def keep(self, country: Country, slot: i64, value: float) -> float:
+        self.known[country] |= bit(slot)
+        self.values[country * SLOTS + slot] = value
+        return value
+
+    def forget_all(self) -> None:
+        fill(self.known, 0)
+
+    def forget_changed(self, state: State) -> None:
+        """The countries that differ from the last call."""
+        changed = self._moved(0, state.fair) | self._moved(1, state.poor)
+        changed |= self._moved(2, state.ally) | self._moved(3, state.besieged)
+        changed |= self._moved(4, state.regime_change) | self._moved(5, state.cadre)
+        changed |= self._moved(6, state.nato) | self._moved(7, state.sadr)
+        occupied = state.with_cells | state.with_troops | state.with_aid
+        countries = occupied | self.occupied
+        self.occupied = occupied
+        while countries:
+            country = first(countries)
+            countries &= countries - 1
+            pieces = state.sleepers[country] | (state.actives[country] << 8)
+            pieces |= (state.cubes[country] << 16) | (state.aid[country] << 24)
+            if pieces != self.pieces[country]:
+                self.pieces[country] = pieces
+                changed |= bit(country)
+        while changed:
+            self.known[first(changed)] = 0
+            changed &= changed - 1
+
+    def _moved(self, index: i64, countries: Countries) -> Countries:
+        before = self.markers[index]
+        self.markers[index] = countries
+        return before ^ countries
