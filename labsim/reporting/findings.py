@@ -91,7 +91,7 @@ def _balance(whole: Whole) -> Iterator[Finding]:
     for side, ahead in ((first, True), (whole.second, False)):
         if names := [n for n in by["lopsided"] if (rates[n.matchup].rate > 0.5) == ahead]:
             share = f"over {percent(1 - LOPSIDED)}" if ahead else f"under {percent(LOPSIDED)}"
-            told = f"The {first} wins {share} of its games in {_places(whole, names)}."
+            told = f"The {first} wins clearly {share} of its games in {_places(whole, names)}."
             yield f"Lopsided for the {side}.", told
     if by["open"]:
         told = f"More games are needed to say which side is ahead in {_places(whole, by['open'])}."
