@@ -308,13 +308,13 @@ def _scenario_name(game: Game, source: ScenarioLike, base: Path | None) -> str:
     return name if same else f"{name}-changed"
 
 
-def variant_name(changes: Mapping[str, Any]) -> str:
+def variant_name(changes: Mapping[str, Any], longest: int = 60) -> str:
     """Results of a changed scenario must not pass for those of the printed one."""
     shown = [
         f"{key}={as_typed(value)}" for key, value in flatten(changes) if slug(key) not in NO_CHANGE
     ]
     name = ",".join(sorted(shown)) or BASE_VARIANT
-    return name if len(name) <= 60 else f"{len(shown)}-changes"
+    return name if len(name) <= longest else f"{len(shown)}-changes"
 
 
 def unused_name(name: str, taken: Mapping[str, Any]) -> str:

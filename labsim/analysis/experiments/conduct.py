@@ -67,4 +67,4 @@ def _ready(study: Study, command: str | None) -> Study:
 
 def _warn(messages: list[str]) -> None:
     for message in messages:
-        warnings.warn(message, stacklevel=5)
+        warnings.warn(message, stacklevel=6)

@@ -31,6 +31,9 @@ from labsim.runs.study import (
 )
 from labsim.runs.workers import Workers
 
+LONGEST_VARIANT = 200
+"""An experiment has many variants, and a count of their changes would not tell them apart."""
+
 
 @dataclass(frozen=True)
 class Change:
@@ -44,10 +47,14 @@ class Change:
         return {**self.keys, **{side: player.name for side, player in self.players.items()}}
 
     def applied_to(self, recipe: Recipe) -> Matchup:
-        variants = recipe.variant, variant_name(self.keys)
+        earlier = tidy_keys(recipe.game, recipe.changes)
+        changes = merged(earlier, self.keys)
+        variants = [recipe.variant, variant_name(self.keys, LONGEST_VARIANT)]
+        if earlier.keys() & self.keys.keys() and recipe.variant == variant_name(recipe.changes):
+            variants = [variant_name(changes, LONGEST_VARIANT)]  # not `prestige=4,prestige=5`
         return dataclasses.replace(
             recipe,
-            changes=merged(tidy_keys(recipe.game, recipe.changes), self.keys),
+            changes=changes,
             players={**recipe.players, **self.players},
             variant=",".join(name for name in variants if name != BASE_VARIANT) or BASE_VARIANT,
         ).matchup()

@@ -17,7 +17,7 @@ from labsim.analysis.precision import games_for, play_rates, wins
 from labsim.engine.errors import BadInput
 from labsim.engine.levers import Lever, Step
 from labsim.engine.names import Names
-from labsim.engine.values import Kind, Share, Whole
+from labsim.engine.values import Kind, Share, Whole, key_name
 from labsim.runs.inputs import MAX_SEED, as_typed, count, listed
 from labsim.runs.progress import notify, progress_bar
 from labsim.runs.runner import Rounds, play_matchups
@@ -67,6 +67,10 @@ class Rebalance(Design):
             raise BadInput(f"{error} (or give a key with its values, as prestige=4..9)") from None
         own: dict[str, list[Any]] = {}
         for typed, values in keyed_values([e for e in asked if e not in named]).items():
+            if key_name(typed) in self.game.sides:
+                raise BadInput(
+                    f"{typed}: a lever is a scenario key; `labsim sweep` varies policies"
+                )
             for given in values:
                 changes = tidy_keys(self.game, {typed: given})
                 if len(changes) != 1:

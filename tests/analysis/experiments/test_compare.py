@@ -74,6 +74,11 @@ def test_b_overrides_another_spelling_of_a_key_that_is_set(tmp_path):
     assert [run.scenario(m)["countries"]["united-kingdom"]["sleepers"] for m in (0, 1)] == [1, 2]
 
 
+def test_b_is_named_as_a_plain_run_of_it_would_be():
+    (row,) = compare(WON, set={"prestige": 4, "funding": 2}, vs={"prestige": 5}, games=1)
+    assert row["b"].endswith("/funding=2,prestige=5")
+
+
 def test_each_dict_of_a_list_is_compared_in_each_matchup():
     rows = compare([WON, LOST], vs=[{"prestige": 2}, {"decks": 2}], games=1)
     assert [(row["a"].split("/")[0], row["changes"]) for row in rows] == [
