@@ -68,7 +68,6 @@ def tournament(
     with keeping_stdout_clean():
         result = labsim.tournament(
             scenario,
-            precision=precision,
             jobs=jobs,
             scheduler=scheduler,
             progress=not quiet,
