@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.runs.support import assert_same_tables
 from tests.sizes import size
 
 ROOT = Path(__file__).parents[1]
@@ -121,8 +122,6 @@ def reference(source, tmp_path_factory):
 def test_an_install_plays_the_same_games(
     python, route, engine, sdist, repository, reference, tmp_path
 ):
-    from tests.runs.support import assert_same_tables
-
     compiler = NO_COMPILER if engine == "interpreted" else {}
     package = f"git+{repository.as_uri()}" if route == "git" else sdist
     if route == "wheel":

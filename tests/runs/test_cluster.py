@@ -14,6 +14,10 @@ import pytest
 import labsim
 from labsim._loader import ROOT
 from labsim.runs import cluster
+from labsim.runs.runner import play_matchups
+from labsim.runs.study import Request, only_matchup
+from labsim.runs.workers import Workers
+from tests.cli.test_commands import cli
 from tests.runs.support import Dice, assert_same_tables, command, quick, wait_until
 
 distributed = pytest.importorskip("distributed")
@@ -134,6 +138,33 @@ def test_a_cluster_gives_the_tables_of_one_process(dask, tmp_path):
     assert dask.client.status == "running"
 
 
+def test_experiments_and_training_find_the_same_on_a_cluster(dask):
+    small = {"generations": 1, "population": 4, "games": 1, "test_games": 1}
+    far, near = (
+        [
+            labsim.cards(card="fata", us="random", games=12, **where).to_dicts(),
+            labsim.tournament(us="random", jihadist="random", games=3, **where).matrix.rows(),
+            labsim.train(**small, **where).weights,
+        ]
+        for where in ({"scheduler": dask.address}, {"jobs": 1})
+    )
+    assert far == near
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("run", "balance", "cards lets-roll", "rebalance lets-roll", "tournament"),
+        *("compare lets-roll --vs prestige=5", "sweep lets-roll --vary prestige=5,6"),
+        "train --out weights.toml",
+    ],
+)
+def test_every_command_that_shares_out_games_takes_a_scheduler(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "such as tcp://host:8786" in cli(f"{line} --scheduler ''", status=2).stderr
+    assert not any(tmp_path.iterdir())
+
+
 def test_a_policy_travels_with_its_modules_as_they_now_are(dask, policies):
     def run(out, *words):
         us = "--us", "mine.py:Mine", "--us", "mine:Mine"
@@ -150,10 +181,6 @@ def test_a_policy_travels_with_its_modules_as_they_now_are(dask, policies):
 
 
 def test_a_policys_files_need_not_be_on_any_disk_of_the_workers(dask, policies):
-    from labsim.runs.runner import play_matchups
-    from labsim.runs.study import Request, only_matchup
-    from labsim.runs.workers import Workers
-
     matchup = only_matchup(Request(policies={"us": f"{policies / 'mine.py'}:Mine"}))
     with Workers(1) as workers:
         (local,) = play_matchups(workers, [matchup], range(3), seed=0)
