@@ -14,9 +14,11 @@ Array: TypeAlias = NDArray[np.float64]
 POINTS = 400 / math.log(10)
 """Elo's scale: 400 points more mean odds ten times as good."""
 ANCHOR = 1500.0
-MOST_STEPS = 200
+MOST_STEPS = 100
 LONGEST_STEP = 2.0
-CLOSE_ENOUGH = 1e-9
+CLOSE_ENOUGH = 1e-7
+RIDGE = 1e-6
+"""Keeps Newton's steps defined. It does not move the point that they lead to."""
 
 
 def drawn_games(rows: int, columns: int) -> float:
@@ -30,23 +32,25 @@ def drawn_games(rows: int, columns: int) -> float:
 def strengths(wins: Array, losses: Array, anchor: int) -> tuple[Array, Array]:
     """The likeliest `a` and `b` where row i beats column j at log odds `a[i] - b[j]`.
 
-    Only differences can be known, so `b[anchor]` is 0.
+    Only differences can be known, so `b[anchor]` is 0. A stack of matrices is fitted at once.
     """
-    rows, columns = wins.shape
-    both = np.zeros(rows + columns)
-    free = np.arange(rows + columns) != rows + anchor
+    *stack, rows, columns = wins.shape
+    design = np.hstack([np.repeat(np.eye(rows), columns, 0), -np.tile(np.eye(columns), (rows, 1))])
+    free = np.flatnonzero(np.arange(rows + columns) != rows + anchor)
+    both = np.zeros((*stack, rows + columns))
     for _ in range(MOST_STEPS):
-        odds = both[:rows, None] - both[None, rows:]
+        odds = both[..., :rows, None] - both[..., None, rows:]
         win, lose = expit(odds), expit(-odds)
         surprise, weight = wins * lose - losses * win, (wins + losses) * win * lose
-        slope = np.concatenate([surprise.sum(1), -surprise.sum(0)])
-        curve = np.block([[np.diag(weight.sum(1)), -weight], [-weight.T, np.diag(weight.sum(0))]])
-        step = np.linalg.lstsq(curve[np.ix_(free, free)], slope[free])[0]
-        longest = np.abs(step).max()
-        both[free] += step / max(1.0, longest / LONGEST_STEP)
-        if longest < CLOSE_ENOUGH:
+        slope = surprise.reshape(*stack, -1) @ design
+        curve = np.eye(rows + columns) * (weight.reshape(*stack, -1) @ design**2 + RIDGE)[..., None]
+        curve[..., :rows, rows:], curve[..., rows:, :rows] = -weight, -weight.swapaxes(-1, -2)
+        step = np.linalg.solve(curve[..., free[:, None], free], slope[..., free, None])[..., 0]
+        longest = np.abs(step).max(-1, keepdims=True)
+        both[..., free] += step / np.maximum(1.0, longest / LONGEST_STEP)
+        if longest.max() < CLOSE_ENOUGH:
             break
-    return both[:rows], both[rows:]
+    return both[..., :rows], both[..., rows:]
 
 
 def rating(strength: Array) -> Array:

@@ -60,9 +60,9 @@ def standings(
     )
 
     def rated(wins: Array, losses: Array) -> Array:
-        return rating(np.concatenate(strengths(wins, losses, anchor)))
+        return rating(np.concatenate(strengths(wins, losses, anchor), axis=-1))
 
-    ratings = np.array([rated(*again) for again in zip(wins_again, losses_again, strict=True)])
+    ratings = rated(wins_again, losses_again)
     shares = np.hstack(equilibria(wins_again / (wins_again + losses_again))[:2])
     rates = won / played
     (row_mix,), (column_mix,), (value,) = equilibria(rates[None])

@@ -136,14 +136,17 @@ def _print_ratings(ratings: Rows, names: dict[str, str]) -> None:
             "95% interval": "by definition"
             if row["rating_low"] == row["rating_high"]
             else f"{row['rating_low']:.0f} to {row['rating_high']:.0f}",
-            "share of mix": f"{row['share']:.0%}",
+            "share": f"{row['share']:.0%}",
             "resampled": f"{row['share_low']:.0%} to {row['share_high']:>4.0%}",
             "in mix": f"{row['in_mix']:.0%}",
             "wins against mix": f"{row['against_mix']:.1%}",
         }
         for row in ranked
     ]
-    print_table(table, right=list(table[0])[2:])
+    figures = list(table[0])[2:]
+    for block, gap in ((figures[:2], "\n"), (figures[2:], "")):
+        print_table([{key: row[key] for key in ("side", "policy", *block)} for row in table], block)
+        print(end=gap)
 
 
 def _print_poor_fit(cells: Rows, first: str, second: str) -> None:

@@ -68,7 +68,7 @@ def test_copies_of_an_opponent_that_share_all_luck_add_no_certainty():
 def test_rating_intervals_cover_the_truth(shared):
     rng, truth = np.random.default_rng(5), rating(np.concatenate([ROWS, COLUMNS]))
     covered = []
-    for trial in range(size(20, 400)):
+    for trial in range(size(20, 1000)):
         wins, games = play(RATES, 300, rng, shared)
         found, _ = standings(wins, games, anchor=0, seed=trial, resamples=size(100, 1000))
         covered.append(np.delete((found.rating_low <= truth) & (truth <= found.rating_high), 3))
