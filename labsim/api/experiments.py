@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -168,7 +169,7 @@ def run_experiment(
         from labsim.reporting.charts import sweep as charts
 
         chart = charts.check_file(chart)
-    folder = temporary_folder() if out is None else Path(out).expanduser()
+    folder = temporary_folder() if out is None else Path(os.path.expanduser(out))
     with Workers(jobs, scheduler) as workers:
         run = conduct(
             planned,

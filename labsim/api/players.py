@@ -104,7 +104,7 @@ def train(
     )
     test_ids = range(whole_number("test_games", test_games, 1, MOST_GAMES))
     tuning = _tuning(matchups, side, from_scratch)
-    path = None if out is None else Path(out).expanduser()
+    path = None if out is None else Path(os.path.expanduser(out))
     _other_sections(game, side, path, tuning.section)
 
     total = regimen.total_games(len(matchups)) + 2 * len(matchups) * len(test_ids)

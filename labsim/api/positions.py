@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -84,7 +85,7 @@ def replay(
 
     account = as_run(run).replay(game_id, matchup)
     if save is not None:
-        _save(account, account.plays if at is None else at, Path(save).expanduser())
+        _save(account, account.plays if at is None else at, Path(os.path.expanduser(save)))
     return account if at is None else Position(account.position(at))
 
 

@@ -76,7 +76,7 @@ def simulate(
         log=log,
     )
     planned, command = check_request(asked), command_line("run", asked)
-    folder = temporary_folder() if out is None else Path(out).expanduser()
+    folder = temporary_folder() if out is None else Path(os.path.expanduser(out))
     with Workers(jobs, scheduler) as workers:
         return conduct(
             planned, folder, workers, command=command, progress=progress, temporary=out is None
@@ -120,7 +120,7 @@ def balance(
         log=log,
     )
     planned, command = check_request(asked, BALANCE), command_line("balance", asked)
-    folder = BALANCE_OUT if out is None else Path(out).expanduser()
+    folder = BALANCE_OUT if out is None else Path(os.path.expanduser(out))
     _check_report_folder(folder)
     with Workers(jobs, scheduler) as workers:
         try:
@@ -147,7 +147,7 @@ def report(run: Run | PathLike, out: PathLike, *, jobs: int | None = None) -> Pa
     """Write a run's report into the folder `out`. Gives the path of its index page."""
     from labsim.reporting import write_report
 
-    run, folder = as_run(run), Path(out).expanduser()
+    run, folder = as_run(run), Path(os.path.expanduser(out))
     job_count(jobs)
     _check_report_folder(folder)
     make_folder(folder)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -72,7 +73,7 @@ def tournament(
     )
     study = _plan(asked, kept=out is not None)
     command = command_line("tournament", asked)
-    folder = temporary_folder() if out is None else Path(out).expanduser()
+    folder = temporary_folder() if out is None else Path(os.path.expanduser(out))
     with (
         Workers(jobs, scheduler) as workers,
         open_rounds(

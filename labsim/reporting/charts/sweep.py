@@ -148,7 +148,7 @@ def _values(lines: Mapping[str, Rows], key: str) -> dict[str, Any]:
 
 def check_file(file: str | os.PathLike[str]) -> Path:
     """Refuse before the games are played, not after."""
-    path = Path(file).expanduser()
+    path = Path(os.path.expanduser(file))
     if path.suffix.lower() not in FORMATS:
         raise BadInput(f"chart: {path} must end in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}")
     folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
