@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, Final
 
 import numpy as np
@@ -15,7 +14,7 @@ from labsim.engine.game import Answers, Batch, Log, Scenario, Table
 from labsim.engine.policy import Outcome, Policy
 from labsim.games.labyrinth.columns import COLUMNS, ENDINGS
 from labsim.games.labyrinth.files.describe import changes
-from labsim.games.labyrinth.files.position import write_position
+from labsim.games.labyrinth.files.position import PositionWriter
 from labsim.games.labyrinth.logs.narrator import Narrator
 from labsim.games.labyrinth.logs.recorder import Recorder
 from labsim.games.labyrinth.logs.scribe import Scribe
@@ -98,7 +97,7 @@ def narrate(
     if answers is not None:
         seating.tape.load(answers)
     game = seating.match(*(seating.player(side, policies[side]) for side in (US, JIHADIST)))
-    narrator = Narrator(partial(write_position, scenario=scenario), changes)
+    narrator = Narrator(PositionWriter(scenario), changes)
     game.watch(narrator, True)
     recorder = Recorder(game, seating.opening, False, False)
     recorder.play(seating.key, game_id)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Any, Final
 
@@ -60,6 +61,12 @@ def build_deck(changes: Mapping[str, Mapping[str, Any]]) -> dict[int, Card]:
     Printed cards keep their numbers, and fewer copies drop the highest. Further copies and new
     cards are numbered from 121, in the order of their ids.
     """
+    return dict(_build_deck(json.dumps(changes, sort_keys=True)))
+
+
+@lru_cache(maxsize=16)
+def _build_deck(changes_as_json: str) -> dict[int, Card]:
+    changes = json.loads(changes_as_json)
     deck: dict[int, Card] = {}
     spare = PRINTED_CARDS + 1
     for card_id in sorted(CARDS.keys() | changes.keys()):

@@ -8,7 +8,14 @@ from typing import Any, Final
 from labsim.engine.fast.bits import bit, each, has
 from labsim.engine.game import Scenario
 from labsim.games.labyrinth.data import CARDS
-from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS, MUSLIM, UNITED_STATES, named
+from labsim.games.labyrinth.rules.board import (
+    COUNTRY_COUNT,
+    EVERYWHERE,
+    IDS,
+    MUSLIM,
+    UNITED_STATES,
+    named,
+)
 from labsim.games.labyrinth.rules.markers import MARKER_IDS
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.numbers import Rules
@@ -138,8 +145,40 @@ def _read_cards(state: State, scenario: Scenario, cards: list[int]) -> None:
             state.deck.add(card)
 
 
+class PositionWriter:
+    """Writes one game's position again and again. Unchanged countries are shared between them."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.countries: dict[str, Any] = {}
+        self.sets: list[int] = []
+        self.counts: list[list[int]] = []
+
+    def __call__(self, game: Match) -> Scenario:
+        state = game.state
+        sets = [state.good, state.fair, state.poor, state.islamist, state.ally, state.neutral]
+        sets += [state.hard, state.soft, state.regime_change, state.green, state.besieged]
+        sets += [state.cadre, state.ctr, state.nato, state.sadr, state.with_plots]
+        vectors = (state.sleepers, state.actives, state.cubes, state.aid)
+        counts = [list(vector) for vector in vectors]
+        changed = state.with_plots if self.countries else EVERYWHERE
+        for now, before in zip(sets, self.sets, strict=False):
+            changed |= now ^ before
+        for new, old in zip(counts, self.counts, strict=False):
+            if new != old:
+                changed |= sum(1 << c for c in range(COUNTRY_COUNT) if new[c] != old[c])
+        self.sets, self.counts = sets, counts
+        self.countries = self.countries | {IDS[c]: write_country(state, c) for c in each(changed)}
+        return _write(game, self.scenario, self.countries)
+
+
 def write_position(game: Match, scenario: Scenario) -> Scenario:
     """The position of a game of this scenario, with nothing hidden."""
+    countries = {IDS[c]: write_country(game.state, c) for c in range(COUNTRY_COUNT)}
+    return _write(game, scenario, countries)
+
+
+def _write(game: Match, scenario: Scenario, countries: dict[str, Any]) -> Scenario:
     state = game.state
     events = _marker_ids(state.events) + [OIL_PRICE_SPIKE] * state.oil_price_spikes
     aside = [marker for marker in (1, 2, 3) for _ in range(state.plots_set_aside[marker])]
@@ -174,7 +213,7 @@ def write_position(game: Match, scenario: Scenario) -> Scenario:
             "disrupted": _ids(state.disrupted_before),
             "improved": _ids(state.improved_before),
         },
-        "countries": {IDS[c]: write_country(state, c) for c in range(COUNTRY_COUNT)},
+        "countries": countries,
         "setup": [],
         "handicap": None,
         "cards": copy.deepcopy(scenario["cards"]),

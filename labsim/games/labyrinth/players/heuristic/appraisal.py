@@ -12,7 +12,12 @@ from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, clamp, count, first, has, least, most
 from labsim.games.labyrinth.players.heuristic.memo import AS_IT_IS, Memo
-from labsim.games.labyrinth.players.heuristic.weights import RIPE_WITHIN, Strategy, Weights
+from labsim.games.labyrinth.players.heuristic.weights import (
+    BALANCES,
+    RIPE_WITHIN,
+    Strategy,
+    Weights,
+)
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
     LINKS,
@@ -39,9 +44,7 @@ from labsim.games.labyrinth.rules.terms import (
     MAX_FUNDING,
     MAX_PRESTIGE,
     MAX_VALUE,
-    MAX_WORLD_POSTURE,
     POOR,
-    SOFT,
     UNMARKED,
 )
 
@@ -72,6 +75,7 @@ class Appraisal:
         self.hard = True
         self.wmd: i64 = 0
         self.beside_good: i64 = 0
+        self.rolled_prestige = NEVER
         self.memo = Memo()
         self.setting = vec[i64]([-1] * 6)
         self.weighed: i64 = 0
@@ -110,8 +114,9 @@ class Appraisal:
         ninths = 9 * least(deals, 13) + (hand + 1 if self.last_turn else i64(7 if hand > 4 else 3))
         self.poor_countries = count(state.poor | state.islamist)
         self.hard = state.us_posture() == HARD
-        self.support = state.posture_balance() if self.hard else -state.posture_balance()
+        self.support = state.posture_balance() * (1 if self.hard else -1)
         self.wmd = wmd_in_play(state)
+        self.rolled_prestige = NEVER
         self.memo.forget_changed(state)
         if self._setting_changed(ninths):
             self._reconsider(real(ninths) / 9.0)
@@ -316,6 +321,11 @@ class Appraisal:
         return gain
 
     def prestige_roll(self) -> float:
+        if self.rolled_prestige == NEVER:
+            self.rolled_prestige = self._prestige_roll()
+        return self.rolled_prestige
+
+    def _prestige_roll(self) -> float:
         rise = 1.0 / 6.0 if self.support < 0 else 1.0 / 3.0
         up = 0.55 * self.prestige(1) + 0.45 * self.prestige(4)
         down = 0.55 * self.prestige(-1) + 0.45 * self.prestige(-4)
@@ -352,16 +362,11 @@ class Appraisal:
 
     def world(self, change: i64) -> float:
         """A change in the number of countries that agree with the US, less those that do not."""
-        return self.future * (self._support(self.support + change) - self._support(self.support))
-
-    def _support(self, balance: i64) -> float:
-        w = self.w
-        if balance < 0:
-            penalty = least(-balance, MAX_WORLD_POSTURE)
-            return -w.gwot_penalty * real(penalty) - w.deep_penalty * real(-balance - penalty)
-        if balance < MAX_WORLD_POSTURE:
-            return w.support * real(balance)
-        return w.support * 3.0 + w.diplomacy + w.spare_support * real(least(balance - 3, 2))
+        gain = (
+            self.w.support[self.support + change + BALANCES]
+            - self.w.support[self.support + BALANCES]
+        )
+        return self.future * gain
 
     def agreement(self, country: Country) -> i64:
         """1 if the country has the US's posture, -1 if it has the other, and 0 if unmarked."""
@@ -373,14 +378,18 @@ class Appraisal:
             return 0.0 if (posture == HARD) == self.hard else self.us_switch()
         return self.world((1 if (posture == HARD) == self.hard else -1) - self.agreement(country))
 
-    def chance_of_hard(self, country: Country) -> float:
+    def chance_of_agreeing(self, country: Country) -> float:
         rules = self.state.rules
         modifier: i64 = rules.us_posture_modifier if country == UNITED_STATES else i64(0)
-        return chance_at_least(rules.hard_posture_roll - modifier)
+        hard = chance_at_least(rules.hard_posture_roll - modifier)
+        return hard if self.hard else 1.0 - hard
 
     def posture_roll(self, country: Country) -> float:
-        hard = self.chance_of_hard(country)
-        return hard * self.posture(country, HARD) + (1.0 - hard) * self.posture(country, SOFT)
+        agrees = self.chance_of_agreeing(country)
+        if country == UNITED_STATES:
+            return (1.0 - agrees) * self.us_switch()
+        now = self.agreement(country)
+        return agrees * self.world(1 - now) + (1.0 - agrees) * self.world(-1 - now)
 
     def us_switch(self) -> float:
         hardness = self.future * (self.w.hard + self.w.hard_against_islamist * real(self.islamist))

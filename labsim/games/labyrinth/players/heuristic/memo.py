@@ -21,6 +21,7 @@ CELLS_ARRIVING: Final = 13
 TROOPS_MOVED: Final = 30
 """Its middle slot, since troops go both ways."""
 WAR_OF_IDEAS_ROLLED: Final = 42
+INVADED: Final = 60
 
 
 @final

@@ -17,6 +17,7 @@ from labsim.games.labyrinth.players.heuristic.appraisal import (
 from labsim.games.labyrinth.players.heuristic.memo import (
     CELLS_ARRIVING,
     CELLS_LEAVING,
+    INVADED,
     TROOPS_MOVED,
     WAR_OF_IDEAS_ROLLED,
 )
@@ -309,12 +310,14 @@ def _roll_on_sketch(a: Appraisal, modifier: i64, failure: float) -> float:
 
 
 def courted(a: Appraisal, country: Country) -> float:
-    hard = a.chance_of_hard(country)
-    return a.posture_roll(country) + (hard if a.hard else 1.0 - hard) * a.prestige(1)
+    return a.posture_roll(country) + a.chance_of_agreeing(country) * a.prestige(1)
 
 
 def invaded(a: Appraisal, country: Country, origin: Country, troops: i64) -> float:
     gain = troops_moved(a, origin, -troops) + a.prestige_roll()
+    usual = troops == a.state.rules.regime_change_troops
+    if usual and a.memo.holds(country, INVADED):
+        return gain + a.memo.recall(country, INVADED)
     a.look(country)
     a.troops += troops
     a.actives = a.cells
@@ -323,7 +326,8 @@ def invaded(a: Appraisal, country: Country, origin: Country, troops: i64) -> flo
     a.governance = UNMARKED
     if a.last_turn:  # 2.3: a green marker counts as Islamist Rule
         return gain - (0.0 if has(a.state.islamist, country) else a.if_islamist)
-    return gain + _tested_change(a)
+    change = _tested_change(a)
+    return gain + (a.memo.keep(country, INVADED, change) if usual else change)
 
 
 def withdrawn(a: Appraisal, country: Country, troops: i64) -> float:
@@ -349,7 +353,7 @@ def jihad_rolled(a: Appraisal, country: Country, dice: i64, major: bool) -> floa
         a.cells -= lost
         outcome = a.scarcity(-lost)
         if major and hits >= successes_for_revolution(state, country):
-            outcome += a.funding(RESOURCES[country])
+            outcome += a.funding(RESOURCES[country]) - a.w.initiative * a.if_islamist
             outcome += a.prestige(-MAX_PRESTIGE) if a.troops else 0.0
             a.governance = ISLAMIST
         else:

@@ -62,6 +62,7 @@ from labsim.games.labyrinth.rules.terms import (
     US,
     YES,
     Side,
+    opponent,
 )
 
 ACTIONS: Final[dict[Question, int]] = {
@@ -156,8 +157,10 @@ class Planner(Player):
     # Operations
 
     def consider(self, lowest_value: i64, use: i64, target: Country, score: float) -> None:
-        for value in range(lowest_value, MAX_VALUE + 1):
-            self.consider_at(value, use, target, score)
+        """An operation that this value allows, and any above it."""
+        while lowest_value <= MAX_VALUE and score > self.best_score[lowest_value]:
+            self.consider_at(lowest_value, use, target, score)
+            lowest_value += 1
 
     def consider_at(self, value: i64, use: i64, target: Country, score: float) -> None:
         if score > self.best_score[value]:
@@ -330,7 +333,10 @@ class Planner(Player):
         best: i64 = NO_CARD
         best_score = 0.0 if may_pass else NEVER
         for i in range(cards.size):
-            score = self._score_card(game, question, game.events[cards.at(i)])
+            event = game.events[cards.at(i)]
+            if question is q.TAKE_CARD and best and event.side == opponent(self.side):
+                continue
+            score = self._score_card(game, question, event)
             if score > best_score or (best == NO_CARD and not may_pass):
                 best = cards.at(i)
                 best_score = score

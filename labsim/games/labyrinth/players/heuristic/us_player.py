@@ -151,8 +151,9 @@ class UsHeuristic(Planner):
         abroad = targets & NON_MUSLIM
         if abroad & state.good:
             self._score_courting(state, abroad & state.good, GOOD)
-        if abroad & state.fair:
-            self._score_courting(state, abroad & state.fair, FAIR)
+        readiest = least_agreeing(a, abroad)
+        if readiest and not readiest & state.good:
+            self._score_courting(state, readiest, FAIR)
 
     def _most_promising(self, countries: Countries) -> Countries:
         countries = prefer(prefer(prefer(countries, ~SMALL), LARGE), self.a.beside_good)

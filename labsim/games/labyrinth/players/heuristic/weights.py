@@ -10,9 +10,17 @@ from mypy_extensions import i64
 
 from labsim.games.labyrinth.data import FEATURES
 from labsim.games.labyrinth.rules.board import IDS, NOWHERE
-from labsim.games.labyrinth.rules.terms import ALIGNMENTS, GOVERNANCES, MAX_FUNDING, MAX_PRESTIGE
+from labsim.games.labyrinth.rules.terms import (
+    ALIGNMENTS,
+    GOVERNANCES,
+    MAX_FUNDING,
+    MAX_PRESTIGE,
+    MAX_WORLD_POSTURE,
+)
 
 RIPE_WITHIN: Final = 5
+BALANCES: Final = 21
+"""The table of support runs from minus this many countries to plus this many."""
 
 
 @final
@@ -63,11 +71,6 @@ class Weights:
         self.occupation = w["occupation"]
         self.quagmire = w["quagmire"]
         self.isolation = w["isolation"]
-        self.gwot_penalty = w["gwot_penalty"]
-        self.deep_penalty = w["deep_penalty"]
-        self.support = w["support"]
-        self.diplomacy = w["diplomacy"]
-        self.spare_support = w["spare_support"]
         self.hard = w["hard"]
         self.hard_against_islamist = w["hard_against_islamist"]
         self.plot_danger = w["plot_danger"]
@@ -94,6 +97,7 @@ class Weights:
         self.travel = w["travel"]
         self.jihad = w["jihad"]
         self.major_jihad = w["major_jihad"]
+        self.initiative = w["initiative"]
         self.plot = w["plot"]
         self.events = {
             name.removeprefix("event_").replace("_", "-"): weight
@@ -108,6 +112,7 @@ class Weights:
         self.standing = vec[float](
             [w.get(f"{level}_{box}", w["unmarked"]) for level in GOVERNANCES for box in ALIGNMENTS]
         )
+        self.support = vec[float]([_support(w, n) for n in range(-BALANCES, BALANCES + 1)])
         self.prestige = vec[float](
             [
                 w["prestige"] * level
@@ -127,6 +132,17 @@ class Weights:
                 for level in range(MAX_FUNDING + 1)
             ]
         )
+
+
+def _support(w: dict[str, float], balance: int) -> float:
+    """For so many more countries that agree with the US than do not."""
+    if balance < 0:
+        penalty = min(-balance, MAX_WORLD_POSTURE)
+        return -w["gwot_penalty"] * penalty - w["deep_penalty"] * (-balance - penalty)
+    if balance < MAX_WORLD_POSTURE:
+        return w["support"] * balance
+    spare = min(balance - MAX_WORLD_POSTURE, 2)
+    return w["support"] * MAX_WORLD_POSTURE + w["diplomacy"] + w["spare_support"] * spare
 
 
 @final
