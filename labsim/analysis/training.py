@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from labsim.engine.game import Tuning
-from labsim.runs.players import load_player
+from labsim.runs.players import built_in_player
 from labsim.runs.runner import play_matchups
 from labsim.runs.study import Matchup
 from labsim.runs.workers import Workers
@@ -45,8 +45,8 @@ def with_weights(
     matchup: Matchup, side: str, section: str, weights: Mapping[str, float]
 ) -> Matchup:
     game = matchup.game
-    player = load_player(
-        game, side, game.policy(side, "heuristic", {"weights": {section: weights}})
+    player = built_in_player(
+        game, side, "trial", game.policy(side, "heuristic", {"weights": {section: weights}})
     )
     players = [player if s == side else p for s, p in zip(game.sides, matchup.players, strict=True)]
     return dataclasses.replace(matchup, players=tuple(players))

@@ -95,7 +95,7 @@ def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = N
         return _from_module(folder, found)
     name, typed = names.find(name), _settings(settings)
     typed = {slug(key).replace("-", "_"): value for key, value in typed.items()}
-    return _built_in(game, side, _label(name, typed), game.policy(side, name, typed))
+    return built_in_player(game, side, _label(name, typed), game.policy(side, name, typed))
 
 
 def weighted_sides(game: Game, source: object) -> list[str]:
@@ -140,7 +140,7 @@ def _make_built_in(game_id: str, side: str, name: str, settings: Mapping[str, An
     return GAMES[game_id].policy(side, name, settings)
 
 
-def _built_in(game: Game, side: str, label: str, policy: Policy) -> Player:
+def built_in_player(game: Game, side: str, label: str, policy: Policy) -> Player:
     assert isinstance(policy, BuiltIn)
     settings = json.loads(json.dumps(dict(policy.settings)))
     rebuild = functools.partial(_make_built_in, game.id, side, policy.name, settings)
@@ -157,7 +157,7 @@ def _from_weights(game: Game, side: str, path: Path) -> Player:
         raise BadInput(f"{path}: {error}") from None
     if not any(_side_of(heading) == side and table for heading, table in weights.items()):
         raise BadInput(f"{path}: there are no weights for the {side} side; put them under [{side}]")
-    return _built_in(game, side, path.stem, policy)
+    return built_in_player(game, side, path.stem, policy)
 
 
 def _side_of(heading: str) -> str:
@@ -167,7 +167,7 @@ def _side_of(heading: str) -> str:
 
 def _from_object(game: Game, side: str, policy: Policy) -> Player:
     if isinstance(policy, BuiltIn) and is_built_in(policy):
-        return _built_in(game, side, _label(policy.name, policy.settings), policy)
+        return built_in_player(game, side, _label(policy.name, policy.settings), policy)
     kinds = {*type(policy).__mro__, *map(type, vars(policy).values())}
     homes = [sys.modules[kind.__module__] for kind in kinds if kind.__module__ in sys.modules]
     return _users(policy, {}, object_digest(type(policy)), None, own_modules(homes))

@@ -12,7 +12,7 @@ import os
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -128,10 +128,17 @@ def _parquet(frame: pl.DataFrame) -> bytes:
 class Backlog:
     """The games still to be handed out: in large pieces at first, smaller towards the end."""
 
-    def __init__(self, wanted: Iterable[tuple[int, range]], workers: int) -> None:
+    def __init__(
+        self,
+        wanted: Iterable[tuple[int, range]],
+        workers: int,
+        pairings: Sequence[str],
+        rates: dict[str, float],
+    ) -> None:
+        """`pairings` names each matchup's policies, and `rates` keeps how fast each pair plays."""
         self._waiting = deque((index, ids) for index, ids in wanted if ids)
         self.workers = workers
-        self._rates: dict[int, float] = {}
+        self._pairings, self._rates = pairings, rates
         self._began = time.monotonic()
         self.games = sum(len(ids) for _, ids in self._waiting)
         self._smallest = math.ceil(self.games / (16 * workers))
@@ -139,7 +146,7 @@ class Backlog:
     def take(self) -> tuple[int, range, float, float]:
         """A matchup's index, game ids, the seconds allowed and the rate to expect."""
         index, ids = self._waiting.popleft()
-        rate = self._rates.get(index, 0.0)
+        rate = self._rates.get(self._pairings[index], 0.0)
         size = SHARD_GAMES
         if self.workers > 1:
             worth_a_file = math.ceil(rate * STEP_SECONDS) if rate else self._smallest
@@ -153,7 +160,7 @@ class Backlog:
 
     def settle(self, receipt: Receipt) -> None:
         index, left = receipt.shard.matchup, receipt.left
-        self._rates[index] = receipt.rate
+        self._rates[self._pairings[index]] = receipt.rate
         self.games += len(left)
         if not left:
             return

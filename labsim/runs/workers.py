@@ -63,6 +63,7 @@ class Workers:
             self._cluster = cluster.Cluster(scheduler)
             self.count = max(self._cluster.workers, 1)
         self._alone_seconds = ALONE_SECONDS if jobs is None else 0.0
+        self._rates: dict[str, float] = {}
         self._pool: Any = None
         self._pipes: list[Any] = []
 
@@ -95,7 +96,8 @@ class Workers:
 
         Yields shards as they are finished, in no fixed order.
         """
-        backlog = Backlog(wanted, self.count)
+        pairings = [" ".join(player.name for player in matchup.players) for matchup in matchups]
+        backlog = Backlog(wanted, self.count, pairings, self._rates)
 
         def next_task(most_seconds: float = float("inf")) -> Task:
             index, ids, seconds, rate = backlog.take()

@@ -16,7 +16,10 @@ from tests.runs.support import quick
 @pytest.mark.parametrize("workers", [1, 8])
 def test_every_game_is_handed_out_once_at_any_speed(rate, workers):
     games = int(rate * 100)
-    backlog, played = Backlog([(0, range(games)), (1, range(7, games))], workers), [[], []]
+    backlog, played = (
+        Backlog([(0, range(games)), (1, range(7, games))], workers, "ab", {}),
+        [[], []],
+    )
     while backlog.games:
         tasks = [backlog.take() for _ in range(workers) if backlog.games]
         for index, ids, seconds, _ in tasks:
@@ -28,7 +31,7 @@ def test_every_game_is_handed_out_once_at_any_speed(rate, workers):
 
 
 def test_a_small_study_is_spread_over_all_workers():
-    backlog = Backlog([(0, range(8))], workers=8)
+    backlog = Backlog([(0, range(8))], 8, "a", {})
     assert [len(backlog.take()[1]) for _ in range(8)] == [1] * 8
 
 
