@@ -140,4 +140,5 @@ _thread_pools = functools.cache(ThreadpoolController)
 
 
 def _logistic(odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
+    chances: Floats = 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
+    return chances

@@ -26,7 +26,8 @@ def country_fates(sample: Sample) -> pl.DataFrame:
         for row, held in zip(counts, _held(turns, board, countries, game.fates), strict=True):
             met = np.flatnonzero(held & ~np.roll(held, 1) & ~first)
             met = met[np.diff(ids[met], prepend=-1) != 0]
-            row += [len(met), *map(np.count_nonzero, (won[met], held & first, held & last))]
+            flags = won[met], held & first, held & last
+            row += [len(met), *(int(np.count_nonzero(each)) for each in flags)]
     named = pl.DataFrame(
         [(country, fate.label, fate.side) for country in countries for fate in game.fates],
         schema=["country", "fate", "side"],
