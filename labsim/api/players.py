@@ -11,8 +11,8 @@ from typing import Any
 
 import polars as pl
 
-from labsim.analysis.differences import paired_interval
 from labsim.analysis.intervals import wilson
+from labsim.analysis.paired import Pairs
 from labsim.analysis.training import Regimen, fit_weights, with_weights
 from labsim.api.arguments import (
     Changes,
@@ -181,17 +181,13 @@ def _write(
 
 
 def _gain(before: pl.Series, after: pl.Series) -> dict[str, Any]:
-    both, only_before, only_after, neither = (
-        int((one & other).sum())
-        for one, other in ((before, after), (before, ~after), (~before, after), (~before, ~after))
-    )
-    low, high = paired_interval(both, only_before, only_after, neither)
-    games = len(before)
+    pairs, games = Pairs.of(before.to_numpy(), after.to_numpy()), len(before)
+    low, high = pairs.interval()
     return {
         "games": games,
-        "before": (both + only_before) / games,
-        "after": (both + only_after) / games,
-        "gain": (only_after - only_before) / games,
+        "before": int(before.sum()) / games,
+        "after": int(after.sum()) / games,
+        "gain": pairs.difference,
         "ci_low": low,
         "ci_high": high,
     }

@@ -1,22 +1,11 @@
 import numpy as np
 import pytest
 
-from labsim.analysis.differences import paired_interval, unpaired_interval, z_for_all
+from labsim.analysis.differences import unpaired_interval, z_for_all
 from tests.analysis.made_up import MadeUp, results
 from tests.sizes import size
 
 TRIALS = size(3_000, 30_000)
-
-
-@pytest.mark.parametrize("games", [200, 2_000])
-@pytest.mark.parametrize(
-    "cells", [(0.4, 0.15, 0.05, 0.4), (0.25, 0.25, 0.25, 0.25), (0.05, 0.04, 0.02, 0.89)]
-)
-def test_paired_intervals_cover(cells, games):
-    truth = cells[2] - cells[1]
-    trials = np.random.default_rng(1).multinomial(games, cells, TRIALS).tolist()
-    covered = [low <= truth <= high for low, high in (paired_interval(*t) for t in trials)]
-    assert 0.93 <= np.mean(covered) <= 0.98
 
 
 @pytest.mark.parametrize(("a", "b"), [(0.5, 0.5), (0.3, 0.6), (0.04, 0.1)])
@@ -24,13 +13,6 @@ def test_unpaired_intervals_cover(a, b):
     trials = np.random.default_rng(2).binomial([300, 100], [a, b], (TRIALS, 2)).tolist()
     intervals = (unpaired_interval(x, 300, y, 100) for x, y in trials)
     assert 0.93 <= np.mean([low <= b - a <= high for low, high in intervals]) <= 0.98
-
-
-@pytest.mark.parametrize("cells", [(1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 0, 50), (25, 0, 0, 25)])
-def test_extremes_have_a_width(cells):
-    low, high = paired_interval(*cells)
-    assert -1 <= low <= (cells[2] - cells[1]) / sum(cells) <= high <= 1
-    assert high > low
 
 
 def test_five_intervals_at_once_are_each_at_99_percent():
