@@ -1,8 +1,9 @@
 """Every chart of a report, as a function that gives a matplotlib figure.
 
 `run` is a run or its folder. `matchup` is an id, enough of one to tell (`"anaconda/potent"`) or a
-row of `run.matchups`; a run of one matchup needs none. The figures do not belong to pyplot: they
-need no closing, show as the last value of a notebook's cell, and are saved with `savefig`.
+row of `run.matchups`; a run of one matchup needs none. `result` is what an experiment's function
+gave, or the run that it kept. The figures do not belong to pyplot: they need no closing, show as
+the last value of a notebook's cell, and are saved with `savefig`.
 """
 
 from __future__ import annotations
@@ -13,27 +14,35 @@ from typing import TypeAlias
 import polars as pl
 from matplotlib.figure import Figure
 
+from labsim.analysis.experiments.result import Row
 from labsim.analysis.run import Run
+from labsim.analysis.tournament import SETTING, Tournament
 from labsim.api.arguments import PathLike
 from labsim.api.studies import as_run
 from labsim.engine.errors import BadInput
+from labsim.engine.game import Game
 from labsim.engine.names import Names
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario
-from labsim.reporting.charts import board, course, rates, uses
+from labsim.reporting.charts import board, course, effects, rates, uses
 from labsim.reporting.charts import endings as ends
 from labsim.reporting.charts import sweep as sweeps
+from labsim.reporting.charts import tournament as tournaments
 from labsim.reporting.charts.canvas import Chart, house_style
+from labsim.reporting.experiments.rebalance import with_start
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Subject, Whole
-from labsim.runs.inputs import count, listed
-from labsim.runs.study import ScenarioLike
+from labsim.reporting.words import series, settings
+from labsim.runs.inputs import count, listed, whole_number
+from labsim.runs.study import BASE_VARIANT, ScenarioLike
 
 __all__ = [
     "calibration",
     "card_uses",
+    "cards",
     "chances",
     "comebacks",
+    "comparison",
     "countries",
     "country_map",
     "decided",
@@ -41,16 +50,30 @@ __all__ = [
     "endings",
     "grid",
     "lengths",
+    "moved_endings",
     "outcomes",
     "position",
+    "ratings",
+    "rebalance",
     "stakes",
     "sweep",
+    "tournament",
     "track",
     "win_rates",
 ]
 
 _Run: TypeAlias = Run | PathLike
 _Matchup: TypeAlias = str | int | None
+_Result: TypeAlias = pl.DataFrame | _Run
+_COLUMNS = {
+    "compare": "a changes games difference ci_low ci_high significant endings",
+    "sweep": "matchup",
+    "cards": "matchup name games effect ci_low ci_high significant",
+    "rebalance": "base description games us_win_rate ci_low ci_high reached",
+    "matrix": "us difficulty games us_win_rate ci_low ci_high",
+    "ratings": "side policy rating rating_low rating_high",
+}
+"""What the chart of each kind of result reads."""
 
 
 def grid(run: _Run) -> Figure:
@@ -137,18 +160,62 @@ def early_play(run: _Run, side: str, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, lambda subject: uses.early_play(subject, _side(subject, side)))
 
 
-def sweep(result: pl.DataFrame | _Run) -> Figure:
-    """The curve or heat map of what `labsim.sweep` gave, or of a run that it kept."""
-    if isinstance(result, pl.DataFrame):
-        rows = result.to_dicts()
-    else:
-        found = as_run(result).experiment
-        rows = found.rows if found and found.kind == "sweep" else []
-    games = [game for game in GAMES.values() if rows and set(game.sides) <= rows[0].keys()]
-    if not games or not sweeps.is_sweep(rows):
-        raise BadInput("this chart needs the rows of `labsim.sweep`, or the run of a finished one")
+def comparison(result: _Result) -> Figure:
+    """Each difference that `labsim.compare` found, with its interval."""
+    rows, sides, _ = _result(result, "compare")
+    _check_rows(rows)
     with house_style():
-        return _signed(sweeps.sweep(rows, games[0].side_names[0]), sweeps.source(rows))
+        return _signed(effects.comparison(rows, sides), _source(rows, "a"))
+
+
+def moved_endings(result: _Result, row: int = 0) -> Figure:
+    """What moved in the ways games end, in one row of a comparison."""
+    rows, sides, whole = _result(result, "compare")
+    chosen = rows[whole_number("row", row, 0, len(rows) - 1)]
+    endings = whole.run.endings if whole else _game_of(rows).endings
+    with house_style():
+        chart = effects.moved_endings(chosen, sides, endings, "")
+        return _signed(chart, f"{settings(chosen['changes'])} in {_source([chosen], 'a')}")
+
+
+def sweep(result: _Result) -> Figure:
+    """The curve or heat map of what `labsim.sweep` gave, or of a run that it kept."""
+    rows, sides, _ = _result(result, "sweep")
+    with house_style():
+        return _signed(sweeps.sweep(rows, next(iter(sides.values()))), sweeps.source(rows))
+
+
+def cards(result: _Result, top: int = effects.MOST_CARDS) -> Figure:
+    """The `top` events of `labsim.cards`: the clear ones, then the largest of the rest."""
+    rows, sides, _ = _result(result, "cards")
+    top = whole_number("top", top, 1, rates.MOST_ROWS)
+    with house_style():
+        return _signed(effects.cards(rows, sides, "", top), _source(rows, "matchup"))
+
+
+def rebalance(result: _Result) -> Figure:
+    """The changes that `labsim.rebalance` found. A run also gives the target and the start."""
+    rows, sides, whole = _result(result, "rebalance")
+    asked = whole.experiment.settings if whole and whole.experiment else {}
+    rows = with_start(whole, rows) if whole else rows
+    _check_rows(rows)
+    with house_style():
+        chart = effects.rebalance(rows, next(iter(sides.values())), asked, "")
+        return _signed(chart, _source(rows, "base"))
+
+
+def tournament(result: Tournament | _Result) -> Figure:
+    """The matrix of a tournament in one scenario, length and variant."""
+    rows, sides = _standings(result, "matrix")
+    with house_style():
+        return _signed(tournaments.matrix(rows, sides, ""), _setting(rows))
+
+
+def ratings(result: Tournament | _Result) -> Figure:
+    """The ratings of a tournament's policies in one scenario, length and variant."""
+    rows, sides = _standings(result, "ratings")
+    with house_style():
+        return _signed(tournaments.ratings(rows, sides, ""), _setting(rows))
 
 
 def position(scenario: ScenarioLike) -> Figure:
@@ -164,6 +231,65 @@ def _one(run: _Run, matchup: _Matchup, draw: Callable[[Subject], Chart]) -> Figu
     name, games = subject.name, count(subject.sample.size, "game")
     with house_style():
         return _signed(draw(subject), f"{name.title}: {name.players}, {games}")
+
+
+def _result(result: _Result, kind: str) -> tuple[list[Row], dict[str, str], Whole | None]:
+    """An experiment's rows, the names of its sides, and its run if that was given."""
+    whole = None if isinstance(result, pl.DataFrame) else Whole(as_run(result))
+    rows = result.to_dicts() if isinstance(result, pl.DataFrame) else []
+    if whole and whole.experiment and whole.answered and whole.experiment.kind == kind:
+        rows = whole.experiment.rows
+    fits = rows and set(_COLUMNS[kind].split()) <= rows[0].keys()
+    if not fits or (kind == "sweep" and not sweeps.is_sweep(rows)):
+        raise BadInput(
+            f"this chart needs the rows of `labsim.{kind}`, or the run of a finished one"
+        )
+    return rows, whole.sides if whole else _sides(_game_of(rows)), whole
+
+
+def _standings(result: Tournament | _Result, table: str) -> tuple[list[Row], dict[str, str]]:
+    if not isinstance(result, pl.DataFrame | Tournament):
+        whole = Whole(as_run(result))
+        if not (whole.experiment and whole.answered and whole.experiment.kind == "tournament"):
+            raise BadInput(
+                "this chart needs what `labsim.tournament` gave, or a finished one's run"
+            )
+        result = whole.tournament
+    frame: pl.DataFrame = getattr(result, table) if isinstance(result, Tournament) else result
+    if not {*SETTING, *_COLUMNS[table].split()} <= set(frame.columns):
+        raise BadInput(f"this chart needs a tournament, or rows of its `{table}`")
+    if not (rows := frame.to_dicts()):
+        raise BadInput("there is nothing to draw; only two-player matchups have ratings")
+    if len(tournaments.by_setting(rows)) > 1:
+        raise BadInput(
+            f"this tournament has several settings; filter its `{table}` to one "
+            f"{series(SETTING)}, and give that"
+        )
+    return rows, _sides(result.run.game if isinstance(result, Tournament) else _game_of(rows))
+
+
+def _game_of(rows: list[Row]) -> Game:
+    """A frame does not name its game, but its columns or values name the sides."""
+    named = {*rows[0], *(row.get("side") for row in rows)}
+    named |= {ending["winner"] for row in rows for ending in row.get("endings") or ()}
+    return max(GAMES.values(), key=lambda game: len(named & set(game.sides)))
+
+
+def _sides(game: Game) -> dict[str, str]:
+    return dict(zip(game.sides, game.side_names, strict=True))
+
+
+def _source(rows: list[Row], key: str) -> str:
+    games = sorted({row["games"] for row in rows})
+    fewest = f"{games[0]:,} to " if len(games) > 1 else ""
+    places = series(dict.fromkeys(row[key] for row in rows), 2)
+    return f"{places}; {fewest}{count(games[-1], 'game')} each"
+
+
+def _setting(rows: list[Row]) -> str:
+    scenario, decks, variant = (rows[0][key] for key in SETTING)
+    parts = [scenario, count(decks or 1, "deck"), *([variant] if variant != BASE_VARIANT else [])]
+    return ", ".join(parts)
 
 
 def _side(subject: Subject, side: str) -> str:

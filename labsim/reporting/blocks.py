@@ -56,6 +56,15 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Table:
+    """Each row is a name, then figures."""
+
+    caption: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
 class Facts:
     """Terms, each with what there is to say of it."""
 
@@ -83,7 +92,7 @@ class Listing:
     text: str
 
 
-Block: TypeAlias = str | Code | Gallery | Grid | Facts | Bullets | Note | Listing
+Block: TypeAlias = str | Code | Gallery | Grid | Table | Facts | Bullets | Note | Listing
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from labsim.games.scenarios import load_scenario
-from labsim.reporting.blocks import Block, Bullets, Code, Facts, Section
+from labsim.reporting.blocks import Block, Bullets, Code, Facts, Link, Note, Section
+from labsim.reporting.folder import INDEX
+from labsim.reporting.script import Script, changed_keys
+from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import series
 from labsim.runs.inputs import count
 from labsim.runs.stored import StoredRun
-from labsim.runs.study import NO_CHANGE, flatten
 
 
 def shortfall(run: StoredRun) -> list[str]:
@@ -46,17 +47,23 @@ def players(whole: Whole, matchups: Sequence[int]) -> list[tuple[str, str]]:
     return list(found.items())
 
 
-def changes(run: StoredRun, matchup: int) -> list[str] | None:
-    """How a matchup differs from its printed scenario; None if there is no such scenario."""
-    stored = run.manifest["matchups"][matchup]
-    if stored["columns"]["scenario"] not in run.game.scenarios():
-        return None
-    printed = dict(flatten(load_scenario(stored["columns"]["scenario"])[1]))
-    return [
-        f"{key} = {json.dumps(value, ensure_ascii=False)}"
-        for key, value in flatten(stored["scenario"])
-        if key not in NO_CHANGE and value != printed.get(key)
-    ]
+def changes(whole: Whole, matchups: Sequence[int]) -> dict[str, str]:
+    """How scenarios differ from the printed ones, leaving out what an experiment itself varies."""
+    shared: dict[str, list[str] | None] = {}
+    for index in matchups:
+        name = whole.names[index]
+        label = name.scenario if whole.experiment and len(matchups) > 1 else name.ladder
+        if shared.get(label, [""]) in (None, []):
+            continue
+        keys = changed_keys(whole.run, whole.run.manifest["matchups"][index])
+        found = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in (keys or {}).items()]
+        kept = [each for each in found if each in (shared.get(label) or found)]
+        shared[label] = None if keys is None else kept
+    return {
+        label: "It is a user's scenario." if found is None else f"Changed: {series(found, 12)}."
+        for label, found in shared.items()
+        if found != []
+    }
 
 
 def grounds(whole: Whole, matchups: Sequence[int]) -> Section:
@@ -67,36 +74,30 @@ def grounds(whole: Whole, matchups: Sequence[int]) -> Section:
         "them. These figures assume:",
         Bullets(players(whole, matchups)),
     ]
-    ladders = {whole.names[index].ladder: index for index in matchups}
-    changed = [
-        (ladder, "It is a user's scenario." if found is None else f"Changed: {series(found, 12)}.")
-        for ladder, index in ladders.items()
-        if (found := changes(run, index)) != []
-    ]
-    if changed:
+    if changed := changes(whole, matchups):
         blocks.append("These are not the printed scenarios:")
-        blocks.append(Bullets([(f"{ladder}.", told) for ladder, told in changed]))
+        blocks.append(Bullets([(f"{label}.", told) for label, told in changed.items()]))
     if caveats := run.manifest["game"]["caveats"]:
         blocks.append("Where the printed game was not to hand, something stands in for it:")
         blocks.append(Bullets([("", caveat) for caveat in caveats]))
     return Section("grounds", "What this rests on", blocks)
 
 
-def reproduction(run: StoredRun) -> Section:
+def reproduction(whole: Whole, sheet: Sheet) -> Section:
+    run = whole.run
     stored, again = run.manifest, ["labsim", "report", run_path(run), "--out", "new-report"]
-    command = stored.get("command")
-    blocks: list[Block] = (
-        [
-            "This plays the same games, with the same results on any machine and any number of "
-            "cores, given the same rules and any files that it names:",
-            Code(f"{command} --out new-run"),
-        ]
-        if command
-        else [
-            "No command was stored with this run. Its manifest.json holds every scenario in full "
-            "and names every policy; those, with the seed below, give the same games."
-        ]
+    same = (
+        "plays the same games, with the same results on any machine and any number of cores, "
+        "given the same rules and any files that it names:"
     )
+    blocks: list[Block]
+    if command := stored.get("command"):
+        blocks = [f"This {same}", Code(f"{command} --out new-run")]
+    elif sheet.root:
+        index = Link("The index has Python that plays it again.", f"{sheet.root}{INDEX}#reproduce")
+        blocks = [Note(["This run was made without a command.", index])]
+    else:
+        blocks = [f"This Python {same}", *_script(Script(whole), sheet)]
     facts = {
         "Seed": str(run.seed),
         "Played by": f"labsim {stored['labsim']}",
@@ -105,6 +106,16 @@ def reproduction(run: StoredRun) -> Section:
     blocks += ["This writes the report again from the stored games:", Code(shlex.join(again))]
     blocks.append(Facts([(term, [value]) for term, value in facts.items()]))
     return Section("reproduce", "How to reproduce it", blocks)
+
+
+def _script(script: Script, sheet: Sheet) -> Iterator[Block]:
+    yield Code(script.text)
+    for name, text in script.files.items():
+        sheet.file(name, text)
+    if script.files:
+        yield Note(["It needs:", *(Link(name, name) for name in script.files)])
+    if script.own:
+        yield Note(["A run does not keep the code of a user's policy; that is with its author."])
 
 
 def replay_command(run: StoredRun, matchup: int, game_id: int) -> str:

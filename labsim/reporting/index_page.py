@@ -1,17 +1,18 @@
 """The index page: the answer first, then the evidence.
 
-To add a section, such as one for an experiment that a run may hold, write a function like those
-below and put it in `SECTIONS`. It gives None for a run that it has nothing to say about.
+To add a section, write a function like those below and put it in `SECTIONS`. It gives None for a
+run that it has nothing to say about. An experiment's own sections take the place of these.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 
 import polars as pl
 
 from labsim.analysis.steps import SMALL_STEP
-from labsim.reporting import grounds
+from labsim.reporting import experiments, grounds
 from labsim.reporting.blocks import Block, Bullets, Cell, Grid, Link, Note, Section
 from labsim.reporting.charts import rates
 from labsim.reporting.colours import leaning
@@ -28,16 +29,34 @@ ROWS_A_CHART = 24
 
 
 def write_index(whole: Whole, sheet: Sheet) -> None:
-    sections = [section for make in SECTIONS if (section := make(whole, sheet))]
+    found = whole.experiment
+    sections = list(experiments.sections(whole, found, sheet)) if found else []
+    makers = CLOSING if found else (*SECTIONS, *CLOSING)
+    sections += [section for make in makers if (section := make(whole, sheet))]
     sheet.page(
         INDEX,
         "index.html",
         game=whole.run.manifest["game"]["name"],
+        kind=kind(whole),
         size=size(whole),
-        headline=headline(whole),
-        warnings=grounds.shortfall(whole.run),
+        headline=lead(whole),
+        assumed=assumed(whole) if found else "",
+        warnings=warnings(whole),
         sections=sections,
     )
+
+
+def kind(whole: Whole) -> str:
+    return experiments.title(whole.experiment) if whole.experiment else "Balance report"
+
+
+def lead(whole: Whole) -> str:
+    told = experiments.headline(whole, whole.experiment) if whole.experiment else headline(whole)
+    return re.sub(r"([?!])\.(?= |$)", r"\1", told)
+
+
+def warnings(whole: Whole) -> list[str]:
+    return [*grounds.shortfall(whole.run), *(whole.experiment.warnings if whole.experiment else ())]
 
 
 def size(whole: Whole) -> str:
@@ -49,7 +68,7 @@ def rate_cell(whole: Whole, name: Name, root: str | None, current: bool = False)
     """With no `root` it has no link."""
     if not (rate := whole.rates.get(name.matchup)):
         return Cell("", "not played")
-    href = "" if root is None or current else root + name.page
+    href = "" if root is None or current or name.matchup not in whole.paged else root + name.page
     return Cell(rate.text, rate.interval.rstrip("%"), href, leaning(2 * rate.rate - 1), current)
 
 
@@ -73,16 +92,21 @@ def grids(whole: Whole, root: str | None) -> Iterator[Grid]:
 
 def summary(whole: Whole) -> Bullets:
     """The findings, and last the players whose skill they assume."""
+    return Bullets(
+        [*([] if whole.experiment else findings(whole)), ("The players.", assumed(whole))]
+    )
+
+
+def assumed(whole: Whole) -> str:
     used = [
         f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in whole.run.matchups[side]))} "
         f"as the {side_name}"
         for side, side_name in whole.sides.items()
     ]
-    assumed = (
+    return (
         f"The figures assume the skill of computer players: {', against '.join(used)}. "
         "People who play better or worse will see other rates."
     )
-    return Bullets([*findings(whole), ("The players.", assumed)])
 
 
 def answer(whole: Whole, sheet: Sheet) -> Section:
@@ -101,10 +125,10 @@ def steps(whole: Whole, sheet: Sheet) -> Section | None:
         return None
     cells = {}
     for step in whole.steps.to_dicts():
-        decimals, kind = decimals_for(step["games"]), step_kind(step)
+        decimals = decimals_for(step["games"])
         ends = " to ".join(points(step[end], decimals) for end in ("ci_low", "ci_high"))
         lean = max(-1, min(1, step["difference"] * 3))
-        colour = leaning(lean) if kind in ("harder", "easier") else ""
+        colour = leaning(lean) if step_kind(step) in ("harder", "easier") else ""
         cells[step["matchup"]] = Cell(points(step["difference"], decimals), ends, colour=colour)
     reached = set(map(capital, whole.steps["harder"]))
     levels = [level for level in whole.levels if level in reached]
@@ -159,6 +183,8 @@ SECTIONS: tuple[Callable[[Whole, Sheet], Section | None], ...] = (
     answer,
     steps,
     endings,
+)
+CLOSING: tuple[Callable[[Whole, Sheet], Section | None], ...] = (
     lambda whole, sheet: grounds.grounds(whole, range(len(whole.names))),
-    lambda whole, sheet: grounds.reproduction(whole.run),
+    grounds.reproduction,
 )

@@ -171,5 +171,5 @@ SECTIONS: tuple[Callable[[Subject, Sheet], Section | None], ...] = (
     games_to_read,
     start,
     lambda subject, sheet: grounds.grounds(subject.whole, [subject.sample.index]),
-    lambda subject, sheet: grounds.reproduction(subject.run),
+    lambda subject, sheet: grounds.reproduction(subject.whole, sheet),
 )

@@ -64,7 +64,8 @@ def matchup_names(run: StoredRun) -> list[Name]:
         for key in ("decks", *sides)
         if len({each[key] for each in columns if bool(each["difficulty"]) == solitaire}) > 1
     }
-    variants = len({each["variant"] for each in columns}) > 1
+    # In an experiment every other matchup names its change, so the unchanged one needs no label.
+    variants = len({each["variant"] for each in columns}) > 1 and not run.manifest.get("experiment")
     rows: dict[tuple[Any, ...], int] = {}
     names: dict[str, Name] = {}
     for each in columns:

@@ -8,11 +8,9 @@ from typing import Any
 
 from labsim.analysis.run import Run
 from labsim.games import GAMES
-from labsim.reporting import grounds
 from labsim.reporting.charts import board
 from labsim.reporting.charts.canvas import house_style, to_svg
-from labsim.reporting.findings import headline
-from labsim.reporting.index_page import grids, size, summary
+from labsim.reporting.index_page import grids, lead, size, summary, warnings
 from labsim.reporting.sheet import render
 from labsim.reporting.subject import Whole
 
@@ -24,8 +22,8 @@ def run_html(run: Run) -> str:
     return render(
         "notebook_run.html",
         about=f"{run.path}: {size(whole)}, seed {run.seed}",
-        warnings=grounds.shortfall(run),
-        headline=headline(whole),
+        warnings=warnings(whole),
+        headline=lead(whole),
         grids=list(grids(whole, None)),
         most_rows=MOST_ROWS,
         summary=summary(whole),

@@ -26,7 +26,7 @@ def write_report(run: Run, out: Path, *, jobs: int | None = None) -> Path:
     It is drafted elsewhere, so a failure leaves an earlier report as it was.
     """
     whole = Whole(run)
-    pages = [None, *(name.matchup for name in whole.played)]
+    pages = [None, *whole.paged]
     jobs = max(1, min(job_count(jobs), len(pages) // PAGES_A_WORKER))
     with tempfile.TemporaryDirectory(prefix="labsim-report-") as scratch:
         draft = Path(scratch)

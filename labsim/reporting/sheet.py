@@ -12,6 +12,7 @@ import polars as pl
 from labsim.reporting.blocks import Gallery, Picture
 from labsim.reporting.charts.canvas import Chart, to_svg
 from labsim.reporting.colours import ink_on
+from labsim.runs.inputs import as_typed
 from labsim.runs.progress import printable
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -27,7 +28,7 @@ class Sheet:
         folder.mkdir(parents=True, exist_ok=True)
 
     def picture(self, chart: Chart) -> Picture:
-        self._write(f"{chart.name}.svg", to_svg(chart.figure))
+        self.file(f"{chart.name}.svg", to_svg(chart.figure))
         self.table(chart.name, chart.data)
         width, height = (round(side * PIXELS_AN_INCH) for side in chart.figure.get_size_inches())
         return Picture(chart.name, chart.alt, width, height)
@@ -37,19 +38,20 @@ class Sheet:
 
     def table(self, name: str, data: pl.DataFrame) -> str:
         """Write a CSV file and give its name. A spreadsheet will take none of it for a formula."""
+        loose = [each for each in data if each.dtype.is_nested() or each.dtype == pl.Object]
         safe = data.with_columns(
-            pl.col(pl.String).str.replace(FORMULA, "'$0"), pl.col(pl.Float64).round(6)
-        )
+            pl.Series(each.name, map(as_typed, each.to_list()), pl.String) for each in loose
+        ).with_columns(pl.col(pl.String).str.replace(FORMULA, "'$0"), pl.col(pl.Float64).round(6))
         text = safe.write_csv()
         # Without the mark Excel misreads all but ASCII.
-        self._write(f"{name}.csv", text if text.isascii() else f"\ufeff{text}")
+        self.file(f"{name}.csv", text if text.isascii() else f"\ufeff{text}")
         return f"{name}.csv"
 
-    def page(self, name: str, template: str, /, **values: Any) -> None:
-        self._write(name, render(template, root=self.root, **values))
-
-    def _write(self, name: str, text: str) -> None:
+    def file(self, name: str, text: str) -> None:
         (self.folder / name).write_bytes(text.encode("utf-8", "replace"))
+
+    def page(self, name: str, template: str, /, **values: Any) -> None:
+        self.file(name, render(template, root=self.root, **values))
 
 
 def render(template: str, **values: Any) -> str:

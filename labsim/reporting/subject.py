@@ -10,16 +10,20 @@ import polars as pl
 
 from labsim.analysis.chances import Forecast
 from labsim.analysis.endings import game_lengths, ways_of_ending
+from labsim.analysis.experiments.result import Experiment
 from labsim.analysis.fates import country_fates
 from labsim.analysis.run import Run
 from labsim.analysis.sample import Sample
 from labsim.analysis.steps import difficulty_steps
+from labsim.analysis.tournament import Tournament, tournament_of
 from labsim.analysis.tracks import tracks_by_turn
 from labsim.analysis.uses import card_uses, early_play
+from labsim.reporting.featured import featured
 from labsim.reporting.names import Name, matchup_names, side_names
 from labsim.reporting.words import decimals_for, interval, percent
 
 FEWEST_WINS = 30
+EXPERIMENTS = ("compare", "sweep", "cards", "rebalance", "tournament")
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Whole:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.names = matchup_names(run)
+        self.named = {name.matchup: name for name in self.names}
         self.sides = side_names(run)
         self.first, self.second = self.sides.values()
 
@@ -66,6 +71,34 @@ class Whole:
     @cached_property
     def played(self) -> list[Name]:
         return [name for name in self.names if name.matchup in self.rates]
+
+    @cached_property
+    def experiment(self) -> Experiment | None:
+        """One of a kind that only a later labsim knows is reported as a plain run."""
+        found = self.run.experiment
+        return found if found and found.kind in EXPERIMENTS else None
+
+    @property
+    def answered(self) -> bool:
+        """Whether the run holds an experiment's result, and all the games behind it."""
+        if not (self.experiment and self.run.complete):
+            return False
+        if self.experiment.kind == "tournament":  # in solitaire alone it rates nobody
+            return bool(self.experiment.rows) or all(name.difficulty for name in self.names)
+        return bool(self.experiment.rows)
+
+    @cached_property
+    def paged(self) -> dict[str, str]:
+        """The ids of the matchups that have a page; in an experiment, each with the reason."""
+        if self.experiment is None:
+            return {name.matchup: "" for name in self.played}
+        if not self.answered:
+            return {}
+        return featured(self.experiment, self.win_rates.to_dicts(), list(self.sides))
+
+    @cached_property
+    def tournament(self) -> Tournament:
+        return tournament_of(self.run)
 
     @cached_property
     def ladders(self) -> list[list[Name]]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from labsim.runs.inputs import as_typed
 
 
 def percent(share: float, decimals: int = 0) -> str:
@@ -27,6 +30,16 @@ def points(difference: float, decimals: int | None = 1) -> str:
     """A difference of two rates in percentage points, with its sign."""
     text = format(100 * difference, "+.4g" if decimals is None else f"+.{decimals}f")
     return text[1:] if float(text) == 0 else text.replace("-", "\N{MINUS SIGN}")
+
+
+def span(row: Mapping[str, Any]) -> str:
+    """The interval of a difference, in points."""
+    return f"{points(row['ci_low'])} to {points(row['ci_high'])}"
+
+
+def settings(changes: Mapping[str, Any]) -> str:
+    """Keys and values as they are typed."""
+    return ", ".join(f"{key}={as_typed(value)}" for key, value in changes.items())
 
 
 def series(items: Iterable[str], most: int = 6) -> str:

@@ -1,0 +1,79 @@
+"""Rows of dots with intervals: the form of most experiments' charts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from labsim.reporting.charts import canvas as draw
+from labsim.reporting.charts.canvas import SMALL, Canvas, Key
+from labsim.reporting.colours import FAINT_INK, PAPER, WASH
+
+WIDEST_LABEL = 1.9
+"""Longer labels go above their rows, which keeps the chart narrow enough for a phone."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    label: str
+    value: float
+    low: float
+    high: float
+    text: str
+    colour: str
+    filled: bool = True
+
+
+def estimates(
+    title: str,
+    note: str,
+    key: Key,
+    rows: Sequence[Estimate],
+    tick: Callable[[float], str],
+    *,
+    line: float | None = None,
+    band: tuple[float, float] | None = None,
+    name: str = "",
+) -> Canvas:
+    """`line` and `band` mark what the rows are to be held against, and `name` the scale."""
+    figure, widest = Canvas(), max(draw.width_of(row.label) for row in rows)
+    above = widest > WIDEST_LABEL
+    left, row_height = (0.3, 0.44) if above else (0.2 + widest, 0.23)
+    axes = figure.prepare(
+        title,
+        draw.fitted(note, draw.WIDTH - 0.16, draw.NOTE),
+        key,
+        tall=max(row_height * len(rows), 0.5),
+        left=left,
+        right=0.22 + max(draw.width_of(row.text) for row in rows),
+        below=0.48 if name else 0.3,
+    )
+    draw.rows(axes, ["" if above else row.label for row in rows])
+    ends = [end for row in rows for end in (row.low, row.value, row.high)]
+    ends += [*(band or ()), *([] if line is None else [line])]
+    ticks = draw.round_numbers(min(ends), max(ends) if max(ends) > min(ends) else min(ends) + 1)
+    draw.scale(axes, "x", ticks, [tick(round(each, 9) + 0.0) for each in ticks], name=name)
+    top, bottom = -0.5, len(rows) - 0.5
+    if band:
+        draw.bars(axes, [(*band, top, bottom, WASH)], zorder=-1)
+    if line is not None:
+        draw.strokes(axes, [[(line, top), (line, bottom)]], colors=FAINT_INK)
+    ys = [y + (0.22 if above else 0) for y in range(len(rows))]
+    spans = [[(row.low, y), (row.high, y)] for row, y in zip(rows, ys, strict=True)]
+    colours = [row.colour for row in rows]
+    draw.strokes(axes, spans, colors=colours, linewidths=1.8)
+    faces = [row.colour if row.filled else PAPER for row in rows]
+    values = [row.value for row in rows]
+    axes.scatter(values, ys, 26, faces, edgecolors=colours, zorder=3, clip_on=False)
+    for row, y in zip(rows, ys, strict=True):
+        draw.beside(axes, y, row.text, "right", color=FAINT_INK)
+        if above:
+            axes.text(
+                0,
+                y - 0.3,
+                draw.fitted(row.label, draw.WIDTH - left - 0.1),
+                size=SMALL,
+                transform=axes.get_yaxis_transform(),
+                bbox={"facecolor": PAPER, "linewidth": 0, "pad": 1},
+            )
+    return figure

@@ -1,0 +1,99 @@
+"""A tournament's matrix and ratings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from labsim.analysis.tournament import SETTING
+from labsim.reporting.charts import canvas as draw
+from labsim.reporting.charts.canvas import Bar, Canvas, Chart
+from labsim.reporting.charts.effects import frame
+from labsim.reporting.charts.estimates import Estimate, estimates
+from labsim.reporting.charts.sweep import Rows
+from labsim.reporting.colours import FAINT_INK, PAPER, colour_of, ink_on, leaning
+from labsim.reporting.words import decimals_for, interval, percent, series
+
+WIDEST_COLUMN = 1.3
+
+
+def by_setting(rows: Rows) -> dict[tuple[Any, ...], list[Mapping[str, Any]]]:
+    found: dict[tuple[Any, ...], list[Mapping[str, Any]]] = {}
+    for row in rows:
+        found.setdefault(tuple(row[key] for key in SETTING), []).append(row)
+    return found
+
+
+def matrix(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:
+    """The matchups of one setting, the strongest of each side first and solitaire last."""
+    (first, first_name), (second, second_name) = sides.items()
+    down: dict[str, list[float]] = {}
+    across: dict[tuple[str, str | None], list[float]] = {}
+    for row in rows:
+        down.setdefault(row[first], []).append(row["us_win_rate"])
+        across.setdefault((row[second], row["difficulty"]), []).append(row["us_win_rate"])
+    ys = sorted(down, key=lambda name: -sum(down[name]))
+    xs = sorted(across, key=lambda pair: (bool(pair[1]), 0 if pair[1] else sum(across[pair])))
+    labels = [draw.fitted(name, 2) for name in ys]
+    columns = [draw.fitted(name, WIDEST_COLUMN) for name, _ in xs]
+    left = 0.2 + max(map(draw.width_of, labels))
+    wide = max(0.75, 0.05 + max(map(draw.width_of, columns))) * len(xs)
+    figure = Canvas()
+    axes = figure.prepare(
+        f"How often the {first_name} wins",
+        f"{first_name} policies down, {second_name} policies across; with 95% intervals",
+        tall=0.44 * len(ys),
+        width=max(draw.WIDTH, left + wide + 0.1),
+        left=left,
+        right=0.1,
+        below=0.45,
+    )
+    draw.rows(axes, labels)
+    draw.scale(axes, "x", range(len(xs)), columns, limits=(-0.5, len(xs) - 0.5), rules=False)
+    for x, (_, level) in enumerate(xs):
+        if level:
+            style: dict[str, Any] = {"size": 7.5, "ha": "center", "color": FAINT_INK}
+            axes.text(x, len(ys) + 0.3, f"solo, {level}", **style)
+    cells: list[Bar] = []
+    for row in rows:
+        x, y = xs.index((row[second], row["difficulty"])), ys.index(row[first])
+        colour, digits = leaning(2 * row["us_win_rate"] - 1), decimals_for(row["games"])
+        cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
+        ink, span = ink_on(colour), interval(row["ci_low"], row["ci_high"], digits)
+        axes.text(x, y, percent(row["us_win_rate"], digits), weight="bold", ha="center", color=ink)
+        axes.text(x, y + 0.33, span, size=7, ha="center", color=ink)
+    draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
+    told = (f"{name} {percent(sum(down[name]) / len(down[name]))}" for name in ys)
+    alt = f"Heat map of the {first_name} win rate by policy. On average: {series(told, 10)}."
+    return Chart(stem, figure, frame(rows), alt)
+
+
+def ratings(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:
+    """The policies of one setting."""
+    marks = [
+        Estimate(
+            row["policy"],
+            row["rating"],
+            row["rating_low"],
+            row["rating_high"],
+            _whole(row["rating"]),
+            colour_of(row["side"], sides),
+        )
+        for row in sorted(rows, key=lambda row: (list(sides).index(row["side"]), -row["rating"]))
+    ]
+    figure = estimates(
+        "Ratings in two-player games",
+        "With 95% intervals; equal ratings win equally often against each other",
+        [(f"{name} policy", colour_of(side, sides), "dot") for side, name in sides.items()],
+        marks,
+        _whole,
+    )
+    told = (
+        f"{sides[row['side']]} {row['policy']} {_whole(row['rating'])}"
+        for row in sorted(rows, key=lambda row: -row["rating"])
+    )
+    return Chart(stem, figure, frame(rows), f"Chart of the policies' ratings: {series(told, 16)}.")
+
+
+def _whole(rating: float) -> str:
+    return str(round(rating)).replace("-", "\N{MINUS SIGN}")

@@ -1,0 +1,70 @@
+"""The win rate over the values of some keys."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from labsim.analysis.differences import unpaired_interval, z_for_all
+from labsim.analysis.experiments.result import Experiment, Row, sweep_axes, varied_keys
+from labsim.reporting.blocks import Block, Note, Section, Table
+from labsim.reporting.charts import sweep as charts
+from labsim.reporting.findings import EVEN, standing
+from labsim.reporting.sheet import Sheet
+from labsim.reporting.subject import Whole
+from labsim.reporting.words import percent, series, settings, shortened
+from labsim.runs.inputs import as_typed
+
+TITLE = "Sweep"
+MOST_LISTED = 60
+
+
+def headline(whole: Whole, found: Experiment) -> str:
+    rows, keys = found.rows, series(varied_keys(found.rows))
+    axes = sweep_axes(rows)
+    low, high = (pick(rows, key=lambda row: row["us_win_rate"]) for pick in (min, max))
+    least, most = (whole.rates[row["matchup"]] for row in (low, high))
+    if len(rows) == 1:
+        return f"With {_point(low, axes)} the {whole.first} wins {least.text} ({least.interval})."
+    # The extremes are picked from every pair. Shared deals only make this test more cautious.
+    z = z_for_all(len(rows) * (len(rows) - 1) // 2)
+    if unpaired_interval(least.wins, least.games, most.wins, most.games, z)[0] > 0:
+        return (
+            f"The {whole.first} win rate runs from {least.text}, with {_point(low, axes)}, "
+            f"to {most.text}, with {_point(high, axes)}."
+        )
+    rates = least.text if least.text == most.text else f"between {least.text} and {most.text}"
+    return (
+        f"The {whole.first} wins {rates} of its games over these values of {keys}. "
+        "No two of them clearly differ."
+    )
+
+
+def _point(row: Row, axes: list[str]) -> str:
+    return shortened(settings({key: row[key] for key in axes if row[key] is not None}), 120)
+
+
+def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]:
+    rows, axes = found.rows, sweep_axes(found.rows)
+    rates = [whole.rates[row["matchup"]] for row in rows]
+    even = [_point(r, axes) for r in rows if standing(whole.rates[r["matchup"]]) == "even"]
+    near = min(rows, key=lambda row: abs(row["us_win_rate"] - 0.5))
+    within = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
+    told = (
+        f"The game is close to even, with the whole interval {within}, with {series(even)}."
+        if even
+        else f"No interval lies {within}. Nearest to even is {_point(near, axes)}, with "
+        f"{whole.rates[near['matchup']].text}."
+    )
+    blocks: list[Block] = [told, sheet.gallery(charts.sweep(rows, whole.first))]
+    if len(rows) <= MOST_LISTED:
+        lines = [
+            [
+                ", ".join(as_typed(row[key]) for key in axes if row[key] is not None),
+                *(rate.text, rate.interval, f"{rate.games:,}"),
+            ]
+            for row, rate in zip(rows, rates, strict=True)
+        ]
+        heads = [", ".join(axes), f"{whole.first} wins", "95% interval", "Games"]
+        blocks.append(Table("Every point", heads, lines))
+    blocks.append(Note([f"Played: {charts.source(rows)}. All points play the same deals."]))
+    yield Section("answer", f"The win rate by {series(varied_keys(rows))}", blocks)
