@@ -21,7 +21,9 @@ Draw = Callable[[int, str], None]
 
 
 def notify(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    # Jupyter shows standard error in red, as if something had gone wrong.
+    stream = sys.stdout if "ipykernel" in sys.modules and Console().is_jupyter else sys.stderr
+    print(printable(message), file=stream, flush=True)
 
 
 def printable(text: str) -> str:
