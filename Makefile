@@ -5,10 +5,17 @@ LABSIM := $(BIN)/labsim
 ENGINE := $(shell find labsim/engine labsim/games -name '*.py' | grep -E '/(fast|rules|events|players|logs)/')
 WEIGHTS := labsim/games/labyrinth/data/weights.toml
 
-.PHONY: report install test test-full lint bench weights outlook schemas clean
+.PHONY: report findings notebooks install test test-full lint bench weights outlook schemas clean
 
 report: install
 	$(LABSIM) balance
+
+# reports/README.md and its charts, from the report's run and some further games.
+findings: report
+	$(BIN)/python tools/findings.py
+
+notebooks: .venv/extra-notebooks
+	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/1-first-study.ipynb
 
 install: .venv/installed
 

@@ -1,0 +1,96 @@
+import re
+import runpy
+from pathlib import Path
+
+import matplotlib.image
+import polars as pl
+import pytest
+
+import labsim
+
+ROOT = Path(__file__).parents[1]
+TOOL = ROOT / "tools" / "findings.py"
+GAMES = 5
+
+pytestmark = pytest.mark.skipif(not TOOL.exists(), reason="tools/ is only in a clone")
+
+
+@pytest.fixture(scope="module")
+def tool():
+    return runpy.run_path(str(TOOL))
+
+
+@pytest.fixture(scope="module")
+def written(tool, tmp_path_factory):
+    """The page's folder, and the shards that were in it beforehand."""
+    folder = tmp_path_factory.mktemp("reports")
+    run = labsim.simulate("all", difficulty="all", games=GAMES, jobs=1, out=folder / "balance/run")
+    before = shards(run.path)
+    assert tool["main"](["--games", str(GAMES), "--jobs", "1", "--out", str(folder)]) == 0
+    return folder, before
+
+
+def shards(run):
+    return {file: file.stat().st_mtime_ns for file in run.rglob("*.parquet")}
+
+
+def page(folder):
+    return (folder / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_balance_run_is_not_played_again(written):
+    folder, before = written
+    assert before
+    assert shards(folder / "balance/run") == before
+
+
+def test_the_page_shows_all_its_charts_and_its_links_lead_somewhere(written):
+    folder, _ = written
+    shown = re.findall(r'<img src="(.+?)" width="\d+" alt=".+?">', page(folder))
+    assert shown[0] == "balance.png"
+    assert sorted(shown) == sorted(file.name for file in folder.glob("*.png"))
+    assert sum((folder / name).stat().st_size for name in shown) < 3_000_000
+    links = re.findall(r"\]\(\.\./([^)#]+)", page(folder))
+    assert links
+    assert [link for link in links if not (ROOT / link).exists()] == []
+
+
+def test_charts_are_opaque_so_that_a_dark_page_cannot_hide_their_text(written):
+    for file in written[0].glob("*.png"):
+        assert matplotlib.image.imread(file)[..., 3].min() == 1
+
+
+def test_the_steps_are_those_of_the_stored_games(written):
+    folder, _ = written
+    games = pl.read_parquet(folder / "balance/run/games").filter(scenario="anaconda")
+    rates = games.group_by("difficulty", maintain_order=True).agg(pl.col("us_won").mean())
+    row = re.search(r"^\| Anaconda \|(.*)\|$", page(folder), re.MULTILINE)[1]
+    cells = row.replace("\N{MINUS SIGN}", "-").replace("*", "").split("|")
+    assert [float(cell) for cell in cells] == pytest.approx(list(100 * rates["us_won"].diff()[1:]))
+
+
+def test_the_page_says_what_it_rests_on(written):
+    folder, _ = written
+    caveats = labsim.open_run(folder / "balance/run").game.caveats
+    for words in (f"{GAMES} one-deck games", "US: heuristic", "Jihadist: flowchart", *caveats):
+        assert words in page(folder)
+
+
+def test_the_commonest_win_is_a_share_of_that_sides_wins(tool):
+    ways = pl.DataFrame(
+        {
+            "winner": ["us", "us", "us", "jihadist"],
+            "ending": ["early", "late", "early", "other"],
+            "games": [3, 4, 3, 0],
+        }
+    )
+    assert "*early* (60% of them)" in tool["usual_win"](ways, "us", "US")
+    assert tool["usual_win"](ways, "jihadist", "Jihadist") == "There is no Jihadist win."
+
+
+def test_a_run_of_other_settings_is_refused_and_the_page_kept(tool, tmp_path, capsys):
+    labsim.simulate(games=1, jobs=1, out=tmp_path / "balance/run")
+    (tmp_path / "README.md").write_text("as it was")
+    assert tool["main"](["--games", "1", "--jobs", "1", "--out", str(tmp_path)]) == 2
+    assert str(tmp_path) in capsys.readouterr().err
+    assert page(tmp_path) == "as it was"
