@@ -43,6 +43,9 @@ def headline(whole: Whole) -> str:
         return "No game of this run has been played yet."
     ranked = sorted(whole.played, key=lambda name: -whole.rates[name.matchup].rate)
     best, worst = (whole.rates[name.matchup] for name in (ranked[0], ranked[-1]))
+    if len(ranked) == 1 and best.games == 1:
+        won = "wins" if best.wins else "does not win"
+        return f"The {whole.first} {won} the only game of {ranked[0].title}. {verdict(whole, best)}"
     if len(ranked) == 1:
         return (
             f"The {whole.first} wins {best.text} of {count(best.games, 'game')} of "
@@ -163,7 +166,8 @@ def _steps(whole: Whole) -> Iterator[Finding]:
         return series(phrase for _, phrase in sorted(phrases, key=lambda pair: pair[0]))
 
     if found := told("harder", sized=True):
-        yield "Steps that matter.", f"The {first} win rate clearly falls from {found}."
+        ranges = " Ranges are over the scenarios." if re.search(r"\d to \d", found) else ""
+        yield "Steps that matter.", f"The {first} win rate clearly falls from {found}.{ranges}"
     if found := told("easier", sized=True):
         yield "Steps that go the wrong way.", f"The {first} win rate clearly rises from {found}."
     if found := told("small"):

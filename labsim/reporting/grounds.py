@@ -104,6 +104,11 @@ def reproduction(whole: Whole, sheet: Sheet) -> Section:
         "Rules' signature": stored["signature"],
     }
     blocks += ["This writes the report again from the stored games:", Code(shlex.join(again))]
+    elsewhere = (
+        f"The report and replay commands read the run at {run_path(run)}. Without it, play it "
+        "again as above and give them new-run instead."
+    )
+    blocks.append(Note([elsewhere]))
     blocks.append(Facts([(term, [value]) for term, value in facts.items()]))
     return Section("reproduce", "How to reproduce it", blocks)
 
@@ -114,6 +119,8 @@ def _script(script: Script, sheet: Sheet) -> Iterator[Block]:
         sheet.file(name, text)
     if script.files:
         yield Note(["It needs:", *(Link(name, name) for name in script.files)])
+    if script.runs > 1:
+        yield Note([f"Its {script.runs} runs together hold this one's games."])
     if script.own:
         yield Note(["A run does not keep the code of a user's policy; that is with its author."])
 

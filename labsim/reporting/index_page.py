@@ -21,7 +21,7 @@ from labsim.reporting.folder import INDEX
 from labsim.reporting.names import Name
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
-from labsim.reporting.words import capital, decimals_for, points, series, shortened
+from labsim.reporting.words import capital, decimals_for, percent, points, series, shortened
 from labsim.runs.inputs import count
 
 MOST_LADDERS = 12
@@ -162,17 +162,34 @@ def endings(whole: Whole, sheet: Sheet) -> Section | None:
         rates.outcomes(whole, names, title, f"outcomes-{number}")
         for number, (title, names) in enumerate(groups[:MOST_LADDERS], 1)
     ]
-    meanings = [
-        (f"{ending.name}.", f"{capital(_winner(whole, ending.winner))}: {ending.meaning}.")
-        for ending in whole.run.endings
-        if any(
-            ending.reason in chart.data.filter(pl.col("games") > 0)["reason"] for chart in charts
-        )
-    ]
-    blocks: list[Block] = [sheet.gallery(*charts), Bullets(meanings)]
+    drawn = pl.concat(chart.data for chart in charts)
+    blocks: list[Block] = [_commonest(whole, drawn), sheet.gallery(*charts), meanings(whole, drawn)]
     if len(groups) > MOST_LADDERS:
         blocks.insert(0, "These are the first of the matchups. Each one's page has its endings.")
     return Section("endings", "How games end", blocks)
+
+
+def _commonest(whole: Whole, endings: pl.DataFrame) -> str:
+    totals = endings.group_by("winner", "ending", maintain_order=True).agg(pl.col("games").sum())
+    told = []
+    for side, name in whole.sides.items():
+        own = totals.filter(winner=side).sort("games", descending=True, maintain_order=True)
+        if wins := int(own["games"].sum()):
+            share = f"{percent(own['games'][0] / wins)} of its {count(wins, 'win')}"
+            told.append(f"the {name} wins most often by “{own['ending'][0]}” ({share})")
+    return f"Over these games, {' and '.join(told) or 'neither side wins'}."
+
+
+def meanings(whole: Whole, endings: pl.DataFrame) -> Bullets:
+    """What the names of the endings that occur stand for."""
+    seen = set(endings.filter(pl.col("games") > 0)["reason"])
+    return Bullets(
+        [
+            (f"{ending.name}.", f"{capital(_winner(whole, ending.winner))}: {ending.meaning}.")
+            for ending in whole.run.endings
+            if ending.reason in seen
+        ]
+    )
 
 
 def _winner(whole: Whole, winner: str) -> str:

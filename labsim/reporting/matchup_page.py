@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import polars as pl
 
@@ -14,7 +14,7 @@ from labsim.reporting.charts import board, course, endings, uses
 from labsim.reporting.findings import verdict
 from labsim.reporting.folder import INDEX
 from labsim.reporting.game_pages import games_to_read
-from labsim.reporting.index_page import rate_cell
+from labsim.reporting.index_page import meanings, rate_cell
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import FEWEST_WINS, Subject
 from labsim.reporting.words import percent, series
@@ -48,7 +48,9 @@ def ends(subject: Subject, sheet: Sheet) -> Section:
             own = subject.endings.filter(pl.col("winner") == side)
             usual = own.sort("games", descending=True, maintain_order=True).row(0, named=True)
             told.append(
-                f"The commonest {side_name} win is “{usual['ending']}” "
+                f"The only {side_name} win is “{usual['ending']}”."
+                if wins == 1
+                else f"The commonest {side_name} win is “{usual['ending']}” "
                 f"({percent(usual['games'] / wins)} of its {count(wins, 'win')})."
             )
         else:
@@ -56,7 +58,11 @@ def ends(subject: Subject, sheet: Sheet) -> Section:
     mean = (subject.lengths["turns"] * subject.lengths["share"]).sum()
     told.append(f"A game lasts {mean:.1f} turns on average.")
     charts = sheet.gallery(endings.endings(subject), endings.lengths(subject))
-    return Section("endings", "How and when games end", [" ".join(told), charts])
+    return Section(
+        "endings",
+        "How and when games end",
+        [" ".join(told), charts, meanings(subject.whole, subject.endings)],
+    )
 
 
 def tracks(subject: Subject, sheet: Sheet) -> Section:
@@ -71,14 +77,33 @@ def tracks(subject: Subject, sheet: Sheet) -> Section:
     going = reached.group_by("turn").agg(pl.col("still_going").sum()).sort("turn").rows()[1:]
     going = going[:: -(-len(going) // 8) or 1]
     left = series((f"{games:,} after turn {turn}" for turn, games in going if games), 9)
-    told = (
+    method = (
         "Games are split by who went on to win. Each point counts only the games that reach that "
         "turn, and a game's last point is the position in which it ended, so a line can bend just "
-        "because some games have dropped out of it."
+        "because some games have dropped out of it. It stops when few are left."
     )
     charts = sheet.gallery(*(course.track(subject, track) for track in subject.run.tracks))
-    note = Note([f"Games still going: {left or 'none after turn 1'}."])
-    return Section("tracks", title, [told, charts, note])
+    note = Note([method, f"Games still going: {left or 'none after turn 1'}."])
+    return Section("tracks", title, [*_parting(subject), charts, note])
+
+
+def _parting(subject: Subject) -> Iterator[str]:
+    """The track on which wins and losses are furthest apart early on, for its length."""
+    early = subject.tracks.filter(pl.col("turn") == EARLY_TURN, pl.col("games") >= FEWEST_WINS)
+    means = {(track, won): mean for track, won, mean in early["track", "winner", "mean"].rows()}
+    pairs = {
+        track: [means[track.column, side] for side in subject.sides]
+        for track in subject.run.tracks
+        if all((track.column, side) in means for side in subject.sides)
+    }
+    if pairs:
+        track = max(pairs, key=lambda t: abs(pairs[t][0] - pairs[t][1]) / (t.high - t.low))
+        first, second = map(subject.wins_of, subject.sides)
+        yield (
+            f"After turn {EARLY_TURN}, wins and losses are furthest apart in {track.name}: "
+            f"{pairs[track][0]:.1f} on average in {first}, "
+            f"against {pairs[track][1]:.1f} in {second}."
+        )
 
 
 def chances(subject: Subject, sheet: Sheet) -> Section | None:

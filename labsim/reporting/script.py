@@ -65,12 +65,14 @@ class Script:
             name = repr((place, stored["columns"]["decks"]))
             groups.setdefault(name, []).append(stored)
             places[name] = place
-        calls = [
-            self._call(*places[name], part)
+        parts = [
+            (*places[name], part)
             for name, group in groups.items()
             for part in ([group] if self._is_product(group) else [[each] for each in group])
         ]
-        self.text = "\n".join(["import labsim", "", *self.own, *dict.fromkeys(calls)])
+        calls = [self._call(number, *part) for number, part in enumerate(parts)]
+        self.text = "\n".join(["import labsim", "", *self.own, *calls])
+        self.runs = len(calls)
 
     @property
     def _varied(self) -> dict[str, list[Any]]:
@@ -129,7 +131,9 @@ class Script:
         opponents = {name: levels if level else {None} for _, name, level in seats}
         return len(seats) == len({s[0] for s in seats}) * sum(map(len, opponents.values()))
 
-    def _call(self, scenario: str, changes: dict[str, Any], group: list[Stored]) -> str:
+    def _call(
+        self, number: int, scenario: str, changes: dict[str, Any], group: list[Stored]
+    ) -> str:
         manifest, options = self.run.manifest, dict[str, Any]()
         for key in (*self.sides, "difficulty", "decks"):
             values = list(dict.fromkeys(filter(None, (each["columns"][key] for each in group))))
@@ -144,6 +148,7 @@ class Script:
             options["games"] = max(each["games"] for each in group)
         options["seed"] = self.run.seed
         options |= {"log": manifest["log"]} if manifest["log"] != "turns" else {}
+        options["out"] = "new-run" if not number else f"new-run-{number + 1}"
         lines = [repr(scenario), *(f"{key}={value!r}" for key, value in options.items())]
         function = self.asked.kind if self.asked else "simulate"
         return "".join([f"labsim.{function}(\n", *(f"    {line},\n" for line in lines), ")"])

@@ -61,3 +61,31 @@ def partial(tmp_path_factory):
         shard.unlink()
     with warnings.catch_warnings(action="ignore", category=labsim.PartialRun):
         return _reported(folder, labsim.open_run(folder / "run"))
+
+
+@pytest.fixture(scope="session")
+def experiments(tmp_path_factory):
+    """A report of each kind, by kind. Under `EASY` a random US wins some games and loses some."""
+    shared = {"us": "random", "set": EASY, "log": "games", "jobs": 1, "progress": False}
+    asked = {
+        "compare": {"vs": {"rules.good_resources_to_win": 12, "funding": 9}, "games": 30},
+        "sweep": {"vary": {"events": [[], ["gtmo"]], "prestige": [1, 12]}, "games": 4},
+        "cards": {"card": ["quagmire", "martyrdom-operation", "predator"], "games": 6},
+        "rebalance": {
+            "lever": {"rules.good_resources_to_win": [12]},
+            "target": 0.05,
+            "tolerance": 0.05,
+            "games": 12,
+        },
+        "tournament": {
+            "us": {"random": "random", ODD_POLICY: Dice()},
+            "jihadist": ["flowchart", "random", Dice()],
+            "games": 4,
+        },
+    }
+    folders = {kind: tmp_path_factory.mktemp(kind) for kind in asked}
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        for kind, folder in folders.items():
+            getattr(labsim, kind)("lets-roll", **shared | asked[kind], out=folder / "run")
+            _reported(folder, folder / "run")
+    return folders

@@ -53,8 +53,10 @@ class Site(SimpleHTTPRequestHandler):
         pass
 
 
-def faults_of(site, profile):
+def faults_of(site, profile, unopened=()):
+    """Pages whose paths start with any of `unopened` are only followed as links."""
     pages = [f"/{page.relative_to(site).as_posix()}" for page in sorted(site.rglob("*.html"))]
+    pages = [page for page in pages if not page.startswith(unopened)]
     assert pages
     (site / "pages.json").write_text(json.dumps(pages))
     shutil.copy(Path(__file__).with_name("inspect.html"), site)
@@ -75,10 +77,11 @@ def faults_of(site, profile):
         return server.faults
 
 
-def test_no_page_has_a_fault(full, one_game, mixed, partial, tmp_path):
-    for report in (full, one_game, mixed, partial):
+def test_no_page_has_a_fault(full, one_game, mixed, partial, experiments, tmp_path):
+    for report in (full, one_game, mixed, partial, *experiments.values()):
         shutil.copytree(report, tmp_path / "site" / report.name, ignore=lambda *_: ["run"])
-    assert faults_of(tmp_path / "site", tmp_path / "profile") == []
+    alike = tuple(f"/{report.name}/matchups/" for report in experiments.values())
+    assert faults_of(tmp_path / "site", tmp_path / "profile", alike) == []
 
 
 def test_the_inspection_finds_each_kind_of_fault(tmp_path):

@@ -44,6 +44,17 @@ def test_pages_give_the_runs_own_figures_and_what_they_rest_on(full):
         assert "prestige = 12" in text(page)
 
 
+def test_a_matchups_page_names_the_track_that_parts_wins_from_losses(full):
+    run = labsim.open_run(full)
+    name, *said = re.search(
+        r"apart in (.*?): (\S+) on .*?against (\S+)", text(matchup(full))
+    ).groups()
+    [column] = [track.column for track in run.tracks if track.name == name]
+    early = run.turns.filter(turn=2).join(run.games.select("game_id", "us_won"), on="game_id")
+    means = early.group_by("us_won").agg(pl.mean(column)).sort("us_won", descending=True).collect()
+    assert said == [f"{mean:.1f}" for mean in means[column]]
+
+
 def test_every_chart_has_alt_text_and_its_data(full):
     page = matchup(full)
     images = re.findall('<img src="(.*?).svg" alt="(.*?)"', page.read_text("utf-8"))
@@ -65,6 +76,7 @@ def test_the_commands_on_a_page_work(mixed, one_game, tmp_path):
 
 
 def test_one_game_claims_nothing(one_game):
+    assert "the only game of" in text(one_game / "index.html")
     assert "too few games" in text(one_game / "index.html")
     assert "at least 30 wins for each side" in text(matchup(one_game))
     for name, content in files(one_game).items():
@@ -95,7 +107,7 @@ def test_users_text_stays_text(mixed):
     assert "Two players: US win rate" in text(mixed / "index.html")
     for name, content in files(mixed).items():
         assert re.fullmatch(r"([a-z0-9-]+/)*[a-z0-9-]+\.[a-z]+", name)
-        assert name.endswith(".csv") or not re.search(b"<script|=<b>", content)
+        assert name.endswith((".csv", ".toml")) or not re.search(b"<script|=<b>", content)
         if name.endswith(".svg"):
             ElementTree.fromstring(content)
     assert "=<b>$x^{$" in "".join(ElementTree.parse(mixed / "grid.svg").getroot().itertext())

@@ -107,7 +107,7 @@ def cards(rows: Rows, sides: Mapping[str, str], stem: str, top: int = MOST_CARDS
 
 
 def rebalance(rows: Rows, side: str, asked: Mapping[str, Any], stem: str) -> Chart:
-    """`asked` has the target and tolerance, if they are known. `reached` None is the start."""
+    """`asked` has the target and tolerance, if they are known."""
     places = apart(row["base"] for row in rows)
     marks = [
         Estimate(
@@ -122,7 +122,7 @@ def rebalance(rows: Rows, side: str, asked: Mapping[str, Any], stem: str) -> Cha
         for row in rows
     ]
     target, reach = asked.get("target"), asked.get("tolerance", 0)
-    aim = "" if target is None else f"; the band is {100 * target:.4g}% ± {100 * reach:.4g}"
+    aim = "" if target is None else f"; the band is {100 * target:.4g}% ± {100 * reach:.4g} points"
     figure = estimates(
         "Changes that come nearest the target",
         f"{side} win rate, with its interval{aim}",

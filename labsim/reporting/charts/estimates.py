@@ -51,7 +51,7 @@ def estimates(
     draw.rows(axes, ["" if above else row.label for row in rows])
     ends = [end for row in rows for end in (row.low, row.value, row.high)]
     ends += [*(band or ()), *([] if line is None else [line])]
-    ticks = draw.round_numbers(min(ends), max(ends) if max(ends) > min(ends) else min(ends) + 1)
+    ticks = draw.round_numbers(min(ends), max(ends) if max(ends) > min(ends) else min(ends) + 1, 5)
     draw.scale(axes, "x", ticks, [tick(round(each, 9) + 0.0) for each in ticks], name=name)
     top, bottom = -0.5, len(rows) - 0.5
     if band:

@@ -14,7 +14,7 @@ from labsim.reporting.charts.sweep import Rows
 from labsim.reporting.colours import FAINT_INK, PAPER, colour_of, ink_on, leaning
 from labsim.reporting.words import decimals_for, interval, percent, series
 
-WIDEST_COLUMN = 1.3
+WIDEST_COLUMN = 1.5
 
 
 def by_setting(rows: Rows) -> dict[tuple[Any, ...], list[Mapping[str, Any]]]:

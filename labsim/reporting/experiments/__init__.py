@@ -62,5 +62,5 @@ def _matchups(whole: Whole, found: Experiment, sheet: Sheet) -> Section:
     data = Link("All win rates as CSV", sheet.table("win-rates", whole.win_rates))
     blocks: list[Block] = [Facts(items), Note([held, data])]
     if whole.answered and found.notes:
-        blocks += ["labsim's notes on the result:", Bullets([("", note) for note in found.notes])]
+        blocks += ["The notes kept with the result:", Bullets([("", note) for note in found.notes])]
     return Section("matchups", "In detail", blocks)

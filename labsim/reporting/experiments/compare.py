@@ -58,9 +58,9 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
         for label, row in zip(labels, rows, strict=True)
     ]
     note = (
-        f"A is the matchup as it stands and B the same with the change. Both play the same deals, "
-        f"up to {count(max(row['games'] for row in rows), 'game')} each. “Clear” allows for the "
-        "number of comparisons; a change that is not clear may still be anywhere in its interval."
+        "A is the matchup as it stands and B the same with the change. Both play the same deals. "
+        "“Clear” allows for the number of comparisons; a change that is not clear may still be "
+        "anywhere in its interval."
     )
     chart = effects.comparison(rows[:MOST_ROWS], whole.sides)
     heads = ["Change", "A", "B", "Points", "95% interval", "Clear"]

@@ -40,12 +40,13 @@ def _bases(found: Experiment) -> dict[str, list[Row]]:
 
 
 def _goal(found: Experiment) -> str:
-    return f"{100 * found.settings['target']:.4g}% ± {100 * found.settings['tolerance']:.4g}"
+    target, tolerance = (100 * found.settings[key] for key in ("target", "tolerance"))
+    return f"{target:.4g}% ± {tolerance:.4g} points"
 
 
 def _told(whole: Whole, found: Experiment, best: Row) -> str:
     now, goal = percent(whole.rates[best["base"]].rate, 1), _goal(found)
-    start = f"The {whole.first} wins {now} of {whole.named[best['base']].title}."
+    start = f"The {whole.first} wins {now} of its games in {whole.named[best['base']].title}."
     result = f"{best['description']}, which gives {percent(best['us_win_rate'], 1)}"
     if not best["changes"]:
         if best["reached"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator
 
 from labsim.analysis.differences import unpaired_interval, z_for_all
@@ -23,20 +24,31 @@ def headline(whole: Whole, found: Experiment) -> str:
     axes = sweep_axes(rows)
     low, high = (pick(rows, key=lambda row: row["us_win_rate"]) for pick in (min, max))
     least, most = (whole.rates[row["matchup"]] for row in (low, high))
+    the = f"{_place(whole, rows)} {whole.first}"
     if len(rows) == 1:
-        return f"With {_point(low, axes)} the {whole.first} wins {least.text} ({least.interval})."
+        return f"{the} wins {least.text} ({least.interval}) with {_point(low, axes)}."
     # The extremes are picked from every pair. Shared deals only make this test more cautious.
     z = z_for_all(len(rows) * (len(rows) - 1) // 2)
     if unpaired_interval(least.wins, least.games, most.wins, most.games, z)[0] > 0:
         return (
-            f"The {whole.first} win rate runs from {least.text}, with {_point(low, axes)}, "
+            f"{the} win rate runs from {least.text}, with {_point(low, axes)}, "
             f"to {most.text}, with {_point(high, axes)}."
         )
     rates = least.text if least.text == most.text else f"between {least.text} and {most.text}"
     return (
-        f"The {whole.first} wins {rates} of its games over these values of {keys}. "
+        f"{the} wins {rates} of its games over these values of {keys}. "
         "No two of them clearly differ."
     )
+
+
+def _place(whole: Whole, rows: list[Row]) -> str:
+    """What all the points share, up to the article: "In Anaconda at Potent, the"."""
+    name, *others = (whole.named[row["matchup"]] for row in rows)
+    if any(other.scenario != name.scenario for other in others):
+        return "The"
+    if any(other.level != name.level for other in others):
+        return f"In {name.scenario}, the"
+    return f"In {dataclasses.replace(name, detail='').title}, the"
 
 
 def _point(row: Row, axes: list[str]) -> str:
@@ -49,11 +61,11 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
     even = [_point(r, axes) for r in rows if standing(whole.rates[r["matchup"]]) == "even"]
     near = min(rows, key=lambda row: abs(row["us_win_rate"] - 0.5))
     within = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
+    nearest = f"{_point(near, axes)}, at {whole.rates[near['matchup']].text}"
     told = (
-        f"The game is close to even, with the whole interval {within}, with {series(even)}."
+        f"Close to even (surely {within}): {series(even)}."
         if even
-        else f"No interval lies {within}. Nearest to even is {_point(near, axes)}, with "
-        f"{whole.rates[near['matchup']].text}."
+        else f"No point is surely {within}. The nearest to even is {nearest}."
     )
     blocks: list[Block] = [told, sheet.gallery(charts.sweep(rows, whole.first))]
     if len(rows) <= MOST_LISTED:

@@ -23,7 +23,7 @@ SURE = 0.95
 
 def headline(whole: Whole, found: Experiment) -> str:
     settings = list(charts.by_setting(whole.tournament.matrix.to_dicts()).values())
-    told = f"{_place(whole, settings[0][0], len(settings))}: {_told(whole, settings[0])}"
+    told = f"In {_place(whole, settings[0][0], len(settings))}, {_told(whole, settings[0])}"
     if more := len(settings) - 1:
         told += f" Below is the same for {count(more, 'more setting')}."
     return told
@@ -58,7 +58,7 @@ def _told(whole: Whole, cells: Rows) -> str:
         mixes.append(f"{names if len(own) == 1 else f'a mix of {names}'} for the {name}")
     [value] = _own(whole, "equilibrium", cells[0])
     told = (
-        f"with two players the best play is {', and '.join(mixes)}. The {whole.first} then wins "
+        f"the best two-player choice is {', and '.join(mixes)}. The {whole.first} then wins "
         f"{percent(value['us_win_rate'], 1)} ({interval(value['ci_low'], value['ci_high'])})."
     )
     if any(row["in_mix"] < SURE for row in used):
@@ -72,11 +72,12 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
         "A side's best mix is how often to pick each of these policies against an opponent who "
         "also picks well. “In the mix” is how often a policy stays in it when the games are "
         "resampled; “wins” is its own win rate against the other side's mix. Solitaire is played "
-        "under other rules, so it has no part in ratings or mixes."
+        "under other rules, so it has no part in ratings or mixes. Only differences of rating "
+        "mean anything, so one policy is fixed and has no interval."
     )
     for number, cells in enumerate(settings.values(), 1):
         place = _place(whole, cells[0], len(settings))
-        blocks: list[Block] = [f"{place}: {_told(whole, cells)}"] if len(settings) > 1 else []
+        blocks: list[Block] = [f"In {place}, {_told(whole, cells)}"] if len(settings) > 1 else []
         blocks.append(sheet.gallery(charts.matrix(cells, whole.sides, f"matrix-{number}")))
         if ratings := _own(whole, "ratings", cells[0]):
             chart = charts.ratings(ratings, whole.sides, f"ratings-{number}")
