@@ -53,7 +53,7 @@ def _finals(
         groups.setdefault((setting(row), row["difficulty"]), []).append(row)
     for rows in groups.values():
         if rows[0]["difficulty"]:
-            yield max(rows, key=_rate)["matchup"], "The best in solitaire"
+            yield max(rows, key=_rate)["matchup"], "Highest in solitaire"
         else:
             usual = max(rows, key=lambda r: sum(shares[setting(r), s, r[s]] for s in sides))
             yield usual["matchup"], "Each side's main policy"

@@ -108,7 +108,8 @@ def reproduction(whole: Whole, sheet: Sheet) -> Section:
         f"The report and replay commands read the run at {run_path(run)}. Without it, play it "
         "again as above and give them new-run instead."
     )
-    blocks.append(Note([elsewhere]))
+    if command:  # a script may name the matchups otherwise
+        blocks.append(Note([elsewhere]))
     blocks.append(Facts([(term, [value]) for term, value in facts.items()]))
     return Section("reproduce", "How to reproduce it", blocks)
 

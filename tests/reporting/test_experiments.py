@@ -149,3 +149,13 @@ def test_weights_are_reproduced(tmp_path, monkeypatch):
     weights.unlink()
     report = labsim.report(run, tmp_path / "report").parent
     assert games_of_script(report, tmp_path, monkeypatch) == games_of(run.path)
+
+
+def test_a_long_change_is_wrapped_and_loses_no_word(experiments):
+    words = "Prestige 7 to 1; Aid in Libya 0 to 2; Aid in Central Asia 0 to 2; Aid in Iraq 0 to 1"
+    table = labsim.open_run(experiments["rebalance"]).experiment.table
+    figure = charts.rebalance(table.with_columns(description=pl.lit(words)))
+    assert_legible(figure)
+    assert set(words.split()) <= {
+        w for each in figure.axes[0].texts for w in each.get_text().split()
+    }

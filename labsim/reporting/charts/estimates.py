@@ -11,6 +11,7 @@ from labsim.reporting.colours import FAINT_INK, PAPER, WASH
 
 WIDEST_LABEL = 1.9
 """Longer labels go above their rows, which keeps the chart narrow enough for a phone."""
+ROW, LABEL_LINE, MOST_LINES = 0.23, 0.17, 3
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ def estimates(
     """`line` and `band` mark what the rows are to be held against, and `name` the scale."""
     figure, widest = Canvas(), max(draw.width_of(row.label) for row in rows)
     above = widest > WIDEST_LABEL
-    left, row_height = (0.3, 0.44) if above else (0.2 + widest, 0.23)
+    labels = [_wrapped(row.label, draw.WIDTH - 0.4) if above else [] for row in rows]
+    left, row_height = 0.3 if above else 0.2 + widest, ROW + LABEL_LINE * max(map(len, labels))
     axes = figure.prepare(
         title,
         draw.fitted(note, draw.WIDTH - 0.16, draw.NOTE),
@@ -58,22 +60,32 @@ def estimates(
         draw.bars(axes, [(*band, top, bottom, WASH)], zorder=-1)
     if line is not None:
         draw.strokes(axes, [[(line, top), (line, bottom)]], colors=FAINT_INK)
-    ys = [y + (0.22 if above else 0) for y in range(len(rows))]
+    ys = [y + 0.5 - ROW / 2 / row_height for y in range(len(rows))]
     spans = [[(row.low, y), (row.high, y)] for row, y in zip(rows, ys, strict=True)]
     colours = [row.colour for row in rows]
     draw.strokes(axes, spans, colors=colours, linewidths=1.8)
     faces = [row.colour if row.filled else PAPER for row in rows]
     values = [row.value for row in rows]
     axes.scatter(values, ys, 26, faces, edgecolors=colours, zorder=3, clip_on=False)
-    for row, y in zip(rows, ys, strict=True):
+    for row, y, lines in zip(rows, ys, labels, strict=True):
         draw.beside(axes, y, row.text, "right", color=FAINT_INK)
-        if above:
+        for up, text in enumerate(reversed(lines)):
             axes.text(
                 0,
-                y - 0.3,
-                draw.fitted(row.label, draw.WIDTH - left - 0.1),
+                y - (0.12 + LABEL_LINE * up) / row_height,
+                text,
                 size=SMALL,
                 transform=axes.get_yaxis_transform(),
                 bbox={"facecolor": PAPER, "linewidth": 0, "pad": 1},
             )
     return figure
+
+
+def _wrapped(label: str, room: float) -> list[str]:
+    lines: list[str] = []
+    for word in label.split():
+        if lines and (len(lines) == MOST_LINES or draw.width_of(f"{lines[-1]} {word}") <= room):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return [draw.fitted(line, room) for line in lines]

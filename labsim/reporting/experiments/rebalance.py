@@ -47,7 +47,7 @@ def _goal(found: Experiment) -> str:
 def _told(whole: Whole, found: Experiment, best: Row) -> str:
     now, goal = percent(whole.rates[best["base"]].rate, 1), _goal(found)
     start = f"The {whole.first} wins {now} of its games in {whole.named[best['base']].title}."
-    result = f"{best['description']}, which gives {percent(best['us_win_rate'], 1)}"
+    result = f"“{best['description']}”, which gives {percent(best['us_win_rate'], 1)}"
     if not best["changes"]:
         if best["reached"]:
             return f"{start} That is within {goal}, so it needs no change."

@@ -52,7 +52,8 @@ def _place(whole: Whole, rows: list[Row]) -> str:
 
 
 def _point(row: Row, axes: list[str]) -> str:
-    return shortened(settings({key: row[key] for key in axes if row[key] is not None}), 120)
+    told = (settings({key: row[key]}) for key in axes if row[key] is not None)
+    return shortened(" and ".join(told), 120)
 
 
 def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]:

@@ -25,7 +25,7 @@ def headline(whole: Whole, found: Experiment) -> str:
     settings = list(charts.by_setting(whole.tournament.matrix.to_dicts()).values())
     told = f"In {_place(whole, settings[0][0], len(settings))}, {_told(whole, settings[0])}"
     if more := len(settings) - 1:
-        told += f" Below is the same for {count(more, 'more setting')}."
+        told += f" The sections below cover {count(more, 'other setting')} too."
     return told
 
 
