@@ -84,7 +84,7 @@ def test_the_commonest_win_is_a_share_of_that_sides_wins(tool):
             "games": [3, 4, 3, 0],
         }
     )
-    assert "*early* (60% of them)" in tool["usual_win"](ways, "us", "US")
+    assert "*early* (60% of its wins)" in tool["usual_win"](ways, "us", "US")
     assert tool["usual_win"](ways, "jihadist", "Jihadist") == "There is no Jihadist win."
 
 

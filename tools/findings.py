@@ -18,7 +18,7 @@ from labsim.reporting.subject import Whole
 from labsim.reporting.words import percent, points, series
 
 GAMES = 10_000
-CARD_SCENARIO, LEADERS = "lets-roll", 12
+CARD_SCENARIO, LEADERS = "lets-roll", 6
 SCREEN_SEED, RETEST_SEED = 1, 2
 DPI = 200
 
@@ -61,7 +61,9 @@ def gather(folder: Path, games: int, jobs: int | None) -> Evidence:
     even = ladder.sort((pl.col("us_win_rate") - 0.5).abs(), maintain_order=True).row(0, named=True)
     asked = {"difficulty": even["difficulty"], "jobs": jobs}
     screen = labsim.cards(CARD_SCENARIO, games=max(games * 2 // 5, 1), seed=SCREEN_SEED, **asked)
-    leaders = screen["card"].head(LEADERS).to_list()
+    # Both ends, since luck in the games with every event on shifts all the effects one way.
+    ranked = screen.sort("effect", maintain_order=True)["card"].to_list()
+    leaders = ranked[:LEADERS] + ranked[-LEADERS:]
     retest = labsim.cards(CARD_SCENARIO, card=leaders, games=2 * games, seed=RETEST_SEED, **asked)
     return Evidence(Whole(solitaire), Whole(two_player), even["matchup"], screen, retest)
 
@@ -141,6 +143,7 @@ def endings(page: Page, evidence: Evidence) -> None:
     by_scenario = labsim.charts.outcomes(evidence.two_player.run)
     page.add(
         bullets(told),
+        "One solitaire scenario by difficulty, then the two-player scenarios:",
         page.image("endings", by_difficulty, "Bars of how solitaire games end, by difficulty"),
         page.image("endings-two-player", by_scenario, "Bars of how two-player games end"),
     )
@@ -151,7 +154,7 @@ def usual_win(ways: pl.DataFrame, side: str, name: str) -> str:
     if not (total := wins["games"].sum()):
         return f"There is no {name} win."
     ending, games = wins.sort("games", "ending", descending=True).row(0)
-    return f"The commonest {name} win is *{ending}* ({percent(games / total)} of them)."
+    return f"The commonest {name} win is *{ending}* ({percent(games / total)} of its wins)."
 
 
 def cards(page: Page, evidence: Evidence) -> None:
@@ -164,10 +167,10 @@ def cards(page: Page, evidence: Evidence) -> None:
         "An event's worth is the US win rate with it, less that of the same games with it switched "
         f"off on all its copies. It is measured at {name.level}, the difficulty nearest to even. "
         f"In a screen of {screen['games'][0]:,} games for each of {len(screen)} events, "
-        f"{screen['significant'].sum()} had a clear effect. The top of such a list is there partly "
-        f"by luck, so the figures here come from playing the {len(retest)} largest again, on "
-        f"{retest['games'][0]:,} new games each.",
-        page.image("cards", labsim.charts.cards(retest), "The largest effects of events"),
+        f"{screen['significant'].sum()} had a clear effect. The ends of such a list are there "
+        f"partly by luck, so the figures here come from playing the {LEADERS} at each end again, "
+        f"on {retest['games'][0]:,} new games each.",
+        page.image("cards", labsim.charts.cards(retest), "What the leading events are worth"),
         bullets(
             (f"Best for the {side} side, in points.", best_cards(clear.filter(its)))
             for side, its in helps.items()
