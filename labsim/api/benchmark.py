@@ -172,7 +172,7 @@ def _reports(games: int) -> Iterator[Row]:
 
 
 def _scale(games: int) -> Iterator[Row]:
-    """Peak memory is that of the parent and its workers together."""
+    """With the quickest US. Peak memory is that of the parent and its workers together."""
     if not find_spec("psutil"):
         notify("psutil is not installed, so memory is not measured: pip install psutil")
         return
@@ -185,7 +185,7 @@ def _scale(games: int) -> Iterator[Row]:
 def _watch(games: int) -> tuple[int, float]:
     import psutil
 
-    command = [sys.executable, "-m", "labsim", "run", "--games", str(games)]
+    command = [sys.executable, "-m", "labsim", "run", "--us", "random", "--games", str(games)]
     began, peak = time.perf_counter(), 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as parent:
         while parent.poll() is None:

@@ -50,7 +50,10 @@ class Random(LabyrinthPolicy):
 
 
 class Flowchart(LabyrinthPolicy):
-    """The solitaire Jihadist of section 9. It and its subclasses select the solitaire rules."""
+    """The solitaire Jihadist of section 9 of the rulebook.
+
+    It and its subclasses select the solitaire rules.
+    """
 
     name = "flowchart"
     sides = ("jihadist",)
