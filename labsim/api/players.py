@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ import polars as pl
 
 from labsim.analysis.intervals import wilson
 from labsim.analysis.paired import Pairs
+from labsim.analysis.precision import first_look, next_look
 from labsim.analysis.training import Regimen, fit_weights, with_weights
 from labsim.api.arguments import (
     Changes,
@@ -21,22 +23,21 @@ from labsim.api.arguments import (
     PathLike,
     Policies,
     Scenarios,
-    changes_of,
     request,
 )
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game, Tuning
 from labsim.engine.names import Names, slug
-from labsim.games.scenarios import load_scenario
-from labsim.runs.inputs import MAX_SEED, whole_number
+from labsim.runs.inputs import MAX_JOBS, whole_number
 from labsim.runs.progress import mention_slow_engine, notify, progress_bar
 from labsim.runs.runner import play_matchups
-from labsim.runs.study import Matchup, ScenarioLike, merged, plan
+from labsim.runs.study import Matchup, Request, ScenarioLike, Study, plan
 from labsim.runs.workers import Scheduler, Workers
 
 WEIGHTS_MARK = "# Weights for the `heuristic` policy, written by labsim train."
 MOST_GAMES = 1_000_000
+TEST_GAMES = 5000
 
 
 @dataclass(frozen=True)
@@ -64,19 +65,22 @@ def train(
     set: Changes = None,
     generations: int = 30,
     population: int = 24,
-    games: int = 400,
-    test_games: int = 5000,
+    games: int | str = 400,
+    test_games: int | str | None = None,
+    precision: float | str | None = None,
     step: float = 0.7,
     from_scratch: bool = False,
     seed: int = 0,
     jobs: int | None = None,
+    log: str | None = None,
     scheduler: Scheduler = None,
     progress: bool = True,
 ) -> Training:
     """Fit one side's heuristic weights to some matchups, and write them to `out`.
 
     The side's own policy, `heuristic` or a weights file, is where training starts. Other sections
-    of an existing `out` are kept.
+    of an existing `out` are kept. The gain is measured on `test_games` (5,000 by default), or
+    until its interval has the `precision`.
     """
     asked = request(
         scenarios,
@@ -85,9 +89,11 @@ def train(
         difficulty=difficulty,
         decks=decks,
         changes=set,
+        precision=precision,
         seed=seed,
+        log=log,
     )
-    study = plan(asked)
+    study = _plan("train", asked)
     game, matchups = study.game, study.matchups
     side = _side(game, side or game.sides[0])
     if side != game.sides[0] and jihadist is None:
@@ -102,15 +108,21 @@ def train(
         whole_number("games", games, 1, MOST_GAMES),
         float(step),
     )
-    test_ids = range(whole_number("test_games", test_games, 1, MOST_GAMES))
+    if test_games is not None:
+        if study.precision:
+            raise BadInput("precision: takes the place of test_games; give one of the two")
+        tests = whole_number("test_games", test_games, 1, MOST_GAMES)
+    else:
+        tests = first_look(study.precision) if study.precision else TEST_GAMES
     tuning = _tuning(matchups, side, from_scratch)
     path = None if out is None else Path(os.path.expanduser(out))
     _other_sections(game, side, path, tuning.section)
 
-    total = regimen.total_games(len(matchups)) + 2 * len(matchups) * len(test_ids)
+    total = regimen.total_games(len(matchups)) + 2 * len(matchups) * tests
+    pool = Workers(jobs, scheduler)
     if progress:
         notify(f"Training {len(tuning.weights)} weights of [{tuning.section}] in {total:,} games")
-    with Workers(jobs, scheduler) as workers, progress_bar(total, shown=progress) as advance:
+    with pool as workers, progress_bar(total, shown=progress) as advance:
         weights = fit_weights(
             workers, matchups, side, tuning, regimen, seed=study.seed, advance=advance
         )
@@ -121,10 +133,16 @@ def train(
             pair = [
                 with_weights(matchup, side, tuning.section, w) for w in (tuning.weights, weights)
             ]
-            played = play_matchups(workers, pair, test_ids, seed=study.seed, advance=advance)
-            before, after = (tables["games"]["winner"] == side for tables in played)
-            rows.append({**matchup.columns, "side": side, **_gain(before, after)})
+            gain = _measure(workers, pair, side, study, tests, advance)
+            rows.append({**matchup.columns, "side": side, **gain})
     return Training({tuning.section: weights}, pl.DataFrame(rows))
+
+
+def _plan(command: str, asked: Request) -> Study:
+    study = plan(asked)
+    if asked.log is not None and study.log != "games":
+        raise BadInput(f"log: {command} keeps no {study.log}; leave it out, or use `labsim run`")
+    return study
 
 
 def _side(game: Game, side: str) -> str:
@@ -180,6 +198,27 @@ def _write(
     draft.replace(path)
 
 
+def _measure(
+    workers: Workers,
+    pair: Sequence[Matchup],
+    side: str,
+    study: Study,
+    games: int,
+    advance: Callable[[int], None],
+) -> dict[str, Any]:
+    """The gain over this many games, and as many more as the study's precision takes."""
+    before, after = pl.Series(dtype=pl.Boolean), pl.Series(dtype=pl.Boolean)
+    while len(before) < games:
+        ids = range(len(before), games)
+        played = play_matchups(workers, pair, ids, seed=study.seed, advance=advance)
+        for won, tables in zip((before, after), played, strict=True):
+            won.append(tables["games"]["winner"] == side)
+        gain = _gain(before, after)
+        if study.precision:
+            games = next_look(games, (gain["ci_low"], gain["ci_high"]), study.precision)
+    return gain
+
+
 def _gain(before: pl.Series, after: pl.Series) -> dict[str, Any]:
     pairs, games = Pairs.of(before.to_numpy(), after.to_numpy()), len(before)
     low, high = pairs.interval()
@@ -198,36 +237,77 @@ def advise(
     *,
     side: str | None = None,
     moves: int = 20,
-    games: int = 1000,
-    difficulty: str | None = None,
-    decks: int | None = None,
+    us: Policies = None,
+    jihadist: Policies = None,
+    difficulty: Difficulties = None,
+    decks: Decks | Sequence[str] = None,
     set: Changes = None,
+    games: int | str | None = None,
+    precision: float | str | None = None,
     seed: int = 0,
+    jobs: int | None = None,
+    log: str | None = None,
+    scheduler: Scheduler = None,
     progress: bool = True,
 ) -> pl.DataFrame:
     """The most promising moves of the side to move, best first, with their chances to win.
 
-    Each is played out `games` times by `heuristic`, from only what that side can see.
+    Each is played out `games` times (1,000 by default), or until all have the `precision`, from
+    only what that side can see. The games are played in this process, whatever `jobs` is.
     """
-    given = {"difficulty": difficulty, "decks": decks}
-    changes = merged(changes_of(set), {key: v for key, v in given.items() if v is not None})
-    game, position = load_scenario(scenario, changes)
-    games = whole_number("games", games, 1, MOST_GAMES)
-    mention_slow_engine()
-    with progress_bar(games, shown=progress) as advance:
-        advice = game.advise(
-            position,
-            side=None if side is None else _side(game, side),
-            moves=whole_number("moves", moves, 1, 200),
-            games=games,
-            seed=whole_number("seed", seed, 0, MAX_SEED),
-            progress=advance,
+    asked = request(
+        [scenario],
+        us=us,
+        jihadist=jihadist,
+        difficulty=difficulty,
+        decks=decks,
+        changes=set,
+        games=None if games is None else whole_number("games", games, 1, MOST_GAMES),
+        precision=precision,
+        seed=seed,
+        log=log,
+    )
+    study = _plan("advise", asked)
+    if len(study.matchups) > 1:
+        raise BadInput(
+            f"advise takes one position, but the settings make {len(study.matchups)}: "
+            "give one scenario, difficulty and length, and one policy for each side"
         )
+    if scheduler is not None:
+        raise BadInput("scheduler: advise plays in this process, not on a cluster; leave it out")
+    if jobs is not None:
+        whole_number("jobs", jobs, 1, MAX_JOBS)
+    game, matchup = study.game, study.matchups[0]
+    side = None if side is None else _side(game, side)
+    moves = whole_number("moves", moves, 1, 200)
+    mention_slow_engine()
+
+    wins, cards = Counter[str](), dict[str, str]()
+    played, wanted = 0, first_look(study.precision) if study.precision else study.games
+    while played < wanted:
+        with progress_bar(wanted - played, shown=progress) as advance:
+            advice = game.advise(
+                matchup.scenario,
+                [player.policy for player in matchup.players],
+                side=side,
+                moves=moves,
+                samples=range(played, wanted),
+                seed=study.seed,
+                progress=advance,
+            )
+        for move, card, won in advice.moves:
+            wins[move] += won
+            cards[move] = card
+        played = wanted
+        if study.precision:
+            wanted = max(
+                next_look(played, wilson(n, played), study.precision) for n in wins.values()
+            )
     for note in advice.notes:
         notify(note)
     rows = [
-        (move, advice.side, card, games, wins / games, *wilson(wins, games))
-        for move, card, wins in sorted(advice.moves, key=lambda move: -move[2])
+        (move, advice.side, cards[move], played, won / played, *wilson(won, played))
+        for move, won in wins.most_common()
     ]
     columns = ["move", "side", "card", "games", "win_rate", "ci_low", "ci_high"]
     return pl.DataFrame(rows, schema=columns, orient="row")

@@ -4,16 +4,23 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 import labsim
 from labsim.cli import options
 from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, print_text
 
+Log = Annotated[str | None, Option(metavar="games", help="No games are kept, so only `games`.")]
+
 
 def train(
     out: Annotated[Path, Option(metavar="POLICY.toml", help="Where to write the weights.")],
-    scenarios: options.Scenarios = None,
+    scenarios: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="SCENARIO", help="Scenarios' names or files, or `all`.", show_default=False
+        ),
+    ] = None,
     side: Annotated[
         str | None, Option(metavar="us|jihadist", help="Whose weights.", show_default="us")
     ] = None,
@@ -24,16 +31,28 @@ def train(
     set: options.Set = None,
     generations: Annotated[int, Option(metavar="N", help="Rounds of the optimiser.")] = 30,
     population: Annotated[int, Option(metavar="N", help="Candidates in each round.")] = 24,
-    games: Annotated[int, Option(metavar="N", help="Games for each candidate.")] = 400,
+    games: Annotated[str, Option(metavar="N", help="Games for each candidate.")] = "400",
     test_games: Annotated[
-        int, Option(metavar="N", help="Unseen games of each matchup, to measure the gain.")
-    ] = 5000,
+        str | None,
+        Option(
+            metavar="N",
+            help="Unseen games of each matchup, to measure the gain.",
+            show_default="5000",
+        ),
+    ] = None,
+    precision: Annotated[
+        str | None,
+        Option(
+            metavar="X", help="Instead of --test-games: the half-width of the gain's 95% interval."
+        ),
+    ] = None,
     step: Annotated[float, Option(metavar="X", help="How boldly to vary the weights.")] = 0.7,
     from_scratch: Annotated[
         bool, Option("--from-scratch", help="Start from the untrained weights.")
     ] = False,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
+    log: Log = None,
     scheduler: options.Scheduler = None,
     quiet: options.Quiet = False,
     json: options.Json = False,
@@ -55,20 +74,23 @@ def train(
             population=population,
             games=games,
             test_games=test_games,
+            precision=precision,
             step=step,
             from_scratch=from_scratch,
             seed=seed or 0,
             jobs=jobs,
+            log=log,
             scheduler=scheduler,
             progress=not quiet,
         )
 
     def for_people(rows: Rows) -> None:
         side = rows[0]["side"]
-        print_text(f"Win rates of {side}, on {rows[0]['games']:,} games that training never saw:\n")
+        print_text(f"Win rates of {side}, on games that training never saw:\n")
         table = [
             {
                 "matchup": row["matchup"],
+                "games": f"{row['games']:,}",
                 "before": f"{row['before']:.1%}",
                 "after": f"{row['after']:.1%}",
                 "gain": f"{100 * row['gain']:+.1f}",
@@ -76,7 +98,7 @@ def train(
             }
             for row in rows
         ]
-        print_table(table, right=("before", "after", "gain", "95% interval"))
+        print_table(table, right=("games", "before", "after", "gain", "95% interval"))
         print_text(f"\nPlay it with --{side} {out}")
 
     output.rows(training.gains.to_dicts(), for_people)
@@ -88,30 +110,54 @@ def advise(
         str | None, Option(metavar="us|jihadist", show_default="the side to move")
     ] = None,
     moves: Annotated[int, Option(metavar="N", help="How many moves to try.")] = 20,
-    games: Annotated[int, Option(metavar="N", help="Games played out for each move.")] = 1000,
-    difficulty: Annotated[
-        str | None, Option(metavar="NAME", help="From basic to virulent.")
+    us: Annotated[
+        list[str] | None,
+        Option(
+            metavar="POLICY",
+            help="Who plays on: a built-in policy or a weights file.",
+            show_default="heuristic",
+        ),
     ] = None,
-    decks: Annotated[int | None, Option(metavar="1|2|3", help="The game's length.")] = None,
+    jihadist: options.Jihadist = None,
+    difficulty: Annotated[
+        list[str] | None, Option(metavar="NAME", help="From basic to virulent.")
+    ] = None,
+    decks: Annotated[list[str] | None, Option(metavar="1|2|3", help="The game's length.")] = None,
     set: options.Set = None,
+    games: Annotated[
+        str | None, Option(metavar="N", help="Games played out for each move.", show_default="1000")
+    ] = None,
+    precision: options.Precision = None,
     seed: options.Seed = None,
+    jobs: Annotated[
+        int | None, Option(metavar="J", help="Has no effect: advise plays in one process.")
+    ] = None,
+    log: Log = None,
+    scheduler: Annotated[str | None, Option(hidden=True)] = None,
     quiet: options.Quiet = False,
     json: options.Json = False,
     csv: options.Csv = False,
 ) -> None:
     """List the best moves in a position, with their chances to win."""
     output = Output(json, csv)
-    advice = labsim.advise(
-        scenario,
-        side=side,
-        moves=moves,
-        games=games,
-        difficulty=difficulty,
-        decks=decks,
-        set=set,
-        seed=seed or 0,
-        progress=not quiet,
-    )
+    with keeping_stdout_clean():
+        advice = labsim.advise(
+            scenario,
+            side=side,
+            moves=moves,
+            us=us,
+            jihadist=jihadist,
+            difficulty=difficulty,
+            decks=decks,
+            set=set,
+            games=games,
+            precision=precision,
+            seed=seed or 0,
+            jobs=jobs,
+            log=log,
+            scheduler=scheduler,
+            progress=not quiet,
+        )
     output.rows(advice.to_dicts(), _print_advice)
 
 
@@ -127,7 +173,7 @@ def _print_advice(rows: Rows) -> None:
     ]
     print_table(table, right=("wins", "95% interval"))
     print_text(
-        f"\nEach move was played out {rows[0]['games']:,} times by `heuristic`. The best of many "
+        f"\nEach move was played out {rows[0]['games']:,} times. The best of many "
         "is a little flattered,\nand moves whose intervals overlap may be equally good."
     )
 

@@ -220,14 +220,18 @@ class Game(Protocol):
     def advise(
         self,
         scenario: Scenario,
+        policies: Sequence[Policy],
         *,
         side: str | None,
         moves: int,
-        games: int,
+        samples: range,
         seed: int,
         progress: Callable[[int], None],
     ) -> Advice:
-        """Play the most promising moves out to the end, from what the side to move can see."""
+        """Play the most promising moves out to the end, from what the side to move can see.
+
+        The moves do not depend on `samples`, so the wins of several calls add up.
+        """
 
     def levers(self, scenario: Scenario) -> tuple[Lever, ...]:
         """The ways in which a designer would usually rebalance this scenario."""

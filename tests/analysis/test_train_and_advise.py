@@ -103,3 +103,48 @@ def test_there_is_no_advice_for_a_finished_game():
     }
     with pytest.raises(labsim.BadInput, match="over"):
         labsim.advise(over, progress=False)
+
+
+HAND = {"extends": "lets-roll", "hands": {"us": [19, 43, 66]}}
+
+
+def test_advice_to_a_precision_is_that_of_as_many_games_whatever_the_jobs():
+    precise = labsim.advise(HAND, moves=2, precision=0.11, jobs=1, difficulty="potent")
+    assert (precise["ci_high"] - precise["ci_low"]).max() <= 0.22
+    fixed = labsim.advise(HAND, moves=2, games=precise["games"][0], jobs=2, difficulty="potent")
+    assert precise.equals(fixed)
+
+
+def test_advice_is_played_out_by_the_policies_given():
+    def best(**policies):
+        return labsim.advise(HAND, side="us", moves=1, games=12, **policies)["win_rate"][0]
+
+    idle = "heuristic:war_of_ideas=-50,disrupt=-50"
+    assert best(jihadist="random") > best(jihadist="heuristic", us=idle)
+
+
+def test_training_measures_its_gain_to_a_precision():
+    (gain,) = labsim.train(**{**TINY, "test_games": None}, precision=0.2).gains.to_dicts()
+    assert gain["ci_high"] - gain["ci_low"] <= 0.4
+    assert gain["games"] < 500
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [
+        ("advise lets-roll --difficulty basic --difficulty potent", "one position"),
+        ("advise lets-roll --us random", "plays on as `heuristic`"),
+        ("advise lets-roll --side us --jihadist search", "but `search`"),
+        ("advise lets-roll --games 5 --precision 0.1", "one of the two"),
+        ("advise lets-roll --jobs 0", "jobs"),
+        ("advise lets-roll --log plays", "keeps no plays"),
+        ("advise lets-roll --scheduler anywhere", "not on a cluster"),
+        ("train --out new.toml --log turns", "keeps no turns"),
+        ("train --out new.toml --test-games 5 --precision 0.1", "one of the two"),
+    ],
+)
+def test_shared_options_that_cannot_apply_are_refused(command, complaint, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(app, command.split())
+    assert result.exit_code == 2
+    assert complaint in result.stderr

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Final
 
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Advice, Scenario
+from labsim.engine.policy import Policy, is_built_in
 from labsim.games.labyrinth.logs.scribe import Scribe
 from labsim.games.labyrinth.players.heuristic.planner import Plan
 from labsim.games.labyrinth.players.search.candidates import candidates
 from labsim.games.labyrinth.players.search.rollouts import Imagination
-from labsim.games.labyrinth.policies import Flowchart, Heuristic, imagined_players
+from labsim.games.labyrinth.policies import Heuristic, LabyrinthPolicy, Search
 from labsim.games.labyrinth.rules.cards import draw
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase
@@ -24,18 +25,22 @@ SAMPLES_TO_WORD_A_MOVE: Final = 24
 
 def advise(
     scenario: Scenario,
+    policies: Sequence[Policy],
     *,
     side: str | None,
     moves: int,
-    games: int,
+    samples: range,
     seed: int,
     progress: Callable[[int], None],
 ) -> Advice:
     mover = SIDES.index(side or _side_to_move(scenario))
     notes: list[str] = []
-    game = _set_up(scenario, mover, seed, notes)
+    own, other = _players(scenario, policies, mover)
+    game = _set_up(scenario, policies, mover, seed, notes)
 
-    imagination = Imagination(game, *imagined_players(Heuristic(), mover, game.rules))
+    imagination = Imagination(
+        game, own.planner(mover, game.rules), other.player(opponent(mover), game.rules)
+    )
     imagination.take_up(game, game.key)
     plans: dict[str, Plan] = {}
     for plan in candidates(imagination.game, imagination.own, game.state.hand(mover), moves):
@@ -43,7 +48,7 @@ def advise(
     imagination.game.watched = False
 
     wins = dict.fromkeys(list(plans)[:moves], 0)
-    for sample in range(games):
+    for sample in samples:
         imagination.deal(sample)
         for move in wins:
             imagination.play_out(plans[move], True)
@@ -66,16 +71,38 @@ def _side_to_move(scenario: Scenario) -> str:
     )
 
 
-def _set_up(scenario: Scenario, mover: int, seed: int, notes: list[str]) -> Match:
+def _players(
+    scenario: Scenario, policies: Sequence[Policy], mover: int
+) -> tuple[Heuristic, LabyrinthPolicy]:
+    """Who plays the moves out: for the side to move, and against it."""
+    if mover == JIHADIST and scenario["players"] == 1:
+        raise BadInput(
+            "with one player the flowchart moves the Jihadists; "
+            "set players = 2, or give --jihadist heuristic"
+        )
+    own, other = policies[mover], policies[opponent(mover)]
+    if not (isinstance(own, Heuristic) and is_built_in(own)) or isinstance(own, Search):
+        raise BadInput(
+            f"{SIDES[mover]}: the side that is advised plays on as `heuristic`, "
+            "a named strategy or a weights file"
+        )
+    if not (isinstance(other, LabyrinthPolicy) and is_built_in(other)) or isinstance(other, Search):
+        raise BadInput(
+            f"{SIDES[opponent(mover)]}: advice is played out against a weights file, "
+            "or any built-in policy but `search`"
+        )
+    return own, other
+
+
+def _set_up(
+    scenario: Scenario, policies: Sequence[Policy], mover: int, seed: int, notes: list[str]
+) -> Match:
     if scenario["winner"]:
         raise BadInput("winner: this game is over, so there is no move to advise on")
-    if mover == JIHADIST and scenario["players"] == 1:
-        raise BadInput("with one player the flowchart moves the Jihadists; set players = 2")
     if "unknown" in (scenario["hands"][SIDES[mover]] or ()):
         raise BadInput(f"hands.{SIDES[mover]}: name every card of the side that is to move")
     seating = Seating(scenario, seed)
-    jihadist = Flowchart() if seating.rules.solitaire else Heuristic()
-    game = seating.match(seating.player(US, Heuristic()), seating.player(JIHADIST, jihadist))
+    game = seating.match(*(seating.player(side, policies[side]) for side in (US, JIHADIST)))
     state, other = game.state, opponent(mover)
     seating.opening.begin(game, seating.key, 0)
     if state.to_move != mover or state.cards_played >= CARDS_PER_PHASE:
