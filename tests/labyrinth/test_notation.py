@@ -52,3 +52,11 @@ def test_an_answer_that_only_some_dice_call_for_is_used_when_they_do():
 def test_an_answer_that_no_dice_call_for_is_refused():
     with pytest.raises(labsim.IllegalMove, match="iraq"):
         labsim.resolve("lets-roll", ["us 43 event with iraq"])
+
+
+def test_the_set_up_lists_the_opening_hands():
+    position = {"extends": "lets-roll", "hands": {"us": [19, 43], "jihadist": [90]}}
+    assert labsim.play(position, us="random").entries[0].lines == (
+        "US hand: 19 Kemalist Republic, 43 Patriot Act",
+        "Jihadist pile: 90 Quagmire",
+    )

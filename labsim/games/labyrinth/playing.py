@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import dataclasses
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 import numpy as np
 
-from labsim.engine.account import Account
+from labsim.engine.account import Account, Entry
 from labsim.engine.fast.pile import Pile
 from labsim.engine.game import Answers, Batch, Log, Scenario, Table
 from labsim.engine.policy import Outcome, Policy
@@ -19,6 +20,7 @@ from labsim.games.labyrinth.logs.narrator import Narrator
 from labsim.games.labyrinth.logs.recorder import Recorder
 from labsim.games.labyrinth.logs.scribe import Scribe
 from labsim.games.labyrinth.players.relay import Relay
+from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.terms import JIHADIST, US
 from labsim.games.labyrinth.seating import Seating
 
@@ -109,11 +111,24 @@ def narrate(
     ending = ENDINGS[game.ending]
     mode = f"solitaire at {scenario['difficulty']}" if game.rules.solitaire else "two players"
     winner = "The US wins" if game.winner == US else "The Jihadists win"
+    set_up, *entries = narrator.entries
     return Account(
         title=f"{scenario['name']}, {mode}, seed {seed}, game {game_id}",
         outcome=Outcome(ending.winner, ending.reason),
         verdict=f"{winner} in turn {game.state.turn}: {ending.meaning}.",
-        entries=tuple(narrator.entries),
+        entries=(_with_hands(set_up, narrator.positions[0], game), *entries),
         row=row,
         _positions=tuple(narrator.positions),
     )
+
+
+def _with_hands(set_up: Entry, opening: Scenario, game: Match) -> Entry:
+    hands = {
+        "us": "US hand",
+        "jihadist": "Jihadist pile" if game.rules.solitaire else "Jihadist hand",
+    }
+    lines = list(set_up.lines)
+    for side, name in hands.items():
+        cards = ", ".join(f"{card} {game.events[card].name}" for card in opening["hands"][side])
+        lines.append(f"{name}: {cards or 'empty'}")
+    return dataclasses.replace(set_up, lines=tuple(lines))
