@@ -239,6 +239,9 @@ class Game(Protocol):
     def setting(self, scenario: Scenario, key: str) -> Any:
         """The value that a tidy dotted key has in this scenario, or None."""
 
+    def setting_name(self, scenario: Scenario, key: str) -> str:
+        """What a tidy dotted key is called in a sentence, such as "troops in Iraq"."""
+
     def card_events(self, scenario: Scenario) -> tuple[CardEvent, ...]:
         """The events that can still occur in this scenario, each once for all its copies."""
 

@@ -92,7 +92,8 @@ class Rebalance(Design):
         for key, values in own.items():
             for value in values:
                 Change({key: value}).applied_to(recipe)
-            levers += _own_levers(key, values, self.game.setting(matchup.scenario, key))
+            name = self.game.setting_name(matchup.scenario, key)
+            levers += _own_levers(key, name, values, self.game.setting(matchup.scenario, key))
         if not levers:
             raise BadInput(f"these levers can change nothing in {matchup.id}")
         return levers
@@ -243,11 +244,23 @@ def _made(recipe: Recipe, steps: Sequence[Step]) -> Matchup | None:
         return None
 
 
-def _own_levers(key: str, values: list[Any], now: Any) -> list[Lever]:
+def _own_levers(key: str, name: str, values: list[Any], now: Any) -> list[Lever]:
     """Numbers make a lever each way from the scenario's own; any other value stands alone."""
     if all(type(value) is int for value in (now, *values)):
         ways = sorted(v for v in values if v > now), sorted(v for v in values if v < now)[::-1]
-        steps = [[Step({key: v}, abs(v - now), f"{key} {now} to {v}") for v in way] for way in ways]
+        steps = [
+            [Step({key: v}, abs(v - now), f"{name} {now} to {v}") for v in way] for way in ways
+        ]
     else:
-        steps = [[Step({key: v}, 1, f"{key}={as_typed(v)}")] for v in values if v != now]
+        steps = [
+            [Step({key: v}, 1, f"{name} {_said(now)} to {_said(v)}")] for v in values if v != now
+        ]
     return [Lever(key, tuple(each)) for each in steps if each]
+
+
+def _said(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        return ", ".join(map(_said, value)) or "none"
+    return "none" if value is None else as_typed(value)

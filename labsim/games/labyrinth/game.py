@@ -19,7 +19,7 @@ from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.files import describe, listing, resolve, schema
 from labsim.games.labyrinth.layout import FATES, LAYOUT, tiles
-from labsim.games.labyrinth.levers import card_events, levers, setting
+from labsim.games.labyrinth.levers import card_events, levers, setting, setting_name
 from labsim.games.labyrinth.policies import Flowchart, LabyrinthPolicy
 from labsim.games.labyrinth.rules.terms import JIHADIST
 from labsim.games.labyrinth.tuning import lead, tuning
@@ -78,6 +78,7 @@ class Labyrinth:
     advise = staticmethod(advise)
     levers = staticmethod(levers)
     setting = staticmethod(setting)
+    setting_name = staticmethod(setting_name)
     card_events = staticmethod(card_events)
     changes = staticmethod(describe.changes)
     describe = staticmethod(describe.describe)

@@ -20,6 +20,18 @@ BIDS: Final = (
     ("us", "aid", "the US places {} Aid"),
     ("jihadist", "besieged", "the Jihadists place {} Besieged Regime"),
 )
+TERMS: Final = {
+    "prestige": "Prestige",
+    "funding": "Funding",
+    "aid": "Aid",
+    "besieged": "Besieged Regime",
+    "cadre": "Cadre",
+    "reserves": "Reserves",
+    "us": "US",
+    "jihadist": "Jihadist",
+    "wmd": "WMD",
+    "ops": "value",
+}
 
 
 def levers(scenario: Scenario) -> tuple[Lever, ...]:
@@ -72,6 +84,24 @@ def setting(scenario: Scenario, key: str) -> Any:
     for part in key.split("."):
         value = value.get(part) if isinstance(value, Mapping) else None
     return value
+
+
+def setting_name(scenario: Scenario, key: str) -> str:
+    match key.split("."):
+        case ["countries", id_, part]:
+            return f"{_in_words(part)} in {COUNTRIES[id_]['name']}"
+        case ["cards", id_, part]:
+            copies = _cards(scenario).get(id_)
+            return f"{_in_words(part)} of {copies[0].name if copies else id_}"
+        case ["rules", part]:
+            return _in_words(part)
+        case ["reserves" | "hands" as part, side]:
+            return _in_words(f"{side}_{part.replace('hands', 'hand')}")
+    return _in_words(key.replace(".", "_"))
+
+
+def _in_words(key: str) -> str:
+    return " ".join(TERMS.get(word, word) for word in key.split("_"))
 
 
 def _card_keys(copies: list[Card]) -> dict[str, Any]:

@@ -23,6 +23,23 @@ def test_the_smallest_change_that_reaches_the_target():
     assert row["ci_low"] < row["us_win_rate"] == row["ci_high"] == 1
 
 
+@pytest.mark.parametrize(
+    ("key", "value", "words"),
+    [
+        ("prestige", 5, "Prestige 7 to 5"),
+        ("us_posture", "soft", "US posture hard to soft"),
+        ("countries.gulf-states.troops", 3, "troops in Gulf States 2 to 3"),
+        ("cards.quagmire.event", False, "event of Quagmire on to off"),
+        (TO_WIN, 11, "good resources to win 12 to 11"),
+    ],
+)
+def test_a_users_lever_is_described_in_words(key, value, words):
+    game, scenario = GAMES["labyrinth"], labsim.show("lets-roll")
+    name, now = game.setting_name(scenario, key), game.setting(scenario, key)
+    (lever,) = module._own_levers(key, name, [value], now)
+    assert lever.steps[0].words == words
+
+
 def test_a_scenario_on_target_needs_no_change():
     (row,) = rebalance(WON, lever="prestige,funding")
     assert (row["changes"], row["size"], row["reached"]) == ({}, 0, True)
