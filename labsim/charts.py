@@ -312,7 +312,13 @@ def _check_rows(rows: Sequence[object]) -> None:
 
 
 def _title(names: list[Name]) -> str:
-    return names[0].ladder if len({name.row for name in names}) == 1 else "Matchups compared"
+    """What the matchups have in common."""
+    if len({name.row for name in names}) == 1:
+        return names[0].ladder
+    scenarios = dict.fromkeys(name.scenario for name in names)
+    levels = dict.fromkeys(name.level for name in names)
+    where = names[0].scenario if len(scenarios) == 1 else count(len(scenarios), "scenario")
+    return f"{where} {names[0].at_level}" if len(levels) == 1 else where
 
 
 def _signed(chart: Chart, source: str) -> Figure:

@@ -40,9 +40,12 @@ class Name:
         return f"{self.scenario} ({self.detail})" if self.detail else self.scenario
 
     @property
+    def at_level(self) -> str:
+        return f"at {self.level}" if self.difficulty else f"for {TWO_PLAYERS.lower()}"
+
+    @property
     def title(self) -> str:
-        level = f"at {self.level}" if self.difficulty else f"for {TWO_PLAYERS.lower()}"
-        return f"{self.ladder} {level}"
+        return f"{self.ladder} {self.at_level}"
 
     @property
     def page(self) -> str:

@@ -18,6 +18,7 @@ from labsim.reporting import colours
 from labsim.reporting.charts import board
 from labsim.reporting.sheet import TEMPLATES
 from tests.reporting.conftest import ODD_NAME
+from tests.runs.support import quick
 
 ARGUMENTS = {"track": ["Prestige"], "card_uses": ["US"], "early_play": ["jihadist"]}
 OF_ANY_RUN = [
@@ -55,6 +56,19 @@ def test_users_names_fit_and_are_not_mathematics(mixed):
     ):
         figure.savefig(io.BytesIO(), format="png")
         assert_legible(figure)
+
+
+def test_a_long_title_is_wrapped_and_loses_no_word():
+    name = "Pakistan on the brink after a long and costly war in both Afghanistan and Iraq"
+    run = quick({"extends": "lets-roll", "name": name}, games=1, log="games")
+    for figure in (charts.outcomes(run), charts.endings(run)):
+        assert_legible(figure)
+        assert set(name.split()) <= {w for text in figure.texts for w in text.get_text().split()}
+
+
+def test_a_chart_of_several_matchups_is_titled_by_what_they_share():
+    run = quick(["lets-roll", "anaconda"], jihadist="random", games=1, log="games")
+    assert charts.outcomes(run).texts[0].get_text() == "2 scenarios for two players"
 
 
 def test_a_track_draws_the_means_of_wins_and_losses_in_the_sides_colours(full):

@@ -31,7 +31,8 @@ from labsim.reporting.words import shortened
 
 WIDTH = 4.6
 """Narrow enough that its text can be read on a phone."""
-EDGE, LINE = 0.08, 0.2
+EDGE, LINE, NOTE_LINE = 0.08, 0.2, 0.16
+MOST_LINES = 3
 NOTE, SMALL, TEXT, TITLE = 8.5, 9.2, 9.5, 11.5
 PAGE_FONT = "font-family: 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sans-serif"
 """All narrower than DejaVu Sans, for which room is made, so nothing can come to overlap."""
@@ -99,6 +100,19 @@ def fitted(text: str, room: float, size: float = SMALL, bold: bool = False) -> s
     return line
 
 
+def wrapped(text: str, room: float, size: float = SMALL, bold: bool = False) -> list[str]:
+    """A user's text on a few lines. Only what does not fit on those is shortened."""
+    lines: list[str] = []
+    for word in shortened(text, 400).split():
+        if lines and (
+            len(lines) == MOST_LINES or width_of(f"{lines[-1]} {word}", size, bold) <= room
+        ):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return [fitted(line, room, size, bold) for line in lines]
+
+
 class Canvas(Figure):
     """A figure with a title, a key and one pair of axes. It shows in a notebook without pyplot."""
 
@@ -123,18 +137,17 @@ class Canvas(Figure):
             places.append((x, row))
             x += room
         height = below + tall + 0.58 + LINE * (row + 1 if key else 0)
-        self.set_size_inches(width, height)
-        self.write(
-            EDGE, height - 0.2, fitted(title, width - 0.2, TITLE, True), TITLE, weight="bold"
-        )
+        heading = wrapped(title, width - 0.2, TITLE, True) or [""]
+        top = height + LINE * (len(heading) - 1)
+        self.set_size_inches(width, top)
+        for row, line in enumerate(heading):
+            self.write(EDGE, top - 0.2 - LINE * row, line, TITLE, weight="bold")
         self.write(EDGE, height - 0.39, note, NOTE, color=FAINT_INK)
         for (label, colour, mark), (x, row) in zip(key, places, strict=True):
             y = height - 0.6 - LINE * row
             self._mark(x, y + 0.04, colour, mark)
             self.write(x + 0.28, y, label)
-        axes = self.add_axes(
-            (left / width, below / height, 1 - (left + right) / width, tall / height)
-        )
+        axes = self.add_axes((left / width, below / top, 1 - (left + right) / width, tall / top))
         axes.xaxis.set_visible(False)
         axes.yaxis.set_visible(False)
         return axes
@@ -143,14 +156,17 @@ class Canvas(Figure):
         self.text(x, y, text, size=size, transform=self.dpi_scale_trans, **style)
 
     def sign(self, source: str) -> None:
-        """Add a line above the title, to say what a chart outside its page is of."""
+        """Add lines above the title, to say what a chart outside its page is of."""
         width, height = self.get_size_inches()
-        self.set_size_inches(width, height + LINE)
+        lines = wrapped(source, width - 0.2, NOTE)
+        top = height + LINE + NOTE_LINE * (len(lines) - 1)
+        self.set_size_inches(width, top)
         for axes in self.axes:
             left, bottom, wide, tall = axes.get_position().bounds
-            shrink = height / (height + LINE)
+            shrink = height / top
             axes.set_position((left, bottom * shrink, wide, tall * shrink))
-        self.write(EDGE, height + 0.02, fitted(source, width - 0.2, NOTE), NOTE, color=FAINT_INK)
+        for row, line in enumerate(reversed(lines)):
+            self.write(EDGE, height + 0.02 + NOTE_LINE * row, line, NOTE, color=FAINT_INK)
 
     def _mark(self, x: float, y: float, colour: str, mark: Mark) -> None:
         styles: dict[Mark, dict[str, Any]] = {

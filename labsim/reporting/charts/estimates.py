@@ -11,7 +11,7 @@ from labsim.reporting.colours import FAINT_INK, PAPER, WASH
 
 WIDEST_LABEL = 1.9
 """Longer labels go above their rows, which keeps the chart narrow enough for a phone."""
-ROW, LABEL_LINE, MOST_LINES = 0.23, 0.17, 3
+ROW, LABEL_LINE = 0.23, 0.17
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def estimates(
     """`line` and `band` mark what the rows are to be held against, and `name` the scale."""
     figure, widest = Canvas(), max(draw.width_of(row.label) for row in rows)
     above = widest > WIDEST_LABEL
-    labels = [_wrapped(row.label, draw.WIDTH - 0.4) if above else [] for row in rows]
+    labels = [draw.wrapped(row.label, draw.WIDTH - 0.4) if above else [] for row in rows]
     left, row_height = 0.3 if above else 0.2 + widest, ROW + LABEL_LINE * max(map(len, labels))
     axes = figure.prepare(
         title,
@@ -79,13 +79,3 @@ def estimates(
                 bbox={"facecolor": PAPER, "linewidth": 0, "pad": 1},
             )
     return figure
-
-
-def _wrapped(label: str, room: float) -> list[str]:
-    lines: list[str] = []
-    for word in label.split():
-        if lines and (len(lines) == MOST_LINES or draw.width_of(f"{lines[-1]} {word}") <= room):
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return [draw.fitted(line, room) for line in lines]
