@@ -33,12 +33,13 @@ lint: .venv/extra-dev
 bench: .venv/extra-bench
 	$(LABSIM) bench
 
-# The shipped weights. Each step starts from those before it, so the two-player sides take turns.
-TRAIN := $(LABSIM) train all --out $(WEIGHTS) --population 32 --test-games 1000
+# One round of training for the shipped weights. Each step starts from the weights before it, so
+# the two-player sides take turns. Keep a round only if it reports a gain.
+TRAIN := $(LABSIM) train all --out $(WEIGHTS) --test-games 1000
 weights: install
-	$(TRAIN) --difficulty all --generations 200 --games 600
-	$(TRAIN) --jihadist heuristic --side jihadist --generations 60 --games 240
-	$(TRAIN) --jihadist heuristic --side us --generations 60 --games 240
+	$(TRAIN) --difficulty basic,attractive,potent,infectious --generations 80 --population 32 --games 480 --step 0.6
+	$(TRAIN) --jihadist heuristic --side us --generations 50 --population 28 --games 180
+	$(TRAIN) --jihadist heuristic --side jihadist --generations 50 --population 28 --games 180
 
 # The network that `search` ends its rollouts with. Fit it again after the weights change.
 outlook: .venv/extra-outlook

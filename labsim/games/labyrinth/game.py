@@ -25,7 +25,7 @@ from labsim.games.labyrinth.rules.terms import JIHADIST
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import has_weights, section
 
-SIGNATURE: Final = "0"
+SIGNATURE: Final = "17c99c6aeb361461"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
 
 SCENARIOS: Final = {

@@ -25,7 +25,7 @@ from labsim.games.labyrinth.rules.terms import SIDES, US, opponent
 from labsim.games.labyrinth.view import View
 from labsim.games.labyrinth.weights import FEATURE_NAMES, read_weight, tidy_weights, weights_for
 
-ROLLOUTS: Final = 1200
+ROLLOUTS: Final = 1000
 MOST_ROLLOUTS: Final = 10_000_000
 
 
