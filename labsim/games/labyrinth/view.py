@@ -15,6 +15,7 @@ from labsim.engine.names import Names, nearest
 from labsim.engine.policy import Option, Policy
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card
+from labsim.games.labyrinth.events.unassociated import Fatwa
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel
 from labsim.games.labyrinth.files.position import (
     UNKNOWN,
@@ -225,6 +226,9 @@ class View:
         side = self._relay.side if event.side == UNASSOCIATED else event.side
         if side != self._relay.side and isinstance(event, BackChannel):
             return event.enabled and self.us_posture == "soft"  # The rest lies in the US hand.
+        if isinstance(event, Fatwa) and card not in self.hand:  # It may lie in a hidden hand.
+            state = self._game.state
+            return event.enabled and state.us_hand.size > 0 and state.jihadist_hand.size > 0
         return event.playable(self._game, side)
 
     def __getattr__(self, name: str) -> Any:

@@ -121,7 +121,7 @@ def test_a_jihadist_strategy_gets_more_of_what_it_seeks(name, column):
         ("us", "invade:country=france", "unknown Muslim country"),
         ("us", "invade:contry=iraq", "did you mean country"),
         ("us", "search:rollouts=0", "whole number from 1"),
-        ("us", "heuristic:prestige=much", "not a number"),
+        ("us", "heuristic:prestige=much", "must be a number"),
         ("us", "random:rollouts=3", "takes none"),
         ("us", "flowchart", "unknown us policy"),
         ("jihadist", "heuristic:disrupt=3", "no setting"),
