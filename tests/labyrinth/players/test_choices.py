@@ -147,3 +147,11 @@ def test_what_the_heuristic_remembers_changes_no_choice(scenario):
     for usual, forgetful in (("flowchart", "flowchart"), ("heuristic", Forgetful())):
         with_memo = tables(scenario, "heuristic", usual, games)["turns"]
         assert tables(scenario, Forgetful(), forgetful, games)["turns"] == with_memo
+
+
+def test_the_us_puts_a_bid_of_aid_where_it_will_wage_war_of_ideas():
+    bid = {"handicap": {"side": "us", "marker": "aid", "count": 2}}
+    (position,) = labsim.resolve({"extends": "lets-roll", **bid}, [], us="heuristic")
+    aided = [country for country in position["countries"].values() if country["aid"]]
+    assert sum(country["aid"] for country in aided) == 2
+    assert {country["alignment"] for country in aided} == {"ally"}

@@ -309,6 +309,16 @@ def _roll_on_sketch(a: Appraisal, modifier: i64, failure: float) -> float:
     return expected
 
 
+def aid_from_a_bid(a: Appraisal, country: Country) -> float:
+    """With a free choice of country, Aid is worth what it adds to a War of Ideas roll there."""
+    state = a.state
+    if has(state.adversary, country):
+        return 0.0
+    modifier = state.prestige_modifier() - state.gwot_penalty()
+    aided = war_of_ideas_rolled(a, country, MAX_VALUE, modifier + state.rules.aid_modifier)
+    return aided - war_of_ideas_rolled(a, country, MAX_VALUE, modifier)
+
+
 def courted(a: Appraisal, country: Country) -> float:
     return a.posture_roll(country) + a.chance_of_agreeing(country) * a.prestige(1)
 

@@ -37,7 +37,7 @@ from labsim.games.labyrinth.players.heuristic.forecasts import (
     WORSENING,
     worth_in,
 )
-from labsim.games.labyrinth.players.heuristic.outcomes import higher
+from labsim.games.labyrinth.players.heuristic.outcomes import aid_from_a_bid, higher
 from labsim.games.labyrinth.players.heuristic.weights import Strategy, Weights
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import CAUCASUS, DONE, NOWHERE, Countries, Country
@@ -388,6 +388,8 @@ class Planner(Player):
         return best
 
     def _score_country(self, game: Match, question: Question, country: Country) -> float:
+        if question is q.ADD_AID and not game.depth:
+            return self.sign * aid_from_a_bid(self.a, country)
         action: i64 = ACTIONS.get(question, PLACING)
         if question is q.IRAN_TARGET:
             action = REMOVING if self.side == US else UNDERMINING
