@@ -1,0 +1,1 @@
+"""Scenario files, and positions in and out of them."""
