@@ -71,7 +71,7 @@ def test_the_steps_are_those_of_the_stored_games(written):
 
 def test_the_page_says_what_it_rests_on(written):
     folder, _ = written
-    caveats = labsim.open_run(folder / "balance/run").game.caveats
+    caveats = labsim.open_run(folder / "balance/run").manifest["game"]["caveats"]
     for words in (f"{GAMES} one-deck games", "US: heuristic", "Jihadist: flowchart", *caveats):
         assert words in page(folder)
 

@@ -211,7 +211,7 @@ def method(page: Page, evidence: Evidence) -> None:
                 "Intervals cover the luck of cards and dice and nothing else. Better play, on "
                 "either side, can move a rate far outside them.",
                 "An event that these players use badly looks weak.",
-                *run.game.caveats,
+                *run.manifest["game"]["caveats"],
             )
         ),
     )

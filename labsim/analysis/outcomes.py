@@ -8,13 +8,15 @@ from typing import Any
 
 from labsim.analysis.intervals import wilson
 from labsim.engine.game import Game, Scenario
+from labsim.runs.features import needed
 
 
 def outcomes(
     game: Game, before: Sequence[Scenario], after: Sequence[Scenario]
 ) -> list[dict[str, Any]]:
     """A row for each different set of changes among the samples, the commonest first."""
-    seen = Counter(tuple(game.changes(*pair)) for pair in zip(before, after, strict=True))
+    notation = needed(game.moves, game, "resolve")
+    seen = Counter(tuple(notation.changes(*pair)) for pair in zip(before, after, strict=True))
     return [
         {
             "samples": samples,

@@ -29,6 +29,7 @@ from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game, Tuning
 from labsim.engine.names import Names, slug
+from labsim.runs.features import needed
 from labsim.runs.inputs import MAX_JOBS, whole_number
 from labsim.runs.progress import mention_slow_engine, notify, progress_bar
 from labsim.runs.runner import play_matchups
@@ -268,6 +269,8 @@ def advise(
         log=log,
     )
     study = _plan("advise", asked)
+    game = study.game
+    notation = needed(game.moves, game, "advise")
     if len(study.matchups) > 1:
         raise BadInput(
             f"advise takes one position, but the settings make {len(study.matchups)}: "
@@ -277,7 +280,7 @@ def advise(
         raise BadInput("scheduler: advise plays in this process, not on a cluster; leave it out")
     if jobs is not None:
         whole_number("jobs", jobs, 1, MAX_JOBS)
-    game, matchup = study.game, study.matchups[0]
+    matchup = study.matchups[0]
     side = None if side is None else _side(game, side)
     moves = whole_number("moves", moves, 1, 200)
     mention_slow_engine()
@@ -286,7 +289,7 @@ def advise(
     played, wanted = 0, first_look(study.precision) if study.precision else study.games
     while played < wanted:
         with progress_bar(wanted - played, shown=progress) as advance:
-            advice = game.advise(
+            advice = notation.advise(
                 matchup.scenario,
                 [player.policy for player in matchup.players],
                 side=side,

@@ -13,6 +13,7 @@ from labsim.api.arguments import Changes, PathLike, changes_of, request
 from labsim.engine.account import Account
 from labsim.engine.errors import BadInput
 from labsim.games.scenarios import load_scenario, to_toml
+from labsim.runs.features import needed
 from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
 from labsim.runs.players import PolicyLike, load_player
 from labsim.runs.study import ScenarioLike, merged, only_matchup
@@ -133,12 +134,13 @@ def resolve(
     """
     changes = merged(changes_of(set), {} if difficulty is None else {"difficulty": difficulty})
     game, position = load_scenario(scenario, changes)
+    notation = needed(game.moves, game, "resolve")
     asked = {"us": us, "jihadist": jihadist}
     policies = [
         None if (source := asked.get(side)) is None else load_player(game, side, source).policy
         for side in game.sides
     ]
-    results = game.resolve(
+    results = notation.resolve(
         position,
         [str(move) for move in listed(moves)],
         policies,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +13,7 @@ from labsim.engine.policy import Outcome
 
 @dataclass(frozen=True)
 class Entry:
-    """A card play, or a step between plays such as the set-up, plots or the end of a turn."""
+    """A play, or something between plays such as the set-up or the end of a turn."""
 
     turn: int
     play: int | None
@@ -20,7 +21,7 @@ class Entry:
     side: str | None
     title: str
     move: str | None
-    """In the notation of `labsim resolve`."""
+    """In the notation of `labsim resolve`, for a play of a game that has one."""
     lines: tuple[str, ...]
     """The dice, the reasons and what changed, in order."""
 
@@ -37,6 +38,11 @@ class Account:
     row: dict[str, Any]
     """This game's values for the `games` table."""
     _positions: tuple[dict[str, Any], ...] = field(compare=False)
+    """The set-up, then the position after each play."""
+    turn_names: Mapping[int, str] = field(default_factory=dict)
+    """Headings for turns, where the game has better ones than "Turn 3"."""
+    notice: str | None = None
+    """The game's `notice`. A game leaves it out: it is added for whoever reads the account."""
 
     @property
     def winner(self) -> str:
@@ -53,8 +59,8 @@ class Account:
     def position(self, play: int | None = None) -> dict[str, Any]:
         """The position after this many plays, as a dict that loads as a scenario.
 
-        0 is the set-up with hands dealt. Plots and the end of a turn that fall before the next
-        play have been carried out. The default is the final position.
+        0 is the set-up. Whatever falls before the next play, such as the end of a turn, has been
+        carried out. The default is the final position.
         """
         if play is None:
             play = self.plays
@@ -62,14 +68,17 @@ class Account:
             raise BadInput(f"play {play}: this game has plays 0 (the set-up) to {self.plays}")
         return copy.deepcopy(self._positions[play])
 
+    def turn_name(self, turn: int) -> str:
+        return self.turn_names.get(turn, f"Turn {turn}")
+
     def __str__(self) -> str:
-        lines, turn = [self.title], 0
+        lines, turn = [self.title, *filter(None, [self.notice])], 0
         for entry in self.entries:
             if entry.turn != turn:
                 turn = entry.turn
-                lines += ["", f"=== Turn {turn} ==="]
+                lines += ["", f"=== {self.turn_name(turn)} ==="]
             number = "" if entry.play is None else f"{entry.play}."
-            move = f"  [{entry.move}]" if entry.play is not None else ""
+            move = f"  [{entry.move}]" if entry.play is not None and entry.move else ""
             lines += ["", f"{number:>4} {entry.title}{move}"]
             lines += [f"       {line}" for line in entry.lines]
         return "\n".join([*lines, "", self.verdict])

@@ -1,10 +1,13 @@
-"""All that runs, analysis, reports and the command line know about a game."""
+"""All that runs, analysis, reports and the command line know about a game.
+
+A game implements `Game`. Not every game has `Cards` or `Moves`: one without gives `Absent`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Final, Literal, Protocol, TypeAlias
 
 from labsim.engine.account import Account
 from labsim.engine.layout import Fate, Layout, Tile, Use
@@ -17,6 +20,9 @@ Scenario: TypeAlias = dict[str, Any]
 Log: TypeAlias = Literal["games", "turns", "plays"]
 Table: TypeAlias = dict[str, Any]
 """Columns by name, each a numpy array or a list."""
+
+DRAW: Final = "draw"
+"""The `winner` of a game that neither side wins. A game has draws if one of its endings is one."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +52,11 @@ class Ending:
 
     reason: str
     winner: str
+    """A side's id, or `DRAW`."""
     name: str
+    """For a chart's key: about 24 letters at most."""
     meaning: str
+    """Follows "The US wins: " or "A draw: "."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +87,8 @@ class Batch:
     """The tables of some games of one matchup, with the columns that `Game.columns` gives.
 
     Always `games`; `turns` and `plays` as the log level asks; `answers` where a side is not a
-    built-in policy; `cards` when asked for. Each starts with `game_id`, in rising order.
+    built-in policy; `cards` from `Cards.play`.
+    Each starts with `game_id`, in rising order.
     """
 
     tables: dict[str, Table]
@@ -116,34 +126,157 @@ class Advice:
     """What was assumed where the position was silent."""
 
 
+@dataclass(frozen=True)
+class Case:
+    """A doubt about the game's assumed values, and a scenario's changes at either end of it."""
+
+    id: str
+    name: str
+    """For a chart's axis: about 24 letters at most."""
+    why: str
+    """A sentence on why it may matter."""
+    low: Mapping[str, Any] | None
+    """Dotted keys, as for `--set`, that should hurt the first side. None if it has no such end."""
+    high: Mapping[str, Any] | None
+    """Likewise, those that should help it."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """The game's own words, for the sentences of reports and errors. Nouns take a plain plural."""
+
+    turn: str
+    """As in "after turn 3" and "lasts 5 turns"."""
+    play: str
+    """What a row of `plays` is, as in "after 41 plays"."""
+    difficulty: str
+    """As in "What each difficulty adds"."""
+    luck: str
+    """As in "the luck of cards and dice"."""
+    spent: str
+    """What `Game.uses` spend, as in "How the US spends its cards"."""
+    uses: str
+    """What they are together, as in "Share of its events and operations"."""
+    uses_note: str
+    """A sentence on how they are counted."""
+    setting: str
+    """An example for `--set` and `--vs`, such as `prestige=5`."""
+    setting_range: str
+    """An example for `--vary`, such as `prestige=4..9`."""
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Stands for a feature that a game does not have. What needs the feature is refused."""
+
+    why: str
+    """Follows "labsim cards does not apply to Terror War: ", as in "it has no cards"."""
+
+
+class Cards(Protocol):
+    """For `labsim cards` and `--decks`. Such a game's scenarios have a `decks` key."""
+
+    most_decks: int
+    """The longest game, in passes through the deck."""
+
+    def events(self, scenario: Scenario) -> tuple[CardEvent, ...]:
+        """The events that can still occur in this scenario, each once for all its copies."""
+
+    def play(
+        self,
+        scenario: Scenario,
+        policies: Sequence[Policy],
+        *,
+        names: Sequence[str],
+        seed: int,
+        game_ids: Sequence[int],
+        log: Log,
+    ) -> Batch:
+        """As `Game.play`, with the `cards` table as well."""
+
+
+class Moves(Protocol):
+    """For `labsim resolve` and `labsim advise`: a notation for moves."""
+
+    def resolve(
+        self,
+        scenario: Scenario,
+        moves: Sequence[str],
+        policies: Sequence[Policy | None],
+        *,
+        samples: int,
+        seed: int,
+    ) -> list[Scenario]:
+        """The positions that these moves lead to. Open choices of a None side are the default's."""
+
+    def changes(self, before: Scenario, after: Scenario) -> list[str]:
+        """What differs between two positions, a short phrase each."""
+
+    def advise(
+        self,
+        scenario: Scenario,
+        policies: Sequence[Policy],
+        *,
+        side: str | None,
+        moves: int,
+        samples: range,
+        seed: int,
+        progress: Callable[[int], None],
+    ) -> Advice:
+        """Play the most promising moves out to the end, from what the side to move can see.
+
+        The moves do not depend on `samples`, so the wins of several calls add up.
+        """
+
+
 class Game(Protocol):
-    """A board game. `policies` are always given in the order of `sides`."""
+    """A board game. `policies` are always given in the order of `sides`.
+
+    Each of its scenarios has the keys `game`, `name`, `players` (1 or 2) and `difficulty`.
+    """
 
     id: str
     name: str
     sides: tuple[str, str]
-    """The first side is the one whose win rate is reported."""
+    """The first side is the one whose win rate is reported. Its id is `us`."""
     side_names: tuple[str, str]
+    """Each reads after "the", in the singular: "the US wins", "the Terror side wins"."""
+    deciding_sides: tuple[str, ...]
+    """Those that make decisions. Any other has one built-in policy, and users' are refused."""
     difficulties: tuple[str, ...]
+    """From the easiest for the first side."""
     default_difficulty: str
     signature: str
     """Changes whenever the rules or a built-in policy play any differently."""
     source_digest: str
     """A hash of the rules' source and data as they are on disk."""
-    caveats: tuple[str, ...]
-    """What every result rests on, such as substitutes for components that were not available."""
+    words: Words
     columns: Mapping[str, tuple[Column, ...]]
-    """The columns of each table, less those that describe the matchup."""
+    """The columns of each table, less those that describe the matchup. All start with `game_id`.
+
+    `games` has `winner`, `us_won`, `reason`, `turns`, `plays`, `decisions`, and the last value of
+    each track and use. `turns` has `turn` (0 to the game's `turns`), the tracks, the uses and
+    `board.columns`; its numbers and labels, but for uses and board, estimate the chance to win.
+    `plays` has `turn` and `play`. `answers` has `choices` and `notes`, as in `Answers`.
+    """
     tracks: tuple[Track, ...]
     endings: tuple[Ending, ...]
     board: PackedBoard
     layout: Layout
     fates: tuple[Fate, ...]
-    """One for each side."""
+    """One to three, with different labels. A side may have none."""
     uses: tuple[Use, ...]
+    """A side may have none."""
+    topics: tuple[str, ...]
+    """What `listing` can list, such as `countries` and `rules`."""
+    cards: Cards | Absent
+    moves: Moves | Absent
 
     def scenarios(self) -> dict[str, str]:
-        """The ids and printed names of the built-in scenarios."""
+        """The ids and printed names of the built-in scenarios, the default first.
+
+        Each is the file `scenarios/ID.toml`.
+        """
 
     def tidy(self, keys: Mapping[str, Any], source: str) -> dict[str, Any]:
         """One file's keys and values in their standard spelling, with nothing filled in."""
@@ -151,11 +284,32 @@ class Game(Protocol):
     def complete(self, layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
         """Merge tidy layers, the last on top, fill in defaults and check the position."""
 
+    def caveats(self, scenario: Scenario) -> tuple[str, ...]:
+        """What its results rest on, such as substitutes for components that were not available."""
+
+    def notice(self, scenario: Scenario) -> str | None:
+        """One line that goes with every result of a reconstruction; None if this is not one.
+
+        It begins "This describes a reconstruction: ".
+        """
+
+    def cases(self, scenario: Scenario) -> tuple[Case, ...]:
+        """The sensitivity cases that are still open in this scenario, each with at least one end.
+
+        A scenario that is itself an end of a case has none.
+        """
+
     def policy_names(self, side: str) -> dict[str, str]:
-        """The built-in policies of a side, each with a line on how it plays."""
+        """The built-in policies of a side, each with a line on how it plays.
+
+        A deciding side has `random` and `heuristic`. A tournament leaves out `search` unless asked.
+        """
 
     def policy(self, side: str, name: str, settings: Mapping[str, Any]) -> Policy:
-        """A built-in policy. Settings may be text, as typed after `NAME:`."""
+        """A built-in policy. Settings may be text, as typed after `NAME:`.
+
+        `heuristic` takes `weights`, the content of a weights file.
+        """
 
     def default_policy(self, side: str, scenario: Scenario) -> str: ...
 
@@ -174,7 +328,6 @@ class Game(Protocol):
         seed: int,
         game_ids: Sequence[int],
         log: Log,
-        count_cards: bool = False,
         progress: Callable[[int], None] | None = None,
     ) -> Batch:
         """Play games. `progress` is told now and then how many more are done.
@@ -197,40 +350,13 @@ class Game(Protocol):
         Raises `ReplayError` if the answers do not fit.
         """
 
-    def resolve(
-        self,
-        scenario: Scenario,
-        moves: Sequence[str],
-        policies: Sequence[Policy | None],
-        *,
-        samples: int,
-        seed: int,
-    ) -> list[Scenario]:
-        """The positions that these moves lead to. Open choices of a None side are the default's."""
-
     def tuning(self, side: str, scenario: Scenario, policy: Policy) -> Tuning:
-        """The weights of a policy that has some. `policy(side, "heuristic", ...)` plays others."""
+        """The weights of a deciding side's `heuristic`. Refuses a policy that has none."""
 
     def lead(self, games: Table) -> Any:
         """For each game, how well the first side stood at the end, from -1 to 1.
 
-        Beside who won, this gives training a steadier signal.
-        """
-
-    def advise(
-        self,
-        scenario: Scenario,
-        policies: Sequence[Policy],
-        *,
-        side: str | None,
-        moves: int,
-        samples: range,
-        seed: int,
-        progress: Callable[[int], None],
-    ) -> Advice:
-        """Play the most promising moves out to the end, from what the side to move can see.
-
-        The moves do not depend on `samples`, so the wins of several calls add up.
+        Beside the result, this gives training a steadier signal.
         """
 
     def levers(self, scenario: Scenario) -> tuple[Lever, ...]:
@@ -242,17 +368,14 @@ class Game(Protocol):
     def setting_name(self, scenario: Scenario, key: str) -> str:
         """What a tidy dotted key is called in a sentence, such as "troops in Iraq"."""
 
-    def card_events(self, scenario: Scenario) -> tuple[CardEvent, ...]:
-        """The events that can still occur in this scenario, each once for all its copies."""
-
-    def changes(self, before: Scenario, after: Scenario) -> list[str]:
-        """What differs between two positions, a short phrase each."""
-
     def describe(self, scenario: Scenario) -> str:
-        """A position as plain text."""
+        """A position as plain text, without the `notice`."""
 
     def tiles(self, position: Scenario) -> dict[str, Tile]:
         """What a drawing of a position shows on each space of `layout`."""
 
     def listing(self, topic: str, scenario: Scenario | None = None) -> list[dict[str, Any]]:
-        """The rows of `labsim list cards`, `countries` or `rules`."""
+        """The rows of `labsim list` for one of `topics`, with a scenario's changes if one is given.
+
+        Rows whose value may be a reconstruction have `assumed`, true or false, for `--assumed`.
+        """

@@ -1,4 +1,4 @@
-"""What a report needs to know of a game's board and cards."""
+"""What a report needs to know of a game's board, and of what its sides do."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class Fate:
 
 @dataclass(frozen=True)
 class Use:
-    """A way in which a side spends cards, and the metric that counts it."""
+    """A way in which a side spends its means, and the metric that counts it so far in a game."""
 
     side: str
     column: str

@@ -19,6 +19,7 @@ Manifest: TypeAlias = dict[str, Any]
 FILE = "manifest.json"
 FORMAT = 1
 TABLES = ("games", "turns", "plays", "answers", "cards")
+_ABOUT_THE_GAME = ("id", "name", "sides", "side_names", "difficulties")
 _COLUMN = {"name": str, "type": set(TYPES)}
 _BOARD = {"countries": [str], "columns": [str], "per_column": int}
 SHAPE = {
@@ -45,7 +46,7 @@ SHAPE = {
 
 
 def describe(study: Study) -> Manifest:
-    game = study.game
+    game, matchups = study.game, study.matchups
     manifest = {
         "format": FORMAT,
         "labsim": VERSION,
@@ -57,8 +58,8 @@ def describe(study: Study) -> Manifest:
         "precision": study.precision,
         "experiment": study.experiment,
         "game": {
-            key: getattr(game, key)
-            for key in ("id", "name", "sides", "side_names", "difficulties", "caveats")
+            **{key: getattr(game, key) for key in _ABOUT_THE_GAME},
+            "caveats": list(dict.fromkeys(c for m in matchups for c in game.caveats(m.scenario))),
         },
         "matchups": [
             {
@@ -72,7 +73,7 @@ def describe(study: Study) -> Manifest:
                 },
                 "scenario": matchup.scenario,
             }
-            for matchup in study.matchups
+            for matchup in matchups
         ],
         "columns": dict(game.columns),
         "tracks": game.tracks,

@@ -21,6 +21,7 @@ import polars as pl
 from labsim._loader import ROOT
 from labsim.engine.errors import EndlessGame, PolicyError
 from labsim.engine.game import Batch, Log
+from labsim.runs.features import needed
 from labsim.runs.shards import Shard, checksum
 from labsim.runs.store import scratch_file
 from labsim.runs.study import Matchup
@@ -92,16 +93,16 @@ def write_files(scratch: Path, shard: Shard, files: dict[str, bytes]) -> None:
 
 
 def _play(task: Task, game_ids: range) -> Batch:
-    matchup, needed = task.matchup, task.matchup.needed
+    matchup, flags, game = task.matchup, task.matchup.needed, task.matchup.game
+    play = needed(game.cards, game, "cards").play if matchup.counts_cards else game.play
     try:
-        return matchup.game.play(
+        return play(
             matchup.scenario,
             [player.policy for player in matchup.players],
             names=[player.name for player in matchup.players],
             seed=task.seed,
-            game_ids=game_ids if needed is None else [i for i in game_ids if needed[i]],
+            game_ids=game_ids if flags is None else [i for i in game_ids if flags[i]],
             log=task.log,
-            count_cards=matchup.counts_cards,
         )
     except EndlessGame as error:
         error.add_note(f"The matchup is {matchup.id}, and the seed {task.seed}.")

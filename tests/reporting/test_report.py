@@ -39,7 +39,7 @@ def test_pages_give_the_runs_own_figures_and_what_they_rest_on(full):
     for page in (full / "index.html", matchup(full)):
         assert f"{row['us_win_rate']:.0%}" in text(page)
         assert f"{100 * row['ci_low']:.0f}\N{EN DASH}{row['ci_high']:.0%}" in text(page)
-        assert all(caveat in text(page) for caveat in run.game.caveats)
+        assert all(caveat in text(page) for caveat in run.manifest["game"]["caveats"])
         assert "US: random." in text(page)
         assert "prestige = 12" in text(page)
 

@@ -20,6 +20,7 @@ from labsim.engine.levers import CardEvent
 from labsim.engine.names import Names, slug
 from labsim.engine.policy import BuiltIn
 from labsim.engine.values import Kind, ListOf, Share, Text
+from labsim.runs.features import needed
 from labsim.runs.inputs import count
 from labsim.runs.runner import Rounds
 from labsim.runs.study import Matchup, check_size
@@ -75,7 +76,7 @@ class Cards(Design):
                 self.trials.append(Trial(event, base, self.enter(without)))
 
     def _chosen(self, matchup: Matchup) -> list[CardEvent]:
-        events = self.game.card_events(matchup.scenario)
+        events = needed(self.game.cards, self.game, "cards").events(matchup.scenario)
         if not self.asked.get("card"):
             return list(events)
         deck = self.game.listing("cards", matchup.scenario)

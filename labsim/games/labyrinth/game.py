@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Final
 
 from labsim import _loader
 from labsim.engine.errors import BadInput
-from labsim.engine.game import Column, Ending, Scenario, Track
+from labsim.engine.game import Absent, Cards, Case, Column, Ending, Moves, Scenario, Track, Words
 from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
 from labsim.games.labyrinth import playing
@@ -35,12 +36,45 @@ SCENARIOS: Final = {
     "mission-accomplished": "Mission Accomplished?",
 }
 
+CAVEATS: Final = (
+    "The printed Global table for random countries was not available. In its place a country "
+    "is drawn evenly from the map, and the closest one that qualifies is taken.",
+    "The printed cards and player aids were not available. Cards and doubtful rules follow "
+    "model-written rulings, drawn from the rulebook and public programs, that no designer has "
+    "confirmed.",
+)
+
+WORDS: Final = Words(
+    turn="turn",
+    play="play",
+    difficulty="difficulty",
+    luck="cards and dice",
+    spent="cards",
+    uses="events and operations",
+    uses_note="One card can count twice, where it gives both an event and an operation.",
+    setting="prestige=5",
+    setting_range="prestige=4..9",
+)
+
+
+class LabyrinthCards:
+    most_decks = 3
+    events = staticmethod(card_events)
+    play = staticmethod(functools.partial(playing.play, count_cards=True))
+
+
+class LabyrinthMoves:
+    resolve = staticmethod(resolve.resolve)
+    changes = staticmethod(describe.changes)
+    advise = staticmethod(advise)
+
 
 class Labyrinth:
     id = "labyrinth"
     name = "Labyrinth: The War on Terror"
     sides = ("us", "jihadist")
     side_names = ("US", "Jihadist")
+    deciding_sides: tuple[str, ...] = sides
     difficulties: tuple[str, ...] = DIFFICULTIES
     default_difficulty = "basic"
     signature = SIGNATURE
@@ -51,13 +85,7 @@ class Labyrinth:
             if path.suffix in (".py", ".toml", ".json")
         ]
     )
-    caveats: tuple[str, ...] = (
-        "The printed Global table for random countries was not available. In its place a country "
-        "is drawn evenly from the map, and the closest one that qualifies is taken.",
-        "The printed cards and player aids were not available. Cards and doubtful rules follow "
-        "model-written rulings, drawn from the rulebook and public programs, that no designer has "
-        "confirmed.",
-    )
+    words = WORDS
     columns: Mapping[str, tuple[Column, ...]] = COLUMNS
     tracks: tuple[Track, ...] = TRACKS
     endings: tuple[Ending, ...] = ENDINGS
@@ -65,6 +93,9 @@ class Labyrinth:
     layout = LAYOUT
     fates: tuple[Fate, ...] = FATES
     uses: tuple[Use, ...] = USES
+    topics: tuple[str, ...] = ("cards", "countries", "rules")
+    cards: Cards | Absent = LabyrinthCards()
+    moves: Moves | Absent = LabyrinthMoves()
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)
@@ -72,21 +103,26 @@ class Labyrinth:
     policy = staticmethod(built_in_policy)
     play = staticmethod(playing.play)
     narrate = staticmethod(playing.narrate)
-    resolve = staticmethod(resolve.resolve)
     tuning = staticmethod(tuning)
     lead = staticmethod(lead)
-    advise = staticmethod(advise)
     levers = staticmethod(levers)
     setting = staticmethod(setting)
     setting_name = staticmethod(setting_name)
-    card_events = staticmethod(card_events)
-    changes = staticmethod(describe.changes)
     describe = staticmethod(describe.describe)
     tiles = staticmethod(tiles)
     listing = staticmethod(listing.listing)
 
     def scenarios(self) -> dict[str, str]:
         return dict(SCENARIOS)
+
+    def caveats(self, scenario: Scenario) -> tuple[str, ...]:
+        return CAVEATS
+
+    def notice(self, scenario: Scenario) -> str | None:
+        return None
+
+    def cases(self, scenario: Scenario) -> tuple[Case, ...]:
+        return ()
 
     def default_policy(self, side: str, scenario: Scenario) -> str:
         return "flowchart" if side == "jihadist" and scenario["players"] == 1 else "heuristic"
