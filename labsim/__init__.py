@@ -25,10 +25,11 @@ if TYPE_CHECKING:
     from labsim.api.studies import balance, report, simulate, summary
     from labsim.api.tournaments import tournament
     from labsim.engine.account import Account
+    from labsim.engine.built_in import Heuristic, Random, Search
     from labsim.engine.errors import BadInput, IllegalMove, PolicyError, ReplayError, UnreadableMove
     from labsim.engine.fast.decision import Decision
     from labsim.engine.policy import Option, Outcome, Policy
-    from labsim.games.labyrinth.policies import Flowchart, Heuristic, Random, Search
+    from labsim.games.labyrinth.policies import Flowchart
     from labsim.games.labyrinth.view import View
     from labsim.runs.stored import PartialRun
 
@@ -46,10 +47,11 @@ _HOMES = {
     "api.studies": ("balance", "report", "simulate", "summary"),
     "api.tournaments": ("tournament",),
     "engine.account": ("Account",),
+    "engine.built_in": ("Heuristic", "Random", "Search"),
     "engine.errors": ("BadInput", "IllegalMove", "PolicyError", "ReplayError", "UnreadableMove"),
     "engine.fast.decision": ("Decision",),
     "engine.policy": ("Option", "Outcome", "Policy"),
-    "games.labyrinth.policies": ("Flowchart", "Heuristic", "Random", "Search"),
+    "games.labyrinth.policies": ("Flowchart",),
     "games.labyrinth.view": ("View",),
     "runs.stored": ("PartialRun",),
 }

@@ -8,11 +8,12 @@ from joblib import Parallel, delayed
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
+from labsim.engine.built_in import Heuristic
 from labsim.games.labyrinth.data import DIFFICULTIES, FOLDER
 from labsim.games.labyrinth.game import SCENARIOS
 from labsim.games.labyrinth.players.search.lessons import Explorer, lessons
 from labsim.games.labyrinth.players.search.outlook import Signs
-from labsim.games.labyrinth.policies import Flowchart, Heuristic
+from labsim.games.labyrinth.policies import Flowchart, make_planner
 from labsim.games.labyrinth.rules.terms import JIHADIST, US
 from labsim.games.labyrinth.seating import Seating
 from labsim.games.scenarios import load_scenario
@@ -29,7 +30,7 @@ def collect(name, difficulty, decks, seed):
     keys = {"players": 1, "difficulty": difficulty} if difficulty else {"players": 2}
     _, scenario = load_scenario(name, {**keys, "decks": decks})
     seating = Seating(scenario, seed)
-    us, jihadist = (Explorer(Heuristic().planner(side, seating.rules)) for side in (US, JIHADIST))
+    us, jihadist = (Explorer(make_planner(Heuristic(), s, seating.rules)) for s in (US, JIHADIST))
     game = seating.match(us, seating.player(JIHADIST, Flowchart()) if difficulty else jihadist)
     rows = lessons(game, seating.opening, seating.key, GAMES[decks])
     signs = Signs()

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 from labsim.analysis.experiments import study_schema
-from labsim.games.labyrinth import weights
 from labsim.games.labyrinth.files import json_schema as scenario
+from labsim.games.labyrinth.weights import WEIGHTS
 
-SCHEMAS = {"labyrinth-scenario": scenario, "labyrinth-weights": weights, "study": study_schema}
+SCHEMAS = {"labyrinth-scenario": scenario, "labyrinth-weights": WEIGHTS, "study": study_schema}
 
 if __name__ == "__main__":
     for name, module in SCHEMAS.items():

@@ -69,11 +69,21 @@ class BuiltIn(Policy):
     settings: Mapping[str, Any] = {}
     """Plain data that, with `name`, gives this policy again through `Game.policy`."""
 
+    def choose(self, view: Any, decision: Decision) -> Option:
+        option: Option = view._consult(self)
+        return option
+
+
+def built_in_base(policy: BuiltIn) -> type[BuiltIn]:
+    """The class of labsim's own that this policy is, or that its class extends."""
+    kinds = (kind for kind in type(policy).__mro__ if issubclass(kind, BuiltIn))
+    return next(kind for kind in kinds if kind.__module__.startswith("labsim."))
+
 
 def is_built_in(policy: Policy) -> bool:
     """Whether this is one of labsim's own policies, rather than a user's class or subclass."""
     return (
         isinstance(policy, BuiltIn)
-        and type(policy).__module__.startswith("labsim.")
+        and type(policy) is built_in_base(policy)
         and not {"start", "choose", "finish"} & vars(policy).keys()
     )

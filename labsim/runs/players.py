@@ -25,6 +25,7 @@ from labsim.engine.game import Game
 from labsim.engine.names import Names, nearest, slug
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
 from labsim.engine.values import Problems
+from labsim.engine.weights import side_of
 from labsim.games import GAMES
 from labsim.runs.fingerprint import module_digest, object_digest, state_digest, text_digest
 from labsim.runs.own_modules import Source, own_modules, run_text
@@ -105,7 +106,7 @@ def weighted_sides(game: Game, source: object) -> list[str]:
     content = read_toml(source)
     if {"scenarios", "scenario", "game", "extends"} & set(map(slug, content)):
         return []
-    named = {_side_of(key) for key, value in content.items() if isinstance(value, dict)}
+    named = {side_of(key) for key, value in content.items() if isinstance(value, dict)}
     return [side for side in game.sides if side in named]
 
 
@@ -155,14 +156,9 @@ def _from_weights(game: Game, side: str, path: Path) -> Player:
         raise Problems(each._replace(source=str(path)) for each in error.problems) from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
-    if not any(_side_of(heading) == side and table for heading, table in weights.items()):
+    if not any(side_of(heading) == side and table for heading, table in weights.items()):
         raise BadInput(f"{path}: there are no weights for the {side} side; put them under [{side}]")
     return built_in_player(game, side, path.stem, policy)
-
-
-def _side_of(heading: str) -> str:
-    """A heading of a weights file begins with its side."""
-    return slug(heading).partition("-")[0]
 
 
 def _from_object(game: Game, side: str, policy: Policy) -> Player:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Final
 
+from labsim.engine.built_in import Heuristic, Search
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Advice, Scenario
-from labsim.engine.policy import Policy, is_built_in
+from labsim.engine.policy import BuiltIn, Policy, is_built_in
 from labsim.games.labyrinth.logs.scribe import Scribe
 from labsim.games.labyrinth.players.heuristic.planner import Plan
 from labsim.games.labyrinth.players.search.candidates import candidates
 from labsim.games.labyrinth.players.search.rollouts import Imagination
-from labsim.games.labyrinth.policies import Heuristic, LabyrinthPolicy, Search
+from labsim.games.labyrinth.policies import make_planner, make_player
 from labsim.games.labyrinth.rules.cards import draw
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase
@@ -39,7 +40,7 @@ def advise(
     game = _set_up(scenario, policies, mover, seed, notes)
 
     imagination = Imagination(
-        game, own.planner(mover, game.rules), other.player(opponent(mover), game.rules)
+        game, make_planner(own, mover, game.rules), make_player(other, opponent(mover), game.rules)
     )
     imagination.take_up(game, game.key)
     plans: dict[str, Plan] = {}
@@ -73,7 +74,7 @@ def _side_to_move(scenario: Scenario) -> str:
 
 def _players(
     scenario: Scenario, policies: Sequence[Policy], mover: int
-) -> tuple[Heuristic, LabyrinthPolicy]:
+) -> tuple[Heuristic, BuiltIn]:
     """Who plays the moves out: for the side to move, and against it."""
     if mover == JIHADIST and scenario["players"] == 1:
         raise BadInput(
@@ -86,7 +87,7 @@ def _players(
             f"{SIDES[mover]}: the side that is advised plays on as `heuristic`, "
             "a named strategy or a weights file"
         )
-    if not (isinstance(other, LabyrinthPolicy) and is_built_in(other)) or isinstance(other, Search):
+    if not (isinstance(other, BuiltIn) and is_built_in(other)) or isinstance(other, Search):
         raise BadInput(
             f"{SIDES[opponent(mover)]}: advice is played out against a weights file, "
             "or any built-in policy but `search`"

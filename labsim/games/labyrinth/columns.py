@@ -6,6 +6,7 @@ from typing import Final
 
 from labsim.engine.game import BoardField, Column, Ending, PackedBoard, Track
 from labsim.engine.layout import Use
+from labsim.games.batches import ANSWERS, GAME_ID
 from labsim.games.labyrinth.logs.metrics import COUNTRIES_PER_COLUMN, PIECE_RADIX
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
 from labsim.games.labyrinth.rules.terms import ALIGNMENTS, GOVERNANCES, REGIME_CHANGES, SIDES
@@ -97,7 +98,6 @@ USES: Final = tuple(
     }.items()
 )
 
-GAME_ID: Final = Column("game_id", "int64", "the game's number, from 0; it picks the game's luck")
 METRICS: Final = (
     Column("prestige", "int16", "US Prestige, 1 to 12"),
     Column("funding", "int16", "Jihadist Funding, 1 to 9"),
@@ -144,11 +144,7 @@ COLUMNS: Final = {
         Column("move", "text", "the play in the notation of `labsim resolve`"),
         Column("event_occurred", "bool", "whether the card's event occurred, played or triggered"),
     ),
-    "answers": (
-        GAME_ID,
-        Column("choices", "bytes", "the answers of users' policies, a byte each"),
-        Column("notes", "text", "their notes, as JSON"),
-    ),
+    "answers": ANSWERS,
     "cards": (
         GAME_ID,
         Column("card", "int16", "the number of a card that was in a hand"),

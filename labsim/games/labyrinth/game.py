@@ -3,28 +3,26 @@
 from __future__ import annotations
 
 import functools
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
 from labsim import _loader
-from labsim.engine.errors import BadInput
 from labsim.engine.game import Absent, Cards, Case, Column, Ending, Moves, Scenario, Track, Words
 from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
 from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.advice import advise
-from labsim.games.labyrinth.catalogue import built_in_policy, policy_names
+from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.files import describe, listing, resolve, schema
 from labsim.games.labyrinth.layout import FATES, LAYOUT, tiles
 from labsim.games.labyrinth.levers import card_events, levers, setting, setting_name
-from labsim.games.labyrinth.policies import Flowchart, LabyrinthPolicy
+from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.terms import JIHADIST
 from labsim.games.labyrinth.tuning import lead, tuning
-from labsim.games.labyrinth.weights import has_weights, section
+from labsim.games.labyrinth.weights import warn_of_unused_weights
 
 SIGNATURE: Final = "17c99c6aeb361461"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
@@ -99,8 +97,8 @@ class Labyrinth:
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)
-    policy_names = staticmethod(policy_names)
-    policy = staticmethod(built_in_policy)
+    policy_names = staticmethod(CATALOGUE.names)
+    policy = staticmethod(CATALOGUE.policy)
     play = staticmethod(playing.play)
     narrate = staticmethod(playing.narrate)
     tuning = staticmethod(tuning)
@@ -128,18 +126,10 @@ class Labyrinth:
         return "flowchart" if side == "jihadist" and scenario["players"] == 1 else "heuristic"
 
     def seat(self, scenario: Scenario, policies: Sequence[Policy]) -> Scenario:
-        for side, policy in zip(self.sides, policies, strict=True):
-            if isinstance(policy, LabyrinthPolicy) and side not in policy.sides:
-                raise BadInput(f"policy {policy.name} cannot play the {side} side")
         solitaire = isinstance(policies[JIHADIST], Flowchart)
         for side, policy in zip(self.sides, policies, strict=True):
-            given = policy.settings.get("weights") if isinstance(policy, LabyrinthPolicy) else None
-            if given and not has_weights(given, side, solitaire):
-                warnings.warn(
-                    f"a {side} policy's weights have no [{section(side, solitaire)}] section, "
-                    "so under those rules it plays with the shipped ones",
-                    stacklevel=1,
-                )
+            CATALOGUE.check(side, policy)
+            warn_of_unused_weights(policy, side, solitaire)
         if solitaire:
             difficulty = scenario["difficulty"] or self.default_difficulty
             return {**scenario, "players": 1, "difficulty": difficulty}

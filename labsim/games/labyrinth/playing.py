@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
-import time
 from collections.abc import Callable, Sequence
-from typing import Any, Final
-
-import numpy as np
+from functools import partial
 
 from labsim.engine.account import Account, Entry
-from labsim.engine.fast.pile import Pile
-from labsim.engine.game import Answers, Batch, Log, Scenario, Table
+from labsim.engine.chronicle import Chronicle
+from labsim.engine.game import Answers, Batch, Log, Scenario
 from labsim.engine.policy import Outcome, Policy
+from labsim.games.batches import batch, only_row, play_each
 from labsim.games.labyrinth.columns import COLUMNS, ENDINGS
 from labsim.games.labyrinth.files.describe import changes
 from labsim.games.labyrinth.files.position import PositionWriter
@@ -23,8 +21,6 @@ from labsim.games.labyrinth.players.relay import Relay
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.terms import JIHADIST, US
 from labsim.games.labyrinth.seating import Seating
-
-SECONDS_BETWEEN_REPORTS: Final = 0.2
 
 
 def play(
@@ -45,46 +41,16 @@ def play(
     if log == "plays":
         game.watch(scribe, False)
     taping = isinstance(game.us, Relay) or isinstance(game.jihadist, Relay)
-    tapes = []
-
-    unreported, next_report = 0, time.monotonic() + SECONDS_BETWEEN_REPORTS
-    for game_id in game_ids:
-        recorder.play(seating.key, game_id)
-        if taping:
-            answers = seating.tape.save()
-            tapes.append((game_id, answers.choices, answers.notes))
-            seating.tape.clear()
-        unreported += 1
-        if progress and time.monotonic() >= next_report:
-            progress(unreported)
-            unreported, next_report = 0, time.monotonic() + SECONDS_BETWEEN_REPORTS
-    if progress and unreported:
-        progress(unreported)
-
-    tables = {"games": _from_numbers("games", recorder.games)}
-    if log != "games":
-        tables["turns"] = _from_numbers("turns", recorder.turns)
-    if log == "plays":
-        tables["plays"] = _from_rows("plays", scribe.rows)
-    if taping:
-        tables["answers"] = _from_rows("answers", tapes)
-    if count_cards:
-        tables["cards"] = _from_numbers("cards", recorder.cards)
-    return Batch(tables)
-
-
-def _from_numbers(table: str, numbers: Pile) -> Table:
-    columns = COLUMNS[table]
-    buffer: Any = numbers.items if numbers.size else b""
-    rows = np.frombuffer(buffer, np.int64, numbers.size).reshape(-1, len(columns))
-    return {
-        column.name: rows[:, i].astype("int8" if column.labels else column.type)
-        for i, column in enumerate(columns)
-    }
-
-
-def _from_rows(table: str, rows: Sequence[tuple[Any, ...]]) -> Table:
-    return {column.name: [row[i] for row in rows] for i, column in enumerate(COLUMNS[table])}
+    tape = seating.tape if taping else None
+    answers = play_each(partial(recorder.play, seating.key), game_ids, tape, progress)
+    return batch(
+        COLUMNS,
+        games=recorder.games,
+        turns=recorder.turns if log != "games" else None,
+        plays=scribe.rows if log == "plays" else None,
+        answers=answers if taping else None,
+        cards=recorder.cards if count_cards else None,
+    )
 
 
 def narrate(
@@ -99,26 +65,22 @@ def narrate(
     if answers is not None:
         seating.tape.load(answers)
     game = seating.match(*(seating.player(side, policies[side]) for side in (US, JIHADIST)))
-    narrator = Narrator(PositionWriter(scenario), changes)
-    game.watch(narrator, True)
+    chronicle = Chronicle(partial(PositionWriter(scenario), game), changes)
+    game.watch(Narrator(chronicle), True)
     recorder = Recorder(game, seating.opening, False, False)
     recorder.play(seating.key, game_id)
 
-    row: dict[str, Any] = {}
-    for column, number in zip(COLUMNS["games"], recorder.games.to_list(), strict=True):
-        row[column.name] = column.labels[number] if column.labels else number
-    row["us_won"] = bool(row["us_won"])
     ending = ENDINGS[game.ending]
     mode = f"solitaire at {scenario['difficulty']}" if game.rules.solitaire else "two players"
     winner = "The US wins" if game.winner == US else "The Jihadists win"
-    set_up, *entries = narrator.entries
+    set_up, *entries = chronicle.entries
     return Account(
         title=f"{scenario['name']}, {mode}, seed {seed}, game {game_id}",
         outcome=Outcome(ending.winner, ending.reason),
         verdict=f"{winner} in turn {game.state.turn}: {ending.meaning}.",
-        entries=(_with_hands(set_up, narrator.positions[0], game), *entries),
-        row=row,
-        _positions=tuple(narrator.positions),
+        entries=(_with_hands(set_up, chronicle.positions[0], game), *entries),
+        row=only_row(COLUMNS["games"], recorder.games),
+        _positions=tuple(chronicle.positions),
     )
 
 

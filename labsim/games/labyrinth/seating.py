@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from functools import partial
 
+from labsim.engine.fast.caller import Caller
 from labsim.engine.fast.streams import run_key
+from labsim.engine.fast.tape import Tape
 from labsim.engine.game import Scenario
-from labsim.engine.policy import Policy, is_built_in
+from labsim.engine.policy import BuiltIn, Policy, is_built_in
+from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.data.deck import build_deck
 from labsim.games.labyrinth.events.registry import events_by_number
 from labsim.games.labyrinth.files.position import read_position
 from labsim.games.labyrinth.players.relay import Relay
-from labsim.games.labyrinth.players.scripted import Playback, Tape
-from labsim.games.labyrinth.policies import LabyrinthPolicy
+from labsim.games.labyrinth.players.scripted import Playback
+from labsim.games.labyrinth.policies import make_player
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.numbers import Rules
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.set_up import Opening
+from labsim.games.labyrinth.rules.terms import SIDES
 from labsim.games.labyrinth.view import View
 
 
@@ -31,20 +35,19 @@ class Seating:
         self.deck = deck
         self.events = events_by_number(deck)
         self.opening = Opening(read_position(scenario, self.rules, list(deck)), scenario)
-        self.tape = Tape()
+        self.tape = Tape(("US", "Jihadist"))
 
     def player(self, side: int, policy: Policy | None, name: str | None = None) -> Player:
         """With no policy, the side repeats the tape."""
         if policy is None:
             return Playback(side, self.tape)
-        if isinstance(policy, LabyrinthPolicy) and is_built_in(policy):
-            return policy.player(side, self.rules)
-        make_view = partial(View, scenario=self.scenario)
-        relay = Relay(
-            side, policy, name or type(policy).__name__, self.events, self.tape, make_view
-        )
-        relay.seed, relay.wraps_errors = self.seed, self.wraps_errors
-        return relay
+        CATALOGUE.check(SIDES[side], policy)
+        compiled = partial(make_player, side=side, rules=self.rules)
+        if isinstance(policy, BuiltIn) and is_built_in(policy):
+            return compiled(policy)
+        name = name or type(policy).__name__
+        caller = Caller(policy, name, SIDES[side], self.tape, self.seed, self.wraps_errors)
+        return Relay(side, caller, self.events, partial(View, self.scenario, compiled))
 
     def match(self, us: Player, jihadist: Player) -> Match:
         return Match(self.rules, self.events, us, jihadist)

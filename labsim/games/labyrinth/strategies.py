@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any, Final
 
+from labsim.engine.built_in import Heuristic
 from labsim.engine.fast.bits import each
 from labsim.engine.names import Names
-from labsim.games.labyrinth.policies import Heuristic, read_count
+from labsim.engine.values import Whole, read
 from labsim.games.labyrinth.rules.board import IDS, MUSLIM, NAMES
 
 MUSLIM_COUNTRIES: Final = Names(
@@ -18,20 +19,25 @@ FOCUS: Final = 2.5
 """How many times more a strategy cares for its aim than the heuristic does."""
 
 
-class Invade(Heuristic):
+class NamedStrategy(Heuristic):
+    def lean(self, weights: dict[str, float]) -> dict[str, Any]:
+        """Change the weights, and give any further aims."""
+        raise NotImplementedError
+
+
+class Invade(NamedStrategy):
     """Changes one country's regime as soon as it can, from a given turn on.
 
     Until then it invades only if the heuristic would. If need be it first reassesses to Hard.
     """
 
     name = "invade"
-    sides = ("us",)
 
     def __init__(self, country: str = "afghanistan", by_turn: int = 1, **settings: Any) -> None:
         super().__init__(**settings)
         aims = {
             "country": MUSLIM_COUNTRIES.find(country),
-            "by_turn": read_count("by_turn", by_turn, 1, 99),
+            "by_turn": read(Whole(1, 99), by_turn, "by_turn"),
         }
         usual = {"country": "afghanistan", "by_turn": 1}
         self.settings = {**self.settings, **{k: v for k, v in aims.items() if v != usual[k]}}
@@ -44,84 +50,76 @@ class Invade(Heuristic):
         }
 
 
-class NeverInvade(Heuristic):
+class NeverInvade(NamedStrategy):
     """Never carries out Regime Change."""
 
     name = "never-invade"
-    sides = ("us",)
 
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         return {"never_invades": True}
 
 
-class GoSoft(Heuristic):
+class GoSoft(NamedStrategy):
     """Reassesses to Soft whenever it can, and never back."""
 
     name = "go-soft"
-    sides = ("us",)
 
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         return {"goes_soft": True}
 
 
-class HuntCells(Heuristic):
+class HuntCells(NamedStrategy):
     """Puts removing cells first, and sends troops where they are."""
 
     name = "hunt-cells"
-    sides = ("us",)
 
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         _add(weights, cell=4, disrupt=3, hunting_ground=3)
         return {}
 
 
-class BuildGovernance(Heuristic):
+class BuildGovernance(NamedStrategy):
     """Puts War of Ideas in Muslim countries first, and lets cells be."""
 
     name = "build-governance"
-    sides = ("us",)
 
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         _add(weights, war_of_ideas=4, disrupt=-2)
         return {}
 
 
-class PakistanFirst(Heuristic):
+class PakistanFirst(NamedStrategy):
     """Works for Islamist Rule in Pakistan, and its arsenal, above all."""
 
     name = "pakistan-first"
-    sides = ("jihadist",)
 
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         return {"focus": "pakistan", "factor": FOCUS}
 
 
-class CentralAsiaFirst(Heuristic):
+class CentralAsiaFirst(NamedStrategy):
     """Works for Islamist Rule in Central Asia, next door to Afghanistan, above all."""
 
     name = "central-asia-first"
-    sides = ("jihadist",)
 
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         return {"focus": "central-asia", "factor": 2 * FOCUS}
 
 
-class SeekWmd(Heuristic):
+class SeekWmd(NamedStrategy):
     """Keeps cells where WMD can be had, and takes them to the US."""
 
     name = "seek-wmd"
-    sides = ("jihadist",)
 
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         _add(weights, arsenal=30, cell_near_wmd=6, cell_in_us=1, cell_in_us_with_wmd=20)
         return {}
 
 
-class DrainPrestige(Heuristic):
+class DrainPrestige(NamedStrategy):
     """Plots against troops, and plays whatever else lowers US Prestige."""
 
     name = "drain-prestige"
-    sides = ("jihadist",)
 
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         _add(weights, prestige=6, isolation=10, plot=1)

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import random
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from types import MappingProxyType
-from typing import Any, Final
+from typing import Final
 
 from labsim.engine.fast.bits import each
 from labsim.engine.game import Scenario
 from labsim.engine.names import Names, nearest
-from labsim.engine.policy import Option, Policy
+from labsim.engine.view import BaseView, frozen
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.events.unassociated import Fatwa
@@ -24,11 +21,8 @@ from labsim.games.labyrinth.files.position import (
     write_position,
 )
 from labsim.games.labyrinth.players.relay import Relay
-from labsim.games.labyrinth.players.scripted import note_line
 from labsim.games.labyrinth.rules.board import IDS, NAMES
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.numbers import Rules
-from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import (
@@ -93,7 +87,7 @@ class _Countries(Mapping[str, CountryView]):
             kind=COUNTRIES[IDS[country]]["kind"],
             resources=self._state.resources(country),
             adjacent=tuple(IDS[other] for other in each(self._state.adjacent(country))),
-            **_frozen(keys),
+            **frozen(keys),
         )
 
     def __iter__(self) -> Iterator[str]:
@@ -108,38 +102,14 @@ COUNTRY_NAMES: Final = Names(
 )
 
 
-class View:
-    """One side's window on the game under way. It is live and read-only; `to_dict` takes a copy."""
+class View(BaseView):
+    """One side's window on a game of Labyrinth. It is live and read-only."""
 
     _relay: Relay
     _game: Match
-    _scenario: Scenario
-    _players: dict[int, tuple[Policy, Player]]
-
-    def __init__(self, relay: Relay, game: Match, scenario: Scenario) -> None:
-        vars(self).update(_relay=relay, _game=game, _scenario=scenario, _players={})
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"the view is read-only, so {name} cannot be set")
 
     def __repr__(self) -> str:
         return f"<View of {self.side}: turn {self.turn}, {len(self.hand)} cards in hand>"
-
-    @cached_property
-    def rng(self) -> random.Random:
-        """This side's own random numbers, which depend on the seed and the game's id alone."""
-        stream = self._game.stream(self._relay.side)
-        return random.Random(stream.word_at(1) << 32 | stream.word_at(2))
-
-    def note(self, text: object) -> None:
-        """Add a line to this game's replay."""
-        tape, side = self._relay.tape, self._relay.side
-        tape.notes.append((side, tape.choices.size, str(text)))
-        self._game.say(note_line(side, str(text)))
-
-    @property
-    def side(self) -> str:
-        return SIDES[self._relay.side]
 
     @property
     def turn(self) -> int:
@@ -231,13 +201,6 @@ class View:
             return event.enabled and state.us_hand.size > 0 and state.jihadist_hand.size > 0
         return event.playable(self._game, side)
 
-    def __getattr__(self, name: str) -> Any:
-        """Any other key of a scenario file, such as `events`, `reserves` or `rules`."""
-        if name.startswith("_") or name not in self._scenario:
-            known = [*self._scenario, *dir(View)] if not name.startswith("_") else ["prestige"]
-            raise AttributeError(f"the view has no {name!r}; {nearest(name, known)}")
-        return _frozen(self.to_dict()[name])
-
     def to_dict(self) -> Scenario:
         """The position as this side knows it. It loads as a scenario."""
         game, side = self._game, self._relay.side
@@ -274,16 +237,3 @@ class View:
     def _cards(self, numbers: list[int]) -> tuple[Card, ...]:
         events = self._game.events
         return tuple([events[number].card for number in numbers])
-
-    def _consult(self, policy: Policy, make_player: Callable[[int, Rules], Player]) -> Option:
-        """The answer of a built-in policy's compiled player, which lasts for the game."""
-        if id(policy) not in self._players:
-            self._players[id(policy)] = policy, make_player(self._relay.side, self._game.rules)
-            self._players[id(policy)][1].start(self._game)
-        return self._relay.consult(self._game, self._players[id(policy)][1])
-
-
-def _frozen(value: Any) -> Any:
-    if isinstance(value, dict):
-        return MappingProxyType({key: _frozen(item) for key, item in value.items()})
-    return tuple(value) if isinstance(value, list) else value

@@ -8,7 +8,7 @@ import pytest
 import labsim
 from labsim.games import GAMES
 from labsim.games.labyrinth.data import FOLDER
-from labsim.games.labyrinth.weights import json_schema, tidy_weights
+from labsim.games.labyrinth.weights import WEIGHTS
 from labsim.runs.players import load_player
 from tests.labyrinth.files.loading import ROOT
 from tests.runs.support import quick
@@ -63,7 +63,7 @@ def test_weights_for_the_other_rules_are_not_passed_over_in_silence(file):
 
 def test_the_published_schema_is_current_and_fits_the_shipped_weights():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
-    assert json_schema() == SCHEMA, "`make schemas` writes the current one"
+    assert WEIGHTS.json_schema() == SCHEMA, "`make schemas` writes the current one"
     jsonschema.validate(tomllib.loads((FOLDER / "weights.toml").read_text("utf-8")), SCHEMA)
 
 
@@ -72,5 +72,5 @@ def test_the_published_schema_is_current_and_fits_the_shipped_weights():
 )
 def test_the_schema_refuses_what_the_loader_does(keys):
     with pytest.raises(labsim.BadInput):
-        tidy_weights(keys)
+        WEIGHTS.file.read(keys)
     assert not jsonschema.Draft7Validator(SCHEMA).is_valid(keys)

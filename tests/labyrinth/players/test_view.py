@@ -23,7 +23,7 @@ class Stop(Exception):
     pass
 
 
-def first_question(look):
+def first_question(look, **keys):
     seen = []
 
     class Looks(labsim.Policy):
@@ -32,7 +32,7 @@ def first_question(look):
             raise Stop
 
     with pytest.raises(Stop):
-        labsim.play(POSITION, us=Looks(), jihadist="random")
+        labsim.play({**POSITION, **keys}, us=Looks(), jihadist="random")
     return seen[0]
 
 
@@ -63,6 +63,30 @@ def test_the_us_sees_only_shown_cards_and_the_backs_of_plots():
     assert sorted(position["hands"]["jihadist"], key=str) == [81, "unknown", "unknown"]
     assert position["countries"]["pakistan"]["plots"] == ["unknown"]
     assert len(labsim.resolve(position, [])[0]["hands"]["jihadist"]) == 3
+
+
+def test_the_view_counts_the_other_hand_and_the_deck():
+    def look(view, decision):
+        return view.opponent_cards, view.opponent_hand_size, view.deck_size
+
+    assert first_question(look) == ((81,), 3, 120 - 2 - 3)
+
+
+@pytest.mark.parametrize(("funding", "available"), [(9, 9), (7, 9), (6, 4), (4, 4), (3, 0)])
+def test_cells_are_available_by_the_level_of_funding(funding, available):
+    """Ample, Moderate and Tight Funding allow 15, 10 and 5 cells; 6 are on the map (4.7.4)."""
+    assert first_question(lambda view, decision: view.cells_available, funding=funding) == available
+
+
+def test_a_built_in_policy_is_checked_once_its_game_is_known():
+    class Own(labsim.Heuristic):
+        pass
+
+    for policy in (labsim.Heuristic(prestiege=1), Own({"us": {"prestiege": 1}})):
+        with pytest.raises(labsim.BadInput, match="did you mean prestige"):
+            labsim.play("lets-roll", us=policy)
+    with pytest.raises(labsim.BadInput, match="flowchart cannot play the us side"):
+        labsim.play("lets-roll", us=labsim.Flowchart())
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
+from labsim.engine.built_in import Random
 from labsim.engine.errors import IllegalMove
 from labsim.engine.fast.bits import bit, has
 from labsim.engine.game import Scenario
@@ -15,7 +16,7 @@ from labsim.games.labyrinth.files.refusals import why_not_move
 from labsim.games.labyrinth.files.script import Misfit, Script
 from labsim.games.labyrinth.logs.notation import ARGUMENTS
 from labsim.games.labyrinth.players.scripted import OPEN, Prompted
-from labsim.games.labyrinth.policies import Flowchart, Random
+from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.cards import draw, take_from_hand
 from labsim.games.labyrinth.rules.sequence import (

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.account import Entry
-from labsim.engine.game import Scenario
+from labsim.engine.chronicle import Chronicle
 from labsim.games.labyrinth.logs.scribe import Scribe
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.terms import DISCARD, EVENT, HOLD, SIDES, US, USES, Side
@@ -36,54 +34,42 @@ ASSOCIATIONS: Final = ("US", "Jihadist", "Unassociated")
 
 @final
 class Narrator(Scribe):
-    def __init__(
-        self,
-        position: Callable[[Match], Scenario],
-        changes: Callable[[Scenario, Scenario], list[str]],
-    ) -> None:
+    def __init__(self, chronicle: Chronicle) -> None:
         super().__init__(1)
-        self.position = position
-        self.changes = changes
-        self.entries: list[Entry] = []
-        self.positions: list[Scenario] = []
-        self.before: Scenario = {}
+        self.chronicle = chronicle
         self.title = ""
         self.step_move = ""
         self.turn: i64 = 0
-        self.lines: list[str] = []
 
     def say(self, game: Match, text: str) -> None:
-        self._note_changes(game)
-        self.lines.append(text)
+        self.chronicle.say(text)
 
     def event_occurs(self, game: Match, card: i64) -> None:
         super().event_occurs(game, card)
         self.say(game, f"Event: {game.events[card].name}")
 
     def begin_step(self, game: Match, title: str, move: str) -> None:
-        self._close_step(game)
+        self._close_step()
         self.title = title
         self.step_move = move
         self.turn = game.state.turn if move else 0
 
     def begin_play(self, game: Match, side: Side) -> None:
-        self._close_step(game)
+        self._close_step()
         super().begin_play(game, side)
-        self.positions.append(self.before)
+        self.chronicle.keep_position()
 
     def end_play(self, game: Match) -> None:
-        self._note_changes(game)
+        self.chronicle.catch_up()
         side = SIDES[game.acting]
         title = self._play_title(game)
-        lines = tuple(self.lines)
-        self.entries.append(Entry(game.state.turn, game.plays, side, title, self.move(game), lines))
-        self.lines = []
+        self.chronicle.close_entry(game.state.turn, game.plays, side, title, self.move(game))
         self.playing = False
 
     def end_game(self, game: Match) -> None:
         super().end_game(game)
-        self._close_step(game)
-        self.positions.append(self.before)
+        self._close_step()
+        self.chronicle.keep_position()
 
     def _play_title(self, game: Match) -> str:
         event = game.events[self.card(game)]
@@ -96,16 +82,8 @@ class Narrator(Scribe):
         both = game.rules.solitaire and game.use != EVENT and self.events.holds(event.number)
         return f"The Jihadists play {card} {'for the event, then ' if both else ''}{phrase}"
 
-    def _close_step(self, game: Match) -> None:
-        self._note_changes(game)
+    def _close_step(self) -> None:
+        self.chronicle.catch_up()
         if self.title:
-            move = self.step_move or None
-            self.entries.append(Entry(self.turn, None, None, self.title, move, tuple(self.lines)))
+            self.chronicle.close_entry(self.turn, None, None, self.title, self.step_move or None)
             self.title = ""
-            self.lines = []
-
-    def _note_changes(self, game: Match) -> None:
-        now = self.position(game)
-        if self.before:
-            self.lines += [f"\u21b3 {change}" for change in self.changes(self.before, now)]
-        self.before = now

@@ -9,6 +9,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import each
+from labsim.engine.fast.caller import Choices
 from labsim.engine.fast.pile import Pile
 from labsim.engine.policy import Option
 from labsim.games.labyrinth.rules import questions as q
@@ -51,23 +52,6 @@ def option_id(question: Question, answer: i64) -> str:
     if question.answers == q.A_CARD:
         return "done" if answer == NO_CARD else str(answer)
     return FIXED_OPTIONS[question.answers][answer].id
-
-
-@final
-class Choices:
-    """Some options, each beside the answer that it stands for."""
-
-    def __init__(self, all_options: list[Option], answers: list[int]) -> None:
-        self.answers = answers
-        self.options: tuple[Option, ...] = tuple([all_options[answer] for answer in answers])
-
-    def find(self, chosen: object) -> i64:
-        """The index of a policy's reply, or -1."""
-        options = self.options
-        for i in range(len(options)):
-            if options[i] is chosen:
-                return i
-        return options.index(chosen) if isinstance(chosen, Option) and chosen in options else -1
 
 
 @final

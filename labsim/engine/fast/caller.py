@@ -1,0 +1,108 @@
+"""Calls a `Policy` written in Python, checks its answers, tapes them, and blames it."""
+
+from __future__ import annotations
+
+import copy
+import reprlib
+from typing import Any, NoReturn, final
+
+from mypy_extensions import i64
+
+from labsim.engine.errors import PolicyError
+from labsim.engine.fast.decision import Decision
+from labsim.engine.fast.tape import Tape
+from labsim.engine.policy import Option, Outcome, Policy
+
+
+@final
+class Choices:
+    """Some options, each beside the answer that it stands for."""
+
+    def __init__(self, all_options: list[Option], answers: list[int]) -> None:
+        self.answers = answers
+        self.options: tuple[Option, ...] = tuple([all_options[answer] for answer in answers])
+
+    def find(self, chosen: object) -> i64:
+        """The index of a policy's reply, or -1."""
+        options = self.options
+        for i in range(len(options)):
+            if options[i] is chosen:
+                return i
+        return options.index(chosen) if isinstance(chosen, Option) and chosen in options else -1
+
+    def option(self, answer: int) -> Option:
+        return self.options[self.answers.index(answer)]
+
+
+@final
+class Caller:
+    """For one side in all the games of a batch. `play` is always the number of the play."""
+
+    def __init__(
+        self, original: Policy, name: str, side: str, tape: Tape, seed: int, wraps_errors: bool
+    ) -> None:
+        self.original = original
+        self.name = name
+        self.side = side
+        self.tape = tape
+        self.seed = seed
+        self.wraps_errors = wraps_errors
+        """Otherwise a policy's exception passes through, for a debugger to stop in."""
+
+        self.policy = original
+        self.view: Any = None
+        self.game_id: i64 = 0
+        self.serial: i64 = -1
+        self.answers: tuple[Option, ...] = ()
+
+    def start(self, view: Any, game_id: i64) -> None:
+        self.view = view
+        self.game_id = game_id
+        self.serial = -1
+        try:
+            self.policy = copy.deepcopy(self.original)
+            self.policy.start(view)
+        except (Exception, SystemExit) as error:
+            self._blame(error, "at the start of the game", 0)
+
+    def finish(self, outcome: Outcome, play: i64) -> None:
+        try:
+            self.policy.finish(self.view, outcome)
+        except (Exception, SystemExit) as error:
+            self._blame(error, "in finish()", play)
+
+    def so_far(self, serial: i64) -> tuple[Option, ...]:
+        """The policy's answers since `serial` last changed."""
+        if self.serial != serial:
+            self.serial = serial
+            self.answers = ()
+        return self.answers
+
+    def ask(self, decision: Decision, choices: Choices, play: i64) -> i64:
+        policy: Any = self.policy
+        try:
+            chosen: object = policy.choose(self.view, decision)
+        except (Exception, SystemExit) as error:
+            self._blame(error, f"on {decision!r}", play)
+        index = choices.find(chosen)
+        if index < 0:
+            raise PolicyError(
+                f"policy {self.name} answered {reprlib.repr(chosen)}, which is not one of "
+                f"decision.options, on {decision!r} {self._where(play)}"
+            )
+        self.answers = self.answers + (choices.options[index],)  # noqa: RUF005 (twice as fast)
+        answer = choices.answers[index]
+        self.tape.choices.add(answer)
+        return answer
+
+    def _where(self, play: i64) -> str:
+        return f"as {self.side}, in play {play} of seed {self.seed}, game {self.game_id}"
+
+    def _blame(self, error: BaseException, doing: str, play: i64) -> NoReturn:
+        where = f"{doing} {self._where(play)}"
+        if self.wraps_errors:
+            raise PolicyError(
+                f"policy {self.name} raised {type(error).__name__}: {error} {where}"
+            ) from error
+        error.add_note(f"Raised by policy {self.name} {where}")
+        raise error
