@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,15 @@ class Lever:
     """What `--lever` calls it and its like."""
     steps: tuple[Step, ...]
     by_default: bool = True
+
+
+def both_ways(
+    kind: str, key: str, name: str, now: int, low: int, high: int, shift: int = 0
+) -> Iterator[Lever]:
+    """A lever up and one down, as far as there is room. The key holds the number less `shift`."""
+    for values in (range(now + 1, high + 1), range(now - 1, low - 1, -1)):
+        if steps := [Step({key: n - shift}, abs(n - now), f"{name} {now} to {n}") for n in values]:
+            yield Lever(kind, tuple(steps))
 
 
 @dataclass(frozen=True)

@@ -314,6 +314,18 @@ class Described:
         return {"description": self.meaning, **self.kind.schema()}
 
 
+class Key(NamedTuple):
+    """A key of a scenario file."""
+
+    kind: Kind
+    default: Any
+    meaning: str
+
+
+def described(keys: Mapping[str, Key]) -> dict[str, Kind]:
+    return {name: Described(key.kind, key.meaning) for name, key in keys.items()}
+
+
 @dataclass
 class Table:
     """Known keys, each optional. `hints` say what to do about some keys that are not known."""
@@ -383,6 +395,13 @@ def nested(keys: Mapping[Any, Any]) -> dict[Any, Any]:
             table = inner
         table[last] = merged(table.get(last), value)
     return top
+
+
+def value_at(table: Any, key: str) -> Any:
+    """What nested tables hold under a dotted key, or None."""
+    for part in key.split("."):
+        table = table.get(part) if isinstance(table, Mapping) else None
+    return table
 
 
 def merged(below: Any, above: Any) -> Any:

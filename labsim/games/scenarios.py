@@ -16,12 +16,24 @@ from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game, Scenario
 from labsim.engine.names import Names, nearest, slug
-from labsim.engine.values import Problem, Problems, key_name, nested, quoted, refuse, typed, word
+from labsim.engine.values import (
+    Problem,
+    Problems,
+    key_name,
+    nested,
+    quoted,
+    refuse,
+    typed,
+    value_at,
+    word,
+)
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 MOST_EXTENDS = 32
 NOT_INHERITED = ("name", "description")
+FILE_KEYS = ("printed",)
+"""Keys that may name a file, which the game then reads."""
 # In "variants\base.toml" TOML has already taken the \b for a backspace.
 _WINDOWS_SLASHES = str.maketrans(
     {"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"}
@@ -55,7 +67,7 @@ def load_scenario(
     if top.path and not tidied[-1].keys.get("name"):
         tidied[-1].keys["name"] = _stem(top.path)
     if changes:
-        tidied.append(_tidy(game, _changes(changes, top.label), problems))
+        tidied += (_tidy(game, layer, problems) for layer in _changes(changes, top.label, base))
     if broken_link:
         refuse(problems)
     try:
@@ -67,6 +79,16 @@ def load_scenario(
         raise Problems([*problems, *(_traced(p, tidied, len(chain) - 1) for p in later)]) from None
     refuse(problems)
     return game, scenario
+
+
+def anchored(keys: Mapping[str, Any], *folders: Path) -> dict[str, Any]:
+    """With each file that a key names found in the first of these folders that has it."""
+    found = dict(keys)
+    for key, value in keys.items():
+        if key_name(key) in FILE_KEYS and isinstance(value, str | os.PathLike):
+            path = next(filter(None, (_existing(value, folder) for folder in folders)), None)
+            found[key] = path or (folders[-1] / value if _is_path(value) else value)
+    return found
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
@@ -92,7 +114,7 @@ def scenario_id(source: Source) -> str:
 
 def to_toml(scenario: Scenario) -> str:
     """A scenario as the text of a file that loads back equal."""
-    text = tomli_w.dumps(_without_none(scenario))
+    text = tomli_w.dumps(_without_blanks(scenario))
     # tomli_w gives every entry of a list its own line, which is a page for a discard pile.
     return re.sub(r"(?m)= \[\n((?:    .*,\n)+)\]$", _on_one_line, text)
 
@@ -152,7 +174,7 @@ def _take_parent(layer: _Layer) -> Any:
 
 def _open(source: object, folder: Path) -> _Layer:
     if isinstance(source, Mapping):
-        return _Layer(nested(source), "scenario")
+        return _Layer(anchored(nested(source), folder), "scenario")
     if not isinstance(source, str | os.PathLike):
         raise BadInput(f"a scenario is a name, a path or a dict of keys, not {quoted(source)}")
     if not _is_path(source) and (built_in := _built_in().get(source)):
@@ -161,10 +183,10 @@ def _open(source: object, folder: Path) -> _Layer:
     path = _locate(source, folder)
     if not (keys := read_toml(path)):
         raise BadInput(f"{path}: has no keys; a scenario needs at least `game` or `extends`")
-    return _Layer(nested(keys), str(path), path)
+    return _Layer(anchored(nested(keys), path.parent), str(path), path)
 
 
-def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
+def _existing(source: str | os.PathLike[str], folder: Path) -> Path | None:
     """The file meant, allowing for stray spaces, another system's slashes and no `.toml`."""
     written = os.fspath(source)
     neat = written.strip().translate(_WINDOWS_SLASHES)
@@ -172,6 +194,13 @@ def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
         path = folder / (os.path.expanduser(spelling) if spelling[:2] == "~/" else spelling)
         if os.path.isfile(path):
             return path
+    return None
+
+
+def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
+    if path := _existing(source, folder):
+        return path
+    written = os.fspath(source)
     if not _is_path(source):
         hint = nearest(written, _built_in().ids)
         raise BadInput(f"unknown scenario {quoted(written)}, and no such file; {hint}")
@@ -193,13 +222,22 @@ def _game_of(chain: list[_Layer]) -> Game:
     return next(filter(None, named), next(iter(games.ids.values())))
 
 
-def _changes(changes: object, label: str) -> _Layer:
+def _changes(changes: object, label: str, base: Path | None) -> list[_Layer]:
+    """One layer, unless a key is given both a value and keys below it, which no table can hold."""
     if not isinstance(changes, Mapping):
         raise BadInput(f"changes must be a dict such as {{'prestige': 5}}, not {quoted(changes)}")
-    layer = _Layer(nested(changes), f"changes to {label}")
-    if "extends" in map(key_name, layer.keys):
-        raise BadInput(f"{layer.label}: extends: cannot be changed; name that scenario instead")
-    return layer
+    label = f"changes to {label}"
+    if "extends" in map(key_name, nested(changes)):
+        raise BadInput(f"{label}: extends: cannot be changed; name that scenario instead")
+    parts: list[dict[str, Any]] = [{}]
+    for key, value in anchored(changes, Path(base or ""), Path()).items():
+        pairs = (pair for other in parts[-1] for pair in ((other, key), (key, other)))
+        if any(
+            f"{a}".startswith(f"{b}.") and not isinstance(changes[b], Mapping) for a, b in pairs
+        ):
+            parts.append({})
+        parts[-1][key] = value
+    return [_Layer(nested(part), label) for part in parts]
 
 
 def _tidy(game: Game, layer: _Layer, problems: list[Problem]) -> _Layer:
@@ -213,21 +251,15 @@ def _tidy(game: Game, layer: _Layer, problems: list[Problem]) -> _Layer:
 def _traced(problem: Problem, layers: list[_Layer], parents: int) -> Problem:
     """Name the last layer that gives the key. The first `parents` layers are inherited."""
     for depth, layer in reversed(list(enumerate(layers))):
-        value: Any = layer.keys
-        for part in problem.key.split("."):
-            value = value.get(part) if isinstance(value, Mapping) else None
-        if value is not None:
+        if value_at(layer.keys, problem.key) is not None:
             inherited = f"{problem.source} (inherited from {layer.label})"
             return problem._replace(source=inherited if depth < parents else layer.label)
     return problem
 
 
-def _without_none(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: _without_none(value) if isinstance(value, Mapping) else value
-        for key, value in table.items()
-        if value is not None
-    }
+def _without_blanks(table: Mapping[str, Any]) -> dict[str, Any]:
+    inner = {k: _without_blanks(v) if isinstance(v, Mapping) else v for k, v in table.items()}
+    return {key: value for key, value in inner.items() if value not in (None, {})}
 
 
 def _on_one_line(array: re.Match[str]) -> str:

@@ -12,9 +12,12 @@ from typing import Any, ClassVar
 
 from labsim.analysis.experiments.result import Row
 from labsim.analysis.intervals import Z95, wilson
+from labsim.analysis.precision import draws, wins
+from labsim.analysis.scores import draw_keys
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game
 from labsim.engine.values import Kind, Problem, Table, attempt, catching, key_name, nested, refuse
+from labsim.runs.features import has_draws
 from labsim.runs.players import Player, load_player
 from labsim.runs.runner import Rounds, study_size
 from labsim.runs.study import (
@@ -51,7 +54,7 @@ class Change:
         changes = merged(earlier, self.keys)
         variants = [recipe.variant, variant_name(self.keys, LONGEST_VARIANT)]
         if earlier.keys() & self.keys.keys() and recipe.variant == variant_name(recipe.changes):
-            variants = [variant_name(changes, LONGEST_VARIANT)]  # not `prestige=4,prestige=5`
+            variants = [variant_name(changes, LONGEST_VARIANT)]  # not `KEY=4,KEY=5`
         return dataclasses.replace(
             recipe,
             changes=changes,
@@ -78,10 +81,14 @@ def same_games(a: Matchup, b: Matchup) -> bool:
     )
 
 
-def rate_row(wins: int, games: int, z: float = Z95) -> Row:
-    low, high = wilson(wins, games, z)
-    rate = wins / games
-    return {"games": games, "us_wins": wins, "us_win_rate": rate, "ci_low": low, "ci_high": high}
+def rate_row(rounds: Rounds, matchup: int, games: int, z: float = Z95) -> Row:
+    """The record of a matchup's first games, with the keys of `Run.win_rates`."""
+    won = int(wins(rounds, matchup, games).sum())
+    row = {"games": games, "us_wins": won, "us_win_rate": won / games}
+    row["ci_low"], row["ci_high"] = wilson(won, games, z)
+    if has_draws(rounds.study.game.endings):
+        row |= draw_keys(games, won, int(draws(rounds, matchup, games).sum()))
+    return row
 
 
 class AsGiven:

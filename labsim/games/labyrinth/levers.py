@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from labsim.engine.game import Scenario
-from labsim.engine.levers import CardEvent, Lever, Step
+from labsim.engine.levers import CardEvent, Lever, Step, both_ways
+from labsim.engine.values import value_at
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card, build_deck
 from labsim.games.labyrinth.files.checks import MUSLIM
@@ -38,7 +39,7 @@ def levers(scenario: Scenario) -> tuple[Lever, ...]:
     found = [
         lever
         for track, top in TRACKS.items()
-        for lever in _both_ways(track, track, track.title(), scenario[track], 1, top)
+        for lever in both_ways(track, track, track.title(), scenario[track], 1, top)
     ]
     for id_ in COUNTRIES:
         found += _in_country(id_, scenario["countries"][id_])
@@ -56,17 +57,11 @@ def _in_country(id_: str, country: Mapping[str, Any]) -> Iterator[Lever]:
     ):
         if suits or country[key]:
             now, where = country[key], f"countries.{id_}.{key}"
-            yield from _both_ways(kind, where, f"{noun} in {name}", now, 0, now + MOST_ADDED[key])
+            yield from both_ways(kind, where, f"{noun} in {name}", now, 0, now + MOST_ADDED[key])
     if contested or country["besieged"]:
         words = f"{'no ' if country['besieged'] else ''}Besieged Regime in {name}"
         step = Step({f"countries.{id_}.besieged": not country["besieged"]}, 1, words)
         yield Lever("besieged", (step,))
-
-
-def _both_ways(kind: str, key: str, name: str, now: int, low: int, high: int) -> Iterator[Lever]:
-    for values in (range(now + 1, high + 1), range(now - 1, low - 1, -1)):
-        if steps := [Step({key: n}, abs(n - now), f"{name} {now} to {n}") for n in values]:
-            yield Lever(kind, tuple(steps))
 
 
 def _bid(side: str, marker: str, words: str) -> Lever:
@@ -81,9 +76,7 @@ def setting(scenario: Scenario, key: str) -> Any:
     value: Any = scenario
     if key.startswith("cards."):
         value = {"cards": {id_: _card_keys(copies) for id_, copies in _cards(scenario).items()}}
-    for part in key.split("."):
-        value = value.get(part) if isinstance(value, Mapping) else None
-    return value
+    return value_at(value, key)
 
 
 def setting_name(scenario: Scenario, key: str) -> str:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from labsim.engine.game import Scenario
+from labsim.engine.phrases import ARROW, came_and_went, position_text, some
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
 
-WIDTH: Final = 100
-ARROW: Final = "\u2192"
 SIDES: Final = {"us": "US", "jihadist": "Jihadist"}
 MARKERS: Final = {"nato": "NATO", "sadr": "Sadr", "ctr": "CTR"}
 COUNTED: Final = {
@@ -37,15 +35,8 @@ _PRINTED_DECK: Final = build_deck({})
 
 def describe(scenario: Scenario) -> str:
     """A position as plain text."""
-    about = textwrap.wrap(scenario["description"], WIDTH)
-    parts = [
-        [scenario["name"], *about, _game(scenario)],
-        _columns(_tracks(scenario)),
-        _columns(_map(scenario)),
-        _columns(_cards(scenario)),
-        _columns(_variant(scenario)),
-    ]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+    parts = (_tracks(scenario), _map(scenario), _cards(scenario), _variant(scenario))
+    return position_text(scenario, _game(scenario), *parts)
 
 
 def changes(before: Scenario, after: Scenario) -> list[str]:
@@ -69,10 +60,6 @@ def _word(value: str) -> str:
     return "Islamist Rule" if value == "islamist" else value.capitalize()
 
 
-def _some(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def _plot(marker: int | str) -> str:
     return {"wmd": "WMD plot", "unknown": "unknown plot"}.get(str(marker), f"plot {marker}")
 
@@ -86,14 +73,6 @@ def _result(scenario: Scenario) -> str:
     return f"{winner} ({scenario['reason']})" if scenario["reason"] else winner
 
 
-def _columns(rows: Iterable[tuple[str, str]]) -> list[str]:
-    """Labels and their text side by side. A row without text is dropped."""
-    filled = [(label, text) for label, text in rows if text]
-    width = max((len(label) for label, _ in filled), default=0) + 2
-    wrapper = textwrap.TextWrapper(WIDTH, subsequent_indent=" " * width, break_on_hyphens=False)
-    return [line for label, text in filled for line in wrapper.wrap(label.ljust(width) + text)]
-
-
 def _game(scenario: Scenario) -> str:
     difficulty = scenario["difficulty"]
     facts = [
@@ -105,9 +84,7 @@ def _game(scenario: Scenario) -> str:
     if scenario["winner"]:
         return f"{', '.join(facts)}. {_result(scenario)}."
     if side := scenario["to_move"]:
-        facts.append(
-            f"{SIDES[side]} Action Phase, {_some(scenario['cards_played'], 'card')} played"
-        )
+        facts.append(f"{SIDES[side]} Action Phase, {some(scenario['cards_played'], 'card')} played")
     return f"{', '.join(facts)}."
 
 
@@ -157,7 +134,7 @@ def _map(scenario: Scenario) -> Iterator[tuple[str, str]]:
     for id_, country in scenario["countries"].items():
         facts = [_status(id_, country)] if _status(id_, country) != "Unmarked" else []
         facts += [
-            _some(country[key], noun.removesuffix("s")) if key != "aid" else f"{country[key]} Aid"
+            some(country[key], noun.removesuffix("s")) if key != "aid" else f"{country[key]} Aid"
             for key, noun in COUNTED.items()
             if country[key]
         ]
@@ -198,7 +175,7 @@ def _cards(scenario: Scenario) -> Iterator[tuple[str, str]]:
 def _variant(scenario: Scenario) -> Iterator[tuple[str, str]]:
     """Where the scenario departs from the printed game."""
     if bid := scenario["handicap"]:
-        markers = _some(bid["count"], f"{FLAGGED.get(bid['marker'], 'Aid')} marker")
+        markers = some(bid["count"], f"{FLAGGED.get(bid['marker'], 'Aid')} marker")
         yield "Handicap", f"{markers}, placed by the {SIDES[bid['side']]} side at set-up"
     for id_, change in scenario["cards"].items():
         keys = (f"{k} = {str(v).lower() if isinstance(v, bool) else v}" for k, v in change.items())
@@ -229,21 +206,12 @@ def _country_changes(id_: str, old: Mapping[str, Any], new: Mapping[str, Any]) -
         moved = "removed" if now == "none" else f"{was} {ARROW} {now}"
         yield f"Regime Change {'placed' if was == 'none' else moved}"
     if old["plots"] != new["plots"]:
-        yield from _came_and_went(map(_plot, old["plots"]), map(_plot, new["plots"]))
+        yield from came_and_went(map(_plot, old["plots"]), map(_plot, new["plots"]))
     if len(new["backlash"]) > len(old["backlash"]):
         yield "Backlash marks a plot"
     if old["markers"] != new["markers"]:
         name_of = MARKERS.__getitem__
-        yield from _came_and_went(map(name_of, old["markers"]), map(name_of, new["markers"]))
-
-
-def _came_and_went(
-    old: Iterable[str], new: Iterable[str], came: str = "placed", went: str = "removed"
-) -> Iterator[str]:
-    before, after = Counter(old), Counter(new)
-    for things, verb in ((before - after, went), (after - before, came)):
-        for thing, count in things.items():
-            yield f"{thing} {verb}" + (f" ({count} times)" if count > 1 else "")
+        yield from came_and_went(map(name_of, old["markers"]), map(name_of, new["markers"]))
 
 
 def _track_changes(before: Scenario, after: Scenario) -> Iterator[str]:
@@ -264,7 +232,7 @@ def _card_changes(before: Scenario, after: Scenario) -> Iterator[str]:
     if before["events"] != after["events"]:
         old = (CARDS[event]["name"] for event in before["events"] if event not in flipped)
         new = (CARDS[event]["name"] for event in after["events"])
-        yield from _came_and_went(old, new, "takes effect", "ends")
+        yield from came_and_went(old, new, "takes effect", "ends")
     yield from (f"{CARDS[event]['name']} flipped by Leak" for event in flipped)
     if gone := [number for number in after["removed"] if number not in before["removed"]]:
         deck = _deck(after)

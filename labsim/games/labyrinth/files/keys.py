@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from labsim.engine.errors import BadInput
 from labsim.engine.values import (
     Choice,
     Described,
     Flag,
+    Key,
     Kind,
     ListOf,
     Maybe,
     Table,
     Text,
     Whole,
+    described,
     key_name,
     word,
 )
@@ -30,16 +31,6 @@ SHORT_NAMES: Final = {
     **dict.fromkeys(("uk", "u.k."), "united-kingdom"),
     **{part: id_ for id_, country in COUNTRIES.items() for part in country["name"].split("/")},
 }
-
-
-class Key(NamedTuple):
-    kind: Kind
-    default: Any
-    meaning: str
-
-
-def _kinds(keys: Mapping[str, Key]) -> dict[str, Kind]:
-    return {name: Described(key.kind, key.meaning) for name, key in keys.items()}
 
 
 def _by_side(kind: Kind) -> Table:
@@ -169,7 +160,7 @@ _MISPLACED: Final = dict.fromkeys(
     "it belongs at the top of the file, above the first [table]",
 )
 COUNTRY: Final = Table(
-    _kinds(COUNTRY_KEYS),
+    described(COUNTRY_KEYS),
     aliases={"besieged_regime": "besieged"},
     hints={**_MISPLACED, "cells": "cells are given as sleepers and actives"},
 )
@@ -203,12 +194,12 @@ KEYS: Final = {
     "handicap": Key(Maybe(HANDICAP), None, "A bid: markers that one side places at set-up."),
     "cards": Key(CardChanges(), {}, "Changed and new cards."),
     "rules": Key(
-        Table(_kinds(RULE_KEYS), "rule", hints=_MISPLACED),
+        Table(described(RULE_KEYS), "rule", hints=_MISPLACED),
         {name: key.default for name, key in RULE_KEYS.items()},
         "The rulebook's numbers.",
     ),
     "rulings": Key(
-        Table(_kinds(RULING_KEYS), "switch", hints=_MISPLACED),
+        Table(described(RULING_KEYS), "switch", hints=_MISPLACED),
         {label: key.default for label, key in RULING_KEYS.items()},
         "Doubtful rulings that can be switched.",
     ),
@@ -219,7 +210,7 @@ KEYS: Final = {
 FILE: Final = Table(
     {
         "extends": Described(Text(4096), "A built-in scenario, or a path relative to this file."),
-        **_kinds(KEYS),
+        **described(KEYS),
         "removed_add": Described(CARD_LIST, "Cards to add to an inherited `removed`."),
     },
     hints={
