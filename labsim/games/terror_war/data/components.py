@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
-from functools import reduce
 from typing import Any, Final
 
 from labsim.engine.names import slug
@@ -36,7 +34,12 @@ def dotted(table: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any
 
 
 SHIPPED: Final[dict[str, Any]] = plain({k: v for k, v in FILE.items() if k not in _NOT_IN_PLAY})
-SECTIONS: Final = tuple(key for key, value in SHIPPED.items() if isinstance(value, dict))
+SECTIONS: Final = {
+    "street_track" if section == "street" else section: section
+    for section, value in SHIPPED.items()
+    if isinstance(value, dict)
+}
+"""The key under which a scenario changes each section. Its `street` is where the marker stands."""
 
 CASES: Final[dict[str, dict[str, Any]]] = {
     slug(f"{doubt} {end}"): {key.removesuffix(".value"): new for key, new in ends[end].items()}
@@ -49,22 +52,23 @@ CASES: Final[dict[str, dict[str, Any]]] = {
 
 def components(scenario: Mapping[str, Any]) -> dict[str, Any]:
     """The values in force, in the shape of `SHIPPED`. The scenario's keys must be tidy."""
-    changes = reduce(merged, layers(scenario).values())
-    values: dict[str, Any] = deepcopy(merged(SHIPPED, changes))
-    if "placements" not in changes.get("setup", {}):
-        values["setup"]["placements"] = _placements_for(values["units"])
-    return values
+    values = planned = SHIPPED
+    for layer in _layers(scenario):
+        values = merged(values, layer)
+        planned = values if "placements" in layer.get("setup", {}) else planned
+    placements = _fitted(planned, values["units"])
+    result: dict[str, Any] = plain(merged(values, {"setup": {"placements": placements}}))
+    return result
 
 
-def layers(scenario: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """What lies over the shipped values, lowest first, under the key that asks for it."""
+def _layers(scenario: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """What lies over the shipped values, lowest first."""
     rung = (scenario.get("difficulty") or DEFAULT_DIFFICULTY).removeprefix("rung-")
-    return {
-        "printed": plain(scenario.get("printed", {})),
-        "sensitivity": nested(case_changes(scenario.get("sensitivity", "none"), scenario)),
-        "difficulty": plain(FILE["ladder"][rung]),
-        "scenario": {s: scenario[s] for s in SECTIONS if isinstance(scenario.get(s), Mapping)},
-    }
+    yield scenario.get("printed", {})
+    yield nested(case_changes(scenario.get("sensitivity", "none"), scenario))
+    yield plain(FILE["ladder"][rung])
+    tables = {SECTIONS.get(k, k): v for k, v in scenario.items() if isinstance(v, Mapping)}
+    yield {section: changes for section, changes in tables.items() if section in SHIPPED}
 
 
 def case_changes(case: str, scenario: Mapping[str, Any]) -> dict[str, Any]:
@@ -73,26 +77,37 @@ def case_changes(case: str, scenario: Mapping[str, Any]) -> dict[str, Any]:
     return {key: new for key, new in CASES.get(case, {}).items() if key not in known}
 
 
-def _placements_for(units: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The shipped set-up, fitted to these counts.
+def _fitted(planned: Mapping[str, Any], units: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The placements of `planned`, following any count that has changed since.
 
-    It places no more counters than there are. A force that is wholly on the map and cannot be
+    They place no more counters than there are. A force that is wholly on the map and cannot be
     bought stays so as it grows, spread evenly over its places.
     """
-    placements: list[dict[str, Any]] = deepcopy(SHIPPED["setup"]["placements"])
+    placements: list[dict[str, Any]] = plain(planned["setup"]["placements"])
     for name, unit in units.items():
+        if unit["count"] == (before := planned["units"][name]["count"]):
+            continue
         own = [placement for placement in placements if placement.get("unit") == name]
-        placed = sum(placement["count"] for placement in own)
-        if own and placed == SHIPPED["units"][name]["count"] and "ep" not in unit:
+        placed = sum(map(_count, own))
+        if own and placed == before and not unit.keys() & {"ep", "dip"}:
             for _ in range(unit["count"] - placed):
                 min(own, key=_count)["count"] += 1
-        for _ in range(placed - unit["count"]):
-            max(reversed(own), key=_count)["count"] -= 1
-    for placement in placements:
-        if nation := placement.get("draw"):
-            mix = [u for u in units.values() if (u["nation"], u["kind"]) == (nation, "insurgent")]
-            placement["count"] = min(placement["count"], sum(map(_count, mix)))
-    return [placement for placement in placements if placement["count"]]
+        _trim(own, unit["count"])
+        if unit["kind"] == "insurgent":
+            drawn = [each for each in placements if each.get("draw") == unit["nation"]]
+            _trim(drawn, sum(units[id_]["count"] for id_ in insurgents(unit["nation"])))
+    return placements
+
+
+def insurgents(nation: str) -> list[str]:
+    """The units among which a `draw` of that nation picks."""
+    units = SHIPPED["units"].items()
+    return [id_ for id_, unit in units if (unit["nation"], unit["kind"]) == (nation, "insurgent")]
+
+
+def _trim(placements: list[dict[str, Any]], most: int) -> None:
+    for _ in range(sum(map(_count, placements)) - most):
+        max(reversed(placements), key=_count)["count"] -= 1
 
 
 def _count(record: Mapping[str, Any]) -> int:

@@ -1,0 +1,114 @@
+"""The keys of a Terror War scenario file: what each may hold, its default and its meaning."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any, Final
+
+from labsim.engine.files import read_toml
+from labsim.engine.values import (
+    Choice,
+    Described,
+    Key,
+    Kind,
+    Problems,
+    Table,
+    Text,
+    described,
+    key_name,
+    nested,
+    typed,
+    word,
+)
+from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE, STRATEGIES
+from labsim.games.terror_war.data.components import CASES, SECTIONS, SHIPPED
+from labsim.games.terror_war.data.names import STRATEGY_NAMES
+from labsim.games.terror_war.files.component_keys import Record, unplayed
+
+STRATEGY: Final = Choice(
+    "strategy",
+    STRATEGIES,
+    {
+        **{str(number): id_ for number, id_ in enumerate(STRATEGIES, 1)},
+        **{f"strategy-{number}": id_ for number, id_ in enumerate(STRATEGIES, 1)},
+        **{name: id_ for id_, name in STRATEGY_NAMES.items()},
+    },
+)
+
+
+class _Printed:
+    """An owner's printed values: a file in the components' format, or its content."""
+
+    def __init__(self) -> None:
+        self.unplayed = {key: unplayed(key) for key in FILE if key not in SECTIONS.values()}
+        sections = {section: Record((section,), printed=True) for section in SECTIONS.values()}
+        self.table = Table({**sections, **self.unplayed}, "section", SECTIONS)
+
+    def read(self, value: Any) -> dict[str, Any] | None:
+        value = typed(value) if isinstance(value, str) else value
+        if value is None or word(value) == "none":
+            return None
+        if not isinstance(value, str | os.PathLike):
+            return self._values(value)
+        try:
+            return self._values(read_toml(value))
+        except Problems as error:
+            raise Problems(p._replace(source=os.fspath(value)) for p in error.problems) from None
+
+    def _values(self, keys: Any) -> dict[str, Any]:
+        found = self.table.read(nested(keys) if isinstance(keys, Mapping) else keys)
+        return {key: item for key, item in found.items() if item and key not in self.unplayed}
+
+    def schema(self) -> dict[str, Any]:
+        sections = {s: {"$ref": f"#/properties/{key}"} for key, s in SECTIONS.items()}
+        properties = {**sections, **{key: {} for key in self.unplayed}}
+        inline = {"type": "object", "properties": properties, "additionalProperties": False}
+        return {"anyOf": [{"type": "string"}, inline]}
+
+
+GAME_KEYS: Final = {
+    "game": Key(Choice("game", ["terror-war"]), "terror-war", "The game."),
+    "name": Key(Text(), "Custom position", "A title. Left out, it is the file's name."),
+    "description": Key(Text(10_000, lines=True), "", "Any text."),
+    "players": Key(Choice("number of players", [1]), 1, "Terror War is played alone."),
+    "difficulty": Key(
+        Choice("difficulty", DIFFICULTIES, {id_[-1]: id_ for id_ in DIFFICULTIES}),
+        DEFAULT_DIFFICULTY,
+        "A rung of the ladder, which sets some of the options.",
+    ),
+    "strategy": Key(STRATEGY, STRATEGIES[0], "The grand strategy in force (5.3)."),
+    "sensitivity": Key(
+        Choice("sensitivity case", ["none", *CASES]),
+        "none",
+        "One end of a doubt about the assumed values.",
+    ),
+}
+RECORDS: Final = {key: Record((section,)) for key, section in SECTIONS.items()}
+CHANGE_KEYS: Final = {
+    "printed": Key(_Printed(), {}, "The printed game's values: a path, or a table of them."),
+    **{
+        key: Key(record, {}, f"Changes to the components' [{SECTIONS[key]}].")
+        for key, record in RECORDS.items()
+    },
+}
+KEYS: Final = {**GAME_KEYS, **CHANGE_KEYS}
+
+_EXTENDS: Final[Kind] = Described(
+    Text(4096), "A built-in scenario, or a path relative to this file."
+)
+FILE_KEYS: Final = Table(
+    {"extends": _EXTENDS, **described(KEYS)},
+    hints={
+        **{
+            key_name(name): f"write {key}.{name}"
+            for key, section in SECTIONS.items()
+            for name in SHIPPED[section]
+        },
+        **dict.fromkeys(
+            ("scenarios", "games", "seed", "variants", "us", "terror"),
+            "it belongs in a study file, not in a scenario",
+        ),
+        "decks": "Terror War has no cards; strategies.N.last_year sets its length",
+    },
+)

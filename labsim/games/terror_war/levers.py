@@ -1,0 +1,92 @@
+"""What experiments can change in a Terror War scenario."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Final
+
+from labsim.engine.game import Scenario
+from labsim.engine.levers import Lever, Step, both_ways
+from labsim.engine.values import value_at
+from labsim.games.terror_war.data import STRATEGIES
+from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components
+from labsim.games.terror_war.data.names import in_words, name_of
+
+MOST_MOVED: Final = 3
+"""Points either way: 15.1 warns that each one counts for much."""
+DIPLOMACY: Final = {"minus": -1, "standard": 0, "plus": 1}
+SWITCHES: Final = {
+    "full_intel": ("intel", "all CIA markers at the start"),
+    "demobilization": ("options", "demobilisation"),
+    "strong_diplomacy": ("options", "stronger diplomacy against events"),
+    "uncertain_bin_laden": ("options", "a decoy for bin Laden"),
+    "terror_nukes": ("options", "nuclear replies to invasion"),
+}
+
+
+def levers(scenario: Scenario) -> tuple[Lever, ...]:
+    """The knobs of 15.1, the variants of 14.4 and the other optional rules."""
+    c = components(scenario)
+    options = c["options"]
+    found = [*_knobs(c, scenario), *_diplomacy(options["diplomacy"])]
+    for option, (kind, words) in SWITCHES.items():
+        told = f"{'without' if options[option] else 'with'} {words}"
+        found.append(Lever(kind, (Step({f"options.{option}": not options[option]}, 1, told),)))
+    return tuple(found)
+
+
+def _knobs(c: Mapping[str, Any], scenario: Scenario) -> Iterator[Lever]:
+    options, street = c["options"], c["street"]
+    income = c["strategies"][str(STRATEGIES.index(scenario["strategy"]) + 1)]["income"]
+    cap = c["economy"]["ep_cap"] + options["ep_cap_delta"]
+    top = street["max"] + options["street_cap_delta"]
+    for kind, option, name, usual, low, high in (
+        ("ep", "start_ep_delta", "starting EP", c["setup"]["us_ep"], 0, cap),
+        ("income", "income_delta", "yearly EP", income, 0, cap),
+        ("ep-cap", "ep_cap_delta", "EP cap", c["economy"]["ep_cap"], 1, 99),
+        ("street", "street_start_delta", "starting Street", c["setup"]["arab_street"], 0, top),
+        ("street-cap", "street_cap_delta", "top of the Street", street["max"], street["min"], top),
+    ):
+        now = usual + options[option]
+        moved = 2 * MOST_MOVED if option == "street_cap_delta" else MOST_MOVED
+        low, high = max(low, now - moved), min(high, now + moved)
+        yield from both_ways(kind, f"options.{option}", name, now, low, high, usual)
+
+
+def _diplomacy(now: str) -> Iterator[Lever]:
+    """A roll for it is the standard on average."""
+    level = DIPLOMACY.get(now, 0)
+    for sign, more in ((1, "more"), (-1, "fewer")):
+        sizes = sorted((sign * (other - level), id_) for id_, other in DIPLOMACY.items())
+        steps = [
+            Step({"options.diplomacy": id_}, size, f"{size} DO {more} a turn")
+            for size, id_ in sizes
+            if size > 0
+        ]
+        if steps:
+            yield Lever("diplomacy", tuple(steps))
+
+
+def setting(scenario: Scenario, key: str) -> Any:
+    """A scenario spells out only the components that it changes; this gives the one in force."""
+    first, _, rest = key.removeprefix("printed.").partition(".")
+    if key.startswith("printed.") or first in SECTIONS:
+        return value_at(components(scenario), f"{SECTIONS.get(first, first)}.{rest}")
+    return value_at(scenario, key)
+
+
+def setting_name(scenario: Scenario, key: str) -> str:
+    match key.removeprefix("printed.").split("."):
+        case ["units" | "regions" | "airbases" | "countries", id_, part]:
+            return f"{in_words(part)} of {name_of(id_)}"
+        case ["events" | "strategies" as section, id_, part]:
+            return f"{in_words(part)} of {SHIPPED[section][id_]['name']}"
+        case ["rolls" | "tables" | "picks" | "event_tables" as section, id_, part]:
+            kind = "table" if section.endswith("tables") else "roll"
+            return f"{in_words(part)} of the {in_words(id_)} {kind}"
+        case ["economy" | "limits" | "calendar" | "rulings" | "options", part]:
+            return in_words(part)
+        case ["setup", part]:
+            return f"{in_words(part)} at the start"
+        case parts:
+            return in_words("_".join(parts))

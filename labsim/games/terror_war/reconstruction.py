@@ -1,0 +1,69 @@
+"""What a result must say of the assumed values, and the cases that measure their weight."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from labsim.engine.game import Case, Scenario
+from labsim.engine.names import slug
+from labsim.games.terror_war.data import FILE
+from labsim.games.terror_war.data.components import case_changes, components
+from labsim.games.terror_war.data.names import in_words
+from labsim.games.terror_war.data.provenance import ASSUMED, provenance
+
+RULINGS: Final = (
+    "Where the rulebook is silent or contradicts itself, play follows model-written rulings that "
+    "no designer has confirmed."
+)
+
+
+def _assumed(scenario: Scenario) -> str | None:
+    """How many values are assumed, in words, if any is."""
+    sources = [value.source for value in provenance(scenario).values()]
+    count = sources.count(ASSUMED)
+    verb = "is" if count == 1 else "are"
+    return f"{count} of its {len(sources):,} component values {verb} assumed" if count else None
+
+
+def notice(scenario: Scenario) -> str | None:
+    assumed = _assumed(scenario)
+    return assumed and f"This describes a reconstruction: {assumed}, not Terror War's printed ones."
+
+
+def caveats(scenario: Scenario) -> tuple[str, ...]:
+    if not (assumed := _assumed(scenario)):
+        return (RULINGS,)
+    components_note = (
+        f"Terror War's printed map, counters and tables were not available, so {assumed}. "
+        "The assumptions are model-written, and none was tuned to a win rate."
+    )
+    return components_note, RULINGS
+
+
+def cases(scenario: Scenario) -> tuple[Case, ...]:
+    """An end is left out if the printed values or the scenario's own leave it nothing to change."""
+    if scenario["sensitivity"] != "none":
+        return ()
+    usual = components(scenario)
+
+    def end(id_: str) -> dict[str, str] | None:
+        change = {"sensitivity": id_}
+        is_open = case_changes(id_, scenario) and components({**scenario, **change}) != usual
+        return change if is_open else None
+
+    found = (
+        Case(
+            slug(id_),
+            case_name(id_),
+            doubt["why"],
+            end(f"{slug(id_)}-low"),
+            end(f"{slug(id_)}-high"),
+        )
+        for id_, doubt in FILE["sensitivity"].items()
+    )
+    return tuple(case for case in found if case.low or case.high)
+
+
+def case_name(id_: str) -> str:
+    words = in_words(id_).replace("bin laden", "bin Laden")
+    return words[0].upper() + words[1:]
