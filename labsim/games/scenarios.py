@@ -81,14 +81,19 @@ def load_scenario(
     return game, scenario
 
 
-def anchored(keys: Mapping[str, Any], *folders: Path) -> dict[str, Any]:
-    """With each file that a key names found in the first of these folders that has it."""
-    found = dict(keys)
-    for key, value in keys.items():
-        if key_name(key) in FILE_KEYS and isinstance(value, str | os.PathLike):
-            path = next(filter(None, (_existing(value, folder) for folder in folders)), None)
-            found[key] = path or (folders[-1] / value if _is_path(value) else value)
-    return found
+def change_tables(changes: Mapping[str, Any], base: Path | None = None) -> list[dict[str, Any]]:
+    """`--set` keys as nested tables: one, unless a key has both a value and keys below it.
+
+    A file that a key names is looked for in `base`, and then in the working folder.
+    """
+    tables: list[dict[str, Any]] = [{}]
+    plain = {key for key, value in changes.items() if not isinstance(value, Mapping)}
+    for key, value in _anchored(changes, Path(base or ""), Path()).items():
+        pairs = (pair for other in tables[-1] for pair in ((other, key), (key, other)))
+        if any(above in plain and f"{below}".startswith(f"{above}.") for above, below in pairs):
+            tables.append({})
+        tables[-1][key] = value
+    return [nested(table) for table in tables]
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
@@ -174,7 +179,7 @@ def _take_parent(layer: _Layer) -> Any:
 
 def _open(source: object, folder: Path) -> _Layer:
     if isinstance(source, Mapping):
-        return _Layer(anchored(nested(source), folder), "scenario")
+        return _Layer(_anchored(nested(source), folder), "scenario")
     if not isinstance(source, str | os.PathLike):
         raise BadInput(f"a scenario is a name, a path or a dict of keys, not {quoted(source)}")
     if not _is_path(source) and (built_in := _built_in().get(source)):
@@ -183,7 +188,7 @@ def _open(source: object, folder: Path) -> _Layer:
     path = _locate(source, folder)
     if not (keys := read_toml(path)):
         raise BadInput(f"{path}: has no keys; a scenario needs at least `game` or `extends`")
-    return _Layer(anchored(nested(keys), path.parent), str(path), path)
+    return _Layer(_anchored(nested(keys), path.parent), str(path), path)
 
 
 def _existing(source: str | os.PathLike[str], folder: Path) -> Path | None:
@@ -210,6 +215,16 @@ def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
     return path
 
 
+def _anchored(keys: Mapping[str, Any], *folders: Path) -> dict[str, Any]:
+    """With each file that a key names found in the first of these folders that has it."""
+    found = dict(keys)
+    for key, value in keys.items():
+        if key_name(key) in FILE_KEYS and isinstance(value, str | os.PathLike):
+            path = next(filter(None, (_existing(value, folder) for folder in folders)), None)
+            found[key] = path or (folders[-1] / value if _is_path(value) else value)
+    return found
+
+
 def _game_of(chain: list[_Layer]) -> Game:
     """The game that the deepest layer names; its `tidy` refuses a layer that names another."""
     games = Names("game", _games(), {game.name: game for game in _games().values()})
@@ -223,21 +238,12 @@ def _game_of(chain: list[_Layer]) -> Game:
 
 
 def _changes(changes: object, label: str, base: Path | None) -> list[_Layer]:
-    """One layer, unless a key is given both a value and keys below it, which no table can hold."""
     if not isinstance(changes, Mapping):
         raise BadInput(f"changes must be a dict such as {{'prestige': 5}}, not {quoted(changes)}")
     label = f"changes to {label}"
     if "extends" in map(key_name, nested(changes)):
         raise BadInput(f"{label}: extends: cannot be changed; name that scenario instead")
-    parts: list[dict[str, Any]] = [{}]
-    for key, value in anchored(changes, Path(base or ""), Path()).items():
-        pairs = (pair for other in parts[-1] for pair in ((other, key), (key, other)))
-        if any(
-            f"{a}".startswith(f"{b}.") and not isinstance(changes[b], Mapping) for a, b in pairs
-        ):
-            parts.append({})
-        parts[-1][key] = value
-    return [_Layer(nested(part), label) for part in parts]
+    return [_Layer(keys, label) for keys in change_tables(changes, base)]
 
 
 def _tidy(game: Game, layer: _Layer, problems: list[Problem]) -> _Layer:

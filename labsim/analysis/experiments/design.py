@@ -16,7 +16,8 @@ from labsim.analysis.precision import draws, wins
 from labsim.analysis.scores import draw_keys
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game
-from labsim.engine.values import Kind, Problem, Table, attempt, catching, key_name, nested, refuse
+from labsim.engine.values import Kind, Problem, Table, attempt, catching, key_name, refuse
+from labsim.games.scenarios import change_tables
 from labsim.runs.features import has_draws
 from labsim.runs.players import Player, load_player
 from labsim.runs.runner import Rounds, study_size
@@ -50,7 +51,7 @@ class Change:
         return {**self.keys, **{side: player.name for side, player in self.players.items()}}
 
     def applied_to(self, recipe: Recipe) -> Matchup:
-        earlier = tidy_keys(recipe.game, recipe.changes)
+        earlier = tidy_keys(recipe.game, recipe.changes, recipe.base)
         changes = merged(earlier, self.keys)
         variants = [recipe.variant, variant_name(self.keys, LONGEST_VARIANT)]
         if earlier.keys() & self.keys.keys() and recipe.variant == variant_name(recipe.changes):
@@ -67,11 +68,13 @@ def read_change(game: Game, keys: Mapping[str, Any], base: Path | None = None) -
     """Keys as typed, a side's among them naming its policy."""
     sides = {key: key_name(key) for key in keys if key_name(key) in game.sides}
     players = {side: load_player(game, side, keys[key], base) for key, side in sides.items()}
-    return Change(tidy_keys(game, {key: keys[key] for key in keys if key not in sides}), players)
+    others = {key: keys[key] for key in keys if key not in sides}
+    return Change(tidy_keys(game, others, base), players)
 
 
-def tidy_keys(game: Game, keys: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in flatten(game.tidy(nested(keys), "")) if value != {}}
+def tidy_keys(game: Game, keys: Mapping[str, Any], base: Path | None = None) -> dict[str, Any]:
+    tables = (game.tidy(table, "") for table in change_tables(keys, base))
+    return {key: value for table in tables for key, value in flatten(table) if value != {}}
 
 
 def same_games(a: Matchup, b: Matchup) -> bool:
