@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from labsim.analysis.run import Run, open_run
     from labsim.analysis.tournament import Tournament
     from labsim.api.benchmark import bench
-    from labsim.api.experiments import cards, compare, rebalance, sweep
+    from labsim.api.experiments import cards, compare, rebalance, sensitivity, sweep
     from labsim.api.players import advise, train
     from labsim.api.positions import play, replay, resolve, show
     from labsim.api.reference import check, listing
@@ -40,7 +40,7 @@ _HOMES = {
     "analysis.run": ("Run", "open_run"),
     "analysis.tournament": ("Tournament",),
     "api.benchmark": ("bench",),
-    "api.experiments": ("cards", "compare", "rebalance", "sweep"),
+    "api.experiments": ("cards", "compare", "rebalance", "sensitivity", "sweep"),
     "api.players": ("advise", "train"),
     "api.positions": ("play", "replay", "resolve", "show"),
     "api.reference": ("check", "list"),
@@ -90,6 +90,7 @@ __all__ = [
     "replay",
     "report",
     "resolve",
+    "sensitivity",
     "show",
     "simulate",
     "summary",

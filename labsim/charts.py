@@ -8,12 +8,14 @@ the last value of a notebook's cell, and are saved with `savefig`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import polars as pl
 from matplotlib.figure import Figure
 
+from labsim.analysis.experiments import spread
 from labsim.analysis.experiments.result import Row
 from labsim.analysis.run import Run
 from labsim.analysis.tournament import SETTING, Tournament
@@ -21,10 +23,10 @@ from labsim.api.arguments import PathLike
 from labsim.api.studies import as_run
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game
-from labsim.engine.names import Names
+from labsim.engine.names import Names, slug
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario
-from labsim.reporting.charts import board, course, effects, rates, uses
+from labsim.reporting.charts import board, cases, course, effects, rates, uses
 from labsim.reporting.charts import endings as ends
 from labsim.reporting.charts import sweep as sweeps
 from labsim.reporting.charts import tournament as tournaments
@@ -33,7 +35,8 @@ from labsim.reporting.experiments.rebalance import with_start
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Subject, Whole
 from labsim.reporting.words import series, settings
-from labsim.runs.inputs import count, listed, whole_number
+from labsim.runs.features import RECONSTRUCTION, inapplicable
+from labsim.runs.inputs import bullets, count, listed, whole_number
 from labsim.runs.study import BASE_VARIANT, ScenarioLike
 
 __all__ = [
@@ -55,8 +58,10 @@ __all__ = [
     "position",
     "ratings",
     "rebalance",
+    "rivals",
     "stakes",
     "sweep",
+    "tornado",
     "tournament",
     "track",
     "win_rates",
@@ -65,11 +70,13 @@ __all__ = [
 _Run: TypeAlias = Run | PathLike
 _Matchup: TypeAlias = str | int | None
 _Result: TypeAlias = pl.DataFrame | _Run
+_Part = TypeVar("_Part")
 _COLUMNS = {
     "compare": "a changes games difference ci_low ci_high significant endings",
     "sweep": "matchup",
     "cards": "matchup name games effect ci_low ci_high significant",
     "rebalance": "base description games us_win_rate ci_low ci_high reached",
+    "sensitivity": "base case end name games us_win_rate difference_low score rank standing",
     "matrix": "us difficulty games us_win_rate ci_low ci_high",
     "ratings": "side policy rating rating_low rating_high",
 }
@@ -81,21 +88,25 @@ def grid(run: _Run) -> Figure:
     whole = Whole(as_run(run))
     _check_rows(whole.ladders if whole.played else [])
     with house_style():
-        return _signed(rates.grid(whole), rates.source(whole, whole.played))
+        return _signed(rates.grid(whole), rates.source(whole, whole.played), whole)
 
 
 def win_rates(run: _Run, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
     """A dot and an interval for each of these matchups, by default all."""
     whole, names = _several(run, matchups)
     with house_style():
-        return _signed(rates.win_rates(whole, names, _title(names), ""), rates.source(whole, names))
+        return _signed(
+            rates.win_rates(whole, names, _title(names), ""), rates.source(whole, names), whole
+        )
 
 
 def outcomes(run: _Run, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
     """A bar for each of these matchups, by default all, divided by how its games end."""
     whole, names = _several(run, matchups)
     with house_style():
-        return _signed(rates.outcomes(whole, names, _title(names), ""), rates.source(whole, names))
+        return _signed(
+            rates.outcomes(whole, names, _title(names), ""), rates.source(whole, names), whole
+        )
 
 
 def endings(run: _Run, matchup: _Matchup = None) -> Figure:
@@ -136,27 +147,27 @@ def calibration(run: _Run, matchup: _Matchup = None) -> Figure:
 
 
 def country_map(run: _Run, matchup: _Matchup = None) -> Figure:
-    """The board, with how often each country falls and turns Good."""
+    """The board, with how often each country meets each of the game's fates."""
     return _one(run, matchup, board.country_map)
 
 
 def countries(run: _Run, matchup: _Matchup = None) -> Figure:
-    """The countries that most often fall or turn Good, as bars."""
+    """The countries that most often meet a fate, as bars."""
     return _one(run, matchup, board.countries)
 
 
 def stakes(run: _Run, matchup: _Matchup = None) -> Figure:
-    """The win rate in games where a country falls or turns Good: association only."""
+    """The win rate in games where a country meets a fate: association only."""
     return _one(run, matchup, board.stakes)
 
 
 def card_uses(run: _Run, side: str, matchup: _Matchup = None) -> Figure:
-    """How a side spends its cards: wins against losses."""
+    """How a side spends its cards, or the game's other means: wins against losses."""
     return _one(run, matchup, lambda subject: uses.card_uses(subject, _side(subject, side)))
 
 
 def early_play(run: _Run, side: str, matchup: _Matchup = None) -> Figure:
-    """Which of a side's uses of cards in the first turns go with winning: association only."""
+    """Which of a side's uses in the first turns go with winning: association only."""
     return _one(run, matchup, lambda subject: uses.early_play(subject, _side(subject, side)))
 
 
@@ -165,7 +176,7 @@ def comparison(result: _Result) -> Figure:
     rows, sides, _ = _result(result, "compare")
     _check_rows(rows)
     with house_style():
-        return _signed(effects.comparison(rows, sides), _source(rows, "a"))
+        return _signed(effects.comparison(rows, sides), _source(rows, "a"), rows)
 
 
 def moved_endings(result: _Result, row: int = 0) -> Figure:
@@ -175,14 +186,14 @@ def moved_endings(result: _Result, row: int = 0) -> Figure:
     endings = whole.run.endings if whole else _game_of(rows).endings
     with house_style():
         chart = effects.moved_endings(chosen, sides, endings, "")
-        return _signed(chart, f"{settings(chosen['changes'])} in {_source([chosen], 'a')}")
+        return _signed(chart, f"{settings(chosen['changes'])} in {_source([chosen], 'a')}", rows)
 
 
 def sweep(result: _Result) -> Figure:
     """The curve or heat map of what `labsim.sweep` gave, or of a run that it kept."""
     rows, sides, _ = _result(result, "sweep")
     with house_style():
-        return _signed(sweeps.sweep(rows, next(iter(sides.values()))), sweeps.source(rows))
+        return _signed(sweeps.sweep(rows, next(iter(sides.values()))), sweeps.source(rows), rows)
 
 
 def cards(result: _Result, top: int = effects.MOST_CARDS) -> Figure:
@@ -190,7 +201,7 @@ def cards(result: _Result, top: int = effects.MOST_CARDS) -> Figure:
     rows, sides, _ = _result(result, "cards")
     top = whole_number("top", top, 1, rates.MOST_ROWS)
     with house_style():
-        return _signed(effects.cards(rows, sides, "", top), _source(rows, "matchup"))
+        return _signed(effects.cards(rows, sides, "", top), _source(rows, "matchup"), rows)
 
 
 def rebalance(result: _Result) -> Figure:
@@ -201,21 +212,52 @@ def rebalance(result: _Result) -> Figure:
     _check_rows(rows)
     with house_style():
         chart = effects.rebalance(rows, next(iter(sides.values())), asked, "")
-        return _signed(chart, _source(rows, "base"))
+        return _signed(chart, _source(rows, "base"), rows)
+
+
+def tornado(result: _Result, matchup: str | None = None) -> Figure:
+    """How far each sensitivity case moves one matchup's win rate, with the intervals.
+
+    `result` may also be a run of `balance`. `matchup` is enough of a `base` to tell.
+    """
+    rows, sides, _ = _result(result, "sensitivity")
+    own = _picked(spread.by_base(rows), matchup)
+    with house_style():
+        chart = cases.tornado(own, next(iter(sides.values())), "How far the assumptions matter", "")
+        return _signed(chart, _source([dict(own[0])], "base"), rows)
+
+
+def rivals(result: _Result, matchup: str | None = None) -> Figure:
+    """Each policy's win rate in each sensitivity case, and whether the best stays the best.
+
+    `matchup` tells the scenario, difficulty or variant, where there are several.
+    """
+    rows, sides, _ = _result(result, "sensitivity")
+    found = {spread.place(each): each for each in spread.contests(rows) if len(each) > 1}
+    if not found:
+        raise BadInput("this chart needs the cases played by several policies; give us=[...]")
+    contest = _picked(found, matchup)
+    source = f"{spread.place(contest)}; {count(contest[0][0]['games'], 'game')} each"
+    with house_style():
+        return _signed(cases.rivals(contest, next(iter(sides.values())), ""), source, rows)
 
 
 def tournament(result: Tournament | _Result) -> Figure:
-    """The matrix of a tournament in one scenario, length and variant."""
+    """The matrix, or the ranking, of a tournament in one scenario, length and variant."""
     rows, sides = _standings(result, "matrix")
     with house_style():
-        return _signed(tournaments.matrix(rows, sides, ""), _setting(rows))
+        if "rank" in rows[0]:
+            chart = tournaments.ranking(rows, next(iter(sides.values())), "")
+        else:
+            chart = tournaments.matrix(rows, sides, "")
+        return _signed(chart, _setting(rows), rows)
 
 
 def ratings(result: Tournament | _Result) -> Figure:
     """The ratings of a tournament's policies in one scenario, length and variant."""
     rows, sides = _standings(result, "ratings")
     with house_style():
-        return _signed(tournaments.ratings(rows, sides, ""), _setting(rows))
+        return _signed(tournaments.ratings(rows, sides, ""), _setting(rows), rows)
 
 
 def position(scenario: ScenarioLike) -> Figure:
@@ -230,14 +272,16 @@ def _one(run: _Run, matchup: _Matchup, draw: Callable[[Subject], Chart]) -> Figu
         raise BadInput(f"{subject.name.matchup} has no games yet; resume the run")
     name, games = subject.name, count(subject.sample.size, "game")
     with house_style():
-        return _signed(draw(subject), f"{name.title}: {name.players}, {games}")
+        return _signed(draw(subject), f"{name.title}: {name.players}, {games}", subject.whole)
 
 
 def _result(result: _Result, kind: str) -> tuple[list[Row], dict[str, str], Whole | None]:
     """An experiment's rows, the names of its sides, and its run if that was given."""
     whole = None if isinstance(result, pl.DataFrame) else Whole(as_run(result))
     rows = result.to_dicts() if isinstance(result, pl.DataFrame) else []
-    if whole and whole.experiment and whole.answered and whole.experiment.kind == kind:
+    if whole and kind == "sensitivity":
+        rows = [dict(row) for own in whole.cases.values() for row in own]
+    elif whole and whole.experiment and whole.answered and whole.experiment.kind == kind:
         rows = whole.experiment.rows
     fits = rows and set(_COLUMNS[kind].split()) <= rows[0].keys()
     if not fits or (kind == "sweep" and not sweeps.is_sweep(rows)):
@@ -245,6 +289,18 @@ def _result(result: _Result, kind: str) -> tuple[list[Row], dict[str, str], Whol
             f"this chart needs the rows of `labsim.{kind}`, or the run of a finished one"
         )
     return rows, whole.sides if whole else _sides(_game_of(rows)), whole
+
+
+def _picked(found: dict[str, _Part], matchup: str | None) -> _Part:
+    """By an id, or enough of one to tell; a policy's name will do for the pair of them."""
+    if matchup in found:
+        return found[matchup]
+    words = {slug(word) for word in (matchup or "").split("/")} - {""}
+    fitting = [i for i in found if words <= set(map(slug, re.split("/|-vs-", i) + i.split("/")))]
+    if len(fitting) != 1:
+        choices = bullets(fitting or list(found))
+        raise BadInput(f"say which matchup, by its id or enough of it to tell:\n{choices}")
+    return found[fitting[0]]
 
 
 def _standings(result: Tournament | _Result, table: str) -> tuple[list[Row], dict[str, str]]:
@@ -288,12 +344,16 @@ def _source(rows: list[Row], key: str) -> str:
 
 def _setting(rows: list[Row]) -> str:
     scenario, decks, variant = (rows[0][key] for key in SETTING)
-    parts = [scenario, count(decks or 1, "deck"), *([variant] if variant != BASE_VARIANT else [])]
-    return ", ".join(parts)
+    parts = [scenario, decks and count(decks, "deck"), variant != BASE_VARIANT and variant]
+    return ", ".join(filter(None, parts))
 
 
 def _side(subject: Subject, side: str) -> str:
-    return Names("side", {side: side for side in subject.sides}).find(side)
+    side = Names("side", {side: side for side in subject.sides}).find(side)
+    if side not in subject.spenders:
+        why = f"the {subject.sides[side]} has no {subject.words.spent} to spend"
+        raise inapplicable(f"this chart of {side}", subject.run.game, why)
+    return side
 
 
 def _several(run: _Run, matchups: _Matchup | Sequence[str | int]) -> tuple[Whole, list[Name]]:
@@ -321,6 +381,8 @@ def _title(names: list[Name]) -> str:
     return f"{where} {names[0].at_level}" if len(levels) == 1 else where
 
 
-def _signed(chart: Chart, source: str) -> Figure:
-    chart.figure.sign(source)
+def _signed(chart: Chart, source: str, of: Whole | list[Row]) -> Figure:
+    chart.figure.sign(
+        source, bool(of.run.notice) if isinstance(of, Whole) else RECONSTRUCTION in of[0]
+    )
     return chart.figure

@@ -24,7 +24,7 @@ class Analyses(StoredRun):
         return each_matchup(self, matchup, endings.ways_of_ending)
 
     def game_lengths(self, matchup: Which = None) -> pl.DataFrame:
-        """The share of games that each side wins in each turn, with its 95% interval."""
+        """The share of games that have each `winner` and length, with its 95% interval."""
         return each_matchup(self, matchup, endings.game_lengths)
 
     def tracks_by_turn(
@@ -59,16 +59,16 @@ class Analyses(StoredRun):
     def deciding_turns(self, matchup: Which = None) -> pl.DataFrame:
         """How many games end in each turn, and how many are decided in it.
 
-        A game is decided once its winner's chance stays at 90% or more.
+        A game is decided once the chance of its result stays at 90% or more.
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).deciding_turns())
 
     def country_fates(self, matchup: Which = None) -> pl.DataFrame:
-        """The share of games in which each country falls, or turns Good, at least once."""
+        """The share of games in which each country meets each of the game's fates at least once."""
         return each_matchup(self, matchup, fates.country_fates)
 
     def card_uses(self, matchup: Which = None, *, by_winner: bool = True) -> pl.DataFrame:
-        """How often each side plays an event or takes each operation."""
+        """How often each side spends its cards, or the game's other means, in each way."""
         return each_matchup(self, matchup, lambda sample: uses.card_uses(sample, by_winner))
 
     def early_play(self, matchup: Which = None, *, turn: int = uses.EARLY_TURN) -> pl.DataFrame:
@@ -79,7 +79,7 @@ class Analyses(StoredRun):
         return each_matchup(self, matchup, lambda sample: uses.early_play(sample, turn))
 
     def notable_games(self, matchup: Which = None) -> pl.DataFrame:
-        """Each side's typical and quickest win, and the greatest comeback."""
+        """Each side's typical and quickest win, likewise draws, and the greatest comeback."""
 
         def pick(sample: Sample) -> pl.DataFrame:
             return notable.notable_games(

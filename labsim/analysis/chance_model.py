@@ -1,4 +1,4 @@
-"""The first side's chance to win after a turn. docs/analysis.md states the method."""
+"""A side's chance to win after a turn. docs/analysis.md states the method."""
 
 from __future__ import annotations
 
@@ -39,8 +39,9 @@ class Line:
 class ChanceModel:
     """A `Line` for each turn and fold. Neither its fit nor its calibration has seen that fold."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, side: int = 0) -> None:
         manifest = sample.run.manifest
+        self._winner: str = manifest["game"]["sides"][side]
         unused = {"game_id", "turn", *sample.board.columns}
         unused |= {use.column for use in sample.run.game.uses}
         metrics = [each for each in manifest["columns"]["turns"] if each["name"] not in unused]
@@ -53,7 +54,7 @@ class ChanceModel:
         turns = turns.filter(pl.col("game_id").rle_id() < FITTED_GAMES)
         self._lines: dict[int, list[Line]] = {}
         for (turn,), rows in turns.filter(pl.col("turn") < pl.col("turns")).group_by("turn"):
-            features, won = self._features(rows), rows["us_won"].to_numpy().astype(np.float64)
+            features, won = self._features(rows), self._won(rows)
             fold = rows["game_id"].to_numpy() % FOLDS
             parts = [(features[fold == each], won[fold == each]) for each in range(FOLDS)]
             with _one_thread():
@@ -63,7 +64,7 @@ class ChanceModel:
 
     def chances(self, turns: pl.DataFrame) -> pl.Series:
         """For rows of `Sample.turns(self.columns)`. A game's last row has its result, 0 or 1."""
-        chances = turns["us_won"].to_numpy().astype(np.float64)
+        chances = self._won(turns)
         rows = turns.with_row_index("row").filter(pl.col("turn") < pl.col("turns"))
         for (turn,), part in rows.group_by("turn"):
             # A turn later than any that was fitted takes the last that was.
@@ -73,8 +74,11 @@ class ChanceModel:
             chances[part["row"].to_numpy()] = _logistic(odds)
         return pl.Series("chance", chances)
 
+    def _won(self, rows: pl.DataFrame) -> Floats:
+        return (rows["winner"] == self._winner).to_numpy().astype(np.float64)
+
     def _features(self, rows: pl.DataFrame) -> Floats:
-        """Each number, its square, and both sides of each label: Prestige under a Soft US."""
+        """Each number, its square, each label, and each number under each label."""
         numbers = rows.select(self._numbers).to_numpy().astype(np.float64)
         flags = [(rows[name] == label).to_numpy()[:, None] for name, label in self._labels]
         return np.hstack([numbers, numbers * numbers, *flags, *(f * numbers for f in flags)])

@@ -9,6 +9,7 @@ import polars as pl
 from labsim.analysis.chance_model import ChanceModel
 from labsim.analysis.intervals import Pool
 from labsim.analysis.sample import Sample, summed, tally, with_share
+from labsim.analysis.scores import DRAWN
 from labsim.analysis.tracks import PERCENTILES, percentile
 
 DECIDED = 0.9
@@ -19,6 +20,8 @@ STEPS = 1000
 POOL_SUMS = ("ids", "games", "wins", "games_squared", "wins_squared", "wins_by_games")
 
 CHANCE = pl.col("chance")
+OTHER_CHANCE = pl.col("other_chance")
+"""The second side's."""
 GOING = pl.col("turn") < pl.col("turns")
 
 
@@ -95,8 +98,12 @@ class Forecast:
 
     def _rated(self) -> Iterator[pl.DataFrame]:
         model = ChanceModel(self._sample)
+        other = ChanceModel(self._sample, side=1) if self._sample.run.has_draws else None
         for turns in self._sample.turns(model.columns):
-            yield turns.select("game_id", "turn", "winner", "us_won", "turns", model.chances(turns))
+            chances = model.chances(turns)
+            others = other.chances(turns).clip(upper_bound=1 - chances) if other else 1 - chances
+            kept = "game_id", "turn", "winner", "us_won", "turns"
+            yield turns.select(*kept, chances, other_chance=others)
 
     def _tallies(self, turns: pl.DataFrame) -> list[pl.DataFrame]:
         going = turns.lazy().filter(GOING)
@@ -116,20 +123,29 @@ class Forecast:
             )
         )
 
-        for_winner = pl.when("us_won").then(CHANCE).otherwise(1 - CHANCE)
-        played = pl.when(GOING, pl.col("turn") > 0).then(CHANCE)
+        for_winner = (
+            pl.when("us_won")
+            .then(CHANCE)
+            .when(DRAWN)
+            .then(1 - CHANCE - OTHER_CHANCE)
+            .otherwise(OTHER_CHANCE)
+        )
+        played = pl.when(GOING, pl.col("turn") > 0)
         games = (
-            turns.with_columns(doubt=pl.when(for_winner < DECIDED).then("turn"), played=played)
+            turns.with_columns(
+                doubt=pl.when(for_winner < DECIDED).then("turn"),
+                low=played.then(CHANCE),
+                other_low=played.then(OTHER_CHANCE),
+            )
             .group_by("game_id")
             .agg(
                 pl.col("winner", "us_won", "turns").first(),
                 pl.col("doubt").max(),
-                low=pl.col("played").min(),
-                high=pl.col("played").max(),
+                pl.col("low", "other_low").min(),
             )
             .lazy()
         )
-        worst = dict(zip(self._sides, (pl.col("low"), 1 - pl.col("high")), strict=True))
+        worst = dict(zip(self._sides, (pl.col("low"), pl.col("other_low")), strict=True))
         behind = [
             games.select(
                 order=pl.lit(order),

@@ -6,6 +6,7 @@ import polars as pl
 
 from labsim.analysis.chances import Forecast
 from labsim.analysis.sample import Sample
+from labsim.engine.game import DRAW
 
 TYPICAL_AMONG = 20_000
 COLUMNS = ("game_id", "winner", "reason", "turns", "plays")
@@ -14,7 +15,8 @@ COLUMNS = ("game_id", "winner", "reason", "turns", "plays")
 def notable_games(sample: Sample, forecast: Forecast | None) -> pl.DataFrame:
     """Ties go to the lowest `game_id`. Without a forecast there is no comeback."""
     sides = sample.run.manifest["game"]["sides"]
-    wins = [sample.games.filter(pl.col("winner") == side) for side in sides]
+    winners = [*sides, DRAW] if sample.run.has_draws else sides
+    wins = [sample.games.filter(pl.col("winner") == winner) for winner in winners]
     picks = [("typical", _typical(sample, games)) for games in wins]
     picks += [("quickest", games.bottom_k(1, by=["plays", "game_id"])) for games in wins]
     if forecast is not None:

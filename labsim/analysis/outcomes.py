@@ -15,7 +15,7 @@ def outcomes(
     game: Game, before: Sequence[Scenario], after: Sequence[Scenario]
 ) -> list[dict[str, Any]]:
     """A row for each different set of changes among the samples, the commonest first."""
-    notation = needed(game.moves, game, "resolve")
+    notation = needed(game.moves, game, "labsim resolve")
     seen = Counter(tuple(notation.changes(*pair)) for pair in zip(before, after, strict=True))
     return [
         {

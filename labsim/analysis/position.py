@@ -14,7 +14,12 @@ class Position(dict[str, Any]):
     """A scenario's keys, all spelled out. It prints, draws in Jupyter, and loads as a scenario."""
 
     def __str__(self) -> str:
-        return GAMES[self["game"]].describe(self)
+        return "\n\n".join(filter(None, (GAMES[self["game"]].describe(self), self.notice)))
+
+    @property
+    def notice(self) -> str | None:
+        """The line that says so, if this is a position of a reconstruction."""
+        return GAMES[self["game"]].notice(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))

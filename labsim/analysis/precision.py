@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from labsim.analysis.intervals import Z95, wilson
+from labsim.analysis.scores import DRAWN
 from labsim.runs.inputs import MAX_GAMES
 from labsim.runs.runner import Rounds
 
@@ -83,3 +84,8 @@ def play_rates(rounds: Rounds, z: float = Z95) -> list[int]:
 def wins(rounds: Rounds, matchup: int, games: int) -> NDArray[np.bool_]:
     """Whether the first side won each of a matchup's first games."""
     return rounds.table("games", matchup, games).select("us_won").collect().to_series().to_numpy()
+
+
+def draws(rounds: Rounds, matchup: int, games: int) -> NDArray[np.bool_]:
+    """Whether each of a matchup's first games was drawn."""
+    return rounds.table("games", matchup, games).select(DRAWN).collect().to_series().to_numpy()

@@ -13,7 +13,11 @@ from labsim.analysis.experiments.result import Experiment, stored_experiment
 from labsim.analysis.position import with_boards
 from labsim.analysis.win_rates import win_rates
 from labsim.engine.account import Account
+from labsim.runs import manifest
 from labsim.runs.inputs import count
+
+CASES = "sensitivity"
+"""The folder within a run of `balance` that holds its sensitivity cases, as a run of their own."""
 
 
 class Run(Analyses):
@@ -30,6 +34,18 @@ class Run(Analyses):
     def experiment(self) -> Experiment | None:
         """The experiment that these games were played for, with what it found."""
         return stored_experiment(self.manifest)
+
+    @property
+    def sensitivity(self) -> Experiment | None:
+        """What the sensitivity cases did, if `sensitivity` or `balance` played them all."""
+        stored = self.manifest
+        if (self.path / CASES / manifest.FILE).is_file():
+            stored = manifest.read(self.path / CASES)
+        found = stored_experiment(stored)
+        if not (found and found.kind == "sensitivity" and found.rows):
+            return None
+        bases = {row["base"] for row in found.rows}
+        return found if manifest.agree(stored, self.manifest, bases) else None
 
     def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
         return with_boards(super().replay(game_id, matchup))

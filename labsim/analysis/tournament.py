@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +11,13 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
+from labsim.analysis.ranking import GROUP, ranking_told, with_ranks
 from labsim.analysis.ratings import POINTS, Array
 from labsim.analysis.run import Run
+from labsim.analysis.scores import SCORING, score
 from labsim.analysis.standings import SMALLEST_SHARE, Standings, standings
+from labsim.runs.features import is_solo
+from labsim.runs.study import BASE_VARIANT
 
 SETTING = ("scenario", "decks", "variant")
 """Policies are rated only among matchups that agree in these."""
@@ -33,7 +38,10 @@ class Tournament:
     """What `labsim.tournament` gives. Solitaire matchups are in `matrix` alone."""
 
     matrix: pl.DataFrame
-    """Each matchup's win rate and interval, with its two policies' ratings and shares."""
+    """Each matchup's win rate and interval, with its two policies' ratings and shares.
+
+    Where the second side makes no decisions it has each policy's `rank` instead.
+    """
     ratings: pl.DataFrame
     """Each policy's `rating`, and its `share` in its side's equilibrium mix, with intervals."""
     equilibrium: pl.DataFrame
@@ -42,15 +50,20 @@ class Tournament:
 
     def _repr_html_(self) -> str:
         with pl.Config(tbl_rows=100, tbl_hide_dataframe_shape=True, float_precision=3):
-            return "".join(
-                f"<p>{html.escape(name)}</p>{getattr(self, name)._repr_html_()}"
+            tables = "".join(
+                f"<p>{name}</p>{getattr(self, name)._repr_html_()}"
                 for name in ("matrix", "ratings", "equilibrium")
+                if len(getattr(self, name))
             )
+        return f"<p>{html.escape(self.run.notice)}</p>{tables}" if self.run.notice else tables
 
 
 def tournament_of(run: Run) -> Tournament:
     """Rate the policies of a run in which each of one side has met each of the other."""
     matrix, sides = run.win_rates(), run.game.sides
+    if is_solo(run.game):
+        unrated = pl.DataFrame(schema=RATINGS), pl.DataFrame(schema=EQUILIBRIUM)
+        return Tournament(with_ranks(run, matrix), *unrated, run)
     ratings: list[dict[str, Any]] = []
     values: list[dict[str, Any]] = []
     implied: dict[str, float] = {}
@@ -90,8 +103,13 @@ def tournament_of(run: Run) -> Tournament:
 
 
 def notes(result: Tournament) -> list[str]:
-    """Each equilibrium in a sentence."""
-    game, said = result.run.game, []
+    """Each equilibrium or ranking in a sentence."""
+    game, said = result.run.game, list[str]()
+    if is_solo(game):
+        for frame in result.matrix.partition_by(GROUP):
+            said.append(
+                f"{setting_told(frame.row(0, named=True))}: {ranking_told(frame.to_dicts())}"
+            )
     for value in result.equilibrium.to_dicts():
         setting = {key: value[key] for key in SETTING}
         used = result.ratings.filter(pl.col("share") >= SMALLEST_SHARE, **setting).to_dicts()
@@ -106,19 +124,26 @@ def notes(result: Tournament) -> list[str]:
             f"Between them the {game.side_names[0]} wins {value['us_win_rate']:.1%} "
             f"({value['ci_low']:.1%} to {value['ci_high']:.1%})."
         )
-    return said
+    return [*said, SCORING] if result.run.has_draws else said
+
+
+def setting_told(row: Mapping[str, Any]) -> str:
+    """What the policies of one ranking share."""
+    return ", ".join(
+        row[k] for k in ("scenario", "difficulty", "variant") if row[k] != BASE_VARIANT
+    )
 
 
 def _tallies(
     run: Run, places: dict[str, tuple[int, int]], rows: int, columns: int
 ) -> tuple[Array, Array]:
-    """Wins and games by sampling unit, row and column."""
+    """Wins, with draws as part of one, and games by sampling unit, row and column."""
     wins, games = np.zeros((2, MOST_UNITS, rows, columns))
     for matchup, (row, column) in places.items():
         units, won, played = (
             run.table("games", matchup)
             .group_by(unit=pl.col("game_id") % MOST_UNITS)
-            .agg(pl.col("us_won").sum(), pl.len())
+            .agg(score(run.game.sides[0]).sum(), pl.len())
             .collect(engine="streaming")
         )
         wins[units.to_numpy(), row, column] = won.to_numpy()

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from labsim.analysis.scores import scores
 from labsim.engine.game import Tuning
 from labsim.runs.players import built_in_player
 from labsim.runs.runner import play_matchups
@@ -21,7 +22,7 @@ FIRST_TRAINING_ID = 10**12
 """Beyond the game ids of any study, so that no run is ever played on luck that training saw."""
 MATCHUPS_A_GENERATION = 3
 LEAD_SHARE = 0.35
-"""How much the final standing counts beside the win itself."""
+"""How much the final standing counts beside the result itself."""
 
 
 @dataclass(frozen=True)
@@ -104,11 +105,11 @@ def fit_weights(
         played = play_matchups(
             workers, trials, range(first, first + games), seed=seed, advance=advance
         )
-        scores = [
-            float(np.mean(table["winner"].to_numpy() == side))
+        merits = [
+            float(scores(table.lazy(), side).mean())
             + sign * LEAD_SHARE * float(np.mean(game.lead(table.to_dict())))
             for table in (tables["games"] for tables in played)
         ]
-        optimiser.tell(points, list(-np.reshape(scores, (len(points), len(due))).mean(axis=1)))
+        optimiser.tell(points, list(-np.reshape(merits, (len(points), len(due))).mean(axis=1)))
         means.append(np.array(optimiser.mean))
     return weights_at(np.mean(means[-math.ceil(len(means) / 3) :], axis=0))

@@ -1,4 +1,4 @@
-"""How each side spends its cards, and which early uses go with winning."""
+"""How each side spends its means, and which early uses go with winning."""
 
 from __future__ import annotations
 

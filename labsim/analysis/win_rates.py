@@ -7,7 +7,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from labsim.analysis.intervals import Pool
+from labsim.analysis.scores import DRAWN
 from labsim.engine.errors import BadInput
+from labsim.runs.features import RECONSTRUCTION
 from labsim.runs.stored import StoredRun, known_columns
 
 ROWS_AT_ONCE = 2_000_000
@@ -15,7 +17,10 @@ SUMS = ("ids", "games", "wins", "games_squared", "wins_squared", "wins_by_games"
 
 
 def win_rates(run: StoredRun, by: str | Sequence[str] | None = None) -> pl.DataFrame:
-    """`games`, `us_wins`, `us_win_rate` and its 95% interval, in the order of the matchups."""
+    """`games`, `us_wins`, `us_win_rate` and its 95% interval, in the order of the matchups.
+
+    Draws and losses follow for a game that has draws, and last the mark of a reconstruction.
+    """
     matchups = run.matchups
     described = matchups.drop("games", "planned")
     keys = described.columns if by is None else known_columns(run.games, by)
@@ -26,16 +31,27 @@ def win_rates(run: StoredRun, by: str | Sequence[str] | None = None) -> pl.DataF
     else:
         sums = _in_order(_pooled(run.games, keys, matchups), keys, described)
     intervals = [Pool(*row).interval() for row in sums.select(SUMS).iter_rows()]
-    return sums.select(*keys, "games", us_wins="wins").with_columns(
+    rates = sums.select(*keys, "games", us_wins="wins").with_columns(
         us_win_rate=pl.col("us_wins") / pl.col("games"),
         ci_low=pl.Series([low for low, _ in intervals], dtype=pl.Float64),
         ci_high=pl.Series([high for _, high in intervals], dtype=pl.Float64),
     )
+    if run.has_draws:
+        games, draws = sums["games"], sums["draws"]
+        losses = games - sums["wins"] - draws
+        rates = rates.with_columns(
+            draws=draws, draw_rate=draws / games, losses=losses, loss_rate=losses / games
+        )
+    if run.notice:
+        rates = rates.with_columns(pl.lit(True).alias(RECONSTRUCTION))
+    return rates
 
 
 def _tally(games: pl.LazyFrame, keys: Sequence[str]) -> pl.LazyFrame:
     return games.group_by(keys).agg(
-        games=pl.len().cast(pl.Int64), wins=pl.col("us_won").cast(pl.Int64).sum()
+        games=pl.len().cast(pl.Int64),
+        wins=pl.col("us_won").cast(pl.Int64).sum(),
+        draws=DRAWN.cast(pl.Int64).sum(),
     )
 
 
@@ -63,6 +79,7 @@ def _pooled(games: pl.LazyFrame, keys: list[str], matchups: pl.DataFrame) -> pl.
         .agg(
             played.sum(),
             wins.sum(),
+            pl.col("draws").sum(),
             ids=pl.len().cast(pl.Int64),
             games_squared=(played * played).sum(),
             wins_squared=(wins * wins).sum(),
@@ -71,7 +88,7 @@ def _pooled(games: pl.LazyFrame, keys: list[str], matchups: pl.DataFrame) -> pl.
         .collect(engine="streaming")
         for first in range(0, last + 1, stretch)
     ]
-    return pl.concat(parts).group_by(groups).agg(pl.col(SUMS).sum())
+    return pl.concat(parts).group_by(groups).agg(pl.col(*SUMS, "draws").sum())
 
 
 def _in_order(sums: pl.DataFrame, keys: list[str], matchups: pl.DataFrame) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
@@ -20,9 +20,10 @@ from labsim.engine.errors import BadInput
 from labsim.engine.fast.decision import Decision
 from labsim.engine.game import Log
 from labsim.engine.policy import Option, Policy
+from labsim.games import GAMES
 from labsim.runs.progress import mention_slow_engine, notify
 from labsim.runs.runner import play_study
-from labsim.runs.study import Request, Study, only_matchup
+from labsim.runs.study import Request, Study, default_scenario, only_matchup
 
 ROUNDS = 5
 SCALE_GAMES = 200_000
@@ -39,7 +40,7 @@ INTERPRETED = "default matchup, interpreted"
 EMPTY_PROGRAM = "import typer; typer.run(lambda: None)"
 MEASURE_INTERPRETED = """
 from labsim.api.benchmark import ROUNDS, rates, workload
-print(rates({{"": workload("turns")}}, {seconds} / ROUNDS)[""])
+print(rates({{"": workload("turns", {scenario!r})}}, {seconds} / ROUNDS)[""])
 """
 
 
@@ -60,23 +61,30 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
         raise BadInput(f"seconds: expected a number above 0, up to 600, not {seconds}")
     mention_slow_engine()
     say: Callable[[str], None] = notify if progress else lambda message: None
+    first, *others = GAMES.values()
+    at_random = dict.fromkeys(first.deciding_sides, "random")
     loads = {
         DEFAULT: workload("turns"),
         UNLOGGED: workload("games"),
-        RANDOM: workload("games", us="random", jihadist="random"),
-        PYTHON: workload("games", us=PlainRandom(), jihadist="random"),
+        RANDOM: workload("games", None, at_random),
+        PYTHON: workload("games", None, {**at_random, first.sides[0]: PlainRandom()}),
     }
+    against = {DEFAULT: HEARTS, UNLOGGED: DEFAULT, RANDOM: HEARTS, PYTHON: RANDOM}
+    against[INTERPRETED] = DEFAULT
+    interpreted = {INTERPRETED: first}
+    for game in others:
+        usual, slow = f"{game.id}: {DEFAULT}", f"{game.id}: {INTERPRETED}"
+        loads[usual], interpreted[slow] = workload("turns", default_scenario(game)), game
+        against[usual] = slow
     if find_spec("pyspiel"):
         loads = {HEARTS: _hearts(), **loads}
     else:
         say("OpenSpiel is not installed, so there is no ratio to hearts: pip install open_spiel")
     say(f"Measuring the {'compiled' if _loader.COMPILED else 'interpreted'} engine")
     rate = rates(loads, seconds / ROUNDS)
-    if _loader.COMPILED:
-        code = MEASURE_INTERPRETED.format(seconds=seconds)
-        rate[INTERPRETED] = float(_python("-c", code, LABSIM_INTERPRETED="1"))
-    against = {DEFAULT: HEARTS, UNLOGGED: DEFAULT, RANDOM: HEARTS, PYTHON: RANDOM}
-    against[INTERPRETED] = DEFAULT
+    for what, game in interpreted.items() if _loader.COMPILED else ():
+        code = MEASURE_INTERPRETED.format(seconds=seconds, scenario=default_scenario(game))
+        rate[what] = float(_python("-c", code, LABSIM_INTERPRETED="1"))
     rows: list[Row] = []
     for what, value in rate.items():
         other = against.get(what, "")
@@ -91,9 +99,11 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
 
 
-def workload(log: Log, **policies: Any) -> Callable[[int], None]:
+def workload(
+    log: Log, scenario: str | None = None, policies: Mapping[str, Any] | None = None
+) -> Callable[[int], None]:
     """Plays so many games as `labsim run` does, Parquet files and all."""
-    matchup = only_matchup(Request(policies=policies))
+    matchup = only_matchup(Request(scenario, policies or {}))
 
     def play(games: int, jobs: int = 1) -> None:
         with tempfile.TemporaryDirectory(prefix="labsim-") as folder:

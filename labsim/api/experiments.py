@@ -1,4 +1,4 @@
-"""`compare`, `sweep`, `cards` and `rebalance`. docs/experiments.md describes their rows."""
+"""A function for each experiment. docs/experiments.md describes their rows."""
 
 from __future__ import annotations
 
@@ -140,6 +140,32 @@ def rebalance(
     if it is within `tolerance` (0.015). If none has, the rows are the nearest.
     """
     return _table("rebalance", locals())
+
+
+def sensitivity(
+    scenario: Scenarios = None,
+    *,
+    case: str | Iterable[str] | None = None,
+    us: Policies = None,
+    jihadist: Policies = None,
+    difficulty: Difficulties = None,
+    decks: Decks = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    scheduler: Scheduler = None,
+    set: Changes = None,
+    log: Log | None = None,
+    out: PathLike | None = None,
+    progress: bool = True,
+) -> pl.DataFrame:
+    """Each policy's win rate as a reconstruction stands, and at both ends of each doubt about it.
+
+    `case` picks some cases (default all), and each end gets `games` games (default 2,000) on the
+    same seeds. With several `us` policies, `standing` says whether the `favourite` stays the best.
+    """
+    return _table("sensitivity", locals())
 
 
 def _table(kind: str, arguments: Mapping[str, Any]) -> pl.DataFrame:

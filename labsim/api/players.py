@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import html
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -27,9 +28,9 @@ from labsim.api.arguments import (
 )
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
-from labsim.engine.game import Game, Tuning
+from labsim.engine.game import DRAW, Game, Tuning
 from labsim.engine.names import Names, slug
-from labsim.runs.features import needed
+from labsim.runs.features import RECONSTRUCTION, check_deciding, has_draws, needed, shared_notice
 from labsim.runs.inputs import MAX_JOBS, whole_number
 from labsim.runs.progress import mention_slow_engine, notify, progress_bar
 from labsim.runs.runner import play_matchups
@@ -49,9 +50,12 @@ class Training:
     """What a weights file holds: `labsim.Heuristic(weights)` plays it."""
     gains: pl.DataFrame
     """For each matchup, the trained side's win rate before and after, on games it never saw."""
+    notice: str | None = None
+    """The line that says so, if these are games of a reconstruction."""
 
     def _repr_html_(self) -> str:
-        return self.gains._repr_html_()
+        notice = f"<p>{html.escape(self.notice)}</p>" if self.notice else ""
+        return notice + self.gains._repr_html_()
 
 
 def train(
@@ -97,7 +101,8 @@ def train(
     study = _plan("train", asked)
     game, matchups = study.game, study.matchups
     side = _side(game, side or game.sides[0])
-    if side != game.sides[0] and jihadist is None:
+    check_deciding(game, side, f"training {side}")
+    if side != game.sides[0] and not asked.policies.get(side):
         matchups = plan(
             dataclasses.replace(asked, policies={**asked.policies, side: ["heuristic"]})
         ).matchups
@@ -136,7 +141,9 @@ def train(
             ]
             gain = _measure(workers, pair, side, study, tests, advance)
             rows.append({**matchup.columns, "side": side, **gain})
-    return Training({tuning.section: weights}, pl.DataFrame(rows))
+    if notice := shared_notice(matchup.notice for matchup in matchups):
+        rows = [row | {RECONSTRUCTION: True} for row in rows]
+    return Training({tuning.section: weights}, pl.DataFrame(rows), notice)
 
 
 def _plan(command: str, asked: Request) -> Study:
@@ -208,15 +215,17 @@ def _measure(
     advance: Callable[[int], None],
 ) -> dict[str, Any]:
     """The gain over this many games, and as many more as the study's precision takes."""
-    before, after = pl.Series(dtype=pl.Boolean), pl.Series(dtype=pl.Boolean)
+    before, after = pl.Series(dtype=pl.String), pl.Series(dtype=pl.String)
     while len(before) < games:
         ids = range(len(before), games)
         played = play_matchups(workers, pair, ids, seed=study.seed, advance=advance)
-        for won, tables in zip((before, after), played, strict=True):
-            won.append(tables["games"]["winner"] == side)
-        gain = _gain(before, after)
+        for winners, tables in zip((before, after), played, strict=True):
+            winners.append(tables["games"]["winner"])
+        gain = _gain(before == side, after == side)
         if study.precision:
             games = next_look(games, (gain["ci_low"], gain["ci_high"]), study.precision)
+    if has_draws(study.game.endings):
+        gain |= {"draws_before": (before == DRAW).mean(), "draws_after": (after == DRAW).mean()}
     return gain
 
 
@@ -270,7 +279,7 @@ def advise(
     )
     study = _plan("advise", asked)
     game = study.game
-    notation = needed(game.moves, game, "advise")
+    notation = needed(game.moves, game, "labsim advise")
     if len(study.matchups) > 1:
         raise BadInput(
             f"advise takes one position, but the settings make {len(study.matchups)}: "

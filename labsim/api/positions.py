@@ -49,7 +49,7 @@ def play(
         game_id=whole_number("game_id", game_id, 0, MAX_GAMES),
     )
     title = f"{matchup.id}, seed {seed}, game {game_id}"
-    return dataclasses.replace(with_boards(account), title=title)
+    return dataclasses.replace(with_boards(account), title=title, notice=matchup.notice)
 
 
 @overload
@@ -92,7 +92,7 @@ def replay(
 
 def _save(account: Account, play: int, path: Path) -> None:
     title = "".join(filter(str.isprintable, account.title))
-    text = f"{SAVED_MARK}: {title}, after play {play}\n{to_toml(account.position(play))}"
+    text = f"{SAVED_MARK}: {title}, after play {play}\n{_as_file(account.position(play))}"
     try:
         if path.is_file() and path.read_bytes()[: len(SAVED_MARK)] not in (
             b"",
@@ -105,6 +105,11 @@ def _save(account: Account, play: int, path: Path) -> None:
         raise BadInput(f"cannot write {path}: {error.strerror}") from None
 
 
+def _as_file(position: dict[str, Any]) -> str:
+    notice = Position(position).notice
+    return f"# {notice}\n{to_toml(position)}" if notice else to_toml(position)
+
+
 @overload
 def show(
     scenario: ScenarioLike, *, set: Changes = None, toml: Literal[False] = False
@@ -114,7 +119,7 @@ def show(scenario: ScenarioLike, *, set: Changes = None, toml: Literal[True]) ->
 def show(scenario: ScenarioLike, *, set: Changes = None, toml: bool = False) -> Position | str:
     """A position with everything that it extends filled in; with `toml`, as a file's text."""
     _, position = load_scenario(scenario, changes_of(set))
-    return to_toml(position) if toml else Position(position)
+    return _as_file(position) if toml else Position(position)
 
 
 def resolve(
@@ -134,7 +139,7 @@ def resolve(
     """
     changes = merged(changes_of(set), {} if difficulty is None else {"difficulty": difficulty})
     game, position = load_scenario(scenario, changes)
-    notation = needed(game.moves, game, "resolve")
+    notation = needed(game.moves, game, "labsim resolve")
     asked = {"us": us, "jihadist": jihadist}
     policies = [
         None if (source := asked.get(side)) is None else load_player(game, side, source).policy

@@ -2,63 +2,103 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from types import NoneType
+from typing import Any, TypeAlias
 
 import polars as pl
 
 from labsim.analysis.experiments.conduct import check_request
-from labsim.api.arguments import request
+from labsim.api.arguments import Changes, changes_of, request
+from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
+from labsim.engine.game import Game
 from labsim.engine.names import Names
+from labsim.engine.values import Problems
 from labsim.games import GAMES
-from labsim.games.scenarios import load_scenario
+from labsim.games.scenarios import load_scenario, shipped_folder
+from labsim.runs.features import inapplicable
+from labsim.runs.inputs import as_typed, listed
 from labsim.runs.players import load_player, weighted_sides
 from labsim.runs.runner import study_size
-from labsim.runs.study import ScenarioLike, Study
+from labsim.runs.study import ScenarioLike, Study, default_scenario, game_of
 from labsim.runs.study_file import is_study_file, shipped_studies
 
-TOPICS = Names(
-    "topic",
-    {
-        t: t
-        for t in ("scenarios", "studies", "policies", "difficulties", "cards", "countries", "rules")
-    },
-)
+Row: TypeAlias = dict[str, Any]
 
 
-def listing(topic: str, scenario: ScenarioLike | None = None) -> pl.DataFrame:
+def listing(
+    topic: str,
+    scenario: ScenarioLike | None = None,
+    *,
+    game: str | None = None,
+    set: Changes = None,
+    assumed: bool = False,
+) -> pl.DataFrame:
     """The `scenarios`, `studies`, `policies`, `difficulties`, `cards`, `countries` or `rules`.
 
-    Cards and rules are the printed ones, or as `scenario` changes them.
+    The first four are of every game unless one is named. The rest are the printed ones of `game`
+    (default Labyrinth), or as `scenario` and `set` change them. `assumed` keeps only the values
+    that are a reconstruction's.
     """
-    return pl.DataFrame(listing_rows(topic, scenario), infer_schema_length=None, strict=False)
+    rows, _ = listing_rows(topic, scenario, game, set, assumed)
+    # A column of a frame has one type, and the values of rules are of many.
+    mixed = {
+        key
+        for key in {key for row in rows for key in row}
+        if len({type(row.get(key)) for row in rows} - {NoneType}) > 1
+        and any(isinstance(row.get(key), list | dict | bool | float) for row in rows)
+    }
+    rows = [row | {key: as_typed(row[key]) for key in mixed & row.keys()} for row in rows]
+    return pl.DataFrame(rows, infer_schema_length=None, strict=False)
 
 
-def listing_rows(topic: str, scenario: ScenarioLike | None = None) -> list[dict[str, Any]]:
-    topic = TOPICS.find(topic)
-    game, position = next(iter(GAMES.values())), None
-    if scenario is not None:
-        game, position = load_scenario(scenario)
-    if topic == "scenarios":
-        return [
-            {"id": id_, "name": name, "game": each.id}
-            for each in GAMES.values()
-            for id_, name in each.scenarios().items()
-        ]
-    if topic == "studies":
-        return [
-            {"id": id_, **{key: read_toml(path)[key] for key in ("name", "description")}}
-            for id_, path in shipped_studies().items()
-        ]
-    if topic == "policies":
-        return [
-            {"id": name, "side": side, "description": description}
-            for side in game.sides
-            for name, description in game.policy_names(side).items()
-        ]
-    if topic == "difficulties":
-        return [{"id": id_, "default": id_ == game.default_difficulty} for id_ in game.difficulties]
-    return game.listing(topic, position)
+def listing_rows(
+    topic: str, scenario: ScenarioLike | None, named: str | None, changes: Changes, assumed: bool
+) -> tuple[list[Row], str | None]:
+    """The rows, and the notice that goes with them."""
+    topics = [*_OF_EVERY_GAME, *(each for game in GAMES.values() for each in game.topics)]
+    topic = Names("topic", {each: each for each in topics}).find(topic)
+    game = next(iter(GAMES.values())) if named is None else Names("game", GAMES).find(named)
+    source = default_scenario(game) if scenario is None else scenario
+    game, position = load_scenario(source, changes_of(changes))
+    if named is not None and Names("game", GAMES).find(named) is not game:
+        raise BadInput(f"that scenario is of {game.id}, not of {named}; leave out the game")
+    notice = None
+    if topic in _OF_EVERY_GAME:
+        games = GAMES.values() if named is None and scenario is None else [game]
+        rows = [row | {"game": each.id} for each in games for row in _OF_EVERY_GAME[topic](each)]
+    elif topic in game.topics:
+        rows = game.listing(topic, position if scenario is not None or changes else None)
+        notice = game.notice(position)
+    else:
+        raise inapplicable(f"labsim list {topic}", game, f"it has no {topic}")
+    if assumed and not any("assumed" in row for row in rows):
+        raise inapplicable("assumed", game, f"none of its {topic} can be a reconstruction")
+    return [row for row in rows if row.get("assumed") or not assumed], notice
+
+
+def _studies(game: Game) -> list[Row]:
+    studies = {id_: read_toml(path) for id_, path in shipped_studies().items()}
+    return [
+        {"id": id_, "name": keys["name"], "description": keys["description"]}
+        for id_, keys in studies.items()
+        if game_of(listed(keys["scenarios"])[0], shipped_folder()) is game
+    ]
+
+
+_OF_EVERY_GAME: dict[str, Callable[[Game], list[Row]]] = {
+    "scenarios": lambda game: [{"id": i, "name": name} for i, name in game.scenarios().items()],
+    "studies": _studies,
+    "policies": lambda game: [
+        {"id": name, "side": side, "description": description}
+        for side in game.sides
+        for name, description in game.policy_names(side).items()
+    ],
+    "difficulties": lambda game: [
+        {"id": id_, "default": id_ == game.default_difficulty} for id_ in game.difficulties
+    ],
+}
 
 
 def check(file: ScenarioLike) -> str:
@@ -66,11 +106,8 @@ def check(file: ScenarioLike) -> str:
 
     Checking a study loads its policies, which runs any Python files that it names.
     """
-    for game in GAMES.values():
-        if sides := weighted_sides(game, file):
-            for side in sides:
-                load_player(game, side, str(file))
-            return f"valid weights for {' and '.join(sides)}"
+    if weighted := {g: sides for g in GAMES.values() if (sides := weighted_sides(g, file))}:
+        return _check_weights(str(file), weighted)
     if is_study_file(file):
         planned = check_request(request(file))
         if isinstance(planned, Study):
@@ -78,3 +115,17 @@ def check(file: ScenarioLike) -> str:
         return f"a valid {planned.kind} study: {planned.size()}"
     game, scenario = load_scenario(file)
     return f"a valid {game.name} scenario: {scenario.get('name') or 'unnamed'}"
+
+
+def _check_weights(file: str, sides: dict[Game, list[str]]) -> str:
+    """A weights file does not name its game, so it is taken for the one that it fits best."""
+    refusals = []
+    for game, own in sides.items():
+        try:
+            for side in own:
+                load_player(game, side, file)
+        except BadInput as error:
+            refusals.append(error)
+        else:
+            return f"valid weights for {' and '.join(own)} in {game.name}"
+    raise min(refusals, key=lambda error: len(error.problems) if isinstance(error, Problems) else 1)

@@ -10,7 +10,8 @@ from pathlib import Path
 import polars as pl
 
 from labsim.analysis.experiments.conduct import check_request, conduct
-from labsim.analysis.run import Run, open_run
+from labsim.analysis.experiments.sensitivity import BalanceSensitivity
+from labsim.analysis.run import CASES, Run, open_run
 from labsim.api.arguments import (
     Changes,
     Decks,
@@ -27,7 +28,7 @@ from labsim.runs import manifest
 from labsim.runs.progress import notify
 from labsim.runs.runner import temporary_folder
 from labsim.runs.store import OtherRun, is_unused, make_folder
-from labsim.runs.study import Request
+from labsim.runs.study import Request, Study
 from labsim.runs.workers import Scheduler, Workers, job_count
 
 BALANCE_OUT = Path("reports", "balance")
@@ -54,7 +55,7 @@ def simulate(
 ) -> Run:
     """Play a study: every combination of these scenarios, policies, difficulties and lengths.
 
-    `scenarios` are names, paths or dicts (default `lets-roll`), or the path of a study file.
+    `scenarios` are names, paths or dicts (default `lets-roll`), a game's id, or a study file.
     Each matchup gets `games` games (default 1,000) from `seed` (default 0). `set` changes scenario
     keys throughout; each of `variants` is a named set of further changes. The run is written to
     `out`, or else to a temporary folder. The same call resumes it, and more `games` extend it.
@@ -105,6 +106,9 @@ def balance(
 
     The report is `out/index.html` and the run `out/run`. In the default folder, `reports/balance`,
     a run with other settings is moved into `earlier/`; in any other it is refused.
+
+    A game's id stands for all its scenarios. Any sensitivity cases are played too, at the
+    difficulty nearest the default, and the run's `sensitivity` has what they did.
     """
     asked = request(
         scenarios,
@@ -130,6 +134,11 @@ def balance(
                 raise
             _set_aside(folder / "run")
             run = conduct(planned, folder / "run", workers, command=command, progress=progress)
+        if isinstance(planned, Study) and any(run.game.cases(m.scenario) for m in planned.matchups):
+            if progress:
+                notify("Playing the sensitivity cases")
+            cases = BalanceSensitivity(planned, max(run.matchups["games"]))
+            conduct(cases, run.path / CASES, workers, command=None, progress=progress)
     if progress:
         notify("Writing the report")
     index = report(run, folder, jobs=jobs)

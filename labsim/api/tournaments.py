@@ -52,12 +52,13 @@ def tournament(
     out: PathLike | None = None,
     progress: bool = True,
 ) -> Tournament:
-    """Play every US policy against every Jihadist policy on the same seeds, and rate them.
+    """Play each policy of one side against each of the other on the same seeds, and rate them.
 
     A side's default is `"all"`: its built-in policies but `search`. Write `us=["all", Mine()]` to
     add to them. Each pair plays `games` games (default 1,000), or until its own interval's
     half-width is at most `precision`. The flowchart plays the solitaire rules, once for each
-    `difficulty`, so it is in the matrix but has no rating and no share.
+    `difficulty`, so it is in the matrix but has no rating and no share. Where the second side makes
+    no decisions, the matrix ranks the US policies.
     """
     asked = request(
         scenario,

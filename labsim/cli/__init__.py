@@ -42,7 +42,7 @@ def _labsim(
         ),
     ] = False,
 ) -> None:
-    """Monte Carlo strategy analysis for Labyrinth. Start with `labsim balance`."""
+    """Monte Carlo strategy analysis for Labyrinth and Terror War. Start with `labsim balance`."""
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""`compare`, `sweep`, `cards` and `rebalance`."""
+"""`compare`, `sweep`, `cards`, `rebalance` and `sensitivity`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -30,7 +30,7 @@ def compare(
         list[str] | None,
         Option(
             metavar="KEY=VALUE",
-            help="What B changes: a scenario key, us or jihadist. Several make one B.",
+            help="What B changes: a scenario key, or a side's policy. Several make one B.",
         ),
     ] = None,
     us: options.Us = None,
@@ -141,9 +141,10 @@ def rebalance(
         list[str] | None,
         Option(
             metavar="KIND | KEY=VALUES",
-            help="What may change: prestige, funding, aid, besieged, troops, cells, bid, default, "
-            "or any key with values as for --vary. May be repeated.",
-            show_default="all but bid",
+            help="What may change: a kind of lever that the game has (in Labyrinth prestige, "
+            "funding, aid, besieged, troops, cells or bid), "
+            "default, or any key with values as for --vary. May be repeated.",
+            show_default="default",
         ),
     ] = None,
     tolerance: Annotated[
@@ -176,9 +177,41 @@ def rebalance(
     _conduct("rebalance", **locals())
 
 
+def sensitivity(
+    scenario: options.Scenarios = None,
+    case: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Only this case. May be repeated.", show_default="all"),
+    ] = None,
+    us: options.Us = None,
+    jihadist: options.Jihadist = None,
+    difficulty: options.Difficulty = None,
+    decks: options.Decks = None,
+    games: options.Games = None,
+    precision: options.Precision = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    set: options.Set = None,
+    log: options.Log = None,
+    out: Out = None,
+    quiet: options.Quiet = False,
+    json: options.Json = False,
+    csv: options.Csv = False,
+) -> None:
+    """Show how far a reconstruction's assumed values move the win rate.
+
+    With several --us policies, also whether the best of them stays the best.
+
+    By default each end of each case gets 2,000 games.
+    """
+    _conduct("sensitivity", **locals())
+
+
 COMMANDS: dict[str, Callable[..., None]] = {
     "compare": compare,
     "sweep": sweep,
     "cards": cards,
     "rebalance": rebalance,
+    "sensitivity": sensitivity,
 }

@@ -6,7 +6,16 @@ import shlex
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from labsim.cli.output import Output, Rows, print_table, print_text, print_win_rates
+from labsim.cli.output import (
+    Output,
+    Rows,
+    draws_and_losses,
+    points,
+    print_table,
+    print_text,
+    print_win_rates,
+    span,
+)
 
 if TYPE_CHECKING:
     from labsim.analysis.run import Run
@@ -17,29 +26,18 @@ INTERVAL = "95% interval"
 
 def print_findings(run: Run, output: Output, *, kept: bool) -> None:
     """`kept` says whether the run will still be there to replay."""
-    from labsim.runs.progress import notify
-
     found = run.experiment
     assert found is not None
-    if output.json or output.csv:
-        output.rows(found.rows)
-        for note in found.notes:
-            notify(note)
-    elif found.kind == "compare" and len(found.rows) == 1:
+    if output.for_people and found.kind == "compare" and len(found.rows) == 1:
         _print_comparison(found.rows[0], run, kept)
+        output.notes(run.notice)
     else:
-        TABLES[found.kind](found.rows)
-        if found.notes:
-            print_text("\n" + "\n".join(found.notes))
-
-
-def _points(difference: float) -> str:
-    text = f"{100 * difference:+.1f}"
-    return "0.0" if float(text) == 0 else text
+        output.rows(found.rows, TABLES[found.kind])
+        output.notes(*found.notes, run.notice)
 
 
 def _span(row: Mapping[str, Any]) -> str:
-    return f"{_points(row['ci_low'])} to {_points(row['ci_high']):>4}"
+    return span(row["ci_low"], row["ci_high"])
 
 
 def _settings(changes: Mapping[str, Any]) -> list[str]:
@@ -65,7 +63,15 @@ def _print_comparison(row: Mapping[str, Any], run: Run, kept: bool) -> None:
     print_text(f"A: {row['a']}\nB: A with {', '.join(_settings(row['changes']))}")
     rates = f"{row['a_win_rate']:.1%} in A and {row['b_win_rate']:.1%} in B"
     print_text(f"\n{side} wins: {rates}, over {games} each.\n{row['verdict']}")
-    if not row["won_only_in_a"] + row["won_only_in_b"]:
+    if "draw_difference" in row:
+        change = span(row["draw_ci_low"], row["draw_ci_high"])
+        print(
+            f"Draws: {row['a_draw_rate']:.1%} in A and {row['b_draw_rate']:.1%} in B (95% interval "
+            f"of the change {change} points).\n"
+            f"Losses: {row['a_loss_rate']:.1%} in A and {row['b_loss_rate']:.1%} in B."
+        )
+    flips = row["won_only_in_a"] + row["won_only_in_b"]
+    if not (flips or any(ending["difference"] for ending in row["endings"])):
         return
     print()
     names = {ending.reason: ending.name for ending in run.endings}
@@ -76,12 +82,14 @@ def _print_comparison(row: Mapping[str, Any], run: Run, kept: bool) -> None:
             "winner": sides.get(each["winner"], each["winner"]),
             "A": f"{each['a_share']:.1%}",
             "B": f"{each['b_share']:.1%}",
-            "points": _points(each["difference"]),
+            "points": points(each["difference"]),
             INTERVAL: _span(each),
         }
         for each in row["endings"]
     ]
     print_table(table, right=("A", "B", "points", INTERVAL))
+    if not flips:
+        return
     print()
     for arm in "ab":
         if flipped := row[f"won_only_in_{arm}"]:
@@ -105,9 +113,15 @@ def _print_comparisons(rows: Rows) -> None:
             "games": f"{row['games']:,}",
             "A": f"{row['a_win_rate']:.1%}",
             "B": f"{row['b_win_rate']:.1%}",
-            "points": _points(row["difference"]),
+            "points": points(row["difference"]),
             INTERVAL: _span(row),
             "clear": "yes" if row["significant"] else "",
+            **{
+                f"{name} {arm.upper()}": f"{row[key]:.1%}"
+                for name, kind in (("draws", "draw"), ("losses", "loss"))
+                for arm in "ab"
+                if (key := f"{arm}_{kind}_rate") in row
+            },
         }
         for row in rows
     ]
@@ -133,7 +147,7 @@ def _print_cards(rows: Rows) -> None:
             "card": row["card"],
             "side": row["side"],
             **({"games": f"{row['games']:,}"} if len({r["games"] for r in rows}) > 1 else {}),
-            "effect": _points(row["effect"]),
+            "effect": points(row["effect"]),
             INTERVAL: _span(row),
             "clear": "yes" if row["significant"] else "",
             "drawn": f"{row['drawn']:.0%}",
@@ -159,6 +173,7 @@ def _print_rebalance(rows: Rows) -> None:
             "games": f"{row['games']:,}",
             "US wins": f"{row['us_win_rate']:.1%}",
             INTERVAL: f"{row['ci_low']:.1%} to {row['ci_high']:.1%}",
+            **draws_and_losses(row),
             "reached": "yes" if row["reached"] else "no",
         }
         for row in rows
@@ -169,9 +184,44 @@ def _print_rebalance(rows: Rows) -> None:
         print_text(f"\nTo play the first: {shlex.join(words)}")
 
 
+def _print_sensitivity(rows: Rows) -> None:
+    from labsim.analysis.experiments.spread import contests, end_name, place
+
+    for number, contest in enumerate(contests(rows)):
+        print_text("\n" * bool(number) + f"{place(contest)}, {contest[0][0]['games']:,} games each")
+        if len(contest) > 1:
+            drawn = ", and after it the draws" if "draw_rate" in rows[0] else ""
+            print(f"Each policy's win rate{drawn}. A star marks the best score.")
+        print()
+        table = [
+            {"case": end_name(trial[0]), **(_rivals(trial) if len(trial) > 1 else _moved(trial[0]))}
+            for trial in zip(*contest, strict=True)
+        ]
+        print_table(table, right=list(table[0])[1:-1])
+
+
+def _moved(row: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        "US wins": f"{row['us_win_rate']:.1%}",
+        **draws_and_losses(row),
+        "points": points(row["difference"]) if row["case"] else "",
+        INTERVAL: span(row["difference_low"], row["difference_high"]) if row["case"] else "",
+        "clear": "yes" if row["significant"] else "",
+    }
+
+
+def _rivals(trial: Rows) -> dict[str, str]:
+    cells = {}
+    for row in trial:
+        drawn = f"/{row['draw_rate']:.1%}" if "draw_rate" in row else ""
+        cells[row["us"]] = f"{'*' * (row['rank'] == 1)}{row['us_win_rate']:.1%}{drawn}"
+    return cells | {"favourite's lead": trial[0]["standing"]}
+
+
 TABLES = {
     "compare": _print_comparisons,
     "sweep": _print_sweep,
     "cards": _print_cards,
     "rebalance": _print_rebalance,
+    "sensitivity": _print_sensitivity,
 }

@@ -17,7 +17,7 @@ Scenarios = Annotated[
     list[str] | None,
     Argument(
         metavar="SCENARIO | STUDY.toml",
-        help="Scenarios' names or files, `all`, or one study file.",
+        help="Scenarios' names or files, a game for all of its own, or one study file.",
         show_default=False,
     ),
 ]
@@ -31,16 +31,19 @@ Jihadist = Annotated[
     _option(
         "--jihadist",
         "POLICY",
-        "As --us. Any but the flowchart selects the two-player rules.",
+        "In Labyrinth, as --us. Any but the flowchart selects the two-player rules.",
         "flowchart",
     ),
 ]
 Difficulty = Annotated[
     list[str] | None,
-    _option("--difficulty", "NAME", "From basic to virulent, or `all`. May be repeated."),
+    _option(
+        "--difficulty", "NAME", "One of `labsim list difficulties`, or `all`. May be repeated."
+    ),
 ]
 Decks = Annotated[
-    list[str] | None, _option("--decks", "1|2|3", "The game's length. May be repeated.")
+    list[str] | None,
+    _option("--decks", "1|2|3", "The length of a game with cards. May be repeated."),
 ]
 Games = Annotated[str | None, _option("--games", "N", "Games for each matchup.")]
 Precision = Annotated[

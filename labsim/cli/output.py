@@ -1,6 +1,7 @@
 """Printing rows: as a table to read, as JSON or as CSV."""
 
 import csv
+import itertools
 import json
 import sys
 import textwrap
@@ -12,7 +13,6 @@ from labsim.engine.errors import BadInput
 
 Rows: TypeAlias = Sequence[Mapping[str, Any]]
 
-RATE_COLUMNS = ("games", "us_wins", "us_win_rate", "ci_low", "ci_high")
 UNWRAPPED_WIDTH = 10_000
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -24,6 +24,20 @@ class Output:
         if as_json and as_csv:
             raise BadInput("choose one of --json and --csv")
         self.json, self.csv = as_json, as_csv
+
+    @property
+    def for_people(self) -> bool:
+        return not (self.json or self.csv)
+
+    def notes(self, *notes: str | None) -> None:
+        """Sentences under the table, or on standard error where a program reads the rows."""
+        from labsim.runs.progress import notify
+
+        if text := "\n".join(filter(None, notes)):
+            if self.for_people:
+                print_text(f"\n{text}")
+            else:
+                notify(text)
 
     def rows(self, rows: Rows, for_people: Callable[[Rows], None] | None = None) -> None:
         if self.json:
@@ -91,7 +105,7 @@ def print_win_rates(rows: Rows) -> None:
     if not rows:
         print("No games yet.")
         return
-    keys = [key for key in rows[0] if key not in RATE_COLUMNS]
+    keys = list(itertools.takewhile(lambda key: key != "games", rows[0]))
     if "matchup" in keys and len(keys) > 1:
         shared = [key for key in keys if len({row[key] for row in rows}) == 1]
         said = {key: rows[0][key] for key in shared if key != "matchup"}
@@ -105,10 +119,27 @@ def print_win_rates(rows: Rows) -> None:
             "games": f"{row['games']:,}",
             "US wins": f"{row['us_win_rate']:.1%}",
             "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",
+            **draws_and_losses(row),
         }
         for row in rows
     ]
-    print_table(table, right=("games", "US wins", "95% interval"))
+    print_table(table, right=[key for key in table[0] if key not in keys])
+
+
+def draws_and_losses(row: Mapping[str, Any]) -> dict[str, str]:
+    """The columns that stand beside the wins of a game that has draws."""
+    if "draw_rate" not in row:
+        return {}
+    return {"draws": f"{row['draw_rate']:.1%}", "losses": f"{row['loss_rate']:.1%}"}
+
+
+def points(difference: float) -> str:
+    text = f"{100 * difference:+.1f}"
+    return "0.0" if float(text) == 0 else text
+
+
+def span(low: float, high: float) -> str:
+    return f"{points(low)} to {points(high):>4}"
 
 
 def _columns(rows: Rows) -> list[str]:

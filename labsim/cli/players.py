@@ -18,11 +18,11 @@ def train(
     scenarios: Annotated[
         list[str] | None,
         Argument(
-            metavar="SCENARIO", help="Scenarios' names or files, or `all`.", show_default=False
+            metavar="SCENARIO", help="Scenarios' names or files, or a game.", show_default=False
         ),
     ] = None,
     side: Annotated[
-        str | None, Option(metavar="us|jihadist", help="Whose weights.", show_default="us")
+        str | None, Option(metavar="SIDE", help="Whose weights.", show_default="us")
     ] = None,
     us: options.Us = None,
     jihadist: options.Jihadist = None,
@@ -95,20 +95,20 @@ def train(
                 "after": f"{row['after']:.1%}",
                 "gain": f"{100 * row['gain']:+.1f}",
                 "95% interval": f"{100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}",
+                **{key.replace("_", " "): f"{row[key]:.1%}" for key in row if "draws" in key},
             }
             for row in rows
         ]
-        print_table(table, right=("games", "before", "after", "gain", "95% interval"))
+        print_table(table, right=list(table[0])[1:])
         print_text(f"\nPlay it with --{side} {out}")
 
     output.rows(training.gains.to_dicts(), for_people)
+    output.notes(training.notice)
 
 
 def advise(
     scenario: options.Scenario,
-    side: Annotated[
-        str | None, Option(metavar="us|jihadist", show_default="the side to move")
-    ] = None,
+    side: Annotated[str | None, Option(metavar="SIDE", show_default="the side to move")] = None,
     moves: Annotated[int, Option(metavar="N", help="How many moves to try.")] = 20,
     us: Annotated[
         list[str] | None,
@@ -120,7 +120,7 @@ def advise(
     ] = None,
     jihadist: options.Jihadist = None,
     difficulty: Annotated[
-        list[str] | None, Option(metavar="NAME", help="From basic to virulent.")
+        list[str] | None, Option(metavar="NAME", help="One of `labsim list difficulties`.")
     ] = None,
     decks: Annotated[list[str] | None, Option(metavar="1|2|3", help="The game's length.")] = None,
     set: options.Set = None,

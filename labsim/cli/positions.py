@@ -47,6 +47,8 @@ def show(
     else:
         position = labsim.show(scenario, set=set)
         print_text(dumps(position) if json else position)
+        if json:
+            Output(json, False).notes(position.notice)
 
 
 def resolve(
@@ -67,7 +69,7 @@ def resolve(
         Option(metavar="POLICY", help="Likewise.", show_default="flowchart; random if players = 2"),
     ] = None,
     difficulty: Annotated[
-        str | None, Option(metavar="NAME", help="From basic to virulent.")
+        str | None, Option(metavar="NAME", help="One of `labsim list difficulties`.")
     ] = None,
     seed: options.Seed = None,
     set: options.Set = None,

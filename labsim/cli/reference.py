@@ -21,13 +21,24 @@ def list_(
     scenario: Annotated[
         str | None, Option(metavar="NAME", help="Cards and rules as this scenario has them.")
     ] = None,
+    game: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Only this game's.", show_default="all, or else labyrinth"),
+    ] = None,
+    set: options.Set = None,
+    assumed: Annotated[
+        bool, Option("--assumed", help="Only the values that are a reconstruction's.")
+    ] = False,
     json: options.Json = False,
     csv: options.Csv = False,
 ) -> None:
     """List the scenarios, studies, policies, difficulties, cards, countries or rules."""
     from labsim.api.reference import listing_rows
 
-    Output(json, csv).rows(listing_rows(topic, scenario))
+    output = Output(json, csv)
+    rows, notice = listing_rows(topic, scenario, game, set, assumed)
+    output.rows(rows, print_table if rows else lambda _: print("There are none."))
+    output.notes(notice)
 
 
 def check(

@@ -19,6 +19,7 @@ def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywo
         print_findings(played, output, kept=keywords["out"] is not None)
     else:
         output.rows(played.win_rates().to_dicts(), print_win_rates)
+        output.notes(*(found.notes if (found := played.sensitivity) else ()), played.notice)
 
 
 def balance(
@@ -44,7 +45,8 @@ def balance(
 ) -> None:
     """Play every scenario at every difficulty, then write the report.
 
-    By default that is 24 matchups of 10,000 games.
+    By default that is Labyrinth's 24 matchups of 10,000 games. Name a game for all of
+    its scenarios: labsim balance terror-war. Any sensitivity cases are played too.
     """
     matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
     how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
@@ -93,7 +95,9 @@ def summary(
     csv: options.Csv = False,
 ) -> None:
     """Print a run's win rates with 95% intervals."""
-    Output(json, csv).rows(labsim.summary(run, by or None).to_dicts(), print_win_rates)
+    output, opened = Output(json, csv), labsim.open_run(run)
+    output.rows(labsim.summary(opened, by or None).to_dicts(), print_win_rates)
+    output.notes(opened.notice)
 
 
 def report(

@@ -14,9 +14,12 @@ from labsim.cli.output import (
     UNWRAPPED_WIDTH,
     Output,
     Rows,
+    draws_and_losses,
     keeping_stdout_clean,
+    points,
     print_table,
     print_text,
+    span,
 )
 from labsim.engine.names import Names
 
@@ -57,11 +60,19 @@ def tournament(
     json: options.Json = False,
     csv: options.Csv = False,
 ) -> None:
-    """Play every US policy against every Jihadist policy, and rate them.
+    """Play every policy of one side against every one of the other, and rate them.
 
     Prints the matrix of win rates, ratings, and each side's best mix of policies.
+    Where the other side makes no decisions, it ranks the US policies.
     """
+    from labsim.runs.features import check_deciding, is_solo
+    from labsim.runs.study import Request
+    from labsim.runs.study_file import load_study
+
     output, table = Output(json, csv), TABLES.find(table)
+    if table != "matrix":
+        game = load_study(Request(scenario)).game
+        check_deciding(game, game.sides[1], f"--table {table}")
     given: dict[str, Any] = {"us": us, "jihadist": jihadist, "difficulty": difficulty}
     given |= {"decks": decks, "games": games, "seed": seed, "set": set, "log": log, "out": out}
     given["precision"] = precision
@@ -73,7 +84,41 @@ def tournament(
             progress=not quiet,
             **given,
         )
-    output.rows(getattr(result, table).to_dicts(), lambda rows: _print(result))
+    show = _print_rankings if is_solo(result.run.game) else _print
+    output.rows(getattr(result, table).to_dicts(), lambda rows: show(result))
+    output.notes(*_scoring(result), result.run.notice)
+
+
+def _scoring(result: "labsim.Tournament") -> list[str]:
+    from labsim.analysis.scores import SCORING
+
+    return [SCORING] if result.run.has_draws else []
+
+
+def _print_rankings(result: "labsim.Tournament") -> None:
+    from labsim.analysis.ranking import GROUP, ranking_told
+    from labsim.analysis.tournament import setting_told
+
+    for number, frame in enumerate(result.matrix.partition_by(GROUP)):
+        rows = frame.to_dicts()
+        print_text("\n" * bool(number) + f"{setting_told(rows[0])}, {_games(rows)} games a policy")
+        print()
+        table = [
+            {
+                "rank": row["rank"],
+                "policy": row["us"],
+                "US wins": f"{row['us_win_rate']:.1%}",
+                "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",
+                **draws_and_losses(row),
+                "score": f"{row['score']:.1%}",
+                "against the best": ""
+                if row["behind"] is None
+                else f"{points(-row['behind'])} ({span(-row['behind_high'], -row['behind_low'])})",
+            }
+            for row in rows
+        ]
+        print_table(table, right=list(table[0])[2:])
+        print_text(f"\nHere {ranking_told(rows)}")
 
 
 def _print(result: "labsim.Tournament") -> None:
@@ -93,7 +138,8 @@ def _print(result: "labsim.Tournament") -> None:
                 f"\nWhen both sides play their mixes, the {game.side_names[0]} wins "
                 f"{value['us_win_rate']:.1%} ({value['ci_low']:.1%} to {value['ci_high']:.1%})."
             )
-            _print_poor_fit(cells, *game.sides)
+            if not result.run.has_draws:
+                _print_poor_fit(cells, *game.sides)
         if any(cell["players"] == 1 for cell in cells):
             print("A column with a difficulty is played under the solitaire rules, and not rated.")
 
@@ -112,6 +158,7 @@ def _print_matrix(cells: Rows, first: str, second: str) -> None:
         rate, low, high = (100 * cell[key] for key in ("us_win_rate", "ci_low", "ci_high"))
         row = rows.setdefault(cell[first], {corner: cell[first]})
         row[column] = f"{rate:.1f}% ({low:.1f}-{high:.1f})"
+        row[column] += f", {cell['draw_rate']:.1%} drawn" if "draw_rate" in cell else ""
     table = list(rows.values())
     widths = {key: 2 + max(len(key), *(len(row[key]) for row in table)) for key in table[0]}
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else UNWRAPPED_WIDTH

@@ -27,6 +27,8 @@ class Cell:
     href: str = ""
     colour: str = ""
     current: bool = False
+    aside: str = ""
+    """A second smaller line."""
 
 
 @dataclass(frozen=True)

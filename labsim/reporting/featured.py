@@ -1,4 +1,4 @@
-"""Which of an experiment's matchups get a page. Most differ by one card or lever, and get none."""
+"""Which of an experiment's matchups get a page. Most differ by one change, and get none."""
 
 from __future__ import annotations
 
@@ -37,6 +37,8 @@ def _chosen(
             for base in dict.fromkeys(row["base"] for row in rows):
                 yield base, "As it stands"
                 yield next(row for row in rows if row["base"] == base)["matchup"], "Changed"
+        case "sensitivity":
+            yield from ((row["base"], "As it stands") for row in rows)
         case "tournament":
             yield from _finals(rows, rates, sides)
 

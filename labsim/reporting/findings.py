@@ -10,7 +10,7 @@ from typing import Any, Literal
 from labsim.analysis.steps import SMALL_STEP
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Rate, Whole
-from labsim.reporting.words import capital, decimals_for, percent, points, series
+from labsim.reporting.words import capital, decimals_for, percent, plural, points, series
 from labsim.runs.inputs import count
 
 EVEN, LOPSIDED = 0.4, 0.2
@@ -20,7 +20,9 @@ Finding = tuple[str, str]
 Standing = Literal["even", "lopsided", "leaning", "open"]
 
 
-def standing(rate: Rate) -> Standing:
+def standing(record: Rate) -> Standing:
+    """Of wins against losses: a draw favours neither side."""
+    rate = record.decisive
     if rate.low >= EVEN and rate.high <= 1 - EVEN:
         return "even"
     if rate.high < LOPSIDED or rate.low > 1 - LOPSIDED:
@@ -29,7 +31,10 @@ def standing(rate: Rate) -> Standing:
 
 
 def verdict(whole: Whole, rate: Rate) -> str:
-    side = whole.first if rate.rate > 0.5 else whole.second
+    side = whole.first if rate.lean > 0 else whole.second
+    if rate.draws and rate.draws > rate.games / 2:
+        ahead = standing(rate) in ("lopsided", "leaning")
+        return f"Draws are the usual result{f', and the rest favour the {side}' if ahead else ''}."
     return {
         "even": "It is close to even.",
         "lopsided": f"It is lopsided in favour of the {side}.",
@@ -42,15 +47,29 @@ def headline(whole: Whole) -> str:
     if not whole.played:
         return "No game of this run has been played yet."
     ranked = sorted(whole.played, key=lambda name: -whole.rates[name.matchup].rate)
-    best, worst = (whole.rates[name.matchup] for name in (ranked[0], ranked[-1]))
+    best = whole.rates[ranked[0].matchup]
     if len(ranked) == 1 and best.games == 1:
-        won = "wins" if best.wins else "does not win"
+        won = "wins" if best.wins else "draws" if best.draws else "does not win"
         return f"The {whole.first} {won} the only game of {ranked[0].title}. {verdict(whole, best)}"
     if len(ranked) == 1:
         return (
             f"The {whole.first} wins {best.text} of {count(best.games, 'game')} of "
-            f"{ranked[0].title} (95% interval {best.interval}). {verdict(whole, best)}"
+            f"{ranked[0].title} (95% interval {best.interval}).{best.rest} {verdict(whole, best)}"
         )
+    return _range(whole, ranked) + draws_told(whole)
+
+
+def draws_told(whole: Whole) -> str:
+    """A sentence on all the run's matchups, after a space; empty in a game that has no draws."""
+    if not whole.run.has_draws:
+        return ""
+    rates = sorted(whole.rates.values(), key=lambda rate: (rate.draws or 0) / rate.games)
+    least, most = (rate.share(rate.draws or 0) for rate in (rates[0], rates[-1]))
+    return f" The {whole.first} draws {least if least == most else f'between {least} and {most}'}."
+
+
+def _range(whole: Whole, ranked: list[Name]) -> str:
+    best, worst = (whole.rates[name.matchup] for name in (ranked[0], ranked[-1]))
     if best.rate == worst.rate:
         return f"The {whole.first} wins {best.text} of its games in each matchup played."
     return (
@@ -83,18 +102,21 @@ def _balance(whole: Whole) -> Iterator[Finding]:
         span = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
         yield (
             "Close to even.",
-            f"The {first} wins {span} of its games in {_places(whole, by['even'])}.",
+            f"The {first} wins {span} of {whole.undrawn} in {_places(whole, by['even'])}.",
         )
     elif not by["open"]:
-        near = min(whole.played, key=lambda name: abs(rates[name.matchup].rate - 0.5))
-        told = f"No interval lies between {percent(EVEN)} and {percent(1 - EVEN)}."
+        near = min(whole.played, key=lambda name: abs(rates[name.matchup].lean))
+        told = f"No interval lies between {percent(EVEN)} and {percent(1 - EVEN)}"
+        told += f" of {whole.undrawn}." if whole.run.has_draws else "."
         if rates[near.matchup].wins not in (0, rates[near.matchup].games):
-            told += f" The nearest is {near.title}, with {rates[near.matchup].text}."
+            told += f" The nearest is {near.title}, with {rates[near.matchup].decisive.text}."
         yield "Nothing is clearly even.", told
     for side, ahead in ((first, True), (whole.second, False)):
-        if names := [n for n in by["lopsided"] if (rates[n.matchup].rate > 0.5) == ahead]:
+        if names := [n for n in by["lopsided"] if (rates[n.matchup].lean > 0) == ahead]:
             share = f"over {percent(1 - LOPSIDED)}" if ahead else f"under {percent(LOPSIDED)}"
-            told = f"The {first} wins clearly {share} of its games in {_places(whole, names)}."
+            told = (
+                f"The {first} wins clearly {share} of {whole.undrawn} in {_places(whole, names)}."
+            )
             yield f"Lopsided for the {side}.", told
     if by["open"]:
         told = f"More games are needed to say which side is ahead in {_places(whole, by['open'])}."
@@ -111,7 +133,7 @@ def _places(whole: Whole, names: list[Name]) -> str:
         if len(own) == 1:
             places.append(own[0].title)
         elif own == ladder:
-            places.append(f"{own[0].ladder} at every difficulty played")
+            places.append(f"{own[0].ladder} at every {whole.words.difficulty} played")
         elif len(own) > 2 and own == ladder[-len(own) :]:
             places.append(f"{own[0].ladder} from {own[0].level} up")
         elif own:
@@ -132,7 +154,7 @@ def _scenarios(whole: Whole) -> Iterator[Finding]:
     ranked = sorted(ladders, key=lambda row: -mean(row, "rate"))
     if mean(ranked[0], "low") > mean(ranked[-1], "high"):
         told = series((f"{r[0].ladder} {percent(mean(r, 'rate'))}" for r in ranked), 8)
-        average = f"Averaged over the {len(played)} difficulties"
+        average = f"Averaged over the {len(played)} {plural(whole.words.difficulty)}"
         yield "The scenarios differ.", f"{average}, the {whole.first} win rates are: {told}."
 
 

@@ -16,8 +16,8 @@ from labsim.reporting.words import capital, percent, series
 from labsim.runs.inputs import count
 
 KINDS = {
-    "typical": "a typical {side} win",
-    "quickest": "the quickest {side} win",
+    "typical": "a typical {result}",
+    "quickest": "the quickest {result}",
     "comeback": "the greatest comeback",
 }
 
@@ -29,14 +29,15 @@ def games_to_read(subject: Subject, sheet: Sheet) -> Section:
         games.setdefault(row["game_id"], []).append(row)
     endings = {ending.reason: ending.name for ending in subject.run.endings}
     items: list[tuple[str | Link, list[str | Code | Link]]] = []
-    failure = None
+    failure, words = None, subject.words
     for game_id, rows in games.items():
-        game, side = rows[0], subject.sides.get(rows[0]["winner"], "")
-        title = capital(series(KINDS[row["kind"]].format(side=side) for row in rows))
+        game, side = rows[0], subject.sides.get(rows[0]["winner"])
+        result = f"{side} win" if side else "draw"
+        title = capital(series(KINDS[row["kind"]].format(result=result) for row in rows))
         told = (
-            f"Game {game_id}: {f'a {side} win' if side else 'a draw'} "
-            f"(“{endings[game['reason']]}”) in turn {game['turns']}, "
-            f"after {count(game['plays'], 'play')}."
+            f"Game {game_id}: a {result} "
+            f"(“{endings[game['reason']]}”) in {words.turn} {game['turns']}, "
+            f"after {count(game['plays'], words.play)}."
         )
         if forecast and rows[-1]["kind"] == "comeback":
             told += f" Its chance had been {percent(forecast.greatest_comeback['lowest'][0], 1)}."
@@ -50,7 +51,7 @@ def games_to_read(subject: Subject, sheet: Sheet) -> Section:
             items.append((Link(title, page), [told, Code(command)]))
     note = (
         "A typical win has its side's commonest ending, and of those the length and final tracks "
-        "nearest the middle. Each title leads to the game, play by play."
+        f"nearest the middle. Each title leads to the game, {words.play} by {words.play}."
     )
     blocks: list[Block] = [Facts(items), Note([note])]
     if failure:
@@ -69,6 +70,9 @@ def _write_game(subject: Subject, sheet: Sheet, game_id: int, title: str, comman
         title=title,
         game_id=game_id,
         verdict=account.verdict,
+        words=subject.words,
+        turn_name=account.turn_name,
+        arrows=any(line.startswith("↳") for entry in account.entries for line in entry.lines),
         command=command,
         colours={side: colour_of(side, subject.sides) for side in subject.sides},
         turns=[(turn, list(entries)) for turn, entries in turns],

@@ -13,6 +13,7 @@ from labsim.reporting.script import Script, changed_keys
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import series
+from labsim.runs.features import is_solo
 from labsim.runs.inputs import count
 from labsim.runs.stored import StoredRun
 
@@ -68,9 +69,10 @@ def changes(whole: Whole, matchups: Sequence[int]) -> dict[str, str]:
 
 def grounds(whole: Whole, matchups: Sequence[int]) -> Section:
     run = whole.run
+    sides = "" if is_solo(run.game) else ", on either side,"
     blocks: list[Block] = [
         "A win rate describes the players as much as the game. The intervals cover the luck of "
-        "cards and dice and nothing else: better play, on either side, can move a rate far outside "
+        f"{whole.words.luck} and nothing else: better play{sides} can move a rate far outside "
         "them. These figures assume:",
         Bullets(players(whole, matchups)),
     ]

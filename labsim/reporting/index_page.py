@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterator
 import polars as pl
 
 from labsim.analysis.steps import SMALL_STEP
-from labsim.reporting import experiments, grounds
+from labsim.engine.game import DRAW
+from labsim.reporting import cases, experiments, grounds
 from labsim.reporting.blocks import Block, Bullets, Cell, Grid, Link, Note, Section
 from labsim.reporting.charts import rates
 from labsim.reporting.colours import leaning
@@ -21,7 +22,7 @@ from labsim.reporting.folder import INDEX
 from labsim.reporting.names import Name
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
-from labsim.reporting.words import capital, decimals_for, percent, points, series, shortened
+from labsim.reporting.words import capital, decimals_for, percent, plural, points, series, shortened
 from labsim.runs.inputs import count
 
 MOST_LADDERS = 12
@@ -31,7 +32,7 @@ ROWS_A_CHART = 24
 def write_index(whole: Whole, sheet: Sheet) -> None:
     found = whole.experiment
     sections = list(experiments.sections(whole, found, sheet)) if found else []
-    makers = CLOSING if found else (*SECTIONS, *CLOSING)
+    makers = (cases.unplayed, *CLOSING) if found else (*SECTIONS, *CLOSING)
     sections += [section for make in makers if (section := make(whole, sheet))]
     sheet.page(
         INDEX,
@@ -69,7 +70,7 @@ def rate_cell(whole: Whole, name: Name, root: str | None, current: bool = False)
     if not (rate := whole.rates.get(name.matchup)):
         return Cell("", "not played")
     href = "" if root is None or current or name.matchup not in whole.paged else root + name.page
-    return Cell(rate.text, rate.interval.rstrip("%"), href, leaning(2 * rate.rate - 1), current)
+    return Cell(rate.text, rate.interval.rstrip("%"), href, leaning(rate.lean), current, rate.drawn)
 
 
 def grids(whole: Whole, root: str | None) -> Iterator[Grid]:
@@ -87,14 +88,14 @@ def grids(whole: Whole, root: str | None) -> Iterator[Grid]:
         ]
         if rows:
             mode = "Solitaire" if solitaire else "Two players"
-            yield Grid(f"{mode}: {whole.first} win rate and its 95% interval", levels, rows)
+            drawn = ", and the draws; the rest are losses" if whole.run.has_draws else ""
+            yield Grid(f"{mode}: {whole.first} win rate and its 95% interval{drawn}", levels, rows)
 
 
 def summary(whole: Whole) -> Bullets:
     """The findings, and last the players whose skill they assume."""
-    return Bullets(
-        [*([] if whole.experiment else findings(whole)), ("The players.", assumed(whole))]
-    )
+    found = [] if whole.experiment else [*findings(whole), *cases.finding(whole)]
+    return Bullets([*found, ("The players.", assumed(whole))])
 
 
 def assumed(whole: Whole) -> str:
@@ -102,6 +103,7 @@ def assumed(whole: Whole) -> str:
         f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in whole.run.matchups[side]))} "
         f"as the {side_name}"
         for side, side_name in whole.sides.items()
+        if side in whole.run.game.deciding_sides
     ]
     return (
         f"The figures assume the skill of computer players: {', against '.join(used)}. "
@@ -130,6 +132,7 @@ def steps(whole: Whole, sheet: Sheet) -> Section | None:
         lean = max(-1, min(1, step["difference"] * 3))
         colour = leaning(lean) if step_kind(step) in ("harder", "easier") else ""
         cells[step["matchup"]] = Cell(points(step["difference"], decimals), ends, colour=colour)
+    level_word = whole.words.difficulty
     reached = set(map(capital, whole.steps["harder"]))
     levels = [level for level in whole.levels if level in reached]
     rows = [
@@ -137,15 +140,16 @@ def steps(whole: Whole, sheet: Sheet) -> Section | None:
         for row in whole.ladders
         if any(name.matchup in cells for name in row)
     ]
-    caption = f"Change in the {whole.first} win rate from the difficulty before, in points"
+    caption = f"Change in the {whole.first} win rate from the {level_word} before, in points"
     note = (
-        "Under each change is its 95% interval, which allows for both difficulties playing the "
-        "same deals. A step is coloured, and said above to matter, only if it is surely not 0 and "
-        f"could be over {100 * SMALL_STEP:.0f} points, after allowing for the number of steps."
+        f"Under each change is its 95% interval, which allows for both {plural(level_word)} "
+        "playing the same seeds. A step is coloured, and said above to matter, only if it is "
+        f"surely not 0 and could be over {100 * SMALL_STEP:.0f} points, after allowing for the "
+        "number of steps."
     )
     data = Link("CSV", sheet.table("steps", whole.steps))
     blocks: list[Block] = [Grid(caption, [f"to {x}" for x in levels], rows), Note([note, data])]
-    return Section("steps", "What each difficulty adds", blocks)
+    return Section("steps", f"What each {level_word} adds", blocks)
 
 
 def endings(whole: Whole, sheet: Sheet) -> Section | None:
@@ -177,7 +181,9 @@ def _commonest(whole: Whole, endings: pl.DataFrame) -> str:
         if wins := int(own["games"].sum()):
             share = f"{percent(own['games'][0] / wins)} of its {count(wins, 'win')}"
             told.append(f"the {name} wins most often by “{own['ending'][0]}” ({share})")
-    return f"Over these games, {' and '.join(told) or 'neither side wins'}."
+    draws = totals.filter(winner=DRAW).sort("games", descending=True, maintain_order=True)
+    drawn = f" The commonest draw is “{draws['ending'][0]}”." if draws["games"].sum() else ""
+    return f"Over these games, {' and '.join(told) or 'neither side wins'}.{drawn}"
 
 
 def meanings(whole: Whole, endings: pl.DataFrame) -> Bullets:
@@ -198,6 +204,7 @@ def _winner(whole: Whole, winner: str) -> str:
 
 SECTIONS: tuple[Callable[[Whole, Sheet], Section | None], ...] = (
     answer,
+    cases.of_run,
     steps,
     endings,
 )

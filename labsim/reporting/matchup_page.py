@@ -8,7 +8,8 @@ import polars as pl
 
 from labsim.analysis.chances import BEHIND, DECIDED
 from labsim.analysis.uses import EARLY_TURN
-from labsim.reporting import grounds
+from labsim.engine.game import DRAW
+from labsim.reporting import cases, grounds
 from labsim.reporting.blocks import Block, Grid, Listing, Note, Section
 from labsim.reporting.charts import board, course, endings, uses
 from labsim.reporting.findings import verdict
@@ -25,7 +26,9 @@ def write_matchup(subject: Subject, sheet: Sheet) -> None:
     whole, name = subject.whole, subject.name
     rate, ladder = whole.rates[name.matchup], next(row for row in whole.ladders if name in row)
     cells = [rate_cell(whole, each, sheet.root, each == name) for each in ladder]
-    others = Grid("At each difficulty", [each.level for each in ladder], [("", cells)])
+    others = Grid(
+        f"At each {whole.words.difficulty}", [each.level for each in ladder], [("", cells)]
+    )
     sheet.page(
         INDEX,
         "matchup.html",
@@ -55,8 +58,11 @@ def ends(subject: Subject, sheet: Sheet) -> Section:
             )
         else:
             told.append(f"The {side_name} wins no game.")
+    if draws := subject.wins.get(DRAW):
+        usual = subject.endings.filter(winner=DRAW).top_k(1, by="games").row(0, named=True)
+        told.append(f"The commonest of {count(draws, 'draw')} is “{usual['ending']}”.")
     mean = (subject.lengths["turns"] * subject.lengths["share"]).sum()
-    told.append(f"A game lasts {mean:.1f} turns on average.")
+    told.append(f"A game lasts {mean:.1f} {subject.words.turn}s on average.")
     charts = sheet.gallery(endings.endings(subject), endings.lengths(subject))
     return Section(
         "endings",
@@ -66,7 +72,8 @@ def ends(subject: Subject, sheet: Sheet) -> Section:
 
 
 def tracks(subject: Subject, sheet: Sheet) -> Section:
-    title = "The tracks, turn by turn"
+    turn = subject.words.turn
+    title = f"The tracks, {turn} by {turn}"
     if not subject.has_turns:
         why = (
             "This run kept only how each game ended (--log games). With --log turns this page also "
@@ -76,14 +83,14 @@ def tracks(subject: Subject, sheet: Sheet) -> Section:
     reached = subject.tracks.filter(pl.col("track") == subject.run.tracks[0].column)
     going = reached.group_by("turn").agg(pl.col("still_going").sum()).sort("turn").rows()[1:]
     going = going[:: -(-len(going) // 8) or 1]
-    left = series((f"{games:,} after turn {turn}" for turn, games in going if games), 9)
+    left = series((f"{games:,} after {turn} {n}" for n, games in going if games), 9)
     method = (
         "Games are split by who went on to win. Each point counts only the games that reach that "
-        "turn, and a game's last point is the position in which it ended, so a line can bend just "
-        "because some games have dropped out of it. It stops when few are left."
+        f"{turn}, and a game's last point is the position in which it ended, so a line can bend "
+        "just because some games have dropped out of it. It stops when few are left."
     )
     charts = sheet.gallery(*(course.track(subject, track) for track in subject.run.tracks))
-    note = Note([method, f"Games still going: {left or 'none after turn 1'}."])
+    note = Note([method, f"Games still going: {left or f'none after {turn} 1'}."])
     return Section("tracks", title, [*_parting(subject), charts, note])
 
 
@@ -100,7 +107,8 @@ def _parting(subject: Subject) -> Iterator[str]:
         track = max(pairs, key=lambda t: abs(pairs[t][0] - pairs[t][1]) / (t.high - t.low))
         first, second = map(subject.wins_of, subject.sides)
         yield (
-            f"After turn {EARLY_TURN}, wins and losses are furthest apart in {track.name}: "
+            f"After {subject.words.turn} {EARLY_TURN}, wins and losses are furthest apart in "
+            f"{track.name}: "
             f"{pairs[track][0]:.1f} on average in {first}, "
             f"against {pairs[track][1]:.1f} in {second}."
         )
@@ -117,13 +125,14 @@ def chances(subject: Subject, sheet: Sheet) -> Section | None:
             f"{subject.sides[side]} has {subject.wins[side] or 'none'}."
         )
         return Section("chances", title, [why])
-    forecast = subject.forecast
+    forecast, turn = subject.forecast, subject.words.turn
+    result = "the chance of the result" if subject.run.has_draws else "the winner's chance"
     turns = forecast.deciding_turns()
     decided, over = ((turns[f"{what}_by_now"] < 0.5).sum() for what in ("decided", "ended"))
-    when = f"by the end of turn {decided}" if decided else "at the set-up"
+    when = f"by the end of {turn} {decided}" if decided else "at the set-up"
     told = [
-        f"Half of the games are decided {when}, in that the winner's chance never again drops "
-        f"below {percent(DECIDED)}; half are over by the end of turn {over}."
+        f"Half of the games are decided {when}, in that {result} never again drops "
+        f"below {percent(DECIDED)}; half are over by the end of {turn} {over}."
     ]
     for row in forecast.comebacks().filter(pl.col("below") == BEHIND[-1]).to_dicts():
         if row["games_behind"]:
@@ -134,10 +143,12 @@ def chances(subject: Subject, sheet: Sheet) -> Section | None:
             )
     kinds = course.chances, course.decided, course.comebacks, course.calibration
     note = (
-        "The chance is a statistical estimate from the tracks after each turn, for these players. "
-        "It sees neither the hands nor the map, so a game may be lost before it can tell. No game "
-        "is rated by a model that has seen it."
+        f"The chance is a statistical estimate from the tracks after each {turn}, for these "
+        "players. It sees neither the map nor anything face down, so a game may be lost before it "
+        "can tell. No game is rated by a model that has seen it."
     )
+    if subject.run.has_draws:
+        note += " Each side's chance is that of an outright win; what they leave is a draw's."
     charts = sheet.gallery(*(chart(subject) for chart in kinds))
     return Section("chances", title, [" ".join(told), charts, Note([note])])
 
@@ -145,10 +156,11 @@ def chances(subject: Subject, sheet: Sheet) -> Section | None:
 def countries(subject: Subject, sheet: Sheet) -> Section | None:
     if not subject.has_turns:
         return None
+    turn = subject.words.turn
     note = (
         "The schematic is labsim's own; a line joins adjacent countries. The board is seen after "
-        "each turn, so a change that is undone within one turn is missed. A country that starts in "
-        "a state counts only if it leaves that state and returns."
+        f"each {turn}, so a change that is undone within one {turn} is missed. A country that "
+        "starts in a state counts only if it leaves that state and returns."
     )
     blocks: list[Block] = [
         board.most_often(subject),
@@ -158,26 +170,26 @@ def countries(subject: Subject, sheet: Sheet) -> Section | None:
     return Section("map", "The map", blocks)
 
 
-def cards(subject: Subject, sheet: Sheet) -> Section:
-    told = []
+def spending(subject: Subject, sheet: Sheet) -> Section:
+    told, words = [], subject.words
     times = pl.col("per_game") * pl.col("games")
-    for side, side_name in subject.sides.items():
+    for side, side_name in subject.spenders.items():
         own = subject.uses.filter(pl.col("side") == side, times > 0)
         totals = own.group_by("use").agg(times.sum()).sort("per_game", "use", descending=True)
         every = totals["per_game"].sum()
         if top := [f"{use} ({percent(some / every)})" for use, some in totals.head(3).rows()]:
             told.append(f"The {side_name} most often chooses {series(top)}.")
-    charts = [uses.card_uses(subject, side) for side in subject.sides]
-    note = "One card can count twice, where it gives both an event and an operation."
+    charts = [uses.card_uses(subject, side) for side in subject.spenders]
+    note = words.uses_note
     if subject.has_turns and subject.contested:
-        charts += [uses.early_play(subject, side) for side in subject.sides]
+        charts += [uses.early_play(subject, side) for side in subject.spenders]
         note += (
-            f" Early play compares games that outlast turn {EARLY_TURN}. It is no advice: a side "
-            "does what its cards and position allow, and those also decide who wins. “Clear” "
-            "allows for the number of comparisons."
+            f" Early play compares games that outlast {words.turn} {EARLY_TURN}. It is no "
+            f"advice: a side does what its {words.spent} and position allow, and those also decide "
+            "who wins. “Clear” allows for the number of comparisons."
         )
     blocks: list[Block] = [" ".join(told), sheet.gallery(*charts), Note([note])]
-    return Section("cards", "How the cards are spent", blocks)
+    return Section("uses", f"How the {words.spent} are spent", blocks)
 
 
 def start(subject: Subject, sheet: Sheet) -> Section | None:
@@ -189,10 +201,11 @@ def start(subject: Subject, sheet: Sheet) -> Section | None:
 
 SECTIONS: tuple[Callable[[Subject, Sheet], Section | None], ...] = (
     ends,
+    cases.of_matchup,
     tracks,
     chances,
     countries,
-    cards,
+    spending,
     games_to_read,
     start,
     lambda subject, sheet: grounds.grounds(subject.whole, [subject.sample.index]),

@@ -6,6 +6,7 @@ import base64
 from collections.abc import Mapping
 from typing import Any
 
+from labsim.analysis.position import Position
 from labsim.analysis.run import Run
 from labsim.games import GAMES
 from labsim.reporting.charts import board
@@ -24,6 +25,7 @@ def run_html(run: Run) -> str:
         about=f"{run.path}: {size(whole)}, seed {run.seed}",
         warnings=warnings(whole),
         headline=lead(whole),
+        notice=run.notice,
         grids=list(grids(whole, None)),
         most_rows=MOST_ROWS,
         summary=summary(whole),
@@ -35,5 +37,5 @@ def position_html(position: Mapping[str, Any]) -> str:
     with house_style():
         chart = board.position(game, position)
         image = base64.b64encode(to_svg(chart.figure).encode("utf-8", "replace")).decode()
-    text = game.describe(dict(position))
+    text = str(Position(position))
     return render("notebook_position.html", image=image, alt=chart.alt, text=text)

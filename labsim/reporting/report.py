@@ -39,7 +39,8 @@ def write_report(run: Run, out: Path, *, jobs: int | None = None) -> Path:
 def _write_page(whole: Whole, draft: Path, matchup: str | None) -> None:
     with house_style():
         if matchup is None:
-            write_index(whole, Sheet(draft))
+            write_index(whole, Sheet(draft, notice=whole.run.notice))
         else:
             subject = Subject(whole, matchup)
-            write_matchup(subject, Sheet((draft / subject.name.page).parent, "../../"))
+            folder = (draft / subject.name.page).parent
+            write_matchup(subject, Sheet(folder, "../../", subject.stored.get("notice")))

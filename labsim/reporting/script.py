@@ -19,7 +19,7 @@ from labsim.runs.stored import StoredRun
 from labsim.runs.study import NO_CHANGE, flatten
 
 Stored = Mapping[str, Any]
-STARTS = {"compare": "a", "cards": "matchup", "rebalance": "base"}
+STARTS = {"compare": "a", "cards": "matchup", "rebalance": "base", "sensitivity": "base"}
 """The key of an experiment's rows that names the matchup it started from."""
 
 

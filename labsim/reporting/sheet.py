@@ -12,6 +12,7 @@ import polars as pl
 from labsim.reporting.blocks import Gallery, Picture
 from labsim.reporting.charts.canvas import Chart, to_svg
 from labsim.reporting.colours import ink_on
+from labsim.runs.features import RECONSTRUCTION
 from labsim.runs.inputs import as_typed
 from labsim.runs.progress import printable
 
@@ -21,13 +22,18 @@ PIXELS_AN_INCH = 96
 
 
 class Sheet:
-    """One folder of a report. `root` leads from it back to the index page."""
+    """One folder of a report. `root` leads from it back to the index page.
 
-    def __init__(self, folder: Path, root: str = "") -> None:
-        self.folder, self.root = folder, root
+    With a `notice` each page, chart and table says that it is of a reconstruction.
+    """
+
+    def __init__(self, folder: Path, root: str = "", notice: str | None = None) -> None:
+        self.folder, self.root, self.notice = folder, root, notice
         folder.mkdir(parents=True, exist_ok=True)
 
     def picture(self, chart: Chart) -> Picture:
+        if self.notice:
+            chart.figure.sign("", reconstruction=True)
         self.file(f"{chart.name}.svg", to_svg(chart.figure))
         self.table(chart.name, chart.data)
         width, height = (round(side * PIXELS_AN_INCH) for side in chart.figure.get_size_inches())
@@ -38,6 +44,8 @@ class Sheet:
 
     def table(self, name: str, data: pl.DataFrame) -> str:
         """Write a CSV file and give its name. A spreadsheet will take none of it for a formula."""
+        if self.notice:
+            data = data.with_columns(pl.lit(True).alias(RECONSTRUCTION))
         loose = [each for each in data if each.dtype.is_nested() or each.dtype == pl.Object]
         safe = data.with_columns(
             pl.Series(each.name, map(as_typed, each.to_list()), pl.String) for each in loose
@@ -51,7 +59,7 @@ class Sheet:
         (self.folder / name).write_bytes(text.encode("utf-8", "replace"))
 
     def page(self, name: str, template: str, /, **values: Any) -> None:
-        self.file(name, render(template, root=self.root, **values))
+        self.file(name, render(template, root=self.root, notice=self.notice, **values))
 
 
 def render(template: str, **values: Any) -> str:

@@ -11,7 +11,9 @@ import polars as pl
 from labsim.analysis.chances import Forecast
 from labsim.analysis.endings import game_lengths, ways_of_ending
 from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.experiments.spread import Rows, by_base
 from labsim.analysis.fates import country_fates
+from labsim.analysis.intervals import wilson
 from labsim.analysis.run import Run
 from labsim.analysis.sample import Sample
 from labsim.analysis.steps import difficulty_steps
@@ -23,7 +25,7 @@ from labsim.reporting.names import Name, matchup_names, side_names
 from labsim.reporting.words import decimals_for, interval, percent
 
 FEWEST_WINS = 30
-EXPERIMENTS = ("compare", "sweep", "cards", "rebalance", "tournament")
+EXPERIMENTS = ("compare", "sweep", "cards", "rebalance", "sensitivity", "tournament")
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Rate:
     wins: int
     low: float
     high: float
+    draws: int | None = None
+    """None in a game that has no draws."""
 
     @property
     def rate(self) -> float:
@@ -41,11 +45,41 @@ class Rate:
 
     @property
     def text(self) -> str:
-        return percent(self.rate, decimals_for(self.games))
+        return self.share(self.wins)
 
     @property
     def interval(self) -> str:
         return interval(self.low, self.high, decimals_for(self.games))
+
+    @property
+    def losses(self) -> int:
+        return self.games - self.wins - (self.draws or 0)
+
+    @property
+    def lean(self) -> float:
+        """From 1, all won, to -1, all lost."""
+        return (self.wins - self.losses) / self.games
+
+    @property
+    def decisive(self) -> Rate:
+        """The record in the games that are not drawn."""
+        games = self.wins + self.losses
+        return Rate(games, self.wins, *wilson(self.wins, games)) if self.draws else self
+
+    @property
+    def drawn(self) -> str:
+        """Such as "12% drawn"; empty in a game that has no draws."""
+        return "" if self.draws is None else f"{self.share(self.draws)} drawn"
+
+    @property
+    def rest(self) -> str:
+        """A sentence on the games that are not won, after a space; empty likewise."""
+        if self.draws is None:
+            return ""
+        return f" It draws {self.share(self.draws)} and loses {self.share(self.losses)}."
+
+    def share(self, games: int) -> str:
+        return percent(games / self.games, decimals_for(self.games))
 
 
 class Whole:
@@ -57,6 +91,9 @@ class Whole:
         self.named = {name.matchup: name for name in self.names}
         self.sides = side_names(run)
         self.first, self.second = self.sides.values()
+        self.words = run.game.words
+        self.undrawn = "the games that are not drawn" if run.has_draws else "its games"
+        """What `Rate.decisive` counts."""
 
     @cached_property
     def win_rates(self) -> pl.DataFrame:
@@ -65,8 +102,12 @@ class Whole:
     @cached_property
     def rates(self) -> dict[str, Rate]:
         """By the matchup's id. One that a partial run has not begun is left out."""
-        rows = self.win_rates.select("matchup", "games", "us_wins", "ci_low", "ci_high")
-        return {matchup: Rate(*numbers) for matchup, *numbers in rows.iter_rows()}
+        return {
+            row["matchup"]: Rate(
+                row["games"], row["us_wins"], row["ci_low"], row["ci_high"], row.get("draws")
+            )
+            for row in self.win_rates.to_dicts()
+        }
 
     @cached_property
     def played(self) -> list[Name]:
@@ -95,6 +136,11 @@ class Whole:
         if not self.answered:
             return {}
         return featured(self.experiment, self.win_rates.to_dicts(), list(self.sides))
+
+    @cached_property
+    def cases(self) -> dict[str, Rows]:
+        """The rows of the sensitivity cases, by the id of the matchup that they change."""
+        return by_base(found.rows) if (found := self.run.sensitivity) else {}
 
     @cached_property
     def tournament(self) -> Tournament:
@@ -126,10 +172,17 @@ class Subject:
 
     def __init__(self, whole: Whole, matchup: str | int | None) -> None:
         self.whole, self.run, self.sides = whole, whole.run, whole.sides
+        self.words = whole.words
         self.sample = Sample(whole.run, matchup)
         self.name = whole.names[self.sample.index]
         self.stored: dict[str, Any] = self.run.manifest["matchups"][self.sample.index]
         self.has_turns = "turns" in self.stored["tables"]
+
+    @property
+    def spenders(self) -> dict[str, str]:
+        """The sides that have uses."""
+        uses = self.run.game.uses
+        return {s: name for s, name in self.sides.items() if any(use.side == s for use in uses)}
 
     def wins_of(self, winner: str) -> str:
         """What to call the games with this `winner`."""

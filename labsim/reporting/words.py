@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -52,6 +53,15 @@ def series(items: Iterable[str], most: int = 6) -> str:
     if any(", " in word or " and " in word for word in words):
         return f"{'; '.join(words[:-1])}; and {words[-1]}"
     return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def plural(noun: str) -> str:
+    return re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
+
+
+def drawn(row: Mapping[str, Any], decimals: int = 0) -> str:
+    """Such as "12% drawn", for a row of a win rate; empty in a game that has no draws."""
+    return f"{percent(row['draw_rate'], decimals)} drawn" if "draw_rate" in row else ""
 
 
 def capital(text: str) -> str:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TypeVar
 
 from labsim.engine.errors import BadInput
-from labsim.engine.game import Absent, Game
+from labsim.engine.game import DRAW, Absent, Ending, Game
 
 Feature = TypeVar("Feature")
+
+RECONSTRUCTION = "reconstruction"
+"""The key of a result's rows that marks them if any matchup has a `notice`. Others lack it."""
 
 
 def needed(feature: Feature | Absent, game: Game, what: str) -> Feature:
@@ -19,3 +23,25 @@ def needed(feature: Feature | Absent, game: Game, what: str) -> Feature:
 
 def inapplicable(what: str, game: Game, why: str) -> BadInput:
     return BadInput(f"{what} does not apply to {game.name}: {why}")
+
+
+def has_draws(endings: Iterable[Ending]) -> bool:
+    return any(ending.winner == DRAW for ending in endings)
+
+
+def shared_notice(notices: Iterable[str | None]) -> str | None:
+    """One line for a result of several matchups."""
+    distinct = dict.fromkeys(notices)
+    first = next(filter(None, distinct), None)
+    return f"{first} That varies between the matchups." if first and len(distinct) > 1 else first
+
+
+def is_solo(game: Game) -> bool:
+    """Whether the first side only ever plays against the rules."""
+    return game.sides[1] not in game.deciding_sides
+
+
+def check_deciding(game: Game, side: str, what: str) -> None:
+    if side not in game.deciding_sides:
+        name = game.side_names[game.sides.index(side)]
+        raise inapplicable(what, game, f"the {name} makes no decisions")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -66,6 +66,7 @@ def describe(study: Study) -> Manifest:
                 "id": matchup.id,
                 "columns": matchup.columns,
                 "games": study.games,
+                "notice": matchup.notice,
                 "tables": matchup.tables(study.log),
                 "policies": {
                     side: player.record
@@ -148,6 +149,16 @@ def differences(stored: Manifest, asked: Manifest) -> list[str]:
         found += [f"matchup {name} is not in the run" for name in new if name not in old]
         found += [f"the run's matchup {name} is left out" for name in old if name not in new]
     return list(dict.fromkeys(filter(None, found)))
+
+
+def agree(one: Manifest, other: Manifest, ids: Collection[str]) -> bool:
+    """Whether two runs hold the same games of these matchups, as far as each has played."""
+
+    def played(run: Manifest) -> object:
+        own = {m["id"]: (m["scenario"], m["policies"]) for m in run["matchups"] if m["id"] in ids}
+        return run["seed"], run["signature"], own
+
+    return played(one) == played(other)
 
 
 def _layout(manifest: Manifest) -> object:

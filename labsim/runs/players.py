@@ -27,6 +27,7 @@ from labsim.engine.policy import BuiltIn, Policy, is_built_in
 from labsim.engine.values import Problems
 from labsim.engine.weights import side_of
 from labsim.games import GAMES
+from labsim.runs.features import check_deciding
 from labsim.runs.fingerprint import module_digest, object_digest, state_digest, text_digest
 from labsim.runs.own_modules import Source, own_modules, run_text
 
@@ -79,6 +80,8 @@ def _pickled(player: Player) -> bytes:
 
 def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = None) -> Player:
     """The policy that `source` names or is. Relative paths start from `base`."""
+    if not (isinstance(source, str) and slug(source) in game.policy_names(side)):
+        check_deciding(game, side, "a choice of policy")
     if isinstance(source, type) and issubclass(source, Policy):
         source = _instantiate(source, {})
     if isinstance(source, Policy):

@@ -18,6 +18,7 @@ from labsim.engine.game import Answers, BoardField, Ending, Game, PackedBoard, T
 from labsim.engine.names import Names, nearest, slug
 from labsim.games import GAMES
 from labsim.runs import manifest
+from labsim.runs.features import has_draws, shared_notice
 from labsim.runs.inputs import MAX_GAMES, bullets, count, listed, whole_number
 from labsim.runs.players import stored_policy
 from labsim.runs.progress import notify
@@ -78,6 +79,16 @@ class StoredRun:
         return tuple(Ending(**ending) for ending in self.manifest["endings"])
 
     @property
+    def has_draws(self) -> bool:
+        """Whether a game can end with no winner."""
+        return has_draws(self.endings)
+
+    @property
+    def notice(self) -> str | None:
+        """The line that says so, if these are games of a reconstruction."""
+        return shared_notice(matchup.get("notice") for matchup in self._matchups)
+
+    @property
     def matchups(self) -> pl.DataFrame:
         """A row for each matchup, with the `games` it has and those `planned`."""
         played = [0] * len(self._matchups)
@@ -106,7 +117,7 @@ class StoredRun:
 
     @property
     def plays(self) -> pl.LazyFrame:
-        """A row for each card played. Needs `log="plays"`."""
+        """A row for each play. Needs `log="plays"`."""
         return self.table("plays")
 
     @property
@@ -182,7 +193,7 @@ class StoredRun:
         ]:
             raise ReplayError(self._cannot_replay(game_id, "; ".join(differences[:3])))
         title = f"{stored['id']}, seed {self.seed}, game {game_id}"
-        return dataclasses.replace(account, title=title)
+        return dataclasses.replace(account, title=title, notice=stored.get("notice"))
 
     def _cannot_replay(self, game_id: int, symptom: str) -> str:
         stored, game = self.manifest, self.game

@@ -14,9 +14,10 @@ from typing import Any, TypeAlias
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game, Log, Scenario
 from labsim.engine.names import Names, slug
-from labsim.engine.values import Kind, Problem, Whole, attempt, catching, refuse
+from labsim.engine.values import Kind, Problem, Whole, attempt, catching, refuse, word
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, scenario_id
+from labsim.runs.features import inapplicable, needed
 from labsim.runs.inputs import (
     MAX_GAMES,
     MAX_MATCHUPS,
@@ -70,6 +71,10 @@ class Matchup:
         parts += ["-vs-".join(player.name for player in self.players)]
         parts += [self.variant] if self.variant != BASE_VARIANT else []
         return "/".join(parts)
+
+    @property
+    def notice(self) -> str | None:
+        return self.game.notice(self.scenario)
 
     @property
     def columns(self) -> dict[str, Any]:
@@ -252,15 +257,16 @@ def _matchups(request: Request, problems: list[Problem]) -> dict[Matchup, Recipe
     if len(games) > 1:
         message = f"a study is of one game, but these are of {' and '.join(games)}"
         problems.append(Problem("scenarios", message))
-    game = next(iter((games or GAMES).values()))
+    game = next(iter(games.values())) if games else _likeliest_game(request)
     difficulties = _difficulties(game, request, problems)
     check_size(*sizes, len(difficulties))
     players = {side: _players(game, side, request, problems) for side in request.policies}
 
     recipes: dict[str, tuple[Matchup, Recipe]] = {}
     seats = [[(side, player) for player in players[side]] for side in players if players[side]]
+    lengths = _lengths(game, request, problems)
     for (name, source), difficulty, decks, variant in itertools.product(
-        sound.items(), _or_default(difficulties), _or_default(_lengths(request, problems)), variants
+        sound.items(), _or_default(difficulties), _or_default(lengths), variants
     ):
         chosen = {"difficulty": difficulty, "decks": decks}
         chosen = {key: value for key, value in chosen.items() if value is not None}
@@ -285,11 +291,35 @@ def _or_default(values: list[Any]) -> list[Any]:
 
 
 def _sources(scenarios: Any) -> list[ScenarioLike]:
-    built_in = list(next(iter(GAMES.values())).scenarios())
+    """A game's id stands for all its scenarios, and `all` for those of the first game."""
+    first = next(iter(GAMES.values()))
+    games = Names("game", {"all": first, **GAMES})
     sources: list[ScenarioLike] = []
-    for source in listed(scenarios) or built_in[:1]:
-        sources += built_in if isinstance(source, str) and slug(source) == "all" else [source]
+    for source in listed(scenarios) or [default_scenario(first)]:
+        named = isinstance(source, str) and not {"/", "\\", "."} & set(source)
+        game = games.get(source) if named else None
+        sources += game.scenarios() if game else [source]
     return sources
+
+
+def game_of(scenario: ScenarioLike | None, base: Path | None = None) -> Game:
+    """The game of anything that a study takes for a scenario."""
+    return load_scenario(_sources(scenario)[0], base=base)[0]
+
+
+def default_scenario(game: Game) -> str:
+    return next(iter(game.scenarios()))
+
+
+def _likeliest_game(request: Request) -> Game:
+    """With no sound scenario to go by, the other settings are checked against this one."""
+    policies = [policy for asked in request.policies.values() for policy in listed(asked)]
+    words = {word(each) for each in (*_split(request.difficulty), *policies)}
+
+    def known(game: Game) -> int:
+        return len(words & {*game.difficulties, *game.policy_names(game.sides[0])})
+
+    return max(GAMES.values(), key=known)
 
 
 def check_size(*sizes: int) -> None:
@@ -341,11 +371,12 @@ def _difficulties(game: Game, request: Request, problems: list[Problem]) -> list
     return list(dict.fromkeys(found))
 
 
-def _lengths(request: Request, problems: list[Problem]) -> list[int]:
+def _lengths(game: Game, request: Request, problems: list[Problem]) -> list[int]:
     found = []
     for decks in _split(request.decks):
         with catching(problems):
-            found.append(whole_number("decks", decks, 1, 3))
+            most = needed(game.cards, game, "decks").most_decks
+            found.append(whole_number("decks", decks, 1, most))
     return list(dict.fromkeys(found))
 
 
@@ -353,7 +384,8 @@ def _players(game: Game, side: str, request: Request, problems: list[Problem]) -
     asked = request.policies[side]
     named = asked.items() if isinstance(asked, Mapping) else [(None, p) for p in listed(asked)]
     if named and side not in game.sides:
-        problems.append(Problem(side, f"the sides of {game.name} are {' and '.join(game.sides)}"))
+        why = f"its sides are {' and '.join(game.sides)}"
+        problems.append(Problem("", str(inapplicable(side, game, why))))
         return []
     players: dict[str, Player] = {}
     for label, source in named:

@@ -15,19 +15,19 @@ from labsim.engine.values import Problem, key_name, quoted
 from labsim.games import GAMES
 from labsim.games.scenarios import shipped_folder
 from labsim.runs.inputs import listed
-from labsim.runs.study import Question, Request, Study, merged, plan
+from labsim.runs.study import Question, Request, Study, default_scenario, merged, plan
 
 SIDES = tuple(dict.fromkeys(side for game in GAMES.values() for side in game.sides))
 LISTS = ("scenarios", *SIDES, "difficulty", "decks")
 VALUES = ("games", "precision", "seed", "log")
-EXPERIMENTS = ("compare", "sweep", "cards", "rebalance")
+EXPERIMENTS = ("compare", "sweep", "cards", "rebalance", "sensitivity")
 TABLES = ("set", "variants", *EXPERIMENTS)
 KEYS = Names(
     "key",
     {key: key for key in (*LISTS, *VALUES, *TABLES, "name", "description")},
     aliases={"scenario": "scenarios", "difficulties": "difficulty", "variant": "variants"},
 )
-SHARED_WITH_SCENARIOS = {None, "difficulty", "decks", "cards", "name", "description"}
+SHARED_WITH_SCENARIOS = {None, "difficulty", "decks", "cards", "sensitivity", "name", "description"}
 
 
 def shipped_studies() -> dict[str, Path]:
@@ -140,7 +140,8 @@ def _read(path: Path) -> Request:
             keys[key] = value
         problems += [Problem(typed, fault)] if fault else []
     if "scenarios" not in keys and not problems:
-        problems.append(Problem("scenarios", 'missing; for example, scenarios = ["lets-roll"]'))
+        example = default_scenario(next(iter(GAMES.values())))
+        problems.append(Problem("scenarios", f'missing; for example, scenarios = ["{example}"]'))
     variants, question = _variants(keys.get("variants", {}), problems), _question(keys, problems)
     return Request(
         scenarios=keys.get("scenarios"),

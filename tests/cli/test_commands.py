@@ -1,15 +1,13 @@
 import csv
 import io
 import json
-import shlex
 import sys
 import tomllib
 
 import pytest
-from typer.testing import CliRunner
 
 import labsim
-from labsim.cli import app
+from tests.cli.support import cli, rows
 from tests.runs.support import DICE, assert_same_tables, command, contents
 
 SMALL = "--us random --games 4 --jobs 1"
@@ -20,16 +18,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
     return tmp_path
-
-
-def cli(line, status=0):
-    result = CliRunner().invoke(app, shlex.split(line), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def rows(line):
-    return json.loads(cli(f"{line} --json").stdout)
 
 
 def test_run_and_summary_print_the_same_rows():

@@ -13,7 +13,7 @@ from labsim.analysis.experiments.conduct import check_request
 from labsim.api.arguments import request
 from labsim.runs.study_file import shipped_studies
 from tests.analysis.experiments.support import CLOSE
-from tests.cli.test_commands import cli, rows
+from tests.cli.support import cli, rows
 from tests.runs.support import DICE
 
 SMALL = "close.toml --us random --jihadist random --games 10 --jobs 1"

@@ -11,7 +11,7 @@ from labsim.analysis import tournament as analysis
 from labsim.api import tournaments
 from labsim.api.arguments import request
 from labsim.games import GAMES
-from tests.cli.test_commands import cli
+from tests.cli.support import cli
 from tests.runs.support import Dice
 
 SMALL = "--us random --us heuristic --jihadist random --jihadist flowchart --games 4 --jobs 1"

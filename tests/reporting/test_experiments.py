@@ -19,7 +19,7 @@ from tests.reporting.test_charts import assert_legible
 from tests.reporting.test_report import commands, files, text
 from tests.runs.support import Dice, quick
 
-KINDS = list(tellers.TELLERS)
+KINDS = [kind for kind in tellers.TELLERS if kind != "sensitivity"]  # Labyrinth has no cases
 CHARTS = {
     "comparison": "compare",
     "moved_endings": "compare",

@@ -17,7 +17,7 @@ from labsim.runs import cluster
 from labsim.runs.runner import play_matchups
 from labsim.runs.study import Request, only_matchup
 from labsim.runs.workers import Workers
-from tests.cli.test_commands import cli
+from tests.cli.support import cli
 from tests.runs.support import Dice, assert_same_tables, command, quick, wait_until
 
 distributed = pytest.importorskip("distributed")

@@ -76,7 +76,7 @@ class Cards(Design):
                 self.trials.append(Trial(event, base, self.enter(without)))
 
     def _chosen(self, matchup: Matchup) -> list[CardEvent]:
-        events = needed(self.game.cards, self.game, "cards").events(matchup.scenario)
+        events = needed(self.game.cards, self.game, "labsim cards").events(matchup.scenario)
         if not self.asked.get("card"):
             return list(events)
         deck = self.game.listing("cards", matchup.scenario)

@@ -10,8 +10,9 @@ import numpy as np
 from labsim.analysis.experiments.design import AsGiven, Change, Design, read_change, same_games
 from labsim.analysis.experiments.result import Row
 from labsim.analysis.paired import Pairs, q_values
-from labsim.analysis.precision import Interval, play_rows, wins
+from labsim.analysis.precision import Interval, draws, play_rows, wins
 from labsim.engine.values import Kind
+from labsim.runs.features import has_draws
 from labsim.runs.inputs import changes_of, count, listed
 from labsim.runs.runner import Rounds
 from labsim.runs.study import Matchup, check_size
@@ -29,7 +30,7 @@ class Compare(Design):
 
     def lay_out(self) -> None:
         self.pairs: list[tuple[int, int, Change]] = []
-        if not self.require("vs", "prestige=5 or us=random"):
+        if not self.require("vs", f"{self.game.words.setting} or us=random"):
             return
         changes = []
         for keys in _sets_of_keys(self.asked["vs"]):
@@ -93,6 +94,7 @@ class Compare(Design):
             "difference": pairs.difference,
             "ci_low": low,
             "ci_high": high,
+            **(_draws(rounds, a, b, games) if has_draws(self.game.endings) else {}),
             "p_value": pairs.p_value,
             **dict.fromkeys(("q_value", "significant", "verdict")),
             "same_rules": first.scenario.get("players") == second.scenario.get("players"),
@@ -125,6 +127,18 @@ class Compare(Design):
         return sorted(rows, key=lambda row: -abs(row["difference"]))
 
 
+def _draws(rounds: Rounds, a: int, b: int, games: int) -> Row:
+    row: Row = {}
+    drawn = [draws(rounds, matchup, games) for matchup in (a, b)]
+    for arm, matchup, own in zip("ab", (a, b), drawn, strict=True):
+        row[f"{arm}_draw_rate"] = int(own.sum()) / games
+        row[f"{arm}_loss_rate"] = int((~own & ~wins(rounds, matchup, games)).sum()) / games
+    pairs = Pairs.of(*drawn)
+    row["draw_difference"] = pairs.difference
+    row["draw_ci_low"], row["draw_ci_high"] = pairs.interval()
+    return row
+
+
 def _sets_of_keys(vs: Any) -> list[Any]:
     """Texts together make one B, and so does a table; each table of a list is a B of its own."""
     entries = listed(vs)
@@ -142,8 +156,9 @@ def _verdict(row: Row, side: str, comparisons: int) -> str:
             f"(95% interval {span})."
         )
     if not row["won_only_in_a"] + row["won_only_in_b"]:
+        changed = f"Whether the {side} won" if "draw_difference" in row else "The winner"
         return (
-            f"The winner changed in none of {count(row['games'], 'game')}; any difference is "
+            f"{changed} changed in none of {count(row['games'], 'game')}; any difference is "
             f"likely within {span}."
         )
     if row["p_value"] <= LEVEL:

@@ -10,15 +10,19 @@ from labsim.analysis.experiments.cards import Cards
 from labsim.analysis.experiments.compare import Compare
 from labsim.analysis.experiments.design import Design
 from labsim.analysis.experiments.rebalance import Rebalance
+from labsim.analysis.experiments.sensitivity import Sensitivity
 from labsim.analysis.experiments.sweep import Sweep
 from labsim.analysis.precision import first_look, play_rates
 from labsim.analysis.run import Run
+from labsim.runs.features import RECONSTRUCTION
 from labsim.runs.runner import open_rounds
 from labsim.runs.study import Request, Study, plan
 from labsim.runs.study_file import with_defaults, with_file
 from labsim.runs.workers import Workers
 
-DESIGNS: dict[str, type[Design]] = {d.kind: d for d in (Compare, Sweep, Cards, Rebalance)}
+DESIGNS: dict[str, type[Design]] = {
+    d.kind: d for d in (Compare, Sweep, Cards, Rebalance, Sensitivity)
+}
 
 
 def check_request(request: Request, defaults: Request | None = None) -> Study | Design:
@@ -55,6 +59,8 @@ def conduct(
     study = dataclasses.replace(study, log="games") if unseen else study
     with open_rounds(study, folder, workers, progress=progress, temporary=temporary) as rounds:
         rows, notes = planned.conduct(rounds)
+        if any(matchup.notice for matchup in study.matchups):
+            rows = [row | {RECONSTRUCTION: True} for row in rows]
         rounds.store.record({**asked, "rows": rows, "notes": notes, "warnings": planned.warnings})
     _warn(planned.warnings[warned:])
     return Run(folder, sorted(rounds.store.shards))

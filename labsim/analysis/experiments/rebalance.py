@@ -13,7 +13,7 @@ from labsim.analysis.experiments.design import AsGiven, Change, Design, rate_row
 from labsim.analysis.experiments.result import Row
 from labsim.analysis.experiments.search import Pulls, Search, includes
 from labsim.analysis.experiments.values import keyed_values
-from labsim.analysis.precision import games_for, play_rates, wins
+from labsim.analysis.precision import games_for, play_rates
 from labsim.engine.errors import BadInput
 from labsim.engine.levers import Lever, Step
 from labsim.engine.names import Names
@@ -64,7 +64,8 @@ class Rebalance(Design):
         try:
             kinds = [k for entry in named for name in entry.split(",") for k in names.find(name)]
         except BadInput as error:
-            raise BadInput(f"{error} (or give a key with its values, as prestige=4..9)") from None
+            example = self.game.words.setting_range
+            raise BadInput(f"{error} (or give a key with its values, as {example})") from None
         own: dict[str, list[Any]] = {}
         for typed, values in keyed_values([e for e in asked if e not in named]).items():
             if key_name(typed) in self.game.sides:
@@ -178,7 +179,7 @@ class Rebalance(Design):
         rows, notes = [], []
         for index, finalists in enumerate(self.finalists):
             found = {
-                pulls: self._row(index, pulls, wins(rounds, place, games[place]).tolist(), z)
+                pulls: self._row(index, pulls, rate_row(rounds, place, games[place], z))
                 for pulls, place in finalists.items()
             }
             rows += (shown := self._shown(found))
@@ -191,8 +192,8 @@ class Rebalance(Design):
             )
         return rows, notes
 
-    def _row(self, index: int, pulls: Pulls, won: list[bool], z: float) -> Row:
-        steps, rate = self._steps(index, pulls), rate_row(sum(won), len(won), z)
+    def _row(self, index: int, pulls: Pulls, rate: Row) -> Row:
+        steps = self._steps(index, pulls)
         miss = abs(rate["us_win_rate"] - self.settings["target"])
         return {
             "base": self.base.matchups[index].id,
@@ -219,7 +220,8 @@ class Rebalance(Design):
     def _notes(self, found: dict[Pulls, Row], shown: list[Row]) -> list[str]:
         base, best, side = found[()], shown[0], self.game.side_names[0]
         goal = f"{self.settings['target']:.1%} \u00b1 {100 * self.settings['tolerance']:.4g} points"
-        start = f"{base['base']}: the {side} wins {base['us_win_rate']:.1%} as it stands."
+        drawn = f" and draws {base['draw_rate']:.1%}" if "draw_rate" in base else ""
+        start = f"{base['base']}: the {side} wins {base['us_win_rate']:.1%}{drawn} as it stands."
         result = f"{best['description']} ({best['us_win_rate']:.1%})"
         if base["reached"]:
             return [f"{start} That is within {goal}, so it needs no change."]

@@ -6,6 +6,7 @@ from typing import Any
 
 from labsim.analysis.experiments.conduct import DESIGNS
 from labsim.analysis.experiments.design import Design
+from labsim.engine.game import Absent
 from labsim.engine.values import Table, Whole
 from labsim.games import GAMES
 from labsim.runs.inputs import MAX_GAMES, MAX_MATCHUPS, MAX_SEED, PRECISION
@@ -19,18 +20,19 @@ def json_schema() -> Schema:
     """The standard spelling of every key and value."""
     games = GAMES.values()
     changes = {"anyOf": [{"$ref": f"{game.id}-scenario.schema.json"} for game in games]}
-    scenarios = ["all", *(name for game in games for name in game.scenarios())]
+    decks = max(game.cards.most_decks for game in games if not isinstance(game.cards, Absent))
+    scenarios = ["all", *GAMES, *(name for game in games for name in game.scenarios())]
     difficulties = ["all", *(name for game in games for name in game.difficulties)]
     keys = {
         "name": ("Free text.", {"type": "string"}),
         "description": ("Free text.", {"type": "string"}),
         "scenarios": (
-            "Names, or paths from this file's folder.",
+            "Names, paths from this file's folder, or a game for all its scenarios.",
             _some({"anyOf": [{"type": "string", "examples": scenarios}, changes]}),
         ),
         **{side: (f"The {side} side's policies.", _policies(side)) for side in SIDES},
-        "difficulty": ("The flowchart's difficulties.", _some({"enum": difficulties})),
-        "decks": ("The game's lengths.", _some(Whole(1, 3).schema())),
+        "difficulty": ("The difficulties in solitaire.", _some({"enum": difficulties})),
+        "decks": ("The game's lengths.", _some(Whole(1, decks).schema())),
         "games": ("Games for each matchup.", Whole(1, MAX_GAMES).schema()),
         "precision": ("Instead of games: the 95% interval's half-width.", PRECISION.schema()),
         "seed": ("The same seed gives the same games.", Whole(0, MAX_SEED).schema()),

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from labsim.analysis.experiments.design import AsGiven, Change, Design, rate_row, read_change
 from labsim.analysis.experiments.result import Row
 from labsim.analysis.experiments.values import keyed_values
-from labsim.analysis.precision import play_rates, wins
+from labsim.analysis.precision import play_rates
 from labsim.engine.errors import BadInput
 from labsim.engine.values import Kind, key_name, nested, word
 from labsim.runs.runner import Rounds
@@ -41,7 +41,7 @@ class Sweep(Design):
     def lay_out(self) -> None:
         self.points: dict[int, dict[str, Any]] = {}
         """The varied keys of each matchup."""
-        if not self.require("vary", "prestige=4..9"):
+        if not self.require("vary", self.game.words.setting_range):
             return
         axes: dict[str, list[tuple[Any, Change]]] = {}
         with self.reading("vary"):
@@ -103,8 +103,8 @@ class Sweep(Design):
     def conduct(self, rounds: Rounds) -> tuple[list[Row], list[str]]:
         rows = []
         for place, games in enumerate(play_rates(rounds)):
-            won = int(wins(rounds, place, games).sum())
-            rows.append(self.points[place] | self.matchups[place].columns | rate_row(won, games))
+            rate = rate_row(rounds, place, games)
+            rows.append(self.points[place] | self.matchups[place].columns | rate)
         return rows, []
 
 

@@ -41,9 +41,16 @@ RANKED = 10
 
 def country_map(subject: Subject) -> Chart:
     game, data, figure = subject.run.game, subject.fates, Canvas()
-    key: Key = [(capital(f.verb), colour_of(f.side, subject.sides), "block") for f in game.fates]
+    key, colours = _fates_key(game), _fate_colours(game)
     note = "Share of games in which it happens at least once. A star: the country can start so."
-    axes = _board(figure, game.layout, "Where the war is won and lost", note, key, (1.0, 0.72))
+    axes = _board(
+        figure,
+        game.layout,
+        "Where the war is won and lost",
+        note,
+        key,
+        (max(1.0, 0.47 * len(game.fates)), 0.72),
+    )
     cells = {(row["country"], row["fate"]): row for row in data.to_dicts()}
     tiles: list[Bar] = []
     for space in game.layout.spaces:
@@ -57,7 +64,7 @@ def country_map(subject: Subject) -> Chart:
         for place, fate in enumerate(game.fates):
             cell, x = cells[space.id, fate.label], left + wide * place
             # The root keeps a rare thing visible beside a common one.
-            colour = mixed(PAPER, colour_of(fate.side, subject.sides), cell["share"] ** 0.6)
+            colour = mixed(PAPER, colours[fate.label], cell["share"] ** 0.6)
             tiles.append((x, x + wide, divide, bottom, colour))
             text = percent(cell["share"]) + ("*" if cell["at_start"] else "")
             _write(axes, x + wide / 2, (divide + bottom) / 2, [text], 8, 0, color=ink_on(colour))
@@ -75,8 +82,8 @@ def countries(subject: Subject) -> Chart:
     axes = figure.prepare(
         "The countries most often in play",
         "Share of games in which it happens at least once",
-        [(capital(f.verb), colour_of(f.side, subject.sides), "block") for f in game.fates],
-        tall=2.4,
+        _fates_key(game),
+        tall=1.2 * max(len(game.fates), 2),
         left=0.2 + max(draw.width_of(names[country]) for country in order),
         right=0.25,
         below=0.3,
@@ -85,11 +92,25 @@ def countries(subject: Subject) -> Chart:
     ticks = draw.round_numbers(0, max(0.01, *data["share"]))
     draw.scale(axes, "x", ticks, draw.percents(ticks))
     bars: list[Bar] = []
-    for country, side, share in data.select("country", "side", "share").rows():
-        top = order.index(country) - 0.36 + 0.36 * list(subject.sides).index(side)
-        bars.append((0, share, top, top + 0.33, colour_of(side, subject.sides)))
+    colours, thick = _fate_colours(game), 0.72 / len(game.fates)
+    for country, fate, share in data.select("country", "fate", "share").rows():
+        top = order.index(country) - 0.36 + thick * list(colours).index(fate)
+        bars.append((0, share, top, top + thick * 0.92, colours[fate]))
     draw.bars(axes, bars)
     return Chart("countries", figure, data, f"Bar chart of countries. {most_often(subject)}")
+
+
+def _fate_colours(game: Game) -> dict[str, str]:
+    """By label: its side's colour, and a darker one for each later fate of that side."""
+    colours = {}
+    for place, fate in enumerate(game.fates):
+        earlier = sum(other.side == fate.side for other in game.fates[:place])
+        colours[fate.label] = mixed(colour_of(fate.side, game.sides), "#000000", 0.4 * earlier)
+    return colours
+
+
+def _fates_key(game: Game) -> Key:
+    return [(capital(f.verb), _fate_colours(game)[f.label], "block") for f in game.fates]
 
 
 def stakes(subject: Subject) -> Chart:
@@ -119,7 +140,8 @@ def stakes(subject: Subject) -> Chart:
         draw.nothing(axes, "No country changes hands.")
         return Chart("stakes", figure, data, "No country changes hands in any game.")
     draw.rows(axes, labels)
-    draw.scale(axes, "x", [0, 0.5, 1], draw.percents([0, 0.5, 1]))
+    ticks = draw.share_ticks(max(overall, *data["ci_high"]), 2)
+    draw.scale(axes, "x", ticks, draw.percents(ticks))
     upright = [[(overall, -0.5), (overall, len(rows) - 0.5)]]
     draw.strokes(axes, upright, colors=FAINT_INK, linestyles="dashed")
     draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
@@ -151,9 +173,8 @@ def most_often(subject: Subject) -> str:
 
 def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
     figure, shown = Canvas(), game.tiles(dict(scenario))
-    key: Key = [
-        (f.name, leaning(1 if f.side == game.sides[0] else -1), "block") for f in game.fates
-    ]
+    goals = {fate.side: fate.name for fate in reversed(game.fates)}
+    key: Key = [(goals[s], colour_of(s, game.sides), "block") for s in game.sides if s in goals]
     title, note = scenario.get("name") or game.name, "A paler country is on its way to that colour."
     axes = _board(figure, game.layout, title, note, key, (1.25, 0.9))
     tiles: list[Bar] = []
@@ -165,6 +186,8 @@ def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
         _write(axes, space.x, space.y - gap * len(tile.lines) / 2, name, 7.5, gap, colour, "bold")
         _write(axes, space.x, space.y + gap * len(name) / 2, list(tile.lines), 7.2, gap, colour)
     draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
+    if game.notice(dict(scenario)):
+        figure.sign("", reconstruction=True)
     told = [(space.name, ", ".join(shown[space.id].lines)) for space in game.layout.spaces]
     data = pl.DataFrame(told, schema=["country", "state"], orient="row")
     alt = "; ".join(f"{name}: {state}" for name, state in told if state)
@@ -203,7 +226,10 @@ def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step
     xs, ys = [space.x for space in layout.spaces], [space.y for space in layout.spaces]
     left, right, top, bottom = min(xs) - 0.5, max(xs) + 0.55, min(ys) - 0.5, max(ys) + 0.45
     width, tall = step[0] * (right - left), step[1] * (bottom - top)
-    axes = figure.prepare(title, note, key, tall=tall, width=width, left=0, right=0, below=0.03)
+    spare = max(draw.width_of(note, draw.NOTE) + 0.2 - width, 0)
+    axes = figure.prepare(
+        title, note, key, tall=tall, width=width + spare, left=0, right=spare, below=0.03
+    )
     axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.set_axis_off()
     draw.strokes(axes, link_lines(layout), colors=FAINT_INK, linewidths=1.1, zorder=1)

@@ -26,13 +26,14 @@ from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Transform
 
-from labsim.reporting.colours import FAINT_INK, INK, RULE
+from labsim.reporting.colours import FAINT_INK, INK, RULE, ink_on
 from labsim.reporting.words import shortened
 
 WIDTH = 4.6
 """Narrow enough that its text can be read on a phone."""
 EDGE, LINE, NOTE_LINE = 0.08, 0.2, 0.16
 MOST_LINES = 3
+NOTICE = "This describes a reconstruction."
 NOTE, SMALL, TEXT, TITLE = 8.5, 9.2, 9.5, 11.5
 PAGE_FONT = "font-family: 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sans-serif"
 """All narrower than DejaVu Sans, for which room is made, so nothing can come to overlap."""
@@ -54,6 +55,8 @@ Key = Sequence[tuple[str, str, Mark]]
 """A label, a colour and a mark for each thing drawn."""
 Bar = tuple[float, float, float, float, str]
 """Left, right, bottom, top and colour."""
+Sized = tuple[str, float]
+"""A text, and its size in points."""
 
 
 @dataclass(frozen=True)
@@ -155,10 +158,10 @@ class Canvas(Figure):
     def write(self, x: float, y: float, text: str, size: float = SMALL, **style: Any) -> None:
         self.text(x, y, text, size=size, transform=self.dpi_scale_trans, **style)
 
-    def sign(self, source: str) -> None:
+    def sign(self, source: str, reconstruction: bool = False) -> None:
         """Add lines above the title, to say what a chart outside its page is of."""
         width, height = self.get_size_inches()
-        lines = wrapped(source, width - 0.2, NOTE)
+        lines = wrapped(source, width - 0.2, NOTE) + [NOTICE] * reconstruction
         top = height + LINE + NOTE_LINE * (len(lines) - 1)
         self.set_size_inches(width, top)
         for axes in self.axes:
@@ -195,6 +198,13 @@ def round_numbers(low: float, high: float, most: int = 4, whole: bool = False) -
     """Ticks that reach from `low` or less to `high` or more."""
     locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole)
     return [float(tick) for tick in locator.tick_values(low, high)]
+
+
+def share_ticks(highest: float, steps: int = 4) -> list[float]:
+    """From 0 to 100%, unless that would crowd every mark into a corner."""
+    if highest > 0.3:
+        return [step / steps for step in range(steps + 1)]
+    return round_numbers(0, max(highest, 0.01), steps + 1)
 
 
 def percents(ticks: Sequence[float]) -> list[str]:
@@ -252,6 +262,15 @@ def beside(axes: Axes, y: float, text: str, side: Literal["left", "right"], **st
     x, align = (-gap, "right") if side == "left" else (1 + gap, "left")
     transform = axes.get_yaxis_transform()
     axes.text(x, y, text, size=SMALL, ha=align, va="center_baseline", transform=transform, **style)
+
+
+def cell(axes: Axes, x: int, y: int, on: str, figure: Sized, under: Sized, aside: str = "") -> None:
+    """Write a figure in a cell of this colour, with one or two smaller lines under it."""
+    style: dict[str, Any] = {"ha": "center", "color": ink_on(on)}
+    top, step = (y - 0.11, 0.24) if aside else (y, 0.32)
+    axes.text(x, top, figure[0], size=figure[1], weight="bold", **style)
+    for line, text in enumerate(filter(None, (under[0], aside)), 1):
+        axes.text(x, top + step * line, text, size=under[1], **style)
 
 
 def bars(axes: Axes, each: Sequence[Bar], **style: Any) -> None:

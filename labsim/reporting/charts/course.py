@@ -18,13 +18,12 @@ from labsim.reporting.words import percent, series
 
 FEW_GAMES = 20
 """A line stops when fewer games are left, or under a tenth of those that it began with."""
-AFTER_TURN = "After turn (0 is the set-up)"
 
 
 def track(subject: Subject, track: Track) -> Chart:
     data, figure = subject.tracks.filter(pl.col("track") == track.column), Canvas()
     lines = _lines(subject, data, "games")
-    note = "Mean, and the middle half of the games that reach each turn"
+    note = f"Mean, and the middle half of the games that reach each {subject.words.turn}"
     axes = figure.prepare(track.name, note, _key(subject, lines), tall=1.6, left=0.38)
     values = [v for rows in lines.values() for name in ("p25", "mean", "p75") for v in rows[name]]
     low, high = min(track.low, *values), max(track.high, *values)
@@ -36,11 +35,11 @@ def track(subject: Subject, track: Track) -> Chart:
     draw.scale(axes, "y", ticks, limits=(low - pad, high + pad))
     _bands(subject, axes, lines)
     told = (
-        f"from {rows['mean'][0]:.1f} to {rows['mean'][-1]:.1f} after turn {rows['turn'][-1]} "
-        f"in {subject.wins_of(winner)}"
+        f"from {rows['mean'][0]:.1f} to {rows['mean'][-1]:.1f} after {subject.words.turn} "
+        f"{rows['turn'][-1]} in {subject.wins_of(winner)}"
         for winner, rows in lines.items()
     )
-    alt = f"Line chart of {track.name} by turn. The mean goes {series(told)}."
+    alt = f"Line chart of {track.name} by {subject.words.turn}. The mean goes {series(told)}."
     return Chart(f"track-{track.column.replace('_', '-')}", figure, data, alt)
 
 
@@ -52,29 +51,32 @@ def chances(subject: Subject) -> Chart:
     _share_scale(axes)
     _bands(subject, axes, lines)
     told = (
-        f"from {percent(rows['mean'][0])} to {percent(rows['mean'][-1])} after turn "
-        f"{rows['turn'][-1]} in {subject.wins_of(winner)}"
+        f"from {percent(rows['mean'][0])} to {percent(rows['mean'][-1])} after "
+        f"{subject.words.turn} {rows['turn'][-1]} in {subject.wins_of(winner)}"
         for winner, rows in lines.items()
     )
-    return Chart("chances", figure, data, f"{title}, by turn. The mean goes {series(told)}.")
+    alt = f"{title}, by {subject.words.turn}. The mean goes {series(told)}."
+    return Chart("chances", figure, data, alt)
 
 
 def decided(subject: Subject) -> Chart:
     data, figure = subject.forecast.deciding_turns(), Canvas()
+    whose = "result" if subject.run.has_draws else "winner"
     axes = figure.prepare(
         "When games are decided",
-        f"Decided: the winner's chance stays at {percent(DECIDED)} or more",
+        f"Decided: the {whose}'s chance stays at {percent(DECIDED)} or more",
         [("Decided", INK, "solid"), ("Over", NEITHER, "dashed")],
     )
     _share_scale(axes)
     turns, settled, over = (data[n].to_list() for n in ("turn", "decided_by_now", "ended_by_now"))
-    draw.turn_scale(axes, 0, turns[-1], AFTER_TURN)
+    draw.turn_scale(axes, 0, turns[-1], _after_turn(subject))
     _band(axes, turns, over, settled, NEITHER)
     axes.plot(turns, over, color=NEITHER, linewidth=2, dashes=DASHES, clip_on=False)
     axes.plot(turns, settled, color=INK, linewidth=2, clip_on=False)
     halves = [next(t for t in turns if shares[t] >= 0.5) for shares in (settled, over)]
-    alt = "Line chart: half of the games are decided by turn {}, and half are over by turn {}."
-    return Chart("decided", figure, data, alt.format(*halves))
+    by_then, by_end = (f"{subject.words.turn} {half}" for half in halves)
+    alt = f"Line chart: half of the games are decided by {by_then}, and half are over by {by_end}."
+    return Chart("decided", figure, data, alt)
 
 
 def comebacks(subject: Subject) -> Chart:
@@ -84,7 +86,7 @@ def comebacks(subject: Subject) -> Chart:
     records = [f"{row['comebacks']:,} of {row['games_behind']:,}" for row in rows]
     axes = figure.prepare(
         "Comebacks",
-        "How often a side wins after its chance was this low after a turn",
+        f"How often a side wins after its chance was this low after a {subject.words.turn}",
         [("95% interval", INK, "solid")],
         left=0.2 + max(map(draw.width_of, labels)),
         right=0.15 + max(map(draw.width_of, records)),
@@ -124,6 +126,10 @@ def calibration(subject: Subject) -> Chart:
     return Chart("calibration", figure, data, alt)
 
 
+def _after_turn(subject: Subject) -> str:
+    return f"After {subject.words.turn} (0 is the set-up)"
+
+
 def _lines(subject: Subject, data: pl.DataFrame, games: str) -> dict[str, pl.DataFrame]:
     enough = pl.col(games) >= pl.min_horizontal(FEW_GAMES, pl.col(games).max() / 10)
     lines = {w: data.filter(pl.col("winner") == w).filter(enough) for w in subject.wins}
@@ -142,7 +148,9 @@ def _key(subject: Subject, lines: dict[str, pl.DataFrame], before: str = "") -> 
 
 
 def _bands(subject: Subject, axes: Axes, lines: dict[str, pl.DataFrame]) -> None:
-    draw.turn_scale(axes, 0, max((r["turn"][-1] for r in lines.values()), default=0), AFTER_TURN)
+    draw.turn_scale(
+        axes, 0, max((r["turn"][-1] for r in lines.values()), default=0), _after_turn(subject)
+    )
     for winner, rows in lines.items():
         colour, turns = colour_of(winner, subject.sides), rows["turn"].to_list()
         _band(axes, turns, rows["p25"].to_list(), rows["p75"].to_list(), colour)

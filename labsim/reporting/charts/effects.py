@@ -12,10 +12,17 @@ from labsim.engine.game import Ending
 from labsim.reporting.charts.canvas import Chart, Key
 from labsim.reporting.charts.estimates import Estimate, estimates
 from labsim.reporting.charts.sweep import Rows
-from labsim.reporting.colours import FIRST, NEITHER, SECOND, colour_of
-from labsim.reporting.words import capital, percent, points, series, settings
+from labsim.reporting.colours import FAINT_INK, FIRST, NEITHER, SECOND, colour_of
+from labsim.reporting.words import capital, drawn, percent, points, series, settings
+from labsim.runs.features import has_draws
 
 MOST_CARDS = 24
+MORE_OR_FEWER: Key = (
+    ("More wins", FIRST, "dot"),
+    ("Fewer wins", SECOND, "dot"),
+    ("Not clear", NEITHER, "ring"),
+)
+"""Where a game has draws, a win that one side misses need not go to the other."""
 
 
 def frame(rows: Rows) -> pl.DataFrame:
@@ -36,14 +43,17 @@ def comparison_labels(rows: Rows) -> list[str]:
 
 def comparison(rows: Rows, sides: Mapping[str, str]) -> Chart:
     first = next(iter(sides.values()))
-    marks = [
-        _effect(label, row, "difference")
-        for label, row in zip(comparison_labels(rows), rows, strict=True)
-    ]
+    marks, key = [], _effects_key(sides)
+    for label, row in zip(comparison_labels(rows), rows, strict=True):
+        marks.append(_effect(label, row, "difference"))
+        if "draw_difference" in row:
+            size, *ends = (row[f"draw_{each}"] for each in ("difference", "ci_low", "ci_high"))
+            marks.append(Estimate("and its draws", size, ends[0], ends[1], points(size), FAINT_INK))
+            key = [*MORE_OR_FEWER, ("Draws", FAINT_INK, "dot")]
     figure = estimates(
         f"What the change does to the {first} win rate",
-        "B less A over the same deals, with the 95% interval",
-        _effects_key(sides),
+        "B less A over the same seeds, with the 95% interval",
+        key,
         marks,
         _in_points,
         line=0,
@@ -68,10 +78,11 @@ def moved_endings(
         )
         for each in row["endings"]
     ]
+    key: Key = [(f"{name} wins", colour_of(side, sides), "dot") for side, name in sides.items()]
     figure = estimates(
         "What moves in the ways games end",
         "Change in the share of games from A to B, with its 95% interval",
-        [(f"{name} wins", colour_of(side, sides), "dot") for side, name in sides.items()],
+        [*key, ("Draws", NEITHER, "dot")] if has_draws(endings) else key,
         marks,
         _in_points,
         line=0,
@@ -115,7 +126,7 @@ def rebalance(rows: Rows, side: str, asked: Mapping[str, Any], stem: str) -> Cha
             row["us_win_rate"],
             row["ci_low"],
             row["ci_high"],
-            percent(row["us_win_rate"], 1),
+            ", ".join(filter(None, (percent(row["us_win_rate"], 1), drawn(row)))),
             FIRST if row["reached"] else NEITHER,
             bool(row["reached"]),
         )

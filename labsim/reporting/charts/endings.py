@@ -43,7 +43,8 @@ def endings(subject: Subject) -> Chart:
 
 def lengths(subject: Subject) -> Chart:
     data, figure = subject.lengths, Canvas()
-    note = "Share of games that end in each turn"
+    word = subject.words.turn
+    note = f"Share of games that end in each {word}"
     axes = figure.prepare("When games end", note, winners_key(subject))
     heights: dict[int, float] = {}
     bars: list[Bar] = []
@@ -55,11 +56,11 @@ def lengths(subject: Subject) -> Chart:
             bars.append((turn - 0.38, turn + 0.38, below, below + share, colour))
     ticks = draw.round_numbers(0, min(max(heights.values()), 1))
     draw.scale(axes, "y", ticks, draw.percents(ticks))
-    draw.turn_scale(axes, min(1, *heights), max(heights), "Last turn", pad=0.6)
+    draw.turn_scale(axes, min(1, *heights), max(heights), f"Final {word}", pad=0.6)
     draw.bars(axes, bars)
     usual = max(sorted(heights), key=lambda turn: heights[turn])
     alt = (
-        f"Bar chart of the turn in which games end, by winner: from {min(heights)} to "
-        f"{max(heights)}, and most often turn {usual} ({percent(min(heights[usual], 1))})."
+        f"Bar chart of the {word} in which games end, by winner: from {min(heights)} to "
+        f"{max(heights)}, and most often {word} {usual} ({percent(min(heights[usual], 1))})."
     )
     return Chart("lengths", figure, data, alt)

@@ -8,7 +8,16 @@ from labsim.analysis.endings import ways_of_ending
 from labsim.analysis.sample import each_matchup
 from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import SMALL, Bar, Canvas, Chart, Key
-from labsim.reporting.colours import FAINT_INK, FIRST, PAPER, colour_of, ink_on, leaning, shades
+from labsim.reporting.colours import (
+    FAINT_INK,
+    FIRST,
+    NEITHER,
+    PAPER,
+    colour_of,
+    ink_on,
+    leaning,
+    shades,
+)
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import percent, series
@@ -26,7 +35,7 @@ def grid(whole: Whole) -> Chart:
     axes = figure.prepare(
         f"How often the {whole.first} wins",
         "Share of games, with its 95% interval",
-        tall=0.52 * len(ladders),
+        tall=(0.66 if whole.run.has_draws else 0.52) * len(ladders),
         width=width,
         left=left,
         right=width - left - column * len(levels),
@@ -38,11 +47,9 @@ def grid(whole: Whole) -> Chart:
     for y, ladder in enumerate(ladders):
         for name in ladder:
             if rate := whole.rates.get(name.matchup):
-                x, colour = levels.index(name.level), leaning(2 * rate.rate - 1)
+                x, colour = levels.index(name.level), leaning(rate.lean)
                 cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
-                ink = ink_on(colour)
-                axes.text(x, y, rate.text, size=12, weight="bold", ha="center", color=ink)
-                axes.text(x, y + 0.3, rate.interval, size=7.5, ha="center", color=ink)
+                draw.cell(axes, x, y, colour, (rate.text, 12), (rate.interval, 7.5), rate.drawn)
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=2)
     return Chart(
         "grid", figure, whole.win_rates, f"Grid of win rates: {_told(whole, whole.played)}."
@@ -53,10 +60,12 @@ def win_rates(whole: Whole, names: list[Name], title: str, stem: str) -> Chart:
     """A dot and an interval for each matchup."""
     figure, labels = Canvas(), _labels(names)
     rates = [whole.rates[name.matchup] for name in names]
+    drawn = [rate.draws / rate.games for rate in rates if rate.draws is not None]
     left = 0.2 + max(map(draw.width_of, labels))
     axes = figure.prepare(
         title,
         f"How often the {whole.first} wins, with the 95% interval",
+        [("Wins", FIRST, "dot"), ("Draws", NEITHER, "ring")] if drawn else [],
         tall=0.24 * len(names),
         width=max(draw.WIDTH, left + 3.4),
         left=left,
@@ -64,9 +73,12 @@ def win_rates(whole: Whole, names: list[Name], title: str, stem: str) -> Chart:
         below=0.3,
     )
     draw.rows(axes, labels)
-    ticks = [0, 0.25, 0.5, 0.75, 1]
+    ticks = draw.share_ticks(max([*(rate.high for rate in rates), *drawn]))
     draw.scale(axes, "x", ticks, draw.percents(ticks))
-    draw.strokes(axes, [[(0.5, -0.5), (0.5, len(names) - 0.5)]], colors=FAINT_INK)
+    if drawn:
+        axes.plot(drawn, range(len(drawn)), "o", color=NEITHER, mfc=PAPER, ms=4.5, clip_on=False)
+    elif ticks[-1] == 1:
+        draw.strokes(axes, [[(0.5, -0.5), (0.5, len(names) - 0.5)]], colors=FAINT_INK)
     spans = [[(rate.low, y), (rate.high, y)] for y, rate in enumerate(rates)]
     draw.strokes(axes, spans, colors=FIRST, linewidths=2)
     axes.plot([r.rate for r in rates], range(len(rates)), "o", color=FIRST, ms=4.5, clip_on=False)
@@ -85,9 +97,10 @@ def outcomes(whole: Whole, names: list[Name], title: str, stem: str) -> Chart:
     named = {ending.reason: ending.name for ending in whole.run.endings}
     key: Key = [(named[why], colour, "block") for why, colour in colours.items() if why in seen]
     left = 0.2 + max(map(draw.width_of, labels))
+    rest = "then draws, then losses" if whole.run.has_draws else f"{whole.second} wins right of it"
     axes = figure.prepare(
         title,
-        f"How games end: {whole.first} wins left of the line, {whole.second} wins right of it",
+        f"How games end: {whole.first} wins left of the line, {rest}",
         key,
         tall=0.28 * len(names),
         width=max(draw.WIDTH, left + 2.9),

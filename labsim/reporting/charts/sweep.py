@@ -12,8 +12,9 @@ from labsim.analysis.experiments.result import Experiment, sweep_axes, varied_ke
 from labsim.engine.errors import BadInput
 from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import Bar, Canvas, Chart, Key, house_style
-from labsim.reporting.colours import FAINT_INK, FIRST, PAPER, ink_on, leaning, shades
-from labsim.reporting.words import decimals_for, interval, percent, series
+from labsim.reporting.colours import FAINT_INK, FIRST, NEITHER, PAPER, leaning_of, shades
+from labsim.reporting.words import decimals_for, drawn, interval, percent, series
+from labsim.runs.features import RECONSTRUCTION
 from labsim.runs.inputs import as_typed, count
 
 Rows: TypeAlias = Sequence[Mapping[str, Any]]
@@ -67,6 +68,8 @@ def _curves(lines: Mapping[str, Rows], across: str, side: str) -> Canvas:
     colours = shades(FIRST, len(lines))
     names = [draw.fitted(name, 3) for name in lines]
     key: Key = [(n, c, "dot") for n, c in zip(names, colours, strict=True) if len(lines) > 1]
+    if draws := _has_draws(lines):
+        key = [*(key or [("Wins", FIRST, "dot")]), ("Draws", NEITHER, "ring")]
     labels = [draw.fitted(text, 1.6) for text in places]
     room = (max(map(draw.width_of, labels)) + 0.12) * min(len(labels), MOST_TICKS)
     figure = Canvas()
@@ -79,7 +82,8 @@ def _curves(lines: Mapping[str, Rows], across: str, side: str) -> Canvas:
         below=0.5,
     )
     every = [row for line in lines.values() for row in line]
-    low, high = min(row["ci_low"] for row in every), max(row["ci_high"] for row in every)
+    shown = [row[key] for row in every for key in ("ci_low", "ci_high", "draw_rate") if key in row]
+    low, high = min(shown), max(shown)
     ticks = [tick for tick in draw.round_numbers(low, high, 5) if -1e-9 <= tick <= 1 + 1e-9]
     draw.scale(axes, "y", ticks, draw.percents(ticks))
     first, last = min(places.values()), max(places.values())
@@ -104,7 +108,17 @@ def _curves(lines: Mapping[str, Rows], across: str, side: str) -> Canvas:
         x_values, rates, *_ = zip(*points, strict=True)
         # A line between names would suggest that there is something between them.
         axes.plot(x_values, rates, "o-" if numeric else "o", color=colour, ms=4, clip_on=False)
+        if draws:
+            level = sorted((places[as_typed(r[across])] + aside, r["draw_rate"]) for r in line)
+            ring: dict[str, Any] = {"color": colour if len(lines) > 1 else NEITHER, "mfc": PAPER}
+            axes.plot(
+                *zip(*level, strict=True), "o:" if numeric else "o", ms=4, clip_on=False, **ring
+            )
     return figure
+
+
+def _has_draws(lines: Mapping[str, Rows]) -> bool:
+    return any("draw_rate" in row for line in lines.values() for row in line)
 
 
 def _heat_map(lines: Mapping[str, Rows], across: str, down: list[str], side: str) -> Canvas:
@@ -118,7 +132,7 @@ def _heat_map(lines: Mapping[str, Rows], across: str, down: list[str], side: str
     axes = figure.prepare(
         f"How often the {side} wins",
         draw.fitted(f"Share of games, by {series(down)} (down) and {across} (across)", width - 0.2),
-        tall=0.42 * min(len(lines), MOST_LABELLED),
+        tall=(0.56 if _has_draws(lines) else 0.42) * min(len(lines), MOST_LABELLED),
         width=width,
         left=left,
         right=0.1,
@@ -131,13 +145,13 @@ def _heat_map(lines: Mapping[str, Rows], across: str, down: list[str], side: str
     cells: list[Bar] = []
     for y, line in enumerate(lines.values()):
         for row in line:
-            x, colour = places[as_typed(row[across])], leaning(2 * row["us_win_rate"] - 1)
+            x, colour = places[as_typed(row[across])], leaning_of(row)
             cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
             if step_x == step_y == 1:
-                digits, ink = decimals_for(row["games"]), ink_on(colour)
+                digits = decimals_for(row["games"])
                 rate, span = row["us_win_rate"], interval(row["ci_low"], row["ci_high"], digits)
-                axes.text(x, y, percent(rate, digits), weight="bold", ha="center", color=ink)
-                axes.text(x, y + 0.32, span, size=6.5, ha="center", color=ink)
+                figures = (percent(rate, digits), draw.TEXT), (span, 6.5)
+                draw.cell(axes, x, y, colour, *figures, drawn(row, digits))
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5 if step_x == step_y == 1 else 0)
     return figure
 
@@ -161,7 +175,7 @@ def save(rows: Rows, side: str, path: Path) -> None:
     image = io.BytesIO()
     with house_style():
         figure = sweep(rows, side).figure
-        figure.sign(source(rows))
+        figure.sign(source(rows), RECONSTRUCTION in rows[0])
         if path.suffix.lower() == ".svg":
             image.write(draw.to_svg(figure).encode())
         else:

@@ -11,8 +11,8 @@ from labsim.reporting.charts.canvas import Bar, Canvas, Chart
 from labsim.reporting.charts.effects import frame
 from labsim.reporting.charts.estimates import Estimate, estimates
 from labsim.reporting.charts.sweep import Rows
-from labsim.reporting.colours import FAINT_INK, PAPER, colour_of, ink_on, leaning
-from labsim.reporting.words import decimals_for, interval, percent, series
+from labsim.reporting.colours import FAINT_INK, FIRST, NEITHER, PAPER, colour_of, leaning_of
+from labsim.reporting.words import decimals_for, drawn, interval, percent, series
 
 WIDEST_COLUMN = 1.5
 
@@ -42,7 +42,7 @@ def matrix(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:
     axes = figure.prepare(
         f"How often the {first_name} wins",
         f"{first_name} policies down, {second_name} policies across; with 95% intervals",
-        tall=0.44 * len(ys),
+        tall=(0.58 if "draw_rate" in rows[0] else 0.44) * len(ys),
         width=max(draw.WIDTH, left + wide + 0.1),
         left=left,
         right=0.1,
@@ -57,15 +57,43 @@ def matrix(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:
     cells: list[Bar] = []
     for row in rows:
         x, y = xs.index((row[second], row["difficulty"])), ys.index(row[first])
-        colour, digits = leaning(2 * row["us_win_rate"] - 1), decimals_for(row["games"])
+        colour, digits = leaning_of(row), decimals_for(row["games"])
         cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
-        ink, span = ink_on(colour), interval(row["ci_low"], row["ci_high"], digits)
-        axes.text(x, y, percent(row["us_win_rate"], digits), weight="bold", ha="center", color=ink)
-        axes.text(x, y + 0.33, span, size=7, ha="center", color=ink)
+        rate, span = (
+            percent(row["us_win_rate"], digits),
+            interval(row["ci_low"], row["ci_high"], digits),
+        )
+        draw.cell(axes, x, y, colour, (rate, draw.TEXT), (span, 7), drawn(row, digits))
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
     told = (f"{name} {percent(sum(down[name]) / len(down[name]))}" for name in ys)
     alt = f"Heat map of the {first_name} win rate by policy. On average: {series(told, 10)}."
     return Chart(stem, figure, frame(rows), alt)
+
+
+def ranking(rows: Rows, side: str, stem: str) -> Chart:
+    """The matchups of one setting, where the second side makes no decisions."""
+    several = len({row["difficulty"] for row in rows}) > 1
+    marks = [
+        Estimate(
+            f"{row['us']}, {row['difficulty']}" if several else row["us"],
+            row["us_win_rate"],
+            row["ci_low"],
+            row["ci_high"],
+            ", ".join(filter(None, (percent(row["us_win_rate"], 1), drawn(row)))),
+            NEITHER if row["clearly_behind"] else FIRST,
+            not row["clearly_behind"],
+        )
+        for row in rows
+    ]
+    figure = estimates(
+        f"How often each {side} policy wins",
+        "From the best score down, with 95% intervals",
+        [("Could be the best", FIRST, "dot"), ("Clearly behind", NEITHER, "ring")],
+        marks,
+        lambda tick: f"{100 * tick:.4g}%",
+    )
+    told = series((f"{mark.label} {mark.text}" for mark in marks), 16)
+    return Chart(stem, figure, frame(rows), f"Chart of {side} win rates by policy: {told}.")
 
 
 def ratings(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:

@@ -1,4 +1,4 @@
-"""How the sides spend their cards, and what early play goes with winning."""
+"""How the sides spend their means, and what early play goes with winning."""
 
 from __future__ import annotations
 
@@ -18,19 +18,19 @@ def card_uses(subject: Subject, side: str) -> Chart:
     totals = data.group_by("use", maintain_order=True).agg(times).filter(pl.col("times") > 0)
     totals = totals.sort("times", descending=True, maintain_order=True)
     uses, winners = totals["use"].to_list(), [w for w, wins in subject.wins.items() if wins]
-    title = f"How the {subject.sides[side]} spends its cards"
+    title = f"How the {subject.sides[side]} spends its {subject.words.spent}"
     axes = figure.prepare(
         title,
-        "Share of its events and operations",
+        f"Share of its {subject.words.uses}",
         [(f"In {subject.wins_of(w)}", colour_of(w, subject.sides), "block") for w in winners],
-        tall=2.4,
+        tall=max(2.4, 0.085 * len(uses) * max(len(winners), 2)),
         left=0.2 + max(map(draw.width_of, uses), default=0),
         right=0.25,
         below=0.3,
     )
     if not uses:
-        draw.nothing(axes, "It played no card.")
-        return Chart(f"uses-{side}", figure, data, f"{title}: it played none.")
+        draw.nothing(axes, "It spent none.")
+        return Chart(f"uses-{side}", figure, data, f"{title}: it spent none.")
     shown = data.filter(pl.col("use").is_in(uses)).select("use", "winner", "share").drop_nulls()
     draw.rows(axes, uses)
     ticks = draw.round_numbers(0, max(shown["share"]))
@@ -51,9 +51,9 @@ def early_play(subject: Subject, side: str) -> Chart:
     labels = [f"{row['use']}, {row['at_least']} or more" for row in rows]
     axes = figure.prepare(
         f"Early {subject.sides[side]} play, and who wins",
-        f"By turn {EARLY_TURN}, against games with fewer: association, not cause",
+        f"By {subject.words.turn} {EARLY_TURN}, against games with fewer: association, not cause",
         [("Clear", INK, "dot"), ("Could be luck", INK, "ring"), ("95% interval", INK, "solid")],
-        tall=2.1,
+        tall=max(2.1, 0.19 * len(rows)),
         left=0.2 + max(map(draw.width_of, labels), default=0),
     )
     if not rows:

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from labsim.analysis.experiments.result import Experiment
 from labsim.reporting.blocks import Block, Bullets, Facts, Link, Note, Section
-from labsim.reporting.experiments import cards, compare, rebalance, sweep, tournament
+from labsim.reporting.experiments import cards, compare, rebalance, sensitivity, sweep, tournament
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.runs.inputs import count
@@ -30,6 +30,7 @@ TELLERS: dict[str, Teller] = {
     "sweep": sweep,
     "cards": cards,
     "rebalance": rebalance,
+    "sensitivity": sensitivity,
     "tournament": tournament,
 }
 
@@ -54,7 +55,7 @@ def _matchups(whole: Whole, found: Experiment, sheet: Sheet) -> Section:
     items: list[tuple[str | Link, list[str | Link]]] = []
     for matchup, why in whole.paged.items():
         name, rate = whole.named[matchup], whole.rates[matchup]
-        told = f": the {whole.first} wins {rate.text} ({rate.interval})."
+        told = f": the {whole.first} wins {rate.text} ({rate.interval}).{rate.rest}"
         items.append((why, [Link(name.title, name.page), told]))
     held = f"The run holds {count(len(whole.names), 'matchup')}."
     if len(items) < len(whole.names):

@@ -38,10 +38,16 @@ def _told(whole: Whole, row: Row, opening: str = "In") -> str:
     a, b = percent(row["a_win_rate"], 1), percent(row["b_win_rate"], 1)
     change = f"{opening} {whole.named[row['a']].title}, {shortened(settings(row['changes']), 160)}"
     size = f"{points(row['difference'])} points (95% interval {span(row)})"
+    if "draw_difference" in row:
+        size += f". Draws go from {_both(row, 'draw')}, and losses from {_both(row, 'loss')}"
     if row["significant"]:
         way = "raises" if row["difference"] > 0 else "lowers"
         return f"{change} {way} the {whole.first} win rate from {a} to {b}: {size}."
     return f"{change} makes no clear difference to the {whole.first} win rate of {a}: {size}."
+
+
+def _both(row: Row, result: str) -> str:
+    return " to ".join(percent(row[f"{arm}_{result}_rate"], 1) for arm in "ab")
 
 
 def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]:
@@ -54,16 +60,18 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
             points(row["difference"]),
             span(row),
             "yes" if row["significant"] else "no",
+            *(_both(row, result) for result in ("draw", "loss") if whole.run.has_draws),
         ]
         for label, row in zip(labels, rows, strict=True)
     ]
     note = (
-        "A is the matchup as it stands and B the same with the change. Both play the same deals. "
+        "A is the matchup as it stands and B the same with the change. Both play the same seeds. "
         "“Clear” allows for the number of comparisons; a change that is not clear may still be "
         "anywhere in its interval."
     )
     chart = effects.comparison(rows[:MOST_ROWS], whole.sides)
     heads = ["Change", "A", "B", "Points", "95% interval", "Clear"]
+    heads += ["Draws", "Losses"] * whole.run.has_draws
     table = Table(f"The {whole.first} win rate in A and in B", heads, lines)
     blocks: list[Block] = [sheet.gallery(chart), table, Note([note])]
     if len(rows) > MOST_TOLD:
@@ -99,7 +107,8 @@ def _flips(whole: Whole, row: Row) -> Iterator[Block]:
         yield f"The {whole.first} wins the very same games in A and in B."
         return
     yield (
-        f"The result flips in {flipped:,} of {count(row['games'], 'game')}: the {whole.first} wins "
+        f"{'A win is gained or missed' if whole.run.has_draws else 'The result flips'} in "
+        f"{flipped:,} of {count(row['games'], 'game')}: the {whole.first} wins "
         f"{only_a:,} only in A and {only_b:,} only in B. Each pair of commands tells "
         "one such game, first in A and then in B."
     )

@@ -6,11 +6,12 @@ import shlex
 from collections.abc import Iterator
 
 from labsim.analysis.experiments.result import Experiment, Row
+from labsim.analysis.scores import draw_keys
 from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
 from labsim.reporting.charts import effects
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
-from labsim.reporting.words import capital, interval, percent, series
+from labsim.reporting.words import capital, drawn, interval, percent, series
 from labsim.runs.inputs import as_typed, count
 
 TITLE = "Rebalance"
@@ -47,6 +48,7 @@ def _goal(found: Experiment) -> str:
 def _told(whole: Whole, found: Experiment, best: Row) -> str:
     now, goal = percent(whole.rates[best["base"]].rate, 1), _goal(found)
     start = f"The {whole.first} wins {now} of its games in {whole.named[best['base']].title}."
+    start += whole.rates[best["base"]].rest
     result = f"“{best['description']}”, which gives {percent(best['us_win_rate'], 1)}"
     if not best["changes"]:
         if best["reached"]:
@@ -67,6 +69,8 @@ def with_start(whole: Whole, rows: list[Row]) -> list[Row]:
             rate = whole.rates[row["base"]]
             start = {"matchup": row["base"], "changes": {}, "description": "no change", "size": 0}
             start |= {"games": rate.games, "us_wins": rate.wins, "us_win_rate": rate.rate}
+            if rate.draws is not None:
+                start |= draw_keys(rate.games, rate.wins, rate.draws)
             found.append(row | start | {"ci_low": rate.low, "ci_high": rate.high, "reached": False})
         found.append(row)
     return found
@@ -76,7 +80,7 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
     bases = _bases(found)
     note = (
         "These rates come from games that the search never saw, and the changes' 95% intervals "
-        "hold all at once. A change's size counts the points, markers and pieces that it moves. "
+        "hold all at once. A change's size counts the points or pieces that it moves. "
         "The search does not try everything, so a smaller change may exist."
     )
     for number, (base, rows) in enumerate(bases.items(), 1):
@@ -93,10 +97,11 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
 
 
 def _change(whole: Whole, row: Row) -> tuple[str | Link, list[str | Code]]:
+    rest = f", with {drawn(row, 1)}" if drawn(row) else ""
     told = (
         f"{'On' if row['reached'] else 'Off'} target, size {row['size']}: the {whole.first} wins "
         f"{percent(row['us_win_rate'], 1)} ({interval(row['ci_low'], row['ci_high'])}) of "
-        f"{count(row['games'], 'game')}. To play it, add:"
+        f"{count(row['games'], 'game')}{rest}. To play it, add:"
     )
     words = [
         w for key, value in row["changes"].items() for w in ("--set", f"{key}={as_typed(value)}")

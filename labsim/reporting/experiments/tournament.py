@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.ranking import ranking_told
+from labsim.analysis.scores import SCORING
 from labsim.analysis.standings import SMALLEST_SHARE
 from labsim.analysis.tournament import SETTING
 from labsim.reporting.blocks import Block, Note, Section, Table
 from labsim.reporting.charts import tournament as charts
+from labsim.reporting.charts.rates import MOST_ROWS
 from labsim.reporting.charts.sweep import Rows
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
-from labsim.reporting.words import interval, percent, series, shortened
+from labsim.reporting.words import interval, percent, points, series, shortened
+from labsim.runs.features import is_solo
 from labsim.runs.inputs import count
 
 TITLE = "Tournament"
+SHARES = ("us_win_rate", "draw_rate", "loss_rate", "score")
+ENDS = ("", "_low", "_high")
 SURE = 0.95
 """A policy is surely in a mix if it is in this part of the resamples' mixes."""
 
@@ -42,6 +49,9 @@ def _own(whole: Whole, table: str, row: Mapping[str, Any]) -> Rows:
 
 
 def _told(whole: Whole, cells: Rows) -> str:
+    if is_solo(whole.run.game):
+        first = [row for row in cells if row["difficulty"] == cells[0]["difficulty"]]
+        return f"{whole.named[first[0]['matchup']].at_level}, {ranking_told(first)}"
     if not (ratings := _own(whole, "ratings", cells[0])):
         best = max(cells, key=lambda row: row["us_win_rate"])
         rate, level = whole.rates[best["matchup"]], whole.named[best["matchup"]].level
@@ -78,12 +88,35 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
     for number, cells in enumerate(settings.values(), 1):
         place = _place(whole, cells[0], len(settings))
         blocks: list[Block] = [f"In {place}, {_told(whole, cells)}"] if len(settings) > 1 else []
-        blocks.append(sheet.gallery(charts.matrix(cells, whole.sides, f"matrix-{number}")))
+        if is_solo(whole.run.game):
+            chart = charts.ranking(cells[:MOST_ROWS], whole.first, f"ranking-{number}")
+            blocks += [sheet.gallery(chart), *_rankings(whole, cells)]
+        else:
+            blocks.append(sheet.gallery(charts.matrix(cells, whole.sides, f"matrix-{number}")))
         if ratings := _own(whole, "ratings", cells[0]):
             chart = charts.ratings(ratings, whole.sides, f"ratings-{number}")
             blocks += [sheet.gallery(chart), *_mixes(whole, ratings), Note([note])]
+        blocks += [Note([SCORING])] * whole.run.has_draws
         title = place if len(settings) > 1 else "Policy against policy"
         yield Section(f"tournament-{number}", title, blocks)
+
+
+def _rankings(whole: Whole, cells: Rows) -> Iterator[Table]:
+    heads = ["Policy", "Wins", *["Draws", "Losses"] * whole.run.has_draws, "Score"]
+    for _, group in itertools.groupby(cells, lambda row: row["difficulty"]):
+        rows = list(group)
+        lines = [
+            [
+                row["us"],
+                *(percent(row[key], 1) for key in SHARES if key in row),
+                ""
+                if row["behind"] is None
+                else "{} ({} to {})".format(*(points(row[f"behind{end}"]) for end in ENDS)),
+            ]
+            for row in rows
+        ]
+        caption = f"The {whole.first} policies {whole.named[rows[0]['matchup']].at_level}"
+        yield Table(caption, [*heads, "The best's lead, with its 95% interval"], lines)
 
 
 def _mixes(whole: Whole, ratings: Rows) -> Iterator[Table]:

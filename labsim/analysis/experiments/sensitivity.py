@@ -1,0 +1,171 @@
+"""How far the doubts about a reconstruction move the win rate, and the choice of policy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from labsim.analysis.differences import z_for_all
+from labsim.analysis.experiments.compare import LEVEL
+from labsim.analysis.experiments.design import Change, Design, rate_row, tidy_keys
+from labsim.analysis.experiments.result import Row
+from labsim.analysis.experiments.spread import notes
+from labsim.analysis.paired import Pairs, q_values
+from labsim.analysis.precision import Interval, play_rows, wins
+from labsim.analysis.scores import Scores, lead, ranks, scores
+from labsim.engine.game import Case
+from labsim.engine.names import Names
+from labsim.engine.values import Kind, ListOf, Text
+from labsim.runs.features import inapplicable
+from labsim.runs.runner import Rounds
+from labsim.runs.study import Matchup, Question, Recipe, Request, Study, check_size
+
+FEWEST_IN_BALANCE = 1000
+SHARE_IN_BALANCE = 0.25
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The baseline or one end of a case, with its place in the run for each policy."""
+
+    places: tuple[int, ...]
+    case: Case | None = None
+    end: str | None = None
+
+
+class Sensitivity(Design):
+    kind = "sensitivity"
+    default_games = 2000
+    options: ClassVar[Mapping[str, Kind]] = {"case": ListOf(Text(), repeats=False)}
+    aliases: ClassVar[Mapping[str, str]] = {"cases": "case"}
+
+    def lay_out(self) -> None:
+        self.contests: list[list[Trial]] = []
+        """For each set of matchups that differ only in the first side's policy; baseline first."""
+        rivals = _alike(self.base, but=self.game.sides[0])
+        cases = [self.game.cases(each[0][0].scenario) for each in rivals]
+        if not any(cases):
+            why = "no sensitivity case is open in these scenarios"
+            raise inapplicable("labsim sensitivity", self.game, why)
+        names = Names("case", {case.id: case.id for each in cases for case in each})
+        chosen = []
+        for name in self.asked.get("case", ()):
+            with self.reading("case"):
+                chosen.append(names.find(name))
+        self.settings = {"case": chosen}
+        check_size(len(self.base.matchups), 1 + 2 * len(chosen or names.ids))
+        for policies, known in zip(rivals, cases, strict=True):
+            if own := [case for case in known if case.id in chosen or not chosen]:
+                self.contests.append(list(self._trials(policies, own)))
+
+    def _trials(self, policies: list[tuple[Matchup, Recipe]], cases: list[Case]) -> Iterator[Trial]:
+        yield Trial(tuple(self.enter(matchup) for matchup, _ in policies))
+        for case in cases:
+            for end, keys in (("low", case.low), ("high", case.high)):
+                if keys:
+                    change = Change(tidy_keys(self.game, keys))
+                    places = (self.enter(change.applied_to(recipe)) for _, recipe in policies)
+                    yield Trial(tuple(places), case, end)
+
+    def conduct(self, rounds: Rounds) -> tuple[list[Row], list[str]]:
+        def play(games: Sequence[int]) -> None:
+            wanted = {
+                place: number
+                for contest, number in zip(self.contests, games, strict=True)
+                for trial in contest
+                for place in trial.places
+            }
+            rounds.play([wanted[place] for place in range(len(self.matchups))])
+
+        def widest(contest: int, games: int) -> Interval:
+            baseline, *ends = self.contests[contest]
+            before = [wins(rounds, place, games) for place in baseline.places]
+            intervals = (
+                Pairs.of(won, wins(rounds, place, games)).interval()
+                for trial in ends
+                for won, place in zip(before, trial.places, strict=True)
+            )
+            return max(intervals, key=lambda ends: ends[1] - ends[0])
+
+        games = play_rows(rounds, len(self.contests), play, widest)
+        rows = [
+            row
+            for contest, number in zip(self.contests, games, strict=True)
+            for row in self._rows(rounds, contest, number)
+        ]
+        moved = [row for row in rows if row["case"]]
+        for row, q_value in zip(moved, q_values([row["p_value"] for row in moved]), strict=True):
+            row["significant"] = q_value <= LEVEL
+        return rows, notes(rows, self.game.side_names[0])
+
+    def _rows(self, rounds: Rounds, contest: list[Trial], games: int) -> Iterator[Row]:
+        side, bases = self.game.sides[0], [self.matchups[place] for place in contest[0].places]
+        before = [wins(rounds, place, games) for place in contest[0].places]
+        favourite = 0
+        for trial in contest:
+            scored = [scores(rounds.table("games", place, games), side) for place in trial.places]
+            ranked, case = ranks(scored), trial.case
+            favourite = favourite if case else ranked.index(1)
+            standing = _standing(scored, favourite, len(contest))
+            for policy, (base, place) in enumerate(zip(bases, trial.places, strict=True)):
+                row = {**base.columns, "matchup": self.matchups[place].id, "base": base.id}
+                row |= {"case": case and case.id, "end": trial.end}
+                row |= rate_row(rounds, place, games)
+                row |= _moved(
+                    Pairs.of(before[policy], wins(rounds, place, games)) if case else None
+                )
+                row |= {"score": float(scored[policy].mean()), "rank": ranked[policy]}
+                row |= {"favourite": bases[favourite].columns[side], "standing": standing}
+                yield row | {"name": case and case.name, "why": case and case.why}
+
+
+class BalanceSensitivity(Sensitivity):
+    """The cases that go with a balance report, on a part of its games."""
+
+    def __init__(self, study: Study, games: int) -> None:
+        order = [*study.game.difficulties, None]
+        usual = order.index(study.game.default_difficulty)
+        nearest = [
+            min(ladder, key=lambda pair: abs(order.index(pair[0].columns["difficulty"]) - usual))
+            for ladder in _alike(study, but="difficulty")
+        ]
+        self._base = Study(
+            tuple(matchup for matchup, _ in nearest),
+            games=max(min(games, FEWEST_IN_BALANCE), int(games * SHARE_IN_BALANCE)),
+            seed=study.seed,
+            log="games",
+            recipes=tuple(recipe for _, recipe in nearest),
+        )
+        super().__init__(Request(question=Question(self.kind, {})))
+
+    def plan_base(self, request: Request) -> Study:
+        return self._base
+
+
+def _alike(study: Study, but: str) -> list[list[tuple[Matchup, Recipe]]]:
+    """The study's matchups in groups that differ in just one column."""
+    groups: dict[object, list[tuple[Matchup, Recipe]]] = {}
+    for matchup, recipe in zip(study.matchups, study.recipes, strict=True):
+        rest = tuple(v for key, v in matchup.columns.items() if key not in ("matchup", but))
+        groups.setdefault(rest, []).append((matchup, recipe))
+    return list(groups.values())
+
+
+def _moved(pairs: Pairs | None) -> Row:
+    """The win rate at an end of a case, less that of the baseline."""
+    keys = "difference", "difference_low", "difference_high", "p_value", "significant"
+    if pairs is None:
+        return dict.fromkeys(keys)
+    return dict(zip(keys, (pairs.difference, *pairs.interval(), pairs.p_value, None), strict=True))
+
+
+def _standing(scored: list[Scores], favourite: int, trials: int) -> str | None:
+    """To hold, it must beat every rival; but any rival in any trial could overturn it by luck."""
+    own, rivals = scored[favourite], scored[:favourite] + scored[favourite + 1 :]
+    if not rivals:
+        return None
+    if all(lead(own, rival)[1] > 0 for rival in rivals):
+        return "holds"
+    z = z_for_all(len(rivals) * trials)
+    return "overturned" if any(lead(own, rival, z)[2] < 0 for rival in rivals) else "unclear"

@@ -1,0 +1,115 @@
+"""The sensitivity cases: how far each moves a win rate, and which policy is best in each."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from labsim.analysis.experiments.spread import Rows, end_name
+from labsim.reporting.charts import canvas as draw
+from labsim.reporting.charts.canvas import Bar, Canvas, Chart
+from labsim.reporting.charts.effects import frame
+from labsim.reporting.colours import FAINT_INK, FIRST, INK, PAPER, SECOND, WASH, ink_on, mixed
+from labsim.reporting.words import decimals_for, percent, points, series
+
+ENDS = {"low": SECOND, "high": FIRST}
+STANDINGS = {"holds": "holds", "unclear": "too close", "overturned": "beaten"}
+
+
+def by_reach(own: Rows) -> list[dict[str, Mapping[str, Any]]]:
+    """Each case of one matchup with its rows by end, the one that spans the most first."""
+    cases: dict[str, dict[str, Mapping[str, Any]]] = {}
+    for row in own[1:]:
+        cases.setdefault(row["case"], {})[row["end"]] = row
+
+    def reach(ends: dict[str, Mapping[str, Any]]) -> float:
+        moves = [0.0, *(row["difference"] for row in ends.values())]
+        return float(max(moves) - min(moves))
+
+    return sorted(cases.values(), key=reach, reverse=True)
+
+
+def tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
+    """One matchup's rows, its own first."""
+    base, cases, figure = own[0], by_reach(own), Canvas()
+    labels = [draw.fitted(next(iter(ends.values()))["name"], 1.9) for ends in cases]
+    rate = percent(base["us_win_rate"], decimals_for(base["games"]))
+    axes = figure.prepare(
+        title,
+        f"Change from a {side} win rate of {rate}. A pale bar could be luck.",
+        [
+            ("Low end", SECOND, "block"),
+            ("High end", FIRST, "block"),
+            ("95% interval", INK, "solid"),
+        ],
+        tall=max(0.27 * len(cases), 0.6),
+        left=0.25 + max(map(draw.width_of, labels)),
+        below=0.48,
+    )
+    draw.rows(axes, labels)
+    limits = [0, *(row[f"difference_{end}"] for row in own[1:] for end in ENDS)]
+    ticks = draw.round_numbers(min(limits), max(limits), 5)
+    texts = [points(round(tick, 9), None) for tick in ticks]
+    draw.scale(axes, "x", ticks, texts, name="Percentage points")
+    bars: list[Bar] = []
+    spans = []
+    for y, ends in enumerate(cases):
+        for end, row in ends.items():
+            middle = y - 0.19 if end == "low" else y + 0.19
+            colour = ENDS[end] if row["significant"] else mixed(PAPER, ENDS[end], 0.4)
+            bars.append((0, row["difference"], middle - 0.18, middle + 0.18, colour))
+            spans.append([(row["difference_low"], middle), (row["difference_high"], middle)])
+    draw.bars(axes, bars)
+    draw.strokes(axes, spans, linewidths=0.8)
+    draw.strokes(axes, [[(0, -0.5), (0, len(cases) - 0.5)]], colors=FAINT_INK)
+    clear = [row for ends in cases for row in ends.values() if row["significant"]]
+    told = series((f"{end_name(row)}: {points(row['difference'])}" for row in clear), 8)
+    alt = f"Tornado chart of changes in the {side} win rate, in points. Clear: {told or 'none'}."
+    return Chart(stem, figure, frame(own), alt)
+
+
+def rivals(contest: list[Rows], side: str, stem: str) -> Chart:
+    """Policies across, from the best as the scenario stands, and the cases' ends down."""
+    columns = sorted(contest, key=lambda own: own[0]["rank"])
+    trials, figure = list(zip(*columns, strict=True)), Canvas()
+    labels = [draw.fitted(end_name(trial[0]), 2.4) for trial in trials]
+    names = [draw.wrapped(own[0]["us"].replace("-", "- "), 0.85) for own in columns]
+    wide = max(0.62, 0.1 + max(draw.width_of(line) for name in names for line in name))
+    left, right, draws = 0.2 + max(map(draw.width_of, labels)), 0.8, "draw_rate" in trials[0][0]
+    lines = max(map(len, names))
+    tall = 0.33 if draws else 0.24
+    axes = figure.prepare(
+        f"Does “{trials[0][0]['favourite']}” stay the best?",
+        f"{side} win rate{', with draws under it' * draws}. The best score of each row is boxed.",
+        tall=tall * len(trials),
+        width=max(draw.WIDTH, left + wide * len(columns) + right),
+        left=left,
+        right=right,
+        below=0.15 + draw.NOTE_LINE * lines,
+    )
+    draw.rows(axes, labels)
+    axes.set_xlim(-0.5, len(columns) - 0.5)
+    for x, name in enumerate(names):
+        for line, text in enumerate(name, 1):
+            y = len(trials) - 0.5 + draw.NOTE_LINE * line / tall
+            axes.text(x, y, text.replace("- ", "-"), size=draw.SMALL, ha="center", color=FAINT_INK)
+    highest = max(row["score"] for trial in trials for row in trial) or 1
+    cells: list[Bar] = []
+    best: list[Bar] = []
+    for y, trial in enumerate(trials):
+        for x, row in enumerate(trial):
+            colour, digits = mixed(WASH, FIRST, row["score"] / highest), decimals_for(row["games"])
+            cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
+            if row["rank"] == 1:
+                best.append((x - 0.47, x + 0.47, y - 0.45, y + 0.45, "none"))
+            style: dict[str, Any] = {"ha": "center", "color": ink_on(colour)}
+            level = y + (0 if draws else 0.17)
+            axes.text(x, level, percent(row["us_win_rate"], digits), size=draw.NOTE, **style)
+            if draws:
+                axes.text(x, y + 0.34, percent(row["draw_rate"], digits), size=6.5, **style)
+        draw.beside(axes, y, STANDINGS[trial[0]["standing"]], "right", color=FAINT_INK)
+    draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
+    draw.bars(axes, best, edgecolors=SECOND, linewidths=1.5)
+    leaders = dict.fromkeys(row["us"] for trial in trials for row in trial if row["rank"] == 1)
+    alt = f"Heat map of {side} win rates by policy and case. Best somewhere: {series(leaders)}."
+    return Chart(stem, figure, frame([row for own in contest for row in own]), alt)

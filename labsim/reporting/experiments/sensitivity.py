@@ -1,0 +1,52 @@
+"""The sensitivity cases played for their own sake, perhaps by several policies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.experiments.spread import Rows, choice_told, contests
+from labsim.analysis.scores import SCORING
+from labsim.reporting import cases
+from labsim.reporting.blocks import Block, Note, Section
+from labsim.reporting.charts import cases as charts
+from labsim.reporting.sheet import Sheet
+from labsim.reporting.subject import Whole
+from labsim.runs.inputs import count
+from labsim.runs.study import BASE_VARIANT
+
+TITLE = "Sensitivity study"
+
+
+def headline(whole: Whole, found: Experiment) -> str:
+    if not (rivals := _rivals(found)):
+        return next(cases.finding(whole))[1]
+    told = f"In {_place(whole, rivals[0])}, {choice_told(rivals[0])}"
+    if more := len(rivals) - 1:
+        told += f" The sections below cover {count(more, 'other setting')} too."
+    return told
+
+
+def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]:
+    note = (
+        "The best policy as the scenario stands “holds” where it beats every other beyond luck on "
+        "the same seeds, and is “beaten” where another beats it, allowing for the number of tries."
+    )
+    for number, contest in enumerate(_rivals(found), 1):
+        blocks: list[Block] = [
+            f"Here {choice_told(contest)}",
+            sheet.gallery(charts.rivals(contest, whole.first, f"rivals-{number}")),
+            Note([note, *[SCORING] * whole.run.has_draws]),
+        ]
+        yield Section(f"rivals-{number}", f"The best policy in {_place(whole, contest)}", blocks)
+    yield Section("cases", cases.TITLE, list(cases.overview(whole, sheet)))
+
+
+def _rivals(found: Experiment) -> list[list[Rows]]:
+    return [contest for contest in contests(found.rows) if len(contest) > 1]
+
+
+def _place(whole: Whole, contest: list[Rows]) -> str:
+    base = contest[0][0]
+    name, varied = whole.named[base["base"]], base["variant"] != BASE_VARIANT
+    return f"{name.scenario} {name.at_level}" + (f" ({base['variant']})" if varied else "")
