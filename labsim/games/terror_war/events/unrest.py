@@ -1,0 +1,125 @@
+"""Events in which a country falls apart."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, each, has
+from labsim.games.terror_war.rules import questions as q
+from labsim.games.terror_war.rules.bases import close_base, evict_unbased
+from labsim.games.terror_war.rules.board import (
+    BASES,
+    BOXES,
+    EGYPT,
+    GONE,
+    INDIAN_OCEAN,
+    IRAQ,
+    KARACHI,
+    LOST,
+    PAKISTAN,
+    Country,
+    Place,
+    place_named,
+)
+from labsim.games.terror_war.rules.event import Event
+from labsim.games.terror_war.rules.hostility import start_insurgency
+from labsim.games.terror_war.rules.intelligence import intercepted
+from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.state import State
+from labsim.games.terror_war.rules.terms import APPLIED, CANCELLED, INDO_PAKISTANI_NUCLEAR, VOID
+
+CALM_AFTER_ARAB_ISRAELI_WAR: Final = 1
+CALM_AFTER_GULF_WAR: Final = 2
+
+
+def _lose_a_unit(game: Match, country: Country, to: Place) -> None:
+    army = game.state.army_of(country)
+    if army:
+        game.place = country
+        game.state.local.move(game.ask_local(q.EVENT_TAKES, army), to)
+
+
+def _collapse_pakistan(game: Match) -> None:
+    """One ground unit is left, in Karachi unless the West holds that."""
+    state = game.state
+    army = state.army_of(PAKISTAN)
+    survivor = bit(game.at_random(army)) if army else i64(0)
+    state.local.move_all(game.rules.armies[PAKISTAN] & ~survivor, GONE)
+    if survivor and not state.troops_at(KARACHI):
+        state.local.move_all(survivor, KARACHI)
+        state.western.move_all(state.western.at(KARACHI), PAKISTAN)
+    state.pakistan_collapsed = True
+    state.wmd_check_due = True
+
+
+@final
+class IndoPakistaniWar(Event):
+    """11.4."""
+
+    def occur(self, game: Match) -> i64:
+        table = game.tables.indo_pakistani
+        if game.risk_table(table, 0, "nuclear_war", INDO_PAKISTANI_NUCLEAR) == "pakistan_collapses":
+            _collapse_pakistan(game)
+        return APPLIED
+
+
+@final
+class PakistanCollapse(Event):
+    """11.15."""
+
+    def occur(self, game: Match) -> i64:
+        if intercepted(game, PAKISTAN):
+            return CANCELLED
+        _collapse_pakistan(game)
+        return APPLIED
+
+
+@final
+class CivilWar(Event):
+    """11.9."""
+
+    def possible(self, state: State) -> bool:
+        elsewhere = set(state.rules.tables.civil_war.faces) != {"iraq"}
+        has_marker = state.civil_wars < state.rules.most_civil_wars
+        return has_marker and (elsewhere or has(state.invaded, IRAQ))
+
+    def occur(self, game: Match) -> i64:
+        state = game.state
+        country = place_named(game.pick(game.tables.civil_war))
+        while country == IRAQ and not has(state.invaded, IRAQ):
+            country = place_named(game.pick(game.tables.civil_war))
+        if has(state.civil_war, country):
+            return VOID
+        state.civil_wars += 1
+        state.civil_war |= bit(country)
+        state.new_civil_war |= bit(country)
+        _lose_a_unit(game, country, GONE)
+        if country == EGYPT:
+            for fleet in each(state.western.at(INDIAN_OCEAN) & game.rules.western.fleets):
+                game.unit = fleet
+                state.western.move(fleet, game.ask_place(q.STATION, BOXES))
+                state.confined |= bit(fleet)
+            evict_unbased(state)
+        return APPLIED
+
+
+@final
+class AllyInsurgency(Event):
+    """11.17."""
+
+    def possible(self, state: State) -> bool:
+        return (
+            state.street >= state.rules.ally_insurgency_min
+            and state.year > state.arab_israeli_war_year + CALM_AFTER_ARAB_ISRAELI_WAR
+            and state.year > state.gulf_war_year + CALM_AFTER_GULF_WAR
+        )
+
+    def occur(self, game: Match) -> i64:
+        country = place_named(game.pick(game.tables.ally_insurgency))
+        start_insurgency(game.state, country)
+        _lose_a_unit(game, country, LOST)
+        if has(BASES, country):
+            close_base(game.state, country)
+        return APPLIED

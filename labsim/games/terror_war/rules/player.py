@@ -1,0 +1,63 @@
+"""Who takes part: the player, who answers, the dice, and a watcher, who takes notes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mypy_extensions import i64, mypyc_attr
+
+from labsim.engine.fast.pile import Pile
+from labsim.engine.fast.streams import Stream
+from labsim.games.terror_war.rules.questions import Question
+
+if TYPE_CHECKING:
+    from labsim.games.terror_war.rules.match import Match
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Player:
+    """Answers for the US. It can reach the whole state, and must not look at what is face down."""
+
+    def start(self, game: Match) -> None:
+        pass
+
+    def begin_step(self, game: Match) -> None:
+        """Called while the state is still complete."""
+
+    def choose(self, game: Match, question: Question, options: Pile) -> i64:
+        """One of two or more options."""
+        raise NotImplementedError
+
+    def finish(self, game: Match) -> None:
+        pass
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Dice:
+    """All of a game's luck passes through `below`, so a subclass can script or enumerate it."""
+
+    def __init__(self) -> None:
+        self.stream = Stream()
+
+    def below(self, limit: i64) -> i64:
+        return self.stream.below(limit)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Watcher:
+    """Is told what happens. This one ignores it."""
+
+    def begin_step(self, game: Match) -> None:
+        pass
+
+    def end_step(self, game: Match) -> None:
+        """The state has moved on to the next step. A step that ends the game gets no such call."""
+
+    def answered(self, game: Match, question: Question, answer: i64, forced: bool) -> None:
+        pass
+
+    def say(self, game: Match, text: str) -> None:
+        pass
+
+    def end_game(self, game: Match) -> None:
+        pass

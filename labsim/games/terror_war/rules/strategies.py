@@ -1,0 +1,79 @@
+"""Changing strategy, and the duties that a strategy sets (5.0)."""
+
+from __future__ import annotations
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, count
+from labsim.games.terror_war.rules import questions as q
+from labsim.games.terror_war.rules import tallies as t
+from labsim.games.terror_war.rules.board import AFGHANISTAN, GONE, IRAN, Countries
+from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.state import State
+from labsim.games.terror_war.rules.terms import NO_LIMIT
+
+
+def adopt(state: State, strategy: i64) -> None:
+    """Its caps start afresh (R11)."""
+    state.strategy = strategy
+    state.strategies_used |= bit(strategy)
+    state.declarations = 0
+    state.named = 0
+    state.invasions = 0
+    if not state.terms().inherits_reserve_cap:
+        state.reserve_cap = state.terms().reserve_cap
+
+
+def later_strategies(state: State) -> i64:
+    """Those that may be adopted in the course of a game, the current one perhaps among them."""
+    legal: i64 = 0
+    for strategy in state.rules.strategies:
+        if strategy.later and not strategy.barred_after & state.strategies_used:
+            legal |= bit(strategy.number)
+    return legal if state.held() else legal & ~bit(q.WITHDRAWAL)
+
+
+def review_strategy(game: Match) -> None:
+    state = game.state
+    if state.strategy == q.TOTAL_WAR:
+        return
+    strategy_year = game.rules.is_strategy_year(state.year)
+    others = later_strategies(state) & ~bit(state.strategy)
+    state.withdrawal_due &= state.held()
+    if strategy_year and state.withdrawal_due:  # R52
+        state.must_change = False
+        _change(game, q.WITHDRAWAL, state.withdrawal_due, t.FORCED_CHANGES)
+    elif strategy_year and state.must_change:  # R8
+        state.must_change = False
+        if others:
+            _change(game, game.ask_word(q.STRATEGY, others), state.held(), t.FORCED_CHANGES)
+    elif state.year == state.gulf_war_year + 1:  # R53
+        if later_strategies(state) and game.agrees(q.TRY_CHANGE):
+            strategy = game.ask_word(q.STRATEGY, later_strategies(state))
+            _change(game, strategy, state.held(), t.CHOSEN_CHANGES)
+    elif strategy_year and others:
+        if game.agrees(q.TRY_CHANGE) and game.roll(game.tables.change_strategy):
+            _change(game, game.ask_word(q.STRATEGY, others), state.held(), t.CHOSEN_CHANGES)
+
+
+def _change(game: Match, strategy: i64, may_leave: Countries, tally: i64) -> None:
+    state = game.state
+    adopt(state, strategy)
+    game.tally(tally)
+    if strategy == q.WITHDRAWAL:  # R12
+        country = game.ask_place(q.LEAVE_COUNTRY, may_leave)
+        state.abandoned |= bit(country)
+        state.garrisoned &= ~bit(country)
+        state.withdrawal_due &= ~bit(country)
+        if country == AFGHANISTAN:
+            state.western.move_all(game.rules.afghan_allies, GONE)
+
+
+def conquests_owed(state: State) -> i64:
+    """How many more the strategy demands (R9)."""
+    demanded = state.terms().must_conquer
+    if demanded == NO_LIMIT:
+        excused = bit(IRAN) if state.iran_allied else i64(0)
+        return count(state.named & ~state.conquered & ~excused)
+    made = count(state.named & state.conquered)
+    return demanded - made if made < demanded else i64(0)
