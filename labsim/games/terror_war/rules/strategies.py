@@ -51,8 +51,9 @@ def review_strategy(game: Match) -> None:
         if later_strategies(state) and game.agrees(q.TRY_CHANGE):
             strategy = game.ask_word(q.STRATEGY, later_strategies(state))
             _change(game, strategy, state.held(), t.CHOSEN_CHANGES)
-    elif strategy_year and others:
-        if game.agrees(q.TRY_CHANGE) and game.roll(game.tables.change_strategy):
+    elif strategy_year and others and game.agrees(q.TRY_CHANGE):
+        allowed = game.roll(game.tables.change_strategy)
+        if allowed:
             _change(game, game.ask_word(q.STRATEGY, others), state.held(), t.CHOSEN_CHANGES)
 
 
