@@ -27,6 +27,8 @@ class Opening:
         self.state = state
         self.undrawn: Units = 0
         """Insurgents on the map that each stand for a random counter of their nation."""
+        self.mingled: Units = 0
+        """Those of them that also swap nations among themselves."""
         self.draws_bomb = False
         self.draws_decoy = False
         self.draws_diplomacy = False
@@ -50,8 +52,11 @@ class Opening:
         state, rules = game.state, game.rules
         state.local.move_all(self.undrawn, POOL)
         state.face_up &= ~self.undrawn
+        mingled = self.mingled
         for stand_in in each(self.undrawn):
-            nation = rules.taliban if has(rules.taliban, stand_in) else rules.al_qaeda
+            like: i64 = game.at_random(mingled) if has(self.mingled, stand_in) else i64(stand_in)
+            mingled &= ~bit(like)
+            nation = rules.taliban if has(rules.taliban, like) else rules.al_qaeda
             unit = game.at_random(nation & state.local.at(POOL))
             state.local.move(unit, self.state.local.place_of(stand_in))
             if has(self.state.face_up, stand_in):
