@@ -44,6 +44,7 @@ class ChanceModel:
         self._winner: str = manifest["game"]["sides"][side]
         unused = {"game_id", "turn", *sample.board.columns}
         unused |= {use.column for use in sample.run.game.uses}
+        unused |= {column.name for column in sample.run.game.columns["turns"] if column.history}
         metrics = [each for each in manifest["columns"]["turns"] if each["name"] not in unused]
         self._numbers = [each["name"] for each in metrics if each["type"].startswith("int")]
         self._labels = [(each["name"], label) for each in metrics for label in each["labels"][1:]]

@@ -34,6 +34,8 @@ class Column:
     meaning: str
     labels: tuple[str, ...] = ()
     """Where given, a `text` column arrives in a `Batch` as indexes into these."""
+    history: bool = False
+    """Whether it tells what has happened, rather than how things stand."""
 
 
 @dataclass(frozen=True)
@@ -256,7 +258,8 @@ class Game(Protocol):
 
     `games` has `winner`, `us_won`, `reason`, `turns`, `plays`, `decisions`, and the last value of
     each track and use. `turns` has `turn` (0 to the game's `turns`), the tracks, the uses and
-    `board.columns`; its numbers and labels, but for uses and board, estimate the chance to win.
+    `board.columns`; its numbers and labels, but for uses, history and board, estimate the chance
+    to win.
     `plays` has `turn` and `play`. `answers` has `choices` and `notes`, as in `Answers`.
     """
     tracks: tuple[Track, ...]

@@ -19,11 +19,13 @@ class Option:
     card: Any = None
     """The card that this option picks, if it picks one."""
     use: str | None = None
-    """The use of a card that this option picks: `event`, `war-of-ideas`, `recruit`, ..."""
+    """The operation, purchase or use of a card that this option picks: `recruit`, `bribe`, ..."""
     country: str | None = None
     """The id of the country that this option picks, if it picks one."""
     number: int | None = None
-    """The number that this option picks: of troops, or on a plot marker."""
+    """The number that this option picks: of troops, on a plot marker, or of a strategy."""
+    unit: str | None = None
+    """The id of the unit that this option picks, if it picks one."""
 
     def __str__(self) -> str:
         return self.label

@@ -17,7 +17,7 @@ class BaseView:
     """One side's window on the game under way. It is live and read-only; `to_dict` takes a copy."""
 
     _relay: Any
-    """The compiled player that calls the policy. It has `side`, `caller`, `stream`, `consult`."""
+    """The player that calls the policy, with `side`, `caller`, `stream`, `enlist`, `consult`."""
     _game: Any
     _scenario: Scenario
     _make_player: Callable[[BuiltIn], Any]
@@ -60,12 +60,15 @@ class BaseView:
         """The position as this side knows it. It loads as a scenario."""
         raise NotImplementedError
 
-    def _consult(self, policy: BuiltIn) -> Option:
-        """The answer of a built-in policy's compiled player, which lasts for the game."""
+    def _player(self, policy: BuiltIn) -> Any:
+        """A built-in policy's compiled player, which lasts for the game."""
         if id(policy) not in self._players:
             self._players[id(policy)] = policy, self._make_player(policy)
-            self._players[id(policy)][1].start(self._game)
-        option: Option = self._relay.consult(self._game, self._players[id(policy)][1])
+            self._relay.enlist(self._game, self._players[id(policy)][1])
+        return self._players[id(policy)][1]
+
+    def _consult(self, policy: BuiltIn) -> Option:
+        option: Option = self._relay.consult(self._game, self._player(policy))
         return option
 
 

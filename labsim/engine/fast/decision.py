@@ -19,9 +19,12 @@ class Decision:
         so_far: tuple[Option, ...],
         country: str | None,
         value: int,
+        unit: str | None = None,
+        place: str | None = None,
+        event: str | None = None,
     ) -> None:
         self.kind: Final = kind
-        """What is being decided; docs/policies.md lists every kind."""
+        """What is being decided; the manual lists every kind of each game."""
         self.options: Final = options
         self.card: Final = card
         """The card being played, or None."""
@@ -31,7 +34,14 @@ class Decision:
         """The country that the question is about, where an earlier step has fixed one."""
         self.value: Final = value
         """The operations value in use, Reserves included."""
+        self.unit: Final = unit
+        """The id of the unit that the question is about, in a game with units."""
+        self.place: Final = place
+        """Likewise of the place, which may be a part of `country`."""
+        self.event: Final = event
+        """Likewise of the random event."""
 
     def __repr__(self) -> str:
-        card = "" if self.card is None else f" for {self.card}"
-        return f"<Decision {self.kind}{card}: {', '.join([o.id for o in self.options])}>"
+        subject = self.card or self.unit or self.event or self.place
+        about = "" if subject is None else f" for {subject}"
+        return f"<Decision {self.kind}{about}: {', '.join([o.id for o in self.options])}>"

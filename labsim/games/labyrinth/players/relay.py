@@ -62,6 +62,9 @@ class Relay(Player):
         self.may_pass = may_pass
         return self._ask(game, question, self.menu.of_cards(cards, may_pass))
 
+    def enlist(self, game: Match, player: Player) -> None:
+        player.start(game)
+
     def consult(self, game: Match, player: Player) -> Option:
         """What a compiled player would answer to the question under way."""
         if self.question.answers == A_CARD:

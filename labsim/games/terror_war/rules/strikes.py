@@ -13,6 +13,7 @@ from labsim.games.terror_war.rules.board import (
     FIRED,
     GONE,
     IRAN,
+    NOWHERE,
     SEAS,
     SYRIA,
     Countries,
@@ -171,7 +172,7 @@ def offer_nuclear_strike(game: Match) -> None:
     """It always ends the game (R7)."""
     state = game.state
     if game.rules.us_nuclear_strike and state.hostile | state.conquered:
-        game.unit = NOBODY
+        game.unit, game.place = NOBODY, NOWHERE
         if game.agrees(q.NUCLEAR_STRIKE):
             game.end(DRAW_US_NUCLEAR if game.roll(game.tables.us_nuclear_draw) else US_NUCLEAR)
 
