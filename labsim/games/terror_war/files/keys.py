@@ -21,20 +21,10 @@ from labsim.engine.values import (
     typed,
     word,
 )
-from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE, STRATEGIES
+from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE
 from labsim.games.terror_war.data.components import CASES, SECTIONS, SHIPPED
-from labsim.games.terror_war.data.names import STRATEGY_NAMES
 from labsim.games.terror_war.files.component_keys import Record, unplayed
-
-STRATEGY: Final = Choice(
-    "strategy",
-    STRATEGIES,
-    {
-        **{str(number): id_ for number, id_ in enumerate(STRATEGIES, 1)},
-        **{f"strategy-{number}": id_ for number, id_ in enumerate(STRATEGIES, 1)},
-        **{name: id_ for id_, name in STRATEGY_NAMES.items()},
-    },
-)
+from labsim.games.terror_war.files.position_keys import COUNTRY_IDS, POSITION_KEYS
 
 
 class _Printed:
@@ -77,7 +67,6 @@ GAME_KEYS: Final = {
         DEFAULT_DIFFICULTY,
         "A rung of the ladder, which sets some of the options.",
     ),
-    "strategy": Key(STRATEGY, STRATEGIES[0], "The grand strategy in force (5.3)."),
     "sensitivity": Key(
         Choice("sensitivity case", ["none", *CASES]),
         "none",
@@ -92,7 +81,7 @@ CHANGE_KEYS: Final = {
         for key, record in RECORDS.items()
     },
 }
-KEYS: Final = {**GAME_KEYS, **CHANGE_KEYS}
+KEYS: Final = {**GAME_KEYS, **POSITION_KEYS, **CHANGE_KEYS}
 
 _EXTENDS: Final[Kind] = Described(
     Text(4096), "A built-in scenario, or a path relative to this file."
@@ -105,6 +94,7 @@ FILE_KEYS: Final = Table(
             for key, section in SECTIONS.items()
             for name in SHIPPED[section]
         },
+        **{key_name(id_): f"write countries.{id_}" for id_ in COUNTRY_IDS},
         **dict.fromkeys(
             ("scenarios", "games", "seed", "variants", "us", "terror"),
             "it belongs in a study file, not in a scenario",

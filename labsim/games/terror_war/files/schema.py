@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from labsim.engine.fast.bits import each
 from labsim.engine.game import Scenario
 from labsim.engine.values import Problem, attempt, key_name, merged, refuse, typed
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.files.component_checks import contradictions
 from labsim.games.terror_war.files.keys import FILE_KEYS, KEYS
+from labsim.games.terror_war.files.position import read_position
+from labsim.games.terror_war.files.position_checks import impossibilities
+from labsim.games.terror_war.files.position_keys import (
+    INSURGENT_LISTS,
+    STATUS_FLAGS,
+    WESTERN_LISTS,
+    unit_of,
+)
+from labsim.games.terror_war.rules.numbers import Rules
 
 
 def tidy(keys: Mapping[str, Any], source: str) -> dict[str, Any]:
@@ -33,9 +43,54 @@ def complete(layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
     """Merge tidy layers, the last on top, fill in defaults and check the whole."""
     scenario: Scenario = {name: key.default for name, key in KEYS.items()}
     for layer in layers:
-        scenario = merged(scenario, layer)
+        scenario = merged(merged(scenario, _outdated_by(layer)), layer)
     scenario = copy.deepcopy({name: scenario[name] for name in KEYS})
     scenario["name"] = scenario["name"] or KEYS["name"].default
     scenario["printed"] = scenario["printed"] or {}
-    refuse(list(contradictions(components(scenario))), source)
+    scenario["countries"] = {
+        id_: {key: value for key, value in keys.items() if value is not None}
+        for id_, keys in scenario["countries"].items()
+    }
+    values = components(scenario)
+    refuse(list(contradictions(values)), source)
+    rules = Rules(values)
+    refuse(list(_name_counters(scenario, layers, rules)), source)
+    refuse(list(impossibilities(scenario, read_position(scenario, rules).state)), source)
     return scenario
+
+
+def _outdated_by(layer: Mapping[str, Any]) -> dict[str, Any]:
+    """Blanks for the inherited values that describe something which this layer replaces."""
+    countries = layer.get("countries", {})
+    blank = dict.fromkeys((*STATUS_FLAGS, "garrisoned", "hostile_by_event", "friendly_insurgency"))
+    blanks = {"countries": {id_: blank for id_, keys in countries.items() if "status" in keys}}
+    return {**blanks, "bin_laden_found": None, "decoy": None} if "bin_laden" in layer else blanks
+
+
+def _name_counters(
+    scenario: Scenario, layers: Sequence[Mapping[str, Any]], rules: Rules
+) -> Iterator[Problem]:
+    """Spell each counter as its roster does, which numbers only those that have a twin."""
+    western, local = rules.western.ids, rules.local.ids
+    everyone = [*western, *local]
+    known = {id_: id_ for id_ in everyone}
+    known |= {id_.removesuffix("-1") if id_.endswith("-1") else f"{id_}-1": id_ for id_ in everyone}
+    for key in ("counters", "due"):
+        given = (entry for layer in layers for entry in layer.get(key, {}).items())
+        scenario[key] = {known.get(id_, id_): value for id_, value in given}
+    for key in (*WESTERN_LISTS, *INSURGENT_LISTS):
+        scenario[key] = list(dict.fromkeys(known.get(id_, id_) for id_ in scenario[key]))
+
+    insurgents = [local[unit] for unit in each(rules.local.insurgents)]
+    for keys, allowed, what in (
+        (["counters"], everyone, ""),
+        (["due", *WESTERN_LISTS], western, "Western"),
+        (INSURGENT_LISTS, insurgents, "an insurgent"),
+    ):
+        for key, id_ in [(name, entry) for name in keys for entry in scenario[name]]:
+            if id_ not in known:
+                unit = unit_of(id_)
+                count = rules.values["units"][unit]["count"]
+                yield Problem(key, f"there is no {id_}, since units.{unit}.count is {count}")
+            elif id_ not in allowed:
+                yield Problem(key, f"{id_} is not {what}")

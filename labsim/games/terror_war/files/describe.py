@@ -1,0 +1,200 @@
+"""A position in words, and the difference between two."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Final
+
+from labsim.engine.game import Scenario
+from labsim.engine.phrases import ARROW, came_and_went, position_text, some
+from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components, dotted
+from labsim.games.terror_war.data.names import STRATEGY_NAMES, name_of, snake
+from labsim.games.terror_war.files.position import spelled_out
+from labsim.games.terror_war.files.position_keys import COUNTRY_IDS, unit_of
+from labsim.games.terror_war.rules.board import IDS, NAMES, POOL, REGION_COUNT, region_of
+
+TRACKS: Final = {
+    "ep": "EP",
+    "dos": "DO",
+    "street": "Arab Street",
+    "al_qaeda_ep": "Al Qaeda EP",
+    "energy_payments": "Energy payments",
+}
+COUNTRY_MARKS: Final = {
+    "abandoned": "abandoned",
+    "israeli_conquest": "conquered by Israel",
+    "friendly_insurgency": "friendly insurgency",
+    "regime_change": "Regime Change marker",
+    "turkish_front": "Turkish front",
+    "withdrawal_due": "withdrawal due",
+    "base": "base open",
+    "oil_down": "oil field down",
+}
+IN_EFFECT: Final = {
+    "must_change": "Forced change of strategy",
+    "broken_force": "Broken Force",
+    "crisis_pending": "Economic Crisis",
+    "offensive": "Offensive in Afghanistan",
+    "wmd": "Al Qaeda's WMD",
+    "pakistan_collapsed": "Pakistan's collapse",
+    "syrian_war": "Syria's war on Israel",
+    "israel_occupied": "Occupation of Israel",
+    "peace_accord": "Peace accord",
+    "korea_escalated": "Escalation in Korea",
+}
+_RESULTS: Final = {"us": "The US wins", "terror": "The Terror side wins", "draw": "A draw"}
+_PLACES: Final = dict(zip(IDS, NAMES, strict=True))
+
+
+def describe(scenario: Scenario) -> str:
+    """A position as plain text."""
+    position = spelled_out(scenario)
+    parts = (_tracks(position), _map(position), _variant(position))
+    return position_text(position, _game(position), *parts)
+
+
+def changes(before: Scenario, after: Scenario) -> list[str]:
+    """What differs between two written positions, a short phrase each. Bookkeeping is left out."""
+    phrases: list[str] = []
+    if before["strategy"] != after["strategy"]:
+        old, new = (STRATEGY_NAMES[each["strategy"]] for each in (before, after))
+        phrases.append(f"Strategy {old} {ARROW} {new}")
+    for key, name in TRACKS.items():
+        if before[key] != after[key]:
+            phrases.append(f"{name} {before[key]} {ARROW} {after[key]}")
+    for id_ in COUNTRY_IDS:
+        told = _country_changes(before["countries"][id_], after["countries"][id_])
+        phrases += (f"{_PLACES[id_]}: {phrase}" for phrase in told)
+    phrases += _counter_changes(before, after)
+    for name, told_of in (("Bin Laden", _bin_laden), ("Iran", _iran)):
+        if told_of(before) != told_of(after):
+            phrases.append(f"{name}: {told_of(after)}")
+    phrases += came_and_went(_in_effect(before), _in_effect(after), "begins", "ends")
+    if after["winner"] and not before["winner"]:
+        phrases.append(_result(after))
+    return phrases
+
+
+def _result(position: Scenario) -> str:
+    return f"{_RESULTS[position['winner']]} ({position['reason']})"
+
+
+def _game(position: Scenario) -> str:
+    facts = f"Terror War at {position['difficulty']}, {position['year']}"
+    if position["winner"]:
+        return f"{facts}. {_result(position)}."
+    return f"{facts}, before the {position['step']} step."
+
+
+def _bin_laden(position: Scenario) -> str:
+    if (where := position["bin_laden"]) not in _PLACES:
+        return str(where)
+    face = "found" if position["bin_laden_found"] else "face down"
+    decoy = {None: ", or a decoy", True: ", a decoy", False: ""}[position["decoy"]]
+    return f"{face} at {_PLACES[where]}{decoy}"
+
+
+def _iran(position: Scenario) -> str:
+    bomb = {None: "may have the bomb", True: "has the bomb", False: "has no bomb"}
+    secret = "" if position["iran_bomb_known"] or position["iran_bomb"] is None else " (face down)"
+    facility = "intact" if position["iran_facility"] else "destroyed"
+    return f"{bomb[position['iran_bomb']]}{secret}, nuclear facility {facility}"
+
+
+def _in_effect(position: Scenario) -> list[str]:
+    return [name for key, name in IN_EFFECT.items() if position[key]]
+
+
+def _tracks(position: Scenario) -> Iterator[tuple[str, str]]:
+    yield "Strategy", STRATEGY_NAMES[position["strategy"]]
+    for key, name in TRACKS.items():
+        yield name, str(position[key]) if position[key] or key.endswith(("ep", "street")) else ""
+    yield "Bin Laden", _bin_laden(position)
+    yield "Iran", _iran(position)
+    yield "In effect", ", ".join(_in_effect(position))
+    events = (SHIPPED["events"][snake(id_)]["name"] for id_ in position["occurred"])
+    yield "Events so far", ", ".join(events)
+
+
+def marks(country: Mapping[str, Any]) -> list[str]:
+    """What a written country has beside its status."""
+    found = ["civil war"] if country.get("civil_war", "none") != "none" else []
+    return found + [name for key, name in COUNTRY_MARKS.items() if country.get(key)]
+
+
+def _counter(position: Scenario, id_: str) -> str:
+    unit = unit_of(id_)
+    if SHIPPED["units"][unit]["kind"] != "insurgent":
+        return name_of(unit) + (" (upgraded)" if id_ in position["upgraded"] else "")
+    unknown, face_up = id_ in position["unknown"], id_ in position["face_up"]
+    if unknown and not face_up:
+        return "face-down insurgent"
+    name = name_of(SHIPPED["units"][unit]["nation"] if unknown else unit)
+    return name if face_up else f"{name} (face down)"
+
+
+def _counted(names: Iterable[str]) -> str:
+    return ", ".join(f"{n} {name}" if n > 1 else name for name, n in Counter(names).items())
+
+
+def _map(position: Scenario) -> Iterator[tuple[str, str]]:
+    """Each region with its status and open area, then its objectives; then what is to come."""
+    stacks: dict[str, list[str]] = defaultdict(list)
+    for id_, place in position["counters"].items():
+        due = f" ({position['due'][id_]})" if place == "transit" and id_ in position["due"] else ""
+        stacks[place].append(_counter(position, id_) + due)
+    for region in range(REGION_COUNT):
+        country = position["countries"].get(IDS[region], {"status": "neutral"})
+        status = [country["status"].capitalize()] if country["status"] != "neutral" else []
+        facts = [", ".join([*status, *marks(country)]), _counted(stacks[IDS[region]])]
+        facts += (
+            f"{NAMES[place]}: {_counted(stacks[IDS[place]])}"
+            for place in range(REGION_COUNT, POOL)
+            if region_of(place) == region and stacks[IDS[place]]
+        )
+        yield NAMES[region], "; ".join(filter(None, facts))
+    yield "In transit", _counted(stacks["transit"])
+    yield "Lost", _counted([*stacks["lost"], *stacks["gone"]])
+
+
+def _variant(position: Scenario) -> Iterator[tuple[str, str]]:
+    """Where the scenario departs from the shipped components."""
+    if printed := list(dotted(position["printed"])):
+        yield "Printed", f"{some(len(printed), 'value')} from the printed game"
+    yield "Sensitivity", position["sensitivity"] if position["sensitivity"] != "none" else ""
+    usual, options = dict(dotted(SHIPPED)), components(position)["options"]
+    own = {section: position[key] for key, section in SECTIONS.items()}
+    for key, value in dotted({**own, "options": options}):
+        if value != usual.get(key):
+            told = "changed" if len(_spelt(value)) > 60 else _spelt(value)
+            was = f" (usually {_spelt(usual[key])})" if key in usual and told != "changed" else ""
+            yield "Changed", f"{key} = {told}{was}"
+
+
+def _spelt(value: Any) -> str:
+    return str(value).lower().replace("'", "")
+
+
+def _country_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    if old["status"] != new["status"]:
+        yield f"{old['status'].capitalize()} {ARROW} {new['status'].capitalize()}"
+    yield from (mark for mark in marks(new) if mark not in marks(old))
+    yield from (f"{mark} no longer" for mark in marks(old) if mark not in marks(new))
+    if new.get("talks") and not old.get("talks"):
+        yield "negotiations succeed"
+
+
+def _counter_changes(before: Scenario, after: Scenario) -> Iterator[str]:
+    """Like counters that trade places are no change."""
+    moves: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for id_ in dict.fromkeys((*before["counters"], *after["counters"])):
+        old, new = (each["counters"].get(id_, "pool") for each in (before, after))
+        if old != new:
+            moves[old, new].append(_counter(before if new == "pool" else after, id_))
+    for (old, new), names in moves.items():
+        if left := Counter(names) - Counter(moves.get((new, old), ())):
+            yield f"{_counted(left.elements())}: {_PLACES[old]} {ARROW} {_PLACES[new]}"
+    for key, verb in (("upgraded", "upgraded"), ("face_up", "revealed")):
+        if units := [unit_of(id_) for id_ in after[key] if id_ not in before[key]]:
+            yield f"{_counted(map(name_of, units))} {verb}"
