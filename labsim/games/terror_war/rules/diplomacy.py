@@ -37,9 +37,17 @@ def declarable(state: State) -> Countries:
     return countries & ~bit(IRAN) if state.iran_allied else countries
 
 
+def may_declare(state: State) -> bool:
+    """A strategy that must name countries names them all at once (R59)."""
+    terms = state.terms()
+    return state.declarations < (terms.fewest_declared or terms.most_declared)
+
+
 def declare_hostile(game: Match) -> None:
     """9.4: one DO names any number of countries, and Afghanistan needs none (R11)."""
     state, terms = game.state, game.state.terms()
+    if not may_declare(state):
+        return
     paid = False
     while state.declarations < terms.most_declared:
         may_stop = state.declarations >= terms.fewest_declared

@@ -27,7 +27,7 @@ def risk_economy(game: Match, table: Table) -> None:
 
 
 def oil_loss(state: State) -> i64:
-    """A country's oil is lost once, for however many causes (R15)."""
+    """A country's oil is lost once, for however many causes (R15, R66)."""
     if state.energy_independent():
         return 0
     lost = ((state.invaded | state.restive) & ~state.pacified | state.civil_war) & state.rules.oil
@@ -44,13 +44,15 @@ def gross_income(state: State) -> i64:
 
 
 def collect_income(game: Match) -> None:
+    """Oil comes off the income; terror and the Gulf War, off the capped stock (R65)."""
     state, rules = game.state, game.rules
-    game.earn_ep(gross_income(state))
-    game.lose_ep(oil_loss(state), t.EP_LOST_TO_OIL)
+    income = most(0, gross_income(state))
+    game.earn_ep(income)
+    game.lose_ep(least(oil_loss(state), income), t.EP_LOST_TO_OIL)
+    game.cap_ep()
     game.lose_ep(state.terror_loss, t.EP_LOST_TO_TERROR)
     if state.year == state.gulf_war_year + 1:
         game.lose_ep(rules.gulf_war_loss_later, t.EP_LOST_TO_GULF_WAR)
-    game.cap_ep()
     state.terror_loss = 0
     for country in range(i64(COUNTRY_COUNT)):
         state.oil_down[country] = most(0, state.oil_down[country] - 1)

@@ -103,7 +103,7 @@ def start_insurgency(state: State, country: Country) -> None:
 def check_pacification(game: Match) -> None:
     """A country is Pacified once its marker and its insurgents are both gone (R39)."""
     state = game.state
-    calm = state.restive & ~state.insurgency & ~state.pacified
+    calm = state.restive & ~state.insurgency & ~state.pacified & ~state.abandoned  # R3
     while calm:
         country = first(calm)
         calm &= calm - 1

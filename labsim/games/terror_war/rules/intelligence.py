@@ -8,6 +8,7 @@ from labsim.engine.fast.bits import bit, each, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import BOXES, COUNTRIES, HIDEOUTS, IRAN, Place, region_of
+from labsim.games.terror_war.rules.diplomacy import declarable, may_declare
 from labsim.games.terror_war.rules.insurgents import expose_bin_laden, kill_bin_laden
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import Unit
@@ -31,7 +32,8 @@ def operations_in(state: State, region: Place) -> i64:
     exposed = state.bin_laden_found
     approachable = has(state.hostile & ~state.invaded & rules.declarable, region)
     may_back = state.strategy == q.FREEDOM_FIGHTERS and not state.friendly_insurgency
-    troubled = has((state.hostile | state.restive) & ~state.abandoned & ~state.coin_aided, region)
+    fronts = state.hostile | state.restive | (declarable(state) if may_declare(state) else i64(0))
+    troubled = has(fronts & ~state.abandoned & ~state.coin_aided, region)  # R73
     return (
         q.when(state.local.within(region) & state.face_down() != 0, q.REVEAL)
         | q.when(

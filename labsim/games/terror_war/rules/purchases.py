@@ -145,6 +145,7 @@ def demobilize(game: Match) -> None:
             if unit == NOBODY:
                 return
             return_to_pool(state, unit)
+            state.fielded &= ~bit(unit)  # R70
         evict_unbased(state)
         game.earn_ep(1)
         game.cap_ep()

@@ -60,7 +60,7 @@ class State:
         """Each turn, from 14.4.1 and 11.25."""
         self.energy_payments: i64 = 0
         self.terror_loss: i64 = 0
-        """EP to come off the next income."""
+        """EP to be lost after the next income."""
         self.street: i64 = 0
         self.al_qaeda_ep: i64 = 0
 
@@ -143,7 +143,7 @@ class State:
         # Western units
         self.upgraded: Units = 0
         self.fielded: Units = 0
-        """Those that have ever been bought or set up."""
+        """Those that have been bought or set up, and not demobilized since."""
         self.awaited: Units = 0
         """Those that arrive, or return from a loan, in their `due` year."""
         self.tied: Units = 0

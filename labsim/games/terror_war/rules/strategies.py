@@ -71,7 +71,7 @@ def _change(game: Match, strategy: i64, may_leave: Countries, tally: i64) -> Non
 
 
 def conquests_owed(state: State) -> i64:
-    """How many more the strategy demands (R9)."""
+    """How many more the strategy in effect demands (R9, R60)."""
     demanded = state.terms().must_conquer
     if demanded == NO_LIMIT:
         excused = bit(IRAN) if state.iran_allied else i64(0)
