@@ -6,8 +6,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, each, has
+from labsim.engine.fast.bits import bit, each, first, has
 from labsim.games.terror_war.rules import questions as q
+from labsim.games.terror_war.rules.armies import seize
 from labsim.games.terror_war.rules.bases import close_base, evict_unbased
 from labsim.games.terror_war.rules.board import (
     BASES,
@@ -48,8 +49,7 @@ def _collapse_pakistan(game: Match) -> None:
     survivor = bit(game.at_random(army)) if army else i64(0)
     state.local.move_all(game.rules.armies[PAKISTAN] & ~survivor, GONE)
     if survivor and not state.troops_at(KARACHI):
-        state.local.move_all(survivor, KARACHI)
-        state.western.move_all(state.western.at(KARACHI), PAKISTAN)
+        seize(state, first(survivor), KARACHI)
     state.pakistan_collapsed = True
     state.wmd_check_due = True
 

@@ -22,7 +22,7 @@ from labsim.games.terror_war.rules.board import (
     Places,
     objectives_of,
 )
-from labsim.games.terror_war.rules.roster import Units
+from labsim.games.terror_war.rules.roster import Unit, Units
 from labsim.games.terror_war.rules.state import State
 
 
@@ -33,12 +33,19 @@ def home_cities(state: State, country: Country) -> Places:
     return objectives_of(country) & ~state.occupied_objectives(country, state.western.in_play)
 
 
+def seize(state: State, unit: Unit, objective: Place) -> None:
+    """A local unit takes an objective. SOF cannot hold one against an enemy, and fall back."""
+    state.local.move(unit, objective)
+    if state.enemies_at(objective):
+        state.western.move_all(state.western.at(objective), state.local.region_of(unit))
+
+
 def deploy_at_home(state: State, country: Country, units: Units) -> None:
     """Spread them evenly over its free cities, the first city first, if there is one."""
     cities = home_cities(state, country) if units else i64(0)
     if cities:
         for unit in each(units):
-            state.local.move(unit, _weakest(state, country, cities))
+            seize(state, unit, _weakest(state, country, cities))
 
 
 def _weakest(state: State, country: Country, cities: Places) -> Place:
@@ -91,9 +98,9 @@ def _hold_pakistani_cities(state: State) -> None:
     free, army = home_cities(state, PAKISTAN), state.army_of(PAKISTAN)
     karachi, islamabad = state.local.at(KARACHI) & army, state.local.at(ISLAMABAD) & army
     if has(free, KARACHI) and islamabad and not karachi:
-        state.local.move(first(islamabad), KARACHI)
+        seize(state, first(islamabad), KARACHI)
     elif has(free, ISLAMABAD) and count(karachi) > 1 and not islamabad:
-        state.local.move(first(karachi), ISLAMABAD)
+        seize(state, first(karachi), ISLAMABAD)
 
 
 def bring_home(state: State, country: Country) -> None:

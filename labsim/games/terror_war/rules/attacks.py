@@ -93,8 +93,9 @@ def within_range(state: State, units: Units, place: Place) -> Units:
 def support_for(state: State, place: Place) -> Units:
     """The air units, fleets and UAV that could join a battle there."""
     units = flying(state) | fleets_off(state, region_of(place))
-    if state.uav_support == q.SUPPORT_BATTLE:
-        units |= state.ready() & state.rules.western.uav
+    uavs = state.ready() & state.rules.western.uav
+    if uavs and state.uav_support == q.SUPPORT_BATTLE:
+        units |= bit(first(uavs))
     return units
 
 
@@ -130,6 +131,7 @@ def _muster_defenders(game: Match, place: Place) -> None:
     """Iran's or Pakistan's air unit also flies to the first battle of its army (10.4.2)."""
     state, rules, foes = game.state, game.rules, game.battle.foes
     foes.local = state.enemies_at(place) & ~state.face_down()
+    foes.local &= ~(rules.local.air & game.local_spent)
     foes.bin_laden = state.bin_laden == place and state.bin_laden_found
     for country in (IRAN, PAKISTAN):
         if foes.local & state.army_of(country):
@@ -171,12 +173,25 @@ def _catch_hidden(game: Match, place: Place, lurking: bool) -> None:
 
 
 def _advance(game: Match, objective: Place) -> None:
+    """A garrison's objective may not be left bare, so the last that can advance must (R40)."""
     state, roster = game.state, game.rules.western
-    for unit in each(game.battle.friends.western & (roster.ground | roster.sof)):
+    victors = game.battle.friends.western & ~state.western.at(objective)
+    for unit in each(victors & roster.ground) + each(victors & roster.sof):
         game.unit = unit
-        free = state.western.place_of(unit) != objective and not holds_objective_alone(state, unit)
-        if free and game.agrees(q.ADVANCE):
+        victors &= ~bit(unit)
+        if holds_objective_alone(state, unit):
+            continue
+        needed = has(roster.ground, unit) and _left_bare(state, objective, victors & roster.ground)
+        if needed or game.agrees(q.ADVANCE):
             state.western.move(unit, objective)
+
+
+def _left_bare(state: State, objective: Place, victors: Units) -> bool:
+    """Whether it is a garrison's, has no troops, and can get none from these."""
+    for unit in each(victors):
+        if not holds_objective_alone(state, unit):
+            return False
+    return has(state.garrisoned, region_of(objective)) and not state.troops_at(objective)
 
 
 def _send_turks_home(state: State) -> None:

@@ -6,11 +6,11 @@ from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, count, each, has
 from labsim.games.terror_war.rules import questions as q
+from labsim.games.terror_war.rules.armies import seize
 from labsim.games.terror_war.rules.attacks import commit, support_for, within_range
 from labsim.games.terror_war.rules.board import BOXES, OBJECTIVES, SEAS, Place, Places, region_of
 from labsim.games.terror_war.rules.combat import begin_battle, fight
 from labsim.games.terror_war.rules.garrisons import holds_objective_alone
-from labsim.games.terror_war.rules.insurgents import seize
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import NOBODY, Unit, Units
 from labsim.games.terror_war.rules.state import State

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, count, first, has, least
 from labsim.games.terror_war.rules import tallies as t
+from labsim.games.terror_war.rules.armies import seize
 from labsim.games.terror_war.rules.board import (
     AFGHANISTAN,
     GONE,
@@ -88,12 +89,6 @@ def infiltrate(state: State, unit: Unit, country: Country) -> None:
         seize(state, unit, first(empty))
     else:
         state.local.move(unit, country)
-
-
-def seize(state: State, unit: Unit, objective: Place) -> None:
-    """An enemy unit takes an objective. SOF cannot hold one, and fall back."""
-    state.local.move(unit, objective)
-    state.western.move_all(state.western.at(objective), state.local.region_of(unit))
 
 
 def kill_insurgent(game: Match, unit: Unit, means: i64) -> None:

@@ -10,6 +10,7 @@ from labsim.games.terror_war.rules.bases import air_berths, ground_berths
 from labsim.games.terror_war.rules.board import (
     AFGHANISTAN,
     ARAB_ALLIES,
+    BASES,
     BOXES,
     EGYPT,
     INDIAN_OCEAN,
@@ -104,7 +105,7 @@ def _destinations(state: State, unit: Unit, settled: Units) -> Places:
     if has(roster.marines, unit):
         places |= SEAS
     if has(state.rules.turks, unit):
-        places |= bit(TURKEY)
+        places = (places & ~BASES) | bit(TURKEY)
     if state.syrian_war or state.western.place_of(unit) == TEL_AVIV:  # R49
         places |= bit(TEL_AVIV)
     return places & roster.range[unit]
@@ -128,7 +129,8 @@ def _garrison_duty(state: State, unit: Unit, settled: Units) -> Places:
     for country in each(state.garrisoned):
         if gap(state, country, settled) > 0:
             needy |= bit(country)
-    posts: Places = 0
+    may_stay = count(others) >= gaps(state, settled | bit(unit))
+    posts = bit(state.western.place_of(unit)) if may_stay else i64(0)
     for country in each(prefer(needy, bit(state.western.region_of(unit)))):
         bare = bare_objectives(state, country, settled)
         posts |= prefer(bare, bit(state.western.place_of(unit))) or _ground_of(state, bit(country))

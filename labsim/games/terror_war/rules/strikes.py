@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, has
+from labsim.engine.fast.bits import bit, count, each, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.bases import flying, shield
 from labsim.games.terror_war.rules.board import (
+    ARAB_ALLIES,
     COUNTRIES,
     FIRED,
     GONE,
@@ -36,8 +37,8 @@ def strikers(state: State) -> Units:
 
 
 def open_skies(state: State) -> Countries:
-    """Where air units and fleets may strike (R35, R49)."""
-    countries = state.theatres()
+    """Where air units and fleets may strike (R35, R49), which is never in Egypt (10.11)."""
+    countries = state.theatres() & ~ARAB_ALLIES
     return countries | bit(SYRIA) if state.syrian_war else countries
 
 
@@ -120,18 +121,22 @@ def _destroy(game: Match, target: i64, by_uav: bool) -> None:
 
 
 def fly_uav(game: Match) -> None:
+    """If the mix has several, each has a mission, but only one gives support."""
+    for uav in each(game.state.ready() & game.rules.western.uav):
+        _fly_mission(game, uav)
+
+
+def _fly_mission(game: Match, uav: Unit) -> None:
     state, tables = game.state, game.tables
-    uavs = state.ready() & game.rules.western.uav
-    if not uavs:
-        return
-    uav = game.unit = first(uavs)
+    game.unit = uav
+    may_support = state.uav_support == q.DONE
     may_hunt = state.year >= game.rules.leadership_strikes_from and not state.bin_laden_dead()
     missions = (
         bit(q.DONE)
         | q.when(_has_target(game, uav), q.STRIKE)
         | q.when(may_hunt, q.LEADERSHIP_STRIKE)
-        | q.when(state.hostile | state.theatres() != 0, q.SUPPORT_BATTLE)
-        | q.when(state.invaded | state.restive != 0, q.SUPPORT_COIN)
+        | q.when(may_support and state.hostile | state.theatres() != 0, q.SUPPORT_BATTLE)
+        | q.when(may_support and state.invaded | state.restive != 0, q.SUPPORT_COIN)
     )
     mission = game.ask_word(q.UAV_MISSION, missions)
     if mission == q.STRIKE:
@@ -140,7 +145,7 @@ def fly_uav(game: Match) -> None:
         hit = game.roll(tables.uav_leader) and game.roll(tables.uav_leader_hit)
         if game.attempt(t.LEADERSHIP_STRIKES, hit):
             kill_bin_laden(game, "leadership-strike")
-    else:
+    elif may_support:
         state.uav_support = mission
     if mission != q.DONE:
         state.struck |= bit(uav)
