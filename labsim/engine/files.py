@@ -8,8 +8,10 @@ import os
 import re
 import stat
 import tomllib
+from pathlib import Path
 from typing import Any
 
+from labsim import _loader
 from labsim.engine.errors import BadInput
 
 MOST_BYTES = 1_000_000
@@ -66,6 +68,12 @@ def read_text(path: str | os.PathLike[str]) -> str:
         return _decode(_contents(path))
     except BadInput as error:
         raise BadInput(f"{os.fspath(path)}: {error}") from None
+
+
+def source_digest(folder: Path) -> str:
+    """A hash of the Python and data files in a folder of labsim, as they are on disk."""
+    paths = sorted(folder.rglob("*"), key=Path.as_posix)
+    return _loader.digest([path for path in paths if path.suffix in (".py", ".toml", ".json")])
 
 
 def _contents(path: str | os.PathLike[str]) -> bytes:

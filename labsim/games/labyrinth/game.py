@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
-from labsim import _loader
+from labsim.engine.files import source_digest
 from labsim.engine.game import Absent, Cards, Case, Column, Ending, Moves, Scenario, Track, Words
 from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
@@ -76,13 +76,7 @@ class Labyrinth:
     difficulties: tuple[str, ...] = DIFFICULTIES
     default_difficulty = "basic"
     signature = SIGNATURE
-    source_digest = _loader.digest(
-        [
-            path
-            for path in sorted(Path(__file__).parent.rglob("*"), key=Path.as_posix)
-            if path.suffix in (".py", ".toml", ".json")
-        ]
-    )
+    source_digest = source_digest(Path(__file__).parent)
     words = WORDS
     columns: Mapping[str, tuple[Column, ...]] = COLUMNS
     tracks: tuple[Track, ...] = TRACKS
