@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from labsim.engine.policy import Option, Outcome, Policy
     from labsim.games.labyrinth.policies import Flowchart
     from labsim.games.labyrinth.view import View
+    from labsim.games.terror_war.view import TerrorWarView
     from labsim.runs.stored import PartialRun
 
     list = listing
@@ -53,6 +54,7 @@ _HOMES = {
     "engine.policy": ("Option", "Outcome", "Policy"),
     "games.labyrinth.policies": ("Flowchart",),
     "games.labyrinth.view": ("View",),
+    "games.terror_war.view": ("TerrorWarView",),
     "runs.stored": ("PartialRun",),
 }
 
@@ -74,6 +76,7 @@ __all__ = [
     "ReplayError",
     "Run",
     "Search",
+    "TerrorWarView",
     "Tournament",
     "UnreadableMove",
     "View",

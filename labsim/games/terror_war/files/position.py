@@ -18,6 +18,8 @@ from labsim.games.terror_war.files.position_keys import (
     STATUSES,
     UAV_SUPPORTS,
 )
+from labsim.games.terror_war.logs.standing import STATUSES as STATUS_IDS
+from labsim.games.terror_war.logs.standing import status_of
 from labsim.games.terror_war.rules.board import (
     BASES,
     GONE,
@@ -297,13 +299,9 @@ def _turn_over(state: State, places: list[int]) -> int:
     return stand_ins
 
 
-def status_of(state: State, country: int) -> str:
-    if has(state.restive, country):
-        settled = "pacified" if has(state.pacified, country) else "unsettled"
-        return "insurgency" if has(state.insurgency, country) else settled
-    if has(state.hostile, country):
-        return "invaded" if has(state.invaded, country) else "hostile"
-    return "allied" if country == IRAN and state.iran_allied else "neutral"
+def country_keys(state: State, country: int) -> dict[str, Any]:
+    """Every key of a country, spelled out."""
+    return {**_implied(country, write_country(state, country)), "base": has(state.bases, country)}
 
 
 def write_country(state: State, country: int) -> dict[str, Any]:
@@ -317,7 +315,7 @@ def write_country(state: State, country: int) -> dict[str, Any]:
         "base_lost": state.base_lost[country] or None,
         "oil_down": state.oil_down[country],
     }
-    written: dict[str, Any] = {"status": status_of(state, country)}
+    written: dict[str, Any] = {"status": STATUS_IDS[status_of(state, country)]}
     written |= {key: actual[key] for key in _OWN_KEYS if actual[key] not in (None, 0, "none")}
     for derived in (STATUS_FLAGS, ("declared", "garrisoned")):
         implied = _implied(country, written)

@@ -1,0 +1,1 @@
+"""What is kept of a game: the rows of its tables, and its story."""

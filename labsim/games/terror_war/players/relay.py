@@ -1,0 +1,81 @@
+"""Puts the rules' questions to a `Policy` written in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.caller import Caller, Choices
+from labsim.engine.fast.decision import Decision
+from labsim.engine.fast.pile import Pile
+from labsim.engine.fast.streams import Stream
+from labsim.engine.policy import BuiltIn, Option, Outcome
+from labsim.games.terror_war.players.options import country_id, options_by_answer
+from labsim.games.terror_war.rules.board import IDS, NOWHERE
+from labsim.games.terror_war.rules.event import NO_EVENT
+from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.player import Player
+from labsim.games.terror_war.rules.questions import PURCHASE, Question
+from labsim.games.terror_war.rules.roster import NOBODY
+from labsim.games.terror_war.rules.terms import REASONS, WINNERS
+
+
+@final
+class Relay(Player):
+    def __init__(
+        self, caller: Caller, rules: Rules, make_view: Callable[[Relay, Match], Any]
+    ) -> None:
+        self.side = 0
+        self.caller = caller
+        self.menu = options_by_answer(rules)
+        self.make_view = make_view
+        self.advisers: list[Player] = []
+        """The compiled players that the policy consults."""
+
+        # The question that the policy is looking at
+        self.question = PURCHASE
+        self.choices = Choices(self.menu, [])
+
+    def start(self, game: Match) -> None:
+        self.advisers = []
+        view = self.make_view(self, game)
+        self.caller.start(view, game.game_id)
+        if isinstance(self.caller.policy, BuiltIn):
+            view._player(self.caller.policy)  # so that it sees the first step begin
+
+    def begin_step(self, game: Match) -> None:
+        for adviser in self.advisers:
+            adviser.begin_step(game)
+
+    def finish(self, game: Match) -> None:
+        self.caller.finish(Outcome(WINNERS[game.ending], REASONS[game.ending]), game.plays)
+
+    def stream(self, game: Match) -> Stream:
+        return game.stream
+
+    def choose(self, game: Match, question: Question, options: Pile) -> i64:
+        self.question = question
+        choices = self.choices = Choices(self.menu, options.to_list())
+        decision = Decision(
+            question.kind,
+            choices.options,
+            None,
+            self.caller.so_far(game.plays),
+            country_id(game.place),
+            0,
+            None if game.unit == NOBODY else game.rules.western.ids[game.unit],
+            None if game.place == NOWHERE else IDS[game.place],
+            None if game.event == NO_EVENT else game.events[game.event].id,
+        )
+        return self.caller.ask(decision, choices, game.plays)
+
+    def enlist(self, game: Match, player: Player) -> None:
+        player.start(game)
+        self.advisers.append(player)
+
+    def consult(self, game: Match, player: Player) -> Option:
+        """What a compiled player would answer to the question under way."""
+        return self.choices.option(player.choose(game, self.question, game.options))

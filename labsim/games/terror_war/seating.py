@@ -1,0 +1,50 @@
+"""A scenario made ready to play, with a player for the US."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from labsim.engine.fast.caller import Caller
+from labsim.engine.fast.streams import run_key
+from labsim.engine.fast.tape import Tape
+from labsim.engine.game import Scenario
+from labsim.engine.policy import BuiltIn, Policy, is_built_in
+from labsim.games.terror_war.catalogue import CATALOGUE
+from labsim.games.terror_war.data.components import components
+from labsim.games.terror_war.events.registry import build_events
+from labsim.games.terror_war.files.position import read_position
+from labsim.games.terror_war.players.playback import Playback
+from labsim.games.terror_war.players.relay import Relay
+from labsim.games.terror_war.policies import make_player
+from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.player import Player
+from labsim.games.terror_war.view import TerrorWarView
+
+
+class Seating:
+    def __init__(self, scenario: Scenario, seed: int, *, wraps_errors: bool = True) -> None:
+        self.scenario = scenario
+        self.seed = seed
+        self.key = run_key(seed)
+        self.wraps_errors = wraps_errors
+        self.rules = Rules(components(scenario))
+        self.opening = read_position(scenario, self.rules)
+        self.tape = Tape(("US",))
+
+    def match(self, policy: Policy | None, name: str | None = None) -> Match:
+        """With no policy, the US repeats the tape."""
+        return Match(self.rules, build_events(self.rules.values), self._player(policy, name))
+
+    def _player(self, policy: Policy | None, name: str | None) -> Player:
+        if policy is None:
+            return Playback(self.tape)
+        if isinstance(policy, BuiltIn) and is_built_in(policy):
+            return self._compiled(policy)
+        name = name or type(policy).__name__
+        caller = Caller(policy, name, "us", self.tape, self.seed, self.wraps_errors)
+        return Relay(caller, self.rules, partial(TerrorWarView, self.scenario, self._compiled))
+
+    def _compiled(self, policy: BuiltIn) -> Player:
+        CATALOGUE.check("us", policy)
+        return make_player(policy, self.rules)
