@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Final
 
-from labsim.engine.layout import Layout, Space
+from labsim.engine.game import Scenario
+from labsim.engine.layout import Fate, Layout, Space, Tile
+from labsim.engine.phrases import some
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import kebab, name_of, regions
+from labsim.games.terror_war.files.describe import marks
+from labsim.games.terror_war.files.position import spelled_out
+from labsim.games.terror_war.files.position_checks import RESTIVE
+from labsim.games.terror_war.files.position_keys import unit_of
+from labsim.games.terror_war.rules.board import IDS, place_named, region_of
+from labsim.games.terror_war.rules.roster import WESTERN_NATIONS
 
 PLACES: Final = {
     "turkey": (2.3, 0.0),
@@ -24,15 +33,23 @@ PLACES: Final = {
     "saudi_arabia": (2.0, 3.0),
     "gulf_states": (3.4, 3.0),
 }
-CONTESTED: Final = (
-    *("afghanistan", "pakistan", "iran", "iraq", "syria"),
-    *("egypt", "saudi_arabia", "gulf_states"),
+FATES: Final = (
+    Fate("us", "status", "pacified", "Pacified", "is Pacified"),
+    Fate("terror", "status", "insurgency", "Insurgency", "has an insurgency"),
 )
-"""Those that can be invaded, or have an insurgency (3.5, 11.17)."""
+LEANS: Final = {
+    "pacified": 1.0,
+    "allied": 0.6,
+    "neutral": 0.0,
+    "invaded": -0.25,
+    "hostile": -0.5,
+    "unsettled": -0.75,
+    "insurgency": -1.0,
+}
 
 LAYOUT: Final = Layout(
     spaces=tuple(
-        Space(kebab(id_), name_of(id_), *PLACES[id_], contested=id_ in CONTESTED)
+        Space(kebab(id_), name_of(id_), *PLACES[id_], bool(RESTIVE >> place_named(id_) & 1))
         for id_ in regions("country")
     ),
     areas=(),
@@ -44,3 +61,25 @@ LAYOUT: Final = Layout(
     ),
     far_links=(),
 )
+
+
+def tiles(position: Scenario) -> dict[str, Tile]:
+    position = spelled_out(position)
+    present = Counter[tuple[str, str]]()
+    for id_, place in position["counters"].items():
+        unit, region = SHIPPED["units"][unit_of(id_)], IDS[region_of(place_named(place))]
+        if unit["kind"] == "insurgent":
+            present[region, "insurgent"] += 1
+        elif unit["kind"] == "ground":
+            present[
+                region, "Western unit" if unit["nation"] in WESTERN_NATIONS else "army unit"
+            ] += 1
+
+    def tile(id_: str) -> Tile:
+        country = position["countries"][id_]
+        status = [country["status"].capitalize()] if country["status"] != "neutral" else []
+        nouns = [noun for noun in ("Western unit", "insurgent", "army unit") if present[id_, noun]]
+        counts = [some(present[id_, noun], noun) for noun in nouns]
+        return Tile(LEANS[country["status"]], (*status, *marks(country)[:1], *counts)[:3])
+
+    return {space.id: tile(space.id) for space in LAYOUT.spaces}

@@ -11,6 +11,8 @@ from labsim.engine.values import value_at
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components
 from labsim.games.terror_war.data.names import in_words, name_of
+from labsim.games.terror_war.files.position import spelled_out
+from labsim.games.terror_war.files.position_keys import COUNTRY_KEYS
 
 MOST_MOVED: Final = 3
 """Points either way: 15.1 warns that each one counts for much."""
@@ -22,6 +24,7 @@ SWITCHES: Final = {
     "uncertain_bin_laden": ("options", "a decoy for bin Laden"),
     "terror_nukes": ("options", "nuclear replies to invasion"),
 }
+_AT_SET_UP: Final = ("full_intel", "uncertain_bin_laden")
 
 
 def levers(scenario: Scenario) -> tuple[Lever, ...]:
@@ -30,6 +33,8 @@ def levers(scenario: Scenario) -> tuple[Lever, ...]:
     options = c["options"]
     found = [*_knobs(c, scenario), *_diplomacy(options["diplomacy"])]
     for option, (kind, words) in SWITCHES.items():
+        if option in _AT_SET_UP and not scenario["from_set_up"]:
+            continue
         told = f"{'without' if options[option] else 'with'} {words}"
         found.append(Lever(kind, (Step({f"options.{option}": not options[option]}, 1, told),)))
     return tuple(found)
@@ -47,10 +52,14 @@ def _knobs(c: Mapping[str, Any], scenario: Scenario) -> Iterator[Lever]:
         ("street", "street_start_delta", "starting Street", c["setup"]["arab_street"], 0, top),
         ("street-cap", "street_cap_delta", "top of the Street", street["max"], street["min"], top),
     ):
-        now = usual + options[option]
-        moved = 2 * MOST_MOVED if option == "street_cap_delta" else MOST_MOVED
+        key, now = f"options.{option}", usual + options[option]
+        if (
+            scenario.get(kind) is not None
+        ):  # The position's own EP or Street overrides the set-up's.
+            key, now, usual = kind, scenario[kind], 0
+        moved = 2 * MOST_MOVED if kind == "street-cap" else MOST_MOVED
         low, high = max(low, now - moved), min(high, now + moved)
-        yield from both_ways(kind, f"options.{option}", name, now, low, high, usual)
+        yield from both_ways(kind, key, name, now, low, high, usual)
 
 
 def _diplomacy(now: str) -> Iterator[Lever]:
@@ -68,11 +77,15 @@ def _diplomacy(now: str) -> Iterator[Lever]:
 
 
 def setting(scenario: Scenario, key: str) -> Any:
-    """A scenario spells out only the components that it changes; this gives the one in force."""
+    """A scenario spells out only what it changes; this gives the value in force."""
     first, _, rest = key.removeprefix("printed.").partition(".")
     if key.startswith("printed.") or first in SECTIONS:
         return value_at(components(scenario), f"{SECTIONS.get(first, first)}.{rest}")
-    return value_at(scenario, key)
+    position = spelled_out(scenario)
+    if first == "countries" and value_at(position, key) is None:
+        part = COUNTRY_KEYS.get(rest.partition(".")[2])
+        return part and part.default
+    return value_at(position, key)
 
 
 def setting_name(scenario: Scenario, key: str) -> str:

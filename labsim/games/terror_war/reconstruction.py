@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
+from labsim.engine.errors import BadInput
 from labsim.engine.game import Case, Scenario
 from labsim.engine.names import slug
 from labsim.games.terror_war.data import FILE
-from labsim.games.terror_war.data.components import case_changes, components
+from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.data.names import in_words
 from labsim.games.terror_war.data.provenance import ASSUMED, provenance
+from labsim.games.terror_war.files.schema import complete
 
 RULINGS: Final = (
     "Where the rulebook is silent or contradicts itself, play follows model-written rulings that "
@@ -41,20 +43,23 @@ def caveats(scenario: Scenario) -> tuple[str, ...]:
 
 
 def cases(scenario: Scenario) -> tuple[Case, ...]:
-    """An end is left out if the printed values or the scenario's own leave it nothing to change."""
+    """Without the ends that have nothing left to change, or that the position does not fit."""
     if scenario["sensitivity"] != "none":
         return ()
     usual = components(scenario)
 
     def end(id_: str) -> dict[str, str] | None:
         change = {"sensitivity": id_}
-        is_open = case_changes(id_, scenario) and components({**scenario, **change}) != usual
-        return change if is_open else None
+        try:
+            changed = complete([scenario, change], id_)
+        except BadInput:
+            return None
+        return change if components(changed) != usual else None
 
     found = (
         Case(
             slug(id_),
-            case_name(id_),
+            _name(id_),
             doubt["why"],
             end(f"{slug(id_)}-low"),
             end(f"{slug(id_)}-high"),
@@ -64,6 +69,6 @@ def cases(scenario: Scenario) -> tuple[Case, ...]:
     return tuple(case for case in found if case.low or case.high)
 
 
-def case_name(id_: str) -> str:
+def _name(id_: str) -> str:
     words = in_words(id_).replace("bin laden", "bin Laden")
     return words[0].upper() + words[1:]

@@ -8,24 +8,26 @@ from typing import Any, Final
 
 from labsim.engine.values import Problem
 from labsim.games.terror_war.data.components import insurgents
-from labsim.games.terror_war.data.names import name_of
+from labsim.games.terror_war.files.position import INVADABLE
+from labsim.games.terror_war.rules.board import place_named
+from labsim.games.terror_war.rules.roster import WESTERN_NATIONS
 
 MOST_COUNTERS: Final = 62
 """Of each side: the engine keeps a set of counters in one integer."""
-WESTERN: Final = frozenset(
-    ("us", "allied", "uk", "canada", "australia", "afghan_allies", "turkey")
-) | {"italy", "germany", "france", "spain", "japan", "nato"}
 
 Components = Mapping[str, Any]
 
 
 def contradictions(c: Components) -> Iterator[Problem]:
-    for check in (_map, _counters, _placements, _street, _strategies, _rolls, _event_tables):
+    checks = (_map, _counters, _purchases, _placements, _street, _strategies, _rolls)
+    for check in (*checks, _combat_table, _event_tables):
         yield from check(c)
 
 
 def _map(c: Components) -> Iterator[Problem]:
     for id_, region in c["regions"].items():
+        if region.get("declarable") and not INVADABLE >> place_named(id_) & 1:
+            yield Problem(f"regions.{id_}.declarable", "the rules have no way to invade it")
         key = f"regions.{id_}.adjacent"
         for other in region["adjacent"]:
             if other == id_ or "box" in (region["kind"], c["regions"][other]["kind"]):
@@ -37,11 +39,20 @@ def _map(c: Components) -> Iterator[Problem]:
 def _counters(c: Components) -> Iterator[Problem]:
     counts = Counter[bool]()
     for unit in c["units"].values():
-        counts[unit["nation"] in WESTERN] += unit["count"]
+        counts[unit["nation"] in WESTERN_NATIONS] += unit["count"]
     for western, count in counts.items():
         if count > MOST_COUNTERS:
             whose = "Western" if western else "other than Western"
             yield Problem("units", f"{count} counters are {whose}; the limit is {MOST_COUNTERS}")
+
+
+def _purchases(c: Components) -> Iterator[Problem]:
+    for mark in ("bundle", "reserve"):
+        together = {id_: unit for id_, unit in c["units"].items() if unit.get(mark)}
+        for key in ("ep", "batch"):
+            if len({unit[key] for unit in together.values()}) > 1:
+                ids = ", ".join(together)
+                yield Problem("units", f"{ids} are bought together, so give all the same {key}")
 
 
 def _placements(c: Components) -> Iterator[Problem]:
@@ -78,9 +89,18 @@ def _rolls(c: Components) -> Iterator[Problem]:
     for id_, roll in c["rolls"].items():
         if "min" in roll and "max" in roll and roll["min"] > roll["max"] + 1:
             yield Problem(f"rolls.{id_}", f"min, {roll['min']}, is above max, {roll['max']}")
-    if set(c["picks"]["civil_war"]["faces"]) == {"iraq"}:
-        message = f"needs a country besides {name_of('iraq')}, which may have to be rolled again"
-        yield Problem("picks.civil_war.faces", message)
+
+
+def _combat_table(c: Components) -> Iterator[Problem]:
+    table = c["tables"]["combat"]
+    columns, rows = table["columns"], len(table["defender_losses"])
+    if columns != list(range(columns[0], columns[0] + len(columns))):
+        message = "must rise in steps of 1; repeat a column that covers several"
+        yield Problem("tables.combat.columns", message)
+    for key in ("defender_losses", "attacker_losses"):
+        if {len(row) for row in table[key]} != {len(columns)} or len(table[key]) != rows:
+            message = f"must have {rows} rows of {len(columns)} entries, one for each of `columns`"
+            yield Problem(f"tables.combat.{key}", message)
 
 
 def _event_tables(c: Components) -> Iterator[Problem]:

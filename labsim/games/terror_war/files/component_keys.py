@@ -61,12 +61,15 @@ def _ranges() -> dict[str, Any]:
 
 def entry_of(path: Path) -> dict[str, Any]:
     """What ranges.toml says of a value; nothing if it has no entry."""
-    section, *inner = path
-    table = _ranges().get(section, {})
-    if len(inner) == 2:
-        table = {**table.get("*", {}), **table.get(inner[0], {})}
-    found: dict[str, Any] = table.get(inner[-1], {}) if inner else {}
+    found: dict[str, Any] = {}
+    for table in _entries(path[:-1]):
+        found |= table.get(path[-1], {})
     return found
+
+
+def _entries(record: Path) -> list[dict[str, Any]]:
+    section = _ranges().get(record[0], {})
+    return [section.get("*", {}), section.get(record[1], {})] if record[1:] else [section]
 
 
 @dataclass(frozen=True)
@@ -201,7 +204,9 @@ class Value:
     def kind(self) -> Kind:
         if ".".join(self.path) == PLACEMENTS:
             return _Placements(self.printed)
-        if isinstance(self.shipped, bool) and not self.entry.get("fixed"):
+        if self.entry.get("fixed"):
+            return _Fixed(self.shipped, "it would make no difference to play")
+        if isinstance(self.shipped, bool):
             return Flag()
         if "range" in self.entry:
             item: Kind = (Share if isinstance(self.shipped, float) else Whole)(*self.entry["range"])
@@ -213,7 +218,8 @@ class Value:
         else:
             return _Fixed(self.shipped, "the rules are built on it as it is")
         if "length" in self.entry:
-            return _Row(item, *self.entry["length"])
+            is_grid = bool(self.shipped) and isinstance(self.shipped[0], list)
+            return _Row(ListOf(item, 41) if is_grid else item, *self.entry["length"])
         return _shaped_like(self.shipped, item)
 
     @property
@@ -221,9 +227,11 @@ class Value:
         """For `labsim list rules`."""
         if isinstance(self.kind, Flag):
             return "true,false"
+        if isinstance(self.kind, _Fixed):
+            return "fixed"
         if "range" in self.entry:
             return "..".join(map(str, self.entry["range"]))
-        choices = self.entry.get("choices", "fixed" if isinstance(self.kind, _Fixed) else "")
+        choices = self.entry["choices"]
         return choices if isinstance(choices, str) else ",".join(choices)
 
     def read(self, value: Any) -> Any:
@@ -270,10 +278,10 @@ class Record:
                 yield key, Record((*self.path, key), self.printed)
             else:
                 yield key, Value((*self.path, key), value, self.printed)
-        if len(self.path) == 2:
-            for key, entry in _ranges().get(self.path[0], {}).get("*", {}).items():
-                if key not in shipped and _is_open_to(entry.get("optional"), shipped):
-                    yield key, Value((*self.path, key), None)
+        for key in (key for table in _entries(self.path) for key in table if key not in shipped):
+            entry = entry_of((*self.path, key))
+            if _is_open_to(entry.get("optional"), shipped):
+                yield key, Value((*self.path, key), entry.get("default"))
 
     @cached_property
     def kinds(self) -> dict[str, Record | Value]:

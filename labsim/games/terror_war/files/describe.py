@@ -23,9 +23,9 @@ TRACKS: Final = {
 }
 COUNTRY_MARKS: Final = {
     "abandoned": "abandoned",
-    "israeli_conquest": "conquered by Israel",
-    "friendly_insurgency": "friendly insurgency",
-    "regime_change": "Regime Change marker",
+    "israeli_conquest": "Israeli conquest",
+    "friendly_insurgency": "friendly rebels",
+    "regime_change": "Regime Change",
     "turkish_front": "Turkish front",
     "withdrawal_due": "withdrawal due",
     "base": "base open",
@@ -43,6 +43,7 @@ IN_EFFECT: Final = {
     "peace_accord": "Peace accord",
     "korea_escalated": "Escalation in Korea",
 }
+_HIDDEN: Final = "face down"
 _RESULTS: Final = {"us": "The US wins", "terror": "The Terror side wins", "draw": "A draw"}
 _PLACES: Final = dict(zip(IDS, NAMES, strict=True))
 
@@ -129,13 +130,14 @@ def _counter(position: Scenario, id_: str) -> str:
         return name_of(unit) + (" (upgraded)" if id_ in position["upgraded"] else "")
     unknown, face_up = id_ in position["unknown"], id_ in position["face_up"]
     if unknown and not face_up:
-        return "face-down insurgent"
+        return _HIDDEN
     name = name_of(SHIPPED["units"][unit]["nation"] if unknown else unit)
     return name if face_up else f"{name} (face down)"
 
 
 def _counted(names: Iterable[str]) -> str:
-    return ", ".join(f"{n} {name}" if n > 1 else name for name, n in Counter(names).items())
+    counts = Counter(names).items()
+    return ", ".join(f"{n} {name}" if n > 1 or name == _HIDDEN else name for name, n in counts)
 
 
 def _map(position: Scenario) -> Iterator[tuple[str, str]]:
@@ -180,7 +182,7 @@ def _country_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator
     if old["status"] != new["status"]:
         yield f"{old['status'].capitalize()} {ARROW} {new['status'].capitalize()}"
     yield from (mark for mark in marks(new) if mark not in marks(old))
-    yield from (f"{mark} no longer" for mark in marks(old) if mark not in marks(new))
+    yield from (f"no longer: {mark}" for mark in marks(old) if mark not in marks(new))
     if new.get("talks") and not old.get("talks"):
         yield "negotiations succeed"
 

@@ -21,7 +21,7 @@ _LAND: Final = COUNTRIES | board.OBJECTIVES
 _SITES: Final = board.places_named(["saudi-oil", "kuwait-oil", "iran-nuclear"])
 _OUT: Final = 1 << POOL | 1 << board.GONE
 _OPEN_TO_TROOPS: Final = BASES | 1 << board.KUWAIT | 1 << board.ISRAEL
-_RESTIVE: Final = INVADABLE | board.ARAB_ALLIES | 1 << board.LEBANON
+RESTIVE: Final = INVADABLE | board.ARAB_ALLIES | 1 << board.LEBANON
 
 
 def impossibilities(scenario: Scenario, state: State) -> Iterator[Problem]:
@@ -68,7 +68,7 @@ def _countries(scenario: Scenario, state: State) -> Iterator[Problem]:
     for key, countries, possible, why in (
         ("status", board.places_named(allied), 1 << board.IRAN, "only Iran can ally (9.7)"),
         ("status", state.hostile | state.invaded, INVADABLE, "it cannot be Hostile (3.5)"),
-        ("status", state.restive, _RESTIVE, "it cannot have an insurgency (11.17, 12.10)"),
+        ("status", state.restive, RESTIVE, "it cannot have an insurgency (11.17, 12.10)"),
         ("conquered", state.conquered, state.invaded & state.restive, "its status is not so (3.6)"),
         ("israeli_conquest", state.israeli_conquests, state.restive, "needs an insurgency (12.10)"),
         ("declared", state.named, INVADABLE, "it cannot be declared Hostile (3.5.2)"),
@@ -106,7 +106,7 @@ def _local_places(state: State, unit: int) -> int:
     if not has(rules.local.insurgents, unit):
         spent = 1 << board.FIRED if has(rules.local.missiles, unit) else 0
         return _LAND | _SITES | _OUT | 1 << board.LOST | spent
-    lands = board.TALIBAN_LANDS if has(rules.taliban, unit) else _RESTIVE & ~(1 << board.IRAN)
+    lands = board.TALIBAN_LANDS if has(rules.taliban, unit) else RESTIVE & ~(1 << board.IRAN)
     return sum(1 << place for place in each(_LAND) if has(lands, board.region_of(place))) | _OUT
 
 
