@@ -56,7 +56,7 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("labsim needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml setup.py $(ENGINE) | $(BIN)/python
+.venv/installed: pyproject.toml setup.py tighten_c.py $(ENGINE) | $(BIN)/python
 	@echo "Installing labsim and compiling its engine, which takes a few minutes."
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@$(LABSIM) --version

@@ -10,10 +10,15 @@ from pathlib import Path
 
 from setuptools import Distribution, Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
 
 BUILDING = {"bdist_wheel", "build", "build_ext", "develop", "editable_wheel", "install"}
+WINDOWS = sysconfig.get_platform().startswith("win")
 # Inline across the engine's modules, and never fuse floating-point operations (they round apart).
 GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-Wno-error"]
+HOT_SOURCE = Path("build", "hot.c")
+# Each where the compiler takes it. Polars needs a processor with popcnt too.
+HOT_FLAGS = ["/O2"] if WINDOWS else ["-O3", "-fno-plt", "-mpopcnt"]
 EXTENSIONS = ("*.so", "*.pyd")
 NOT_COMPILED = """
 labsim: the engine could not be compiled ({error}).
@@ -28,12 +33,23 @@ class OptionalBuild(build_ext):
     def run(self):
         folders = [Path(self.build_lib), *([Path()] if self.inplace else [])]
         remove_engine(folders)
+        self.parallel = not WINDOWS
         try:
             super().run()
         except Exception as error:
             give_up(error)
             remove_engine(folders)
             self.extensions[:] = []
+
+    def build_extension(self, extension):
+        if extension.name.endswith("__mypyc"):
+            extension.extra_objects = self.compiler.compile(
+                [str(HOT_SOURCE)],
+                self.build_temp,
+                include_dirs=extension.include_dirs,
+                extra_postargs=[*extension.extra_compile_args, *filter(takes, HOT_FLAGS)],
+            )
+        super().build_extension(extension)
 
 
 def remove_engine(folders):
@@ -47,15 +63,31 @@ def give_up(error):
     print(NOT_COMPILED.format(error=error), file=sys.stderr)
 
 
-def try_compiler():
+def try_compiler(*flags):
     """Raise if there is none, before mypyc spends a minute writing C."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         source = Path(folder, "probe.c")
         source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
-        command = build_ext(Distribution({"ext_modules": [Extension("probe", [str(source)])]}))
+        probe = Extension("probe", [str(source)], extra_compile_args=list(flags))
+        command = build_ext(Distribution({"ext_modules": [probe]}))
         command.build_lib = command.build_temp = folder
         command.ensure_finalized()
         command.run()
+
+
+def takes(flag):
+    try:
+        try_compiler(flag)
+    except CompileError:
+        return False
+    return True
+
+
+def tighten_c():
+    (source,) = Path("build").glob("__native_*.c")
+    glue, hot = runpy.run_path("tighten_c.py")["tighten"](source.read_text("utf-8"))
+    source.write_text(glue, "utf-8")
+    HOT_SOURCE.write_text(hot, "utf-8")
 
 
 def mypyc_extensions():
@@ -65,9 +97,10 @@ def mypyc_extensions():
     sources = [path.as_posix() for path in loader["SOURCES"]]
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
     extensions = mypycify(
-        [*options, *sources], group_name=loader["GROUP"], opt_level="3", debug_level="0"
+        [*options, *sources], group_name=loader["GROUP"], opt_level="1", debug_level="0"
     )
-    if not sysconfig.get_platform().startswith("win"):
+    tighten_c()
+    if not WINDOWS:
         for extension in extensions:
             extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
     return extensions

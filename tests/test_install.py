@@ -54,7 +54,7 @@ def source(tmp_path_factory):
     litter = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd")
     for name in ("labsim", "scenarios"):
         shutil.copytree(ROOT / name, folder / name, ignore=litter)
-    for pattern in ("setup.py", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE*"):
+    for pattern in ("*.py", "pyproject.toml", "MANIFEST.in", "README.md", "LICENSE*"):
         for file in ROOT.glob(pattern):
             shutil.copy(file, folder)
     return folder
@@ -146,7 +146,8 @@ class Toy:
         for package in (self.fast, self.fast.parent, self.tree / "scenarios"):
             package.mkdir(parents=True, exist_ok=True)
             (package / "__init__.py").touch()
-        for name in ("setup.py", "pyproject.toml", "labsim/_loader.py", "labsim/_version.py"):
+        build = "setup.py", "tighten_c.py", "pyproject.toml"
+        for name in (*build, "labsim/_loader.py", "labsim/_version.py"):
             shutil.copy(ROOT / name, self.tree / name)
         (self.tree / "README.md").touch()
         start = "from labsim._loader import select_engine\nselect_engine()\n"

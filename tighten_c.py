@@ -1,0 +1,150 @@
+"""Take needless work out of the C that mypyc writes. `setup.py` runs this before compiling it.
+
+mypyc looks at one function at a time, so it checks every call for an error and counts every
+reference. Seen whole, most of the engine can neither raise nor free anything. Each step here leaves
+alone what it does not recognise, and every exception still propagates, index errors among them.
+"""
+
+import re
+from collections.abc import Callable
+
+FUNCTION = re.compile(r"(?ms)^(?!static )\w[^\n=;]*?\b(CPyDef_\w+)\([^\n]*\) \{\n.*?^\}\n")
+STATIC = re.compile(r"(?m)^static [^=(;]*?(\w+) *[\[(=;]")
+CALL = re.compile(r"\b([A-Za-z_][\w.]*)\(")
+TRACEBACK = re.compile(r"(?m)^ *CPy_AddTraceback\(.*\n")
+CONSTANT_CHECK = re.compile(
+    r"(    (cpy_r_r\d+) = CPyStatic_\w+;\n    if \()"
+    r"(un)?likely\(\2(?: [=!]= [-\w.]+|\.len (?:<|>=) 0)\)"
+)
+CONSTANT_UNSET = re.compile(r'(?m)^ *PyErr_SetString\(PyExc_NameError, "value for final name.*\n')
+INDEX_CHECK = re.compile(r"(    (cpy_r_r\d+) = \(uint64_t\)\S+ < \(uint64_t\)\w+;\n    if \()\2\)")
+COUNTS = r"(?:CPy_X?(?:INCREF|DECREF|DecRef)|VEC_\w+_(?:INC|DEC)REF)"
+COUNTING = rf"(?m:^ *{COUNTS}\(\w+\);\n)"
+ERROR_CHECK = re.compile(
+    rf"(    (cpy_r_r\d+) = (CPyDef_\w+)\(.*\n{COUNTING}*)"
+    r"(?:(    cpy_r_r\d+ = )\2 == -113(?:\.0)?;|    if \(unlikely\(\2 == (?:2|NULL)\)\))"
+)
+NUMBER_RETURNED = re.compile(r"(?:int64_t|double|char) ")
+NUMBER = re.compile(r"\b(?:int64_t|double|char) (cpy_r_\w+)")
+STORE = re.compile(r"(?m)^ +(?!cpy_r_\w+ = )\S.* = (.*)$")
+
+# What a function may call, beside others like it, and still never raise or never run Python code
+CANNOT_RAISE = re.compile(
+    rf"(un)?likely|CPy_Unreachable|PyErr_Occurred|Py_TYPE|offsetof|fabs|__builtin_\w+|{COUNTS}"
+)
+RUNS_NO_PYTHON = re.compile(
+    rf"{CANNOT_RAISE.pattern}|PyErr_Set(None|String)|CPyLong_AsInt64|CPyInt64_(Divide|Remainder)"
+    r"|CPyTagged_(INCREF|DECREF|DecRef|FromInt64|Add|Subtract|Negate|IsLt_)"
+)
+
+ONE_INSTRUCTION = {
+    "bits___count": "__builtin_popcountll(cpy_r_members)",
+    "bits___first": "cpy_r_members ? __builtin_ctzll(cpy_r_members) : 64",
+}
+HINTS = """
+#ifdef __GNUC__
+PyAPI_FUNC(void) PyErr_SetNone(PyObject *) __attribute__((cold));
+PyAPI_FUNC(void) PyErr_SetString(PyObject *, const char *) __attribute__((cold));
+PyAPI_FUNC(PyObject *) PyErr_Occurred(void) __attribute__((cold, pure));
+PyAPI_FUNC(void) _Py_Dealloc(PyObject *) __attribute__((cold));
+#endif
+"""
+UNOPTIMISED = """#if defined(__clang__)
+__attribute__((optnone))
+#elif defined(__GNUC__)
+__attribute__((optimize("O0", "fp-contract=off")))
+#endif
+"""
+
+
+def tighten(code: str) -> tuple[str, str]:
+    """Give two C files: the glue to Python, and the functions that are worth optimising.
+
+    The glue is two thirds of the code, and most of it runs once or never.
+    """
+    code = TRACEBACK.sub("", code)
+    statics = set(STATIC.findall(code))
+    functions = {}
+
+    def move(match: re.Match[str]) -> str:
+        text, name = match[0], match[1]
+        if name.endswith("___top_level__"):
+            return UNOPTIMISED + text
+        if name.endswith("___init__") or not statics.isdisjoint(re.findall(r"\w+", text)):
+            return text
+        functions[name] = INDEX_CHECK.sub(r"\1likely(\2))", _trust_constants(text))
+        return ""
+
+    glue = FUNCTION.sub(move, code)
+    calls = {name: set(CALL.findall(text)) - {name} for name, text in functions.items()}
+    cannot_raise = _calling_only(calls, CANNOT_RAISE.fullmatch)
+    for name, text in functions.items():
+        functions[name] = _use_instruction(name, _drop_error_checks(text, cannot_raise))
+    for name in _borrowers(functions, calls):
+        functions[name] = re.sub(COUNTING, "", functions[name])
+    return glue, _headers(code) + HINTS + "".join(functions.values())
+
+
+def _headers(code: str) -> str:
+    """Those that the code includes, and those of the C files that it includes."""
+    own = "".join(re.findall(r'(?m)^#include (?:".*"|<.*\.h>)\n', code))
+    return own + "".join(
+        f"#if __has_include(<{name}.h>)\n#include <{name}.h>\n#endif\n"
+        for name in re.findall(r"(?m)^#include <(.*)\.c>", code)
+    )
+
+
+def _trust_constants(text: str) -> str:
+    """A `Final` constant is set by the time that its module has been imported."""
+    trusting, checks = CONSTANT_CHECK.subn(
+        lambda match: match[1] + ("0" if match[3] else "1"), text
+    )
+    trusting, errors = CONSTANT_UNSET.subn("", trusting)
+    return trusting if checks == errors else text
+
+
+def _calling_only(calls: dict[str, set[str]], allowed: Callable[[str], object]) -> set[str]:
+    """The functions that call nothing but what is allowed, and each other."""
+    needs = {name: {c for c in called if not allowed(c)} for name, called in calls.items()}
+    found = set(needs)
+    while others := {name for name in found if not needs[name] <= found}:
+        found -= others
+    return found
+
+
+def _drop_error_checks(text: str, cannot_raise: set[str]) -> str:
+    def unchecked(match: re.Match[str]) -> str:
+        if match[3] not in cannot_raise:
+            return match[0]
+        return match[1] + (f"{match[4]}0;" if match[4] else "    if (0)")
+
+    return ERROR_CHECK.sub(unchecked, text)
+
+
+def _borrowers(functions: dict[str, str], calls: dict[str, set[str]]) -> set[str]:
+    """The functions that need not count references.
+
+    While they run no object is stored or freed, and they neither get nor give one as a result.
+    """
+    readers = {name: calls[name] for name, text in functions.items() if not _stores_objects(text)}
+    givers = {name for name, text in functions.items() if not NUMBER_RETURNED.match(text)}
+    quiet = _calling_only(readers, RUNS_NO_PYTHON.fullmatch)
+    return {name for name in quiet - givers if not calls[name] & givers}
+
+
+def _stores_objects(text: str) -> bool:
+    """Whether it writes anything but a number to memory, or counts what no variable holds."""
+    if re.search(COUNTS, re.sub(COUNTING, "", text)):
+        return True
+    numbers = {f"{name};" for name in NUMBER.findall(text)}
+    return any(
+        not re.fullmatch(r"-?[\d.]+;", value) for value in set(STORE.findall(text)) - numbers
+    )
+
+
+def _use_instruction(name: str, text: str) -> str:
+    for ending, expression in ONE_INSTRUCTION.items():
+        if name.endswith(f"_{ending}"):
+            quick = f"{{\n#ifdef __GNUC__\n    return {expression};\n#endif\n"
+            return text.replace("{\n", quick, 1)
+    return text
