@@ -12,6 +12,11 @@ def has(members: i64, member: i64) -> bool:
     return (members >> member) & 1 != 0
 
 
+def indicator(members: i64, member: i64) -> i64:
+    """`has` as 1 or 0. Sums of these spare the processor branches that it cannot foresee."""
+    return (members >> member) & 1
+
+
 def span(low: i64, high: i64) -> i64:
     """The numbers from `low` to `high` inclusive."""
     return bit(high + 1) - bit(low) if low <= high else i64(0)

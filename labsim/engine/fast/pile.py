@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit
 from labsim.engine.fast.streams import Stream
+
+FEW: Final = 16
+BUCKETS: Final = 128
 
 
 def zeros(length: i64) -> vec[i64]:
@@ -41,14 +44,23 @@ class Pile:
 
     def add(self, item: i64) -> None:
         if self.size == len(self.items):
-            self.items = append(self.items, item)
-        else:
-            self.items[self.size] = item
-        self.size += 1
+            self._grow()
+        self._put(item)
 
     def add_all(self, other: Pile) -> None:
+        while self.size + other.size > len(self.items):
+            self._grow()
         for i in range(other.size):
-            self.add(other.items[i])
+            self._put(other.items[i])
+
+    def _put(self, item: i64) -> None:
+        self.items[self.size] = item
+        self.size += 1
+
+    def _grow(self) -> None:
+        larger = zeros(2 * len(self.items) + 8)
+        overwrite(larger, self.items)
+        self.items = larger
 
     def pop(self) -> i64:
         self.size -= 1
@@ -74,8 +86,7 @@ class Pile:
     def count(self, item: i64) -> i64:
         found: i64 = 0
         for i in range(self.size):
-            if self.items[i] == item:
-                found += 1
+            found += i64(self.items[i] == item)
         return found
 
     def as_set(self) -> i64:
@@ -100,18 +111,39 @@ class Pile:
         self.add_all(other)
 
     def sort(self) -> None:
-        """Shell sort, lowest at the bottom."""
+        """Lowest at the bottom."""
+        if self.size > FEW:
+            self._sort_roughly()
         items = self.items
-        gap: i64 = 40
-        while gap:
-            for i in range(gap, self.size):
-                item = items[i]
-                j = i
-                while j >= gap and items[j - gap] > item:
-                    items[j] = items[j - gap]
-                    j -= gap
-                items[j] = item
-            gap //= 3
+        for i in range(i64(1), self.size):
+            item = items[i]
+            j = i
+            while j and items[j - 1] > item:
+                items[j] = items[j - 1]
+                j -= 1
+            items[j] = item
+
+    def _sort_roughly(self) -> None:
+        """A counting sort by the leading bits, which leaves few items out of place."""
+        items = self.items
+        used: i64 = 0
+        for i in range(self.size):
+            used |= items[i]
+        shift: i64 = 0
+        while used >> shift >= BUCKETS:
+            shift += 1
+        ends = zeros(BUCKETS)
+        for i in range(self.size):
+            ends[(items[i] >> shift) & (BUCKETS - 1)] += 1
+        end: i64 = 0
+        for i in range(i64(BUCKETS)):
+            end += ends[i]
+            ends[i] = end
+        self.items = zeros(len(items))
+        for i in range(self.size):
+            bucket = (items[i] >> shift) & (BUCKETS - 1)
+            ends[bucket] -= 1
+            self.items[ends[bucket]] = items[i]
 
     def shuffle(self, stream: Stream) -> None:
         items = self.items

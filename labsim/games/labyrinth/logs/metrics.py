@@ -48,6 +48,7 @@ JIHADIST_USES: Final = vec[i64](
 PIECE_RADIX: Final = 30
 COUNTRY_RADIX: Final = 5 * 4 * 3 * PIECE_RADIX * PIECE_RADIX
 COUNTRIES_PER_COLUMN: Final = 4
+BOARD_COLUMNS: Final = (COUNTRY_COUNT - 1) // COUNTRIES_PER_COLUMN + 1
 
 
 def log_game(rows: Pile, game: Match, turns: i64) -> None:
@@ -101,9 +102,12 @@ def _log_metrics(rows: Pile, game: Match) -> None:
 
 
 def _log_board(rows: Pile, state: State) -> None:
-    for start in range(i64(0), COUNTRY_COUNT, COUNTRIES_PER_COLUMN):
+    for column in range(i64(BOARD_COLUMNS)):
+        start = column * COUNTRIES_PER_COLUMN
+        country = least(start + COUNTRIES_PER_COLUMN, COUNTRY_COUNT)
         packed: i64 = 0
-        for country in range(least(start + COUNTRIES_PER_COLUMN, COUNTRY_COUNT) - 1, start - 1, -1):
+        while country > start:
+            country -= 1
             packed = packed * COUNTRY_RADIX + _pack_country(state, country)
         rows.add(packed)
 

@@ -5,7 +5,7 @@ from typing import Final, TypeAlias
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first
+from labsim.engine.fast.bits import bit, count, first
 from labsim.games.labyrinth.data import COUNTRIES
 
 Country: TypeAlias = i64
@@ -86,6 +86,18 @@ POSTURE_BOXES: Final[i64] = NON_MUSLIM & ~bit(UNITED_STATES) & ~bit(ISRAEL)
 RESOURCES: Final = vec[i64]([country["resources"] for country in COUNTRIES.values()])
 RECRUIT_NUMBERS: Final = vec[i64]([country.get("recruit", 0) for country in COUNTRIES.values()])
 LINKS: Final = vec[i64]([named(country["adjacent"]) for country in COUNTRIES.values()])
+ONE_RESOURCE: Final[i64] = having("resources", 1)
+TWO_RESOURCES: Final[i64] = having("resources", 2)
+THREE_RESOURCES: Final[i64] = having("resources", 3)
+
+
+def printed_resources(countries: Countries) -> i64:
+    """Without Oil Price Spike."""
+    return (
+        count(countries & ONE_RESOURCE)
+        + 2 * count(countries & TWO_RESOURCES)
+        + 3 * count(countries & THREE_RESOURCES)
+    )
 
 
 def adjacent(country: Country, patriot_act: bool) -> Countries:

@@ -60,11 +60,10 @@ def free_cubes(state: State, origin: Country) -> i64:
 
 
 def able_to_send(state: State, cubes: i64) -> Countries:
-    found: i64 = 0
-    origins = state.with_troops | bit(TRACK)
+    found = i64(state.troops_on_track >= cubes) << TRACK
+    origins = state.with_troops
     while origins:
-        if free_cubes(state, first(origins)) >= cubes:
-            found |= bit(first(origins))
+        found |= i64(free_cubes(state, first(origins)) >= cubes) << first(origins)
         origins &= origins - 1
     return found
 

@@ -48,8 +48,7 @@ def major_jihad_targets(state: State) -> Countries:
     found: i64 = 0
     targets = jihad_targets(state)
     while targets:
-        if cells_short(state, first(targets)) <= 0:
-            found |= bit(first(targets))
+        found |= i64(cells_short(state, first(targets)) <= 0) << first(targets)
         targets &= targets - 1
     return found
 

@@ -68,10 +68,10 @@ class Match:
     """Made once for a matchup, and begun anew for each game."""
 
     def __init__(self, rules: Rules, events: vec[Event], us: Player, jihadist: Player) -> None:
-        self.rules = rules
-        self.events = events
+        self.rules: Final = rules
+        self.events: Final = events
         """Each card's event, by the card's number."""
-        self.state = State(rules)
+        self.state: Final = State(rules)
         self.us = us
         self.jihadist = jihadist
         self.watcher = Watcher()
@@ -79,13 +79,13 @@ class Match:
         self.narrating = False
 
         # Luck lies outside the state, so that a copy of the state cannot foresee it.
-        self.shuffle = Stream()
-        self.dice = Stream()
-        self.us_stream = Stream()
-        self.jihadist_stream = Stream()
+        self.shuffle: Final = Stream()
+        self.dice: Final = Stream()
+        self.us_stream: Final = Stream()
+        self.jihadist_stream: Final = Stream()
         self.key: i64 = 0
         self.game_id: i64 = 0
-        self.times_played = zeros(len(events))
+        self.times_played: Final = zeros(len(events))
         self.plot_rounds: i64 = 0
 
         # The play under way
@@ -102,16 +102,16 @@ class Match:
         """The country that the next question is about."""
         self.sending_from: i64 = NOWHERE
         """Where the troops that are being moved start."""
-        self.in_play = Pile()
-        self.occurred = Pile()
+        self.in_play: Final = Pile()
+        self.occurred: Final = Pile()
         """The cards in play whose event has occurred."""
-        self.leaving = Pile()
+        self.leaving: Final = Pile()
         """Those of them that will be removed from the game."""
-        self.targets = Pile()
+        self.targets: Final = Pile()
         """The country of each die, or the destination of each cell, of the operation."""
-        self.origins = Pile()
-        self.travellers = Pile()
-        self.offer = Pile()
+        self.origins: Final = Pile()
+        self.travellers: Final = Pile()
+        self.offer: Final = Pile()
         """Room for the options of a question."""
 
         # The record
@@ -123,9 +123,9 @@ class Match:
         """Changes with each play or step."""
         self.events_begun: i64 = 0
         self.events_before_play: i64 = 0
-        self.history = Pile()
-        self.tally = zeros(TALLY_SIZE)
-        self.card_tally = zeros(len(events) * CARD_COUNTS)
+        self.history: Final = Pile()
+        self.tally: Final = zeros(TALLY_SIZE)
+        self.card_tally: Final = zeros(len(events) * CARD_COUNTS)
 
     def seed(self, key: i64, game_id: i64) -> None:
         """Forget the last game. The state is left to the caller."""

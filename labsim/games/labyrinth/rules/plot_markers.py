@@ -60,22 +60,21 @@ def with_marker(plot: Plot, marker: i64) -> Plot:
 
 def available_markers(state: State) -> i64:
     markers: i64 = 0
-    for marker in range(i64(1), WMD + 1):
-        if state.available_plots[marker]:
-            markers |= bit(marker)
+    for marker in range(i64(1), i64(WMD + 1)):
+        markers |= i64(state.available_plots[marker] != 0) << marker
     return markers
 
 
 def count_available(state: State, allowed: i64) -> i64:
     total: i64 = 0
-    for marker in range(i64(1), WMD + 1):
+    for marker in range(i64(1), i64(WMD + 1)):
         if has(allowed, marker):
             total += state.available_plots[marker]
     return total
 
 
 def nth_available(state: State, allowed: i64, index: i64) -> i64:
-    for marker in range(i64(1), WMD):
+    for marker in range(i64(1), i64(WMD)):
         if has(allowed, marker):
             index -= state.available_plots[marker]
             if index < 0:

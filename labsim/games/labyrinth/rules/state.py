@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, count, first, has, least, most
+from labsim.engine.fast.bits import bit, clamp, count, first, has, indicator, least, most
 from labsim.engine.fast.pile import Pile, overwrite, zeros
 from labsim.games.labyrinth.rules import board
 from labsim.games.labyrinth.rules.board import (
@@ -21,6 +21,7 @@ from labsim.games.labyrinth.rules.board import (
     UNITED_STATES,
     Countries,
     Country,
+    printed_resources,
 )
 from labsim.games.labyrinth.rules.markers import PATRIOT_ACT
 from labsim.games.labyrinth.rules.numbers import Rules
@@ -55,7 +56,7 @@ class State:
     """Complete between two plays: it can be copied, written out and played on."""
 
     def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+        self.rules: Final = rules
 
         # Sequence of play
         self.turn: i64 = 1
@@ -74,7 +75,7 @@ class State:
         self.funding: i64 = 1
         self.cells_on_track: i64 = rules.cells
         self.troops_on_track: i64 = rules.troops
-        self.reserves = zeros(2)
+        self.reserves: Final = zeros(2)
 
         # Countries. The governance sets hold non-Muslim countries and Iran too, and the posture
         # sets hold the US.
@@ -94,10 +95,10 @@ class State:
         self.ctr: i64 = 0
         self.nato: i64 = 0
         self.sadr: i64 = 0
-        self.sleepers = zeros(COUNTRY_COUNT)
-        self.actives = zeros(COUNTRY_COUNT)
-        self.cubes = zeros(COUNTRY_COUNT)
-        self.aid = zeros(COUNTRY_COUNT)
+        self.sleepers: Final = zeros(COUNTRY_COUNT)
+        self.actives: Final = zeros(COUNTRY_COUNT)
+        self.cubes: Final = zeros(COUNTRY_COUNT)
+        self.aid: Final = zeros(COUNTRY_COUNT)
 
         # Kept in step with the counts above
         self.with_mobile_cells: i64 = 0
@@ -107,9 +108,9 @@ class State:
         self.with_plots: i64 = 0
 
         # Plot markers (plot_markers.py); the counts go by the marker's number
-        self.plots = Pile()
-        self.available_plots = zeros(WMD + 1)
-        self.plots_set_aside = zeros(WMD + 1)
+        self.plots: Final = Pile()
+        self.available_plots: Final = zeros(WMD + 1)
+        self.plots_set_aside: Final = zeros(WMD + 1)
         self.wmd_in_box: i64 = rules.wmd_from_events
         self.arsenal = True
 
@@ -119,14 +120,14 @@ class State:
         self.oil_price_spikes: i64 = 0
 
         # Cards
-        self.deck = Pile()
-        self.us_hand = Pile()
-        self.jihadist_hand = Pile()
-        self.discard = Pile()
-        self.removed = Pile()
-        self.lapsing = Pile()
+        self.deck: Final = Pile()
+        self.us_hand: Final = Pile()
+        self.jihadist_hand: Final = Pile()
+        self.discard: Final = Pile()
+        self.removed: Final = Pile()
+        self.lapsing: Final = Pile()
         self.first_plot_card: i64 = NO_CARD
-        self.shown = Pile()
+        self.shown: Final = Pile()
         self.pile_shuffled = False
 
     def copy_from(self, other: State) -> None:
@@ -214,13 +215,12 @@ class State:
         return MUSLIM & ~(self.good | self.fair | self.poor | self.islamist)
 
     def governance(self, country: Country) -> i64:
-        if has(self.poor, country):
-            return POOR
-        if has(self.fair, country):
-            return FAIR
-        if has(self.good, country):
-            return GOOD
-        return ISLAMIST if has(self.islamist, country) else UNMARKED
+        return (
+            GOOD * indicator(self.good, country)
+            + FAIR * indicator(self.fair, country)
+            + POOR * indicator(self.poor, country)
+            + ISLAMIST * indicator(self.islamist, country)
+        )
 
     def set_governance(self, country: Country, level: i64) -> None:
         before = self.governance(country)
@@ -240,11 +240,11 @@ class State:
             self.add_aid(country, -self.aid[country])
 
     def alignment(self, country: Country) -> i64:
-        if has(self.ally, country):
-            return ALLY
-        if has(self.neutral, country):
-            return NEUTRAL
-        return ADVERSARY if has(self.adversary, country) else UNMARKED
+        return (
+            ALLY * indicator(self.ally, country)
+            + NEUTRAL * indicator(self.neutral, country)
+            + ADVERSARY * indicator(self.adversary, country)
+        )
 
     def set_alignment(self, country: Country, alignment: i64) -> None:
         here = bit(country)
@@ -258,7 +258,9 @@ class State:
 
     def regime_change_marker(self, country: Country) -> i64:
         """An index into REGIME_CHANGES."""
-        return 1 if has(self.green, country) else 2 if has(self.regime_change, country) else 0
+        return indicator(self.green, country) + 2 * indicator(
+            self.regime_change & ~self.green, country
+        )
 
     def add_aid(self, country: Country, markers: i64) -> None:
         aid = most(0, self.aid[country] + markers)
@@ -272,22 +274,16 @@ class State:
         self.besieged &= ~bit(country)
 
     def resources(self, country: Country) -> i64:
-        return RESOURCES[country] + (
-            self.oil_price_spikes if has(OIL_EXPORTERS, country) else i64(0)
-        )
+        return RESOURCES[country] + self.oil_price_spikes * indicator(OIL_EXPORTERS, country)
 
     def total_resources(self, countries: Countries) -> i64:
-        total: i64 = 0
-        countries &= MUSLIM
-        while countries:
-            total += self.resources(first(countries))
-            countries &= countries - 1
-        return total
+        exporters = count(countries & MUSLIM & OIL_EXPORTERS)
+        return printed_resources(countries) + self.oil_price_spikes * exporters
 
     # Posture (4.3.2, 4.7.2)
 
     def posture(self, country: Country) -> i64:
-        return HARD if has(self.hard, country) else SOFT if has(self.soft, country) else UNMARKED
+        return HARD * indicator(self.hard, country) + SOFT * indicator(self.soft, country)
 
     def us_posture(self) -> i64:
         return HARD if has(self.hard, UNITED_STATES) else SOFT
@@ -352,7 +348,7 @@ class State:
 
     def troops(self, country: Country) -> i64:
         """With NATO (R3)."""
-        return self.cubes[country] + (NATO_TROOPS if has(self.nato, country) else 0)
+        return self.cubes[country] + NATO_TROOPS * indicator(self.nato, country)
 
     def add_cubes(self, country: Country, cubes: i64) -> None:
         """From the track, or back to it."""
@@ -377,7 +373,7 @@ class State:
 
     def cells(self, country: Country) -> i64:
         """With Sadr (R4)."""
-        return self.mobile_cells(country) + ((self.sadr >> country) & 1)
+        return self.mobile_cells(country) + indicator(self.sadr, country)
 
     def mobile_cells(self, country: Country) -> i64:
         return self.sleepers[country] + self.actives[country]

@@ -55,8 +55,7 @@ def box_countries(state: State, box: i64) -> Countries:
         ripe: i64 = 0
         poor = state.poor & open_to_jihad(state)
         while poor:
-            if cells_short(state, first(poor)) <= 2:
-                ripe |= bit(first(poor))
+            ripe |= i64(cells_short(state, first(poor)) <= 2) << first(poor)
             poor &= poor - 1
         return ripe
     if box == TO_NEIGHBOUR:
@@ -107,8 +106,7 @@ def origin(game: Match, destination: Country, origins: Countries) -> Country:
     state = game.state
     strongholds: i64 = 0
     crowded: i64 = 0
-    active: i64 = 0
-    rest = origins
+    rest = origins & (state.islamist | state.regime_change)
     while rest:
         country = first(rest)
         rest &= rest - 1
@@ -117,8 +115,6 @@ def origin(game: Match, destination: Country, origins: Countries) -> Country:
             strongholds |= bit(country)
         if has(state.regime_change, country) and cells > CROWDED:
             crowded |= bit(country)
-        if uncommitted(game, country, ACTIVE):
-            active |= bit(country)
 
     elsewhere = ~bit(destination)
     pool = MUSLIM
@@ -131,6 +127,15 @@ def origin(game: Match, destination: Country, origins: Countries) -> Country:
     else:
         origins = favour(game, origins, state.adjacent(destination), "from next door (9.4.2.6.1)")
         pool = EVERYWHERE
-    origins = favour(game, origins, active, "from an Active cell")
+    origins = favour(game, origins, _with_actives(game, origins), "from an Active cell")
     other_destinations = game.targets.as_set() & elsewhere
     return any_of(game, favour(game, origins, ~other_destinations, "not from a destination"), pool)
+
+
+def _with_actives(game: Match, countries: Countries) -> Countries:
+    """Those with an Active cell that has no journey planned."""
+    found: i64 = 0
+    while countries:
+        found |= i64(uncommitted(game, first(countries), ACTIVE) != 0) << first(countries)
+        countries &= countries - 1
+    return found

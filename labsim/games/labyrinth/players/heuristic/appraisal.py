@@ -10,11 +10,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, count, first, has, least, most
+from labsim.engine.fast.bits import bit, clamp, count, has, indicator, least, most
 from labsim.games.labyrinth.players.heuristic.memo import AS_IT_IS, Memo
 from labsim.games.labyrinth.players.heuristic.weights import (
     BALANCES,
-    RIPE_WITHIN,
     Strategy,
     Weights,
 )
@@ -27,15 +26,14 @@ from labsim.games.labyrinth.rules.board import (
     RESOURCES,
     RUSSIA,
     UNITED_STATES,
-    Countries,
     Country,
+    printed_resources,
 )
 from labsim.games.labyrinth.rules.jihad import open_to_jihad
 from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO, FATA, PATRIOT_ACT
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import (
-    ADVERSARY,
     ALLY,
     FAIR,
     GOOD,
@@ -45,7 +43,6 @@ from labsim.games.labyrinth.rules.terms import (
     MAX_PRESTIGE,
     MAX_VALUE,
     POOR,
-    UNMARKED,
 )
 
 CARDS_PER_TURN: Final = 17
@@ -59,8 +56,8 @@ WMD_SOURCES: Final = (1 << RUSSIA) | (1 << CENTRAL_ASIA)
 @final
 class Appraisal:
     def __init__(self, weights: Weights, strategy: Strategy, state: State) -> None:
-        self.w = weights
-        self.strategy = strategy
+        self.w: Final = weights
+        self.strategy: Final = strategy
         self.state = state
 
         # Set by survey()
@@ -76,7 +73,7 @@ class Appraisal:
         self.wmd: i64 = 0
         self.beside_good: i64 = 0
         self.rolled_prestige = NEVER
-        self.memo = Memo()
+        self.memo: Final = Memo()
         self.setting = vec[i64]([-1] * 6)
         self.weighed: i64 = 0
         self.good_stakes = vec[float]([0.0] * 16)
@@ -185,28 +182,28 @@ class Appraisal:
         """What the country adds if Good, and costs if under Islamist Rule."""
         resources = RESOURCES[country]
         # Countries alike in resources, and in which total they now count toward, share an entry.
-        kind = 4 * resources + (
-            1 if self.governance == GOOD else 2 if self.governance == ISLAMIST else 0
-        )
+        kind = 4 * resources + i64(self.governance == GOOD) + 2 * i64(self.governance == ISLAMIST)
         if not has(self.weighed, kind):
-            self.weighed |= bit(kind)
-            good = self.good - resources if self.governance == GOOD else self.good
-            islamist = self.islamist - resources if self.governance == ISLAMIST else self.islamist
-            neither = self.score(good, islamist)
-            self.good_stakes[kind] = self.score(good + resources, islamist) - neither
-            self.islamist_stakes[kind] = neither - self.score(good, islamist + resources)
+            self._weigh_kind(kind, resources)
         self.if_good = self.good_stakes[kind]
         self.if_islamist = self.islamist_stakes[kind]
         if country == PAKISTAN and self.state.arsenal:
             self.if_islamist += self.w.arsenal * self.future
         self.size = self.w.size[resources] * self.future
 
+    def _weigh_kind(self, kind: i64, resources: i64) -> None:
+        self.weighed |= bit(kind)
+        good = self.good - resources if self.governance == GOOD else self.good
+        islamist = self.islamist - resources if self.governance == ISLAMIST else self.islamist
+        neither = self.score(good, islamist)
+        self.good_stakes[kind] = self.score(good + resources, islamist) - neither
+        self.islamist_stakes[kind] = neither - self.score(good, islamist + resources)
+
     def score(self, good: i64, islamist: i64) -> float:
         """The worth of the two resource totals."""
         w = self.w
         rules = self.state.rules
-        worth = real(good) * (w.good_resource + w.good_growth * real(good))
-        worth -= real(islamist) * (w.islamist_resource + w.islamist_growth * real(islamist))
+        worth = w.good_total[good] - w.islamist_total[islamist]
         if good >= rules.good_resources_to_win:
             worth += w.victory
         if islamist >= rules.islamist_resources_to_win:
@@ -244,10 +241,8 @@ class Appraisal:
             cost += w.cell_abroad
         if country == UNITED_STATES:
             cost += w.cell_in_us + w.cell_in_us_with_wmd if self.wmd else w.cell_in_us
-        if self.actives and (
-            self.alignment == ALLY or has(NON_MUSLIM, country) or self._garrisoned()
-        ):
-            worth += w.active_cell * real(self.actives)
+        exposed = (self.alignment == ALLY) | has(NON_MUSLIM, country) | self._garrisoned()
+        worth += w.active_cell * real(self.actives * i64(exposed))
         return worth - cost * real(self.cells)
 
     def _garrisoned(self) -> bool:
@@ -275,9 +270,7 @@ class Appraisal:
         country = self.country
         size = self.size
         jihad = has(self.open_to_jihad, country)
-        pressure = 0.0
-        if self.cells and jihad:
-            pressure = 1.0 + w.further_cell * real(least(self.cells, MAX_VALUE) - 1)
+        pressure = w.pressure[least(self.cells, MAX_VALUE)] if jihad else 0.0
 
         if self.governance == GOOD:
             worth = self.if_good
@@ -286,26 +279,17 @@ class Appraisal:
                 worth += w.good_ally * size + w.good_neighbour * self.future * real(count(pupils))
             return worth * (1.0 - w.cell_in_good * pressure)
 
-        standing = w.standing[self.governance * 4 + self.alignment]
-        if self.aid and self.alignment != ADVERSARY:
-            standing += w.aid * real(least(self.aid, 3))
-        worth = size * (
-            standing + standing * w.beside_good if has(self.beside_good, country) else standing
-        )
+        beside_good = indicator(self.beside_good, country)
+        worth = size * w.standing(self.governance, self.alignment, self.aid, beside_good)
         if self.governance == FAIR:
             worth += self.decoy - w.cell_in_fair * size * pressure
         elif self.governance == POOR:
             worth -= self.poverty
 
-        short = most(0, state.rules.major_jihad_margin + self.troops - self.cells)
-        if short < RIPE_WITHIN and jihad:
-            risk = w.ripe[short]
-            if self.governance == FAIR and not self.besieged:
-                risk *= w.ripe_fair
-            elif self.governance != FAIR and self.besieged:
-                risk *= w.ripe_besieged
-            worth -= risk * self.if_islamist
-        return worth
+        if not jihad:
+            return worth
+        short = state.rules.major_jihad_margin + self.troops - self.cells
+        return worth - w.risk(short, self.governance == FAIR, self.besieged) * self.if_islamist
 
     # Tracks
 
@@ -370,8 +354,8 @@ class Appraisal:
 
     def agreement(self, country: Country) -> i64:
         """1 if the country has the US's posture, -1 if it has the other, and 0 if unmarked."""
-        posture = self.state.posture(country)
-        return 0 if posture == UNMARKED else 1 if (posture == HARD) == self.hard else -1
+        hardness = indicator(self.state.hard, country) - indicator(self.state.soft, country)
+        return hardness if self.hard else -hardness
 
     def posture(self, country: Country, posture: i64) -> float:
         if country == UNITED_STATES:
@@ -399,16 +383,6 @@ class Appraisal:
 def real(number: i64) -> float:
     """A number from -128 to 127. Compiled, a table is several times faster than `float`."""
     return REALS[number]
-
-
-def printed_resources(countries: Countries) -> i64:
-    """Without Oil Price Spike, which does not last."""
-    total: i64 = 0
-    countries &= MUSLIM
-    while countries:
-        total += RESOURCES[first(countries)]
-        countries &= countries - 1
-    return total
 
 
 def chance_at_least(roll: i64) -> float:

@@ -58,7 +58,6 @@ from labsim.games.labyrinth.players.heuristic.forecasts import (
     InEach,
     InOne,
     Only,
-    Special,
     Tracks,
 )
 from labsim.games.labyrinth.players.heuristic.outcomes import (
@@ -138,96 +137,130 @@ def _cells_in(country: Country) -> Effect:
     return InEach(PLACING, bit(country))
 
 
-def _peace_process(a: Appraisal, event: Event, side: Side) -> float:
-    return TRACKS.worth(a, event, side) if peace_process_possible(a.state) else 0.0
+@final
+class PeaceProcess(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return TRACKS.worth(a, event, side) if peace_process_possible(a.state) else 0.0
 
 
-def _without_islamist_rule(a: Appraisal, event: Event, side: Side) -> float:
-    return 0.0 if a.state.islamist else TRACKS.worth(a, event, side)
+@final
+class WithoutIslamistRule(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return 0.0 if a.state.islamist else TRACKS.worth(a, event, side)
 
 
-def _free_operation(a: Appraisal, event: Event, side: Side) -> float:
-    return a.w.keep[event.operation] if side == US else -a.w.keep[event.operation]
+@final
+class FreeOperation(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return a.w.keep[event.operation] if side == US else -a.w.keep[event.operation]
 
 
-def _prestige_roll(a: Appraisal, event: Event, side: Side) -> float:
-    return a.prestige_roll()
+@final
+class PrestigeRoll(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return a.prestige_roll()
 
 
-def _us_posture_roll(a: Appraisal, event: Event, side: Side) -> float:
-    return a.posture_roll(UNITED_STATES)
+@final
+class UsPostureRoll(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return a.posture_roll(UNITED_STATES)
 
 
-def _us_goes_hard(a: Appraisal, event: Event, side: Side) -> float:
-    return a.posture(UNITED_STATES, HARD)
+@final
+class UsGoesHard(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return a.posture(UNITED_STATES, HARD)
 
 
-def _us_goes_soft(a: Appraisal, event: Event, side: Side) -> float:
-    return a.posture(UNITED_STATES, SOFT)
+@final
+class UsGoesSoft(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return a.posture(UNITED_STATES, SOFT)
 
 
-def _us_card_lost(a: Appraisal, event: Event, side: Side) -> float:
-    return -a.w.us_card if a.state.us_hand.size > 1 else 0.0
+@final
+class UsCardLost(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return -a.w.us_card if a.state.us_hand.size > 1 else 0.0
 
 
-def _card_taken(a: Appraisal, event: Event, side: Side) -> float:
-    return a.w.us_card + a.w.jihadist_card if a.state.jihadist_hand.size else 0.0
+@final
+class CardTaken(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return a.w.us_card + a.w.jihadist_card if a.state.jihadist_hand.size else 0.0
 
 
-def _benazir_bhutto(a: Appraisal, event: Event, side: Side) -> float:
-    return improved(a, PAKISTAN) if has(a.state.poor, PAKISTAN) else 0.0
+@final
+class BenazirBhutto(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return improved(a, PAKISTAN) if has(a.state.poor, PAKISTAN) else 0.0
 
 
-def _invasion(a: Appraisal, event: Event, side: Side) -> float:
-    country: i64 = IRAQ if isinstance(event, IraqiWmd) else LIBYA
-    troops = a.state.rules.regime_change_troops
-    if a.strategy.never_invades or a.state.troops_on_track < troops:
-        return 0.0
-    if country == a.strategy.invade:
-        return -NEVER
-    return higher(0.0, invaded(a, country, TRACK, troops) + a.w.regime_change)
-
-
-def _wahhabism(a: Appraisal, event: Event, side: Side) -> float:
-    governance = a.state.governance(SAUDI_ARABIA)
-    return a.funding(i64(MAX_FUNDING) if governance == ISLAMIST else governance)
-
-
-def _hizb_ut_tahrir(a: Appraisal, event: Event, side: Side) -> float:
-    if a.state.low_intensity():
-        return a.funding(-event.funding)
-    return a.funding(event.funding) if a.state.overstretch() else 0.0
-
-
-def _former_soviet_union(a: Appraisal, event: Event, side: Side) -> float:
-    fair = CHANCE_OF_FAIR * becoming(a, CENTRAL_ASIA, FAIR, NEUTRAL)
-    return fair + (1.0 - CHANCE_OF_FAIR) * becoming(a, CENTRAL_ASIA, POOR, NEUTRAL)
-
-
-def _leader(a: Appraisal, event: Event, side: Side) -> float:
-    if side == US:
-        return a.funding(event.funding) + a.prestige(event.us_prestige)
-    return a.prestige(event.prestige_if_islamist if a.state.islamist else event.prestige)
-
-
-def _darfur(a: Appraisal, event: Event, side: Side) -> float:
-    if a.state.prestige >= event.min_prestige:
-        return shifted(a, SUDAN, -1) + aid_added(a, SUDAN, event.aid)
-    return shifted(a, SUDAN, 1) + besieged(a, SUDAN, True)
-
-
-def _oil_price_spike(a: Appraisal, event: Event, side: Side) -> float:
-    state = a.state
-    if side == US:
-        spiked = state.total_resources(state.good) + count(state.good & OIL_EXPORTERS)
-        if spiked >= state.rules.good_resources_to_win:
+@final
+class Invasion(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        country: i64 = IRAQ if isinstance(event, IraqiWmd) else LIBYA
+        troops = a.state.rules.regime_change_troops
+        if a.strategy.never_invades or a.state.troops_on_track < troops:
+            return 0.0
+        if country == a.strategy.invade:
             return -NEVER
-    spiked = state.total_resources(state.islamist) + count(state.islamist & OIL_EXPORTERS)
-    joined = state.rules.solitaire or state.neighbours(state.islamist) & state.islamist != 0
-    if joined and spiked >= state.rules.islamist_resources_to_win:
-        return NEVER
-    card = a.w.keep[MAX_VALUE] if state.discard.size else 0.0
-    return card if side == US else -card
+        return higher(0.0, invaded(a, country, TRACK, troops) + a.w.regime_change)
+
+
+@final
+class Wahhabism(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        governance = a.state.governance(SAUDI_ARABIA)
+        return a.funding(i64(MAX_FUNDING) if governance == ISLAMIST else governance)
+
+
+@final
+class HizbUtTahrir(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        if a.state.low_intensity():
+            return a.funding(-event.funding)
+        return a.funding(event.funding) if a.state.overstretch() else 0.0
+
+
+@final
+class FormerSovietUnion(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        fair = CHANCE_OF_FAIR * becoming(a, CENTRAL_ASIA, FAIR, NEUTRAL)
+        return fair + (1.0 - CHANCE_OF_FAIR) * becoming(a, CENTRAL_ASIA, POOR, NEUTRAL)
+
+
+@final
+class Leader(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        if side == US:
+            return a.funding(event.funding) + a.prestige(event.us_prestige)
+        return a.prestige(event.prestige_if_islamist if a.state.islamist else event.prestige)
+
+
+@final
+class Darfur(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        if a.state.prestige >= event.min_prestige:
+            return shifted(a, SUDAN, -1) + aid_added(a, SUDAN, event.aid)
+        return shifted(a, SUDAN, 1) + besieged(a, SUDAN, True)
+
+
+@final
+class OilPriceSpike(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        state = a.state
+        if side == US:
+            spiked = state.total_resources(state.good) + count(state.good & OIL_EXPORTERS)
+            if spiked >= state.rules.good_resources_to_win:
+                return -NEVER
+        spiked = state.total_resources(state.islamist) + count(state.islamist & OIL_EXPORTERS)
+        joined = state.rules.solitaire or state.neighbours(state.islamist) & state.islamist != 0
+        if joined and spiked >= state.rules.islamist_resources_to_win:
+            return NEVER
+        card = a.w.keep[MAX_VALUE] if state.discard.size else 0.0
+        return card if side == US else -card
 
 
 def _us(effect: Effect) -> Effect:
@@ -248,14 +281,14 @@ FORECASTS: Final[dict[str, list[Effect]]] = {
     "moro-talks": [TRACKS],
     "sanctions": [TRACKS],
     "special-forces": [InOne(REMOVING, EVERYWHERE, NEAR_TROOPS)],
-    "abbas": [Special(_peace_process)],
+    "abbas": [PeaceProcess()],
     "al-azhar": [TRACKS],
     "anbar-awakening": [TRACKS, InOne(AIDING, IRAQ_AND_SYRIA, WITH_TROOPS)],
     "covert-action": [InOne(BEFRIENDING, MUSLIM, HOSTILE, 0.5)],
     "ethiopia-strikes": [InOne(IMPROVING, HORN_OF_AFRICA, FALLEN)],
-    "euro-islam": [Special(_without_islamist_rule), InEach(AGREEING, bit(BENELUX))],
+    "euro-islam": [WithoutIslamistRule(), InEach(AGREEING, bit(BENELUX))],
     "fsb": [InOne(REMOVING, FORMER_SOVIET, WITH_CELLS)],
-    "intel-community": [Special(_free_operation)],
+    "intel-community": [FreeOperation()],
     "kemalist-republic": [Becomes(TURKEY, FAIR, ALLY)],
     "king-abdullah": [TRACKS, Becomes(JORDAN, FAIR, ALLY)],
     "lets-roll": [TRACKS, InOne(BLOCKING, EVERYWHERE, WITH_FRIENDLY_PLOTS), ANY_POSTURE],
@@ -271,18 +304,18 @@ FORECASTS: Final[dict[str, list[Effect]]] = {
         InEach(CLEARING, WIRETAPPED, WITH_CELLS),
         InEach(BLOCKING, WIRETAPPED, WITH_PLOTS),
     ],
-    "back-channel": [InOne(BEFRIENDING, MUSLIM, HOSTILE), Special(_us_card_lost)],
-    "benazir-bhutto": [Special(_benazir_bhutto)],
-    "enhanced-measures": [A_DISRUPT, Special(_card_taken)],
+    "back-channel": [InOne(BEFRIENDING, MUSLIM, HOSTILE), UsCardLost()],
+    "benazir-bhutto": [BenazirBhutto()],
+    "enhanced-measures": [A_DISRUPT, CardTaken()],
     "hijab": [TRACKS, InEach(IMPROVING, bit(TURKEY)), InEach(AGREEING, bit(FRANCE))],
     "indo-pakistani-talks": [Becomes(PAKISTAN, UNMARKED, ALLY), InEach(AGREEING, bit(INDIA))],
-    "iraqi-wmd": [Special(_invasion)],
+    "iraqi-wmd": [Invasion()],
     "libyan-deal": [TRACKS, Becomes(LIBYA, UNMARKED, ALLY), InOne(AGREEING, SCHENGEN, ANY, 1.7)],
-    "libyan-wmd": [Special(_invasion)],
+    "libyan-wmd": [Invasion()],
     "mass-turnout": [InOne(IMPROVING, MUSLIM, OCCUPIED)],
     "nato": [InOne(AIDING, MUSLIM, OCCUPIED)],
     "renditions": [TRACKS, A_DISRUPT],
-    "safer-now": [TRACKS, Special(_us_posture_roll), ANY_POSTURE],
+    "safer-now": [TRACKS, UsPostureRoll(), ANY_POSTURE],
     "sistani": [InOne(IMPROVING, SHIA_MIX, INSURGENT)],
     "al-ittihad-al-islami": [_cells_in(SOMALIA)],
     "ansar-al-islam": [_cells_in(IRAQ)],
@@ -293,7 +326,7 @@ FORECASTS: Final[dict[str, list[Effect]]] = {
     "vieira-de-mello-slain": [TRACKS],
     "abu-sayyaf": [_cells_in(PHILIPPINES)],
     "al-anbar": [_cells_in(IRAQ)],
-    "amerithrax": [Special(_us_card_lost)],
+    "amerithrax": [UsCardLost()],
     "detainee-release": [TRACKS, InOne(PLACING, EVERYWHERE, JUST_DISRUPTED)],
     "ex-kgb": [InEach(OPPOSING, bit(CAUCASUS))],
     "gaza-war": [TRACKS],
@@ -309,26 +342,26 @@ FORECASTS: Final[dict[str, list[Effect]]] = {
     "schroeder-and-chirac": [TRACKS, InEach(OPPOSING, bit(GERMANY) | bit(FRANCE))],
     "abu-ghurayb": [TRACKS, AN_ALLY_LOST],
     "al-jazeera": [InOne(ESTRANGING, LINKS[SAUDI_ARABIA] | bit(SAUDI_ARABIA), WITH_TROOPS)],
-    "axis-of-evil": [Special(_us_goes_hard), Special(_prestige_roll)],
+    "axis-of-evil": [UsGoesHard(), PrestigeRoll()],
     "fata": [_cells_in(PAKISTAN)],
     "foreign-fighters": [InOne(PLACING, MUSLIM, OCCUPIED), InOne(BESIEGING, MUSLIM, OCCUPIED)],
     "kashmir": [InEach(ESTRANGING, bit(PAKISTAN)), _cells_in(PAKISTAN)],
-    "leak": [Special(_us_posture_roll), Special(_prestige_roll), AN_ALLY_LOST],
+    "leak": [UsPostureRoll(), PrestigeRoll(), AN_ALLY_LOST],
     "lebanon-war": [TRACKS, _cells_in(IRAQ)],
     "martyrdom-operation": [InOne(PLOTTING, EVERYWHERE, PLOT_SITES)],
-    "quagmire": [TRACKS, Special(_us_goes_soft)],
+    "quagmire": [TRACKS, UsGoesSoft()],
     "regional-al-qaeda": [InEach(PLACING, bit(EGYPT), ANY, 3.0)],
     "saddam": [TRACKS],
     "taliban": [TRACKS, _cells_in(AFGHANISTAN), _cells_in(PAKISTAN)],
     "itjihad-jihadist": [InOne(WORSENING, MUSLIM, JUST_IMPROVED)],
-    "wahhabism": [Special(_wahhabism)],
+    "wahhabism": [Wahhabism()],
     "danish-cartoons": [InEach(AGREEING, bit(SCANDINAVIA)), InEach(PLOTTING, bit(GULF_STATES))],
-    "fatwa": [Special(_free_operation)],
+    "fatwa": [FreeOperation()],
     "gaza-withdrawal": [_us(TRACKS), _jihadist(_cells_in(ISRAEL))],
     "hamas-elected": [TRACKS],
-    "hizb-ut-tahrir": [Special(_hizb_ut_tahrir)],
+    "hizb-ut-tahrir": [HizbUtTahrir()],
     "kosovo": [TRACKS, InEach(OPPOSING, bit(SERBIA))],
-    "former-soviet-union": [Special(_former_soviet_union)],
+    "former-soviet-union": [FormerSovietUnion()],
     "hizballah": [
         _us(InOne(REMOVING, HIZBALLAH_RANGE, WITH_CELLS)),
         _jihadist(Becomes(LEBANON, POOR, NEUTRAL)),
@@ -346,16 +379,16 @@ FORECASTS: Final[dict[str, list[Effect]]] = {
         _jihadist(InOne(WORSENING, bit(TURKEY) | bit(IRAQ))),
     ],
     "musharraf": [InEach(REMOVING, bit(PAKISTAN)), Becomes(PAKISTAN, POOR, ALLY)],
-    "tora-bora": [TRACKS, InOne(REMOVING, MUSLIM, INSURGENT), Special(_prestige_roll)],
+    "tora-bora": [TRACKS, InOne(REMOVING, MUSLIM, INSURGENT), PrestigeRoll()],
     "zarqawi": [
         _us(TRACKS),
         _jihadist(InOne(PLACING, ZARQAWI_RANGE, WITH_TROOPS)),
         _jihadist(InOne(PLOTTING, ZARQAWI_RANGE, WITH_TROOPS)),
     ],
-    "zawahiri": [Special(_leader)],
-    "bin-ladin": [Special(_leader)],
-    "darfur": [Special(_darfur)],
-    "gtmo": [Special(_prestige_roll)],
+    "zawahiri": [Leader()],
+    "bin-ladin": [Leader()],
+    "darfur": [Darfur()],
+    "gtmo": [PrestigeRoll()],
     "hambali": [
         _us(TRACKS),
         _us(InOne(REMOVING, HAMBALI_RANGE, WITH_CELLS)),
@@ -366,14 +399,14 @@ FORECASTS: Final[dict[str, list[Effect]]] = {
         _us(InEach(BLOCKING, EVERYWHERE, WITH_FRIENDLY_PLOTS)),
         _jihadist(InOne(PLOTTING, EVERYWHERE, PLOT_SITES)),
     ],
-    "oil-price-spike": [Special(_oil_price_spike)],
+    "oil-price-spike": [OilPriceSpike()],
     "saleh": [
         _us(Becomes(YEMEN, UNMARKED, ALLY)),
         _us(InEach(AIDING, bit(YEMEN))),
         _jihadist(InEach(ESTRANGING, bit(YEMEN))),
         _jihadist(InEach(BESIEGING, bit(YEMEN))),
     ],
-    "us-election": [Special(_us_posture_roll)],
+    "us-election": [UsPostureRoll()],
 }
 
 
@@ -382,8 +415,8 @@ class Forecast:
     """One card's event."""
 
     def __init__(self, event: Event, weights: Weights) -> None:
-        self.event = event
-        self.effects = vec[Effect](FORECASTS.get(event.card.like, []))
+        self.event: Final = event
+        self.effects: Final = vec[Effect](FORECASTS.get(event.card.like, []))
         self.lasting = weights.events.get(event.card.like, 0.0)
 
     def worth(self, a: Appraisal, side: Side) -> float:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -261,12 +260,3 @@ class Only(Effect):
 
     def worth(self, a: Appraisal, event: Event, side: Side) -> float:
         return self.effect.worth(a, event, side) if side == self.side else 0.0
-
-
-@final
-class Special(Effect):
-    def __init__(self, forecast: Callable[[Appraisal, Event, Side], float]) -> None:
-        self.forecast = forecast
-
-    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
-        return self.forecast(a, event, side)

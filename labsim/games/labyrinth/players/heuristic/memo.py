@@ -20,6 +20,8 @@ CELLS_LEAVING: Final = 1
 CELLS_ARRIVING: Final = 13
 TROOPS_MOVED: Final = 30
 """Its middle slot, since troops go both ways."""
+SHIFTED: Final = 40
+"""Its middle slot too."""
 WAR_OF_IDEAS_ROLLED: Final = 42
 INVADED: Final = 60
 
@@ -62,9 +64,8 @@ class Memo:
             countries &= countries - 1
             pieces = state.sleepers[country] | (state.actives[country] << 8)
             pieces |= (state.cubes[country] << 16) | (state.aid[country] << 24)
-            if pieces != self.pieces[country]:
-                self.pieces[country] = pieces
-                changed |= bit(country)
+            changed |= i64(pieces != self.pieces[country]) << country
+            self.pieces[country] = pieces
         while changed:
             self.known[first(changed)] = 0
             changed &= changed - 1

@@ -18,6 +18,7 @@ from labsim.games.labyrinth.players.heuristic.memo import (
     CELLS_ARRIVING,
     CELLS_LEAVING,
     INVADED,
+    SHIFTED,
     TROOPS_MOVED,
     WAR_OF_IDEAS_ROLLED,
 )
@@ -91,7 +92,7 @@ def cells_arriving(a: Appraisal, country: Country, cells: i64) -> float:
 def cells_leaving(a: Appraisal, country: Country, cells: i64, leaves_cadre: bool) -> float:
     """Without the change in the total on the map."""
     cells = least(cells, 5)
-    slot = CELLS_LEAVING + 2 * cells + (1 if leaves_cadre else 0)
+    slot = CELLS_LEAVING + 2 * cells + i64(leaves_cadre)
     if a.memo.holds(country, slot):
         return a.memo.recall(country, slot)
     a.look(country)
@@ -164,10 +165,13 @@ def worsened(a: Appraisal, country: Country, levels: i64, aid_lost: i64) -> floa
 
 
 def shifted(a: Appraisal, country: Country, boxes: i64) -> float:
-    """Toward Adversary."""
+    """One box toward Adversary, or with -1 toward Ally."""
+    if a.memo.holds(country, SHIFTED + boxes):
+        return a.memo.recall(country, SHIFTED + boxes)
     now = a.state.alignment(country)
     then = clamp((i64(NEUTRAL) if now == UNMARKED else now) + boxes, ALLY, ADVERSARY)
-    return becoming(a, country, UNMARKED, then)
+    change = becoming(a, country, UNMARKED, then)
+    return a.memo.keep(country, SHIFTED + boxes, change) if has(MUSLIM, country) else change
 
 
 def jihadist_chance(state: State, country: Country) -> float:
@@ -265,7 +269,7 @@ def disrupted(a: Appraisal, country: Country) -> float:
 def war_of_ideas_rolled(a: Appraisal, country: Country, value: i64, modifier: i64) -> float:
     """In a Muslim country, with this modifier beside the country's own."""
     modifier = clamp(modifier, -4, 4)
-    slot = WAR_OF_IDEAS_ROLLED + 2 * (modifier + 4) + (1 if value >= POOR else 0)
+    slot = WAR_OF_IDEAS_ROLLED + 2 * (modifier + 4) + i64(value >= POOR)
     if a.memo.holds(country, slot):
         return a.memo.recall(country, slot)
     return a.memo.keep(country, slot, _war_of_ideas(a, country, value, modifier))

@@ -115,21 +115,26 @@ class Planner(Player):
     def __init__(self, side: Side, weights: Weights, strategy: Strategy, rules: Rules) -> None:
         super().__init__(side)
         self.sign = 1.0 if side == US else -1.0
-        self.w = weights
-        self.strategy = strategy
-        self.a = Appraisal(weights, strategy, State(rules))
+        self.w: Final = weights
+        self.strategy: Final = strategy
+        self.a: Final = Appraisal(weights, strategy, State(rules))
         self.forecasts = vec[Forecast]()
 
         # For each value from 0 to 3: the best operation, its score and its first target
-        self.best_score = vec[float]([NEVER] * (MAX_VALUE + 1))
-        self.best_use = zeros(MAX_VALUE + 1)
-        self.best_target = zeros(MAX_VALUE + 1)
+        self.best_score: Final = vec[float]([NEVER] * (MAX_VALUE + 1))
+        self.best_use: Final = zeros(MAX_VALUE + 1)
+        self.best_target: Final = zeros(MAX_VALUE + 1)
         self.allowed_uses: i64 = -1
         self.barred_targets: i64 = 0
         self.scored = False
 
-        self.plan = Plan()
-        self.trial = Plan()
+        self.low_cards: i64 = 0
+        """How many cards in hand could use Reserves."""
+        self.low_card_sum: i64 = 0
+        """The sum of their numbers, which names the card if there is only one."""
+
+        self.plan: Final = Plan()
+        self.trial: Final = Plan()
         self.planned_at: i64 = -1
 
     def start(self, game: Match) -> None:
@@ -171,6 +176,12 @@ class Planner(Player):
     def survey(self, game: Match) -> None:
         self.a.survey(game.state)
         self.scored = False
+        self.low_cards = self.low_card_sum = 0
+        hand = game.state.hand(self.side)
+        for i in range(hand.size):
+            low = i64(game.events[hand.at(i)].ops < MAX_VALUE)
+            self.low_cards += low
+            self.low_card_sum += low * hand.at(i)
 
     def rank_operations(self, game: Match, uses: i64, barred_targets: Countries) -> None:
         if self.scored and uses == self.allowed_uses and barred_targets == self.barred_targets:
@@ -202,13 +213,10 @@ class Planner(Player):
             return 0.0  # Back Channel depends on a hand that the Jihadists cannot see.
         return self.w.triggered_event * self.event_score(game, event, side)
 
-    def reserve_worth(self, game: Match, without: i64) -> float:
+    def reserve_worth(self, without: i64) -> float:
         """A point of Reserves is worth something only while another card could use it."""
-        hand = game.state.hand(self.side)
-        for i in range(hand.size):
-            if hand.at(i) != without and game.events[hand.at(i)].ops < MAX_VALUE:
-                return self.w.reserve
-        return 0.0
+        usable = self.low_cards > 1 or (self.low_cards == 1 and self.low_card_sum != without)
+        return self.w.reserve if usable else 0.0
 
     def plan_card(self, game: Match, event: Event, uses: i64, plan: Plan) -> None:
         """The card's best use among these, scored for playing it now rather than later."""
@@ -227,8 +235,10 @@ class Planner(Player):
         timing = -w.keep[ops]
         if triggers(game, event, self.side):
             side = self.side if event.automatic else event.side
-            if isinstance(event, BackChannel) or event.playable(game, side):
-                trigger = self.trigger_score(game, event)
+            if isinstance(event, BackChannel):
+                plan.event_first = self.prefers_event_first(game, event, plan.use)
+            elif event.playable(game, side):
+                trigger = w.triggered_event * self.event_score(game, event, side)
                 plan.event_first = self.prefers_event_first(game, event, plan.use)
             else:
                 plan.event_first = True  # before the operation can make it playable
@@ -252,7 +262,7 @@ class Planner(Player):
 
     def _weigh_reserves(self, game: Match, event: Event, uses: i64, plan: Plan) -> None:
         reserves = game.state.reserves[self.side]
-        point = self.reserve_worth(game, event.number)
+        point = self.reserve_worth(event.number)
         if reserves:
             value = least(MAX_VALUE, event.ops + reserves)
             score = self.best_score[value] - point * real(reserves)
@@ -314,7 +324,7 @@ class Planner(Player):
             self.rank_operations(game, uses, 0)
             value = game.value
             self.adopt(plan, self.best_use[value], self.best_target[value], self.best_score[value])
-            if has(uses, RESERVES) and self.reserve_worth(game, NO_CARD) > plan.score:
+            if has(uses, RESERVES) and self.reserve_worth(NO_CARD) > plan.score:
                 plan.use = RESERVES
             plan.card = game.card
             self.planned_at = moment(game)

@@ -27,11 +27,12 @@ from labsim.games.labyrinth.rules.board import (
     MUSLIM,
     NON_MUSLIM,
     NOWHERE,
+    ONE_RESOURCE,
     SCHENGEN,
+    THREE_RESOURCES,
     TRACK,
     Countries,
     Country,
-    having,
 )
 from labsim.games.labyrinth.rules.card_play import may_reassess, triggers
 from labsim.games.labyrinth.rules.deployment import (
@@ -72,8 +73,6 @@ from labsim.games.labyrinth.rules.terms import (
 )
 from labsim.games.labyrinth.rules.us_operations import disrupt_targets, war_of_ideas_targets
 
-SMALL: Final[i64] = having("resources", 1)
-LARGE: Final[i64] = having("resources", 3)
 MOVING_TROOPS: Final = {q.DEPLOY_FROM, q.DEPLOY_TO, q.INVADE_FROM, q.INVADE_NOW, q.TROOPS}
 FORCED: Final = 1000.0
 """The score of a play that a named strategy insists on."""
@@ -156,7 +155,9 @@ class UsHeuristic(Planner):
             self._score_courting(state, readiest, FAIR)
 
     def _most_promising(self, countries: Countries) -> Countries:
-        countries = prefer(prefer(prefer(countries, ~SMALL), LARGE), self.a.beside_good)
+        countries = prefer(
+            prefer(prefer(countries, ~ONE_RESOURCE), THREE_RESOURCES), self.a.beside_good
+        )
         countries = prefer(countries, self.a.state.with_cells)
         return countries & -countries
 
@@ -213,8 +214,7 @@ class UsHeuristic(Planner):
         while countries:
             country = first(countries)
             countries &= countries - 1
-            if state.troops(country) > self._needed(state, country):
-                found |= bit(country)
+            found |= i64(state.troops(country) > self._needed(state, country)) << country
         return found
 
     def _needed(self, state: State, country: Country) -> i64:
@@ -239,7 +239,7 @@ class UsHeuristic(Planner):
             origin = first(origins)
             origins &= origins - 1
             plenty = clamp(enough, rules.regime_change_troops, free_cubes(state, origin))
-            for attempt in range(i64(2 if plenty > rules.regime_change_troops else 1)):
+            for attempt in range(1 + i64(plenty > rules.regime_change_troops)):
                 troops = plenty if attempt else rules.regime_change_troops
                 score = invaded(self.a, country, origin, troops)
                 if score > best:

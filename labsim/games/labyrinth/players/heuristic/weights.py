@@ -8,17 +8,22 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from labsim.engine.fast.bits import clamp, least
 from labsim.games.labyrinth.data import FEATURES
-from labsim.games.labyrinth.rules.board import IDS, NOWHERE
+from labsim.games.labyrinth.rules.board import IDS, MUSLIM, NOWHERE, printed_resources
 from labsim.games.labyrinth.rules.terms import (
+    ADVERSARY,
     ALIGNMENTS,
     GOVERNANCES,
     MAX_FUNDING,
     MAX_PRESTIGE,
+    MAX_VALUE,
     MAX_WORLD_POSTURE,
 )
 
 RIPE_WITHIN: Final = 5
+MOST_AID: Final = 3
+ALL_RESOURCES: Final = int(printed_resources(MUSLIM))
 BALANCES: Final = 21
 """The table of support runs from minus this many countries to plus this many."""
 
@@ -27,10 +32,6 @@ BALANCES: Final = 21
 class Weights:
     def __init__(self, weights: Mapping[str, float]) -> None:
         w = {name: float(weights.get(name, 0.0)) for name in FEATURES}
-        self.good_resource = w["good_resource"]
-        self.good_growth = w["good_growth"]
-        self.islamist_resource = w["islamist_resource"]
-        self.islamist_growth = w["islamist_growth"]
         self.victory = w["victory"]
         self.defeat = w["defeat"]
         self.final_lead = w["final_lead"]
@@ -48,7 +49,6 @@ class Weights:
         self.radicalization = w["radicalization"]
         self.cell_in_good = w["cell_in_good"]
         self.cell_in_fair = w["cell_in_fair"]
-        self.further_cell = w["further_cell"]
         self.cell_in_islamist = w["cell_in_islamist"]
         self.cell_abroad = w["cell_abroad"]
         self.cell_in_us = w["cell_in_us"]
@@ -57,8 +57,6 @@ class Weights:
         self.cadre = w["cadre"]
         self.active_cell = w["active_cell"]
         self.exposure = w["exposure"]
-        self.ripe_besieged = w["ripe_besieged"]
-        self.ripe_fair = w["ripe_fair"]
         self.arsenal = w["arsenal"]
         self.war = w["war"]
         self.overstretch = w["overstretch"]
@@ -105,12 +103,13 @@ class Weights:
             if name.startswith("event_")
         }
 
-        # Tables, by resources, by card value, by cells short, by standing and by a track's position
+        # Tables, by resources, by card value, by cells and by a track's position
         self.size = vec[float]([0.0, w["size_1"], w["size_2"], 3.0])
+        self.good_total = _totals(w["good_resource"], w["good_growth"])
+        self.islamist_total = _totals(w["islamist_resource"], w["islamist_growth"])
         self.keep = vec[float]([0.0, w["keep_1"], w["keep_2"], w["keep_3"]])
-        self.ripe = vec[float]([w[f"ripe_{short}"] for short in range(RIPE_WITHIN)])
-        self.standing = vec[float](
-            [w.get(f"{level}_{box}", w["unmarked"]) for level in GOVERNANCES for box in ALIGNMENTS]
+        self.pressure = vec[float](
+            [1.0 + w["further_cell"] * (n - 1) if n else 0.0 for n in range(MAX_VALUE + 1)]
         )
         self.support = vec[float]([_support(w, n) for n in range(-BALANCES, BALANCES + 1)])
         self.prestige = vec[float](
@@ -132,6 +131,42 @@ class Weights:
                 for level in range(MAX_FUNDING + 1)
             ]
         )
+        self.standings = vec[float](
+            [
+                _standing(w, level, box, aid, beside_good)
+                for level in GOVERNANCES
+                for box in ALIGNMENTS
+                for aid in range(MOST_AID + 1)
+                for beside_good in (False, True)
+            ]
+        )
+        self.risks = vec[float](
+            [
+                (w[f"ripe_{short}"] if short < RIPE_WITHIN else 0.0) * factor
+                for short in range(RIPE_WITHIN + 1)
+                for factor in (1.0, w["ripe_besieged"], w["ripe_fair"], 1.0)
+            ]
+        )
+
+    def standing(self, governance: i64, alignment: i64, aid: i64, beside_good: i64) -> float:
+        """Of a Muslim country that is neither Good nor under Islamist Rule, for its size."""
+        regime = 4 * governance + alignment
+        return self.standings[2 * (4 * regime + least(aid, MOST_AID)) + beside_good]
+
+    def risk(self, cells_short: i64, fair: bool, besieged: bool) -> float:
+        """Of a Major Jihad."""
+        return self.risks[4 * clamp(cells_short, 0, RIPE_WITHIN) + 2 * i64(fair) + i64(besieged)]
+
+
+def _totals(each: float, growth: float) -> vec[float]:
+    return vec[float]([n * (each + growth * n) for n in range(ALL_RESOURCES + 1)])
+
+
+def _standing(w: dict[str, float], level: str, box: str, aid: int, beside_good: bool) -> float:
+    standing = w.get(f"{level}_{box}", w["unmarked"])
+    if box != ALIGNMENTS[ADVERSARY]:
+        standing += w["aid"] * aid
+    return standing + standing * w["beside_good"] if beside_good else standing
 
 
 def _support(w: dict[str, float], balance: int) -> float:
