@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+from labsim.engine.built_in import Heuristic, Search, rollouts_of
 from labsim.engine.policy import BuiltIn
+from labsim.games.terror_war.players.heuristic.player import HeuristicPlayer
+from labsim.games.terror_war.players.heuristic.situation import NO_AIM
+from labsim.games.terror_war.players.heuristic.weights import Weights
 from labsim.games.terror_war.players.random_player import RandomPlayer
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.players.search.search_player import SearchPlayer
 from labsim.games.terror_war.rules.player import Player
+from labsim.games.terror_war.strategies import GrandStrategy
+from labsim.games.terror_war.weights import SECTION, WEIGHTS
 
 
 class Events(BuiltIn):
@@ -14,5 +20,12 @@ class Events(BuiltIn):
     name = "events"
 
 
-def make_player(policy: BuiltIn, rules: Rules) -> Player:
-    return RandomPlayer()
+def make_player(policy: BuiltIn) -> Player:
+    if not isinstance(policy, Heuristic):
+        return RandomPlayer()
+    weights = WEIGHTS.weights(SECTION, policy.settings)
+    if isinstance(policy, Search):
+        return SearchPlayer(weights, rollouts_of(policy))
+    if isinstance(policy, GrandStrategy):
+        return HeuristicPlayer(Weights(policy.lean(weights)), policy.number)
+    return HeuristicPlayer(Weights(weights), NO_AIM)

@@ -1,0 +1,1 @@
+"""The `heuristic` player: it scores each option by weighted features of the position."""

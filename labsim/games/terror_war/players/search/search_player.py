@@ -1,0 +1,130 @@
+"""Each turn it plays the game out under several stances, and keeps one that does clearly better."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import most
+from labsim.engine.fast.pile import Pile
+from labsim.engine.interrupts import heed_interrupts
+from labsim.games.terror_war.players.heuristic.player import HeuristicPlayer
+from labsim.games.terror_war.players.heuristic.situation import NO_AIM, real
+from labsim.games.terror_war.players.heuristic.weights import Weights
+from labsim.games.terror_war.players.search.stances import STANCES, Stance
+from labsim.games.terror_war.rules.match import GameOver, Match
+from labsim.games.terror_war.rules.player import Player
+from labsim.games.terror_war.rules.questions import Question
+from labsim.games.terror_war.rules.redeal import redeal
+from labsim.games.terror_war.rules.sequence import play_out, play_turn
+from labsim.games.terror_war.rules.terms import STRATEGY_STEP, WINNERS
+
+DRAW: Final = 0.3
+"""What a draw is worth, where a win is 1."""
+DELAY: Final = 0.004
+"""What each year takes off a win. It tells apart games that would otherwise tie."""
+ROUNDS: Final = 4
+CLEAR: Final = 1.5
+"""By how many standard errors a stance must beat the present course."""
+
+
+@final
+class Candidate:
+    """A stance, and how it has done against the present course on the same luck."""
+
+    def __init__(self, stance: Stance, course: dict[str, float]) -> None:
+        self.stance = stance
+        self.weights = Weights({**course, **stance.weights})
+        self.games = 0.0
+        self.gain = 0.0
+        self.squares = 0.0
+
+    def note(self, gain: float) -> None:
+        self.games += 1.0
+        self.gain += gain
+        self.squares += gain * gain
+
+    def promise(self) -> float:
+        """One that has changed nothing yet comes after all that have done some good."""
+        return self.gain / self.games
+
+    def is_clearly_better(self) -> bool:
+        spread = self.squares - self.gain * self.gain / self.games
+        return self.gain > 0.0 and self.gain * self.gain > CLEAR * CLEAR * spread
+
+
+@final
+class SearchPlayer(Player):
+    def __init__(self, weights: dict[str, float], rollouts: i64) -> None:
+        self.given = weights
+        self.rollouts = rollouts
+        self.course = weights
+        """The weights, with the lasting stances taken so far."""
+        self.player = HeuristicPlayer(Weights(weights), NO_AIM)
+        self.stand_in = HeuristicPlayer(Weights(weights), NO_AIM)
+        self.imagined: Match | None = None
+        self.searched: i64 = 0
+        """The year of the last search."""
+
+    def start(self, game: Match) -> None:
+        self.course = self.given
+        self.searched = 0
+        self.player.start(game)
+        if self.imagined is None or self.imagined.rules is not game.rules:
+            self.imagined = Match(game.rules, game.events, self.stand_in)
+
+    def begin_step(self, game: Match) -> None:
+        if game.state.year == self.searched or game.state.step < STRATEGY_STEP:
+            return
+        self.searched = game.state.year
+        self.player.weights = Weights(self.course)
+        best = self._best_candidate(game, self.player.weights)
+        if best.is_clearly_better():
+            game.say(
+                f"Search: {best.stance.name} ({best.promise():+.0%} in {best.games:.0f} games)"
+            )
+            self.player.weights = best.weights
+            if best.stance.lasts:
+                self.course = {**self.course, **best.stance.weights}
+
+    def choose(self, game: Match, question: Question, options: Pile) -> i64:
+        return self.player.choose(game, question, options)
+
+    def _best_candidate(self, game: Match, usual: Weights) -> Candidate:
+        """Each round has an equal share of the rollouts, and keeps a third of the candidates."""
+        candidates = [Candidate(stance, self.course) for stance in STANCES]
+        key = game.stream.key()
+        deal: i64 = 0
+        for _round in range(ROUNDS):
+            for _i in range(most(1, self.rollouts // (ROUNDS * (len(candidates) + 1)))):
+                heed_interrupts()
+                deal += 1
+                baseline = self._roll_out(game, key, deal, usual, usual)
+                for candidate in candidates:
+                    later = candidate.weights if candidate.stance.lasts else usual
+                    candidate.note(
+                        self._roll_out(game, key, deal, candidate.weights, later) - baseline
+                    )
+            candidates.sort(key=lambda candidate: -candidate.promise())
+            del candidates[(len(candidates) + 2) // 3 :]
+        return candidates[0]
+
+    def _roll_out(self, game: Match, key: i64, deal: i64, now: Weights, later: Weights) -> float:
+        imagined = self.imagined
+        assert imagined is not None
+        imagined.begin(key, deal)
+        imagined.state.copy_from(game.state)
+        redeal(imagined.state, imagined.stream)
+        self.stand_in.start(imagined)
+        self.stand_in.weights = now
+        try:
+            play_turn(imagined)
+            self.stand_in.weights = later
+            play_out(imagined)
+        except GameOver:
+            pass
+        winner = WINNERS[imagined.ending]
+        if winner == "us":
+            return 1.0 - DELAY * real(imagined.state.year - game.state.year)
+        return DRAW if winner == "draw" else 0.0
