@@ -15,7 +15,8 @@ def __getattr__(name: str) -> dict[str, Game]:
     if name != "GAMES":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from labsim.games.labyrinth.game import Labyrinth
+    from labsim.games.terror_war.game import TerrorWar
 
-    games: dict[str, Game] = {"labyrinth": Labyrinth()}
+    games: dict[str, Game] = {"labyrinth": Labyrinth(), "terror-war": TerrorWar()}
     globals()["GAMES"] = games
     return games

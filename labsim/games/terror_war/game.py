@@ -1,0 +1,97 @@
+"""Terror War behind the `Game` protocol."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Final
+
+from labsim.engine.errors import BadInput
+from labsim.engine.files import source_digest
+from labsim.engine.game import Absent, Cards, Column, Ending, Moves, Scenario, Track, Words
+from labsim.engine.layout import Fate, Use
+from labsim.engine.policy import Policy
+from labsim.games.terror_war import catalogue, playing, reconstruction
+from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
+from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES
+from labsim.games.terror_war.files import describe, listing, schema
+from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
+from labsim.games.terror_war.levers import levers, setting, setting_name
+from labsim.games.terror_war.tuning import lead, tuning
+
+SIGNATURE: Final = "0000000000000000"
+"""A hash of fixed-seed games."""
+
+SCENARIOS: Final = {
+    "tw-historical": "Historical",
+    "tw-total-war": "Total War",
+    "tw-small-axis": "Small Axis of Evil",
+    "tw-global-posture": "Adjust Global Posture",
+}
+
+WORDS: Final = Words(
+    turn="turn",
+    play="step",
+    difficulty="rung",
+    luck="the dice",
+    spent="EP and DO",
+    uses="EP and DO",
+    uses_note="An economic point and a diplomatic operation each count as one.",
+    setting="street=6",
+    setting_range="street=2..7",
+)
+
+
+class TerrorWar:
+    id = "terror-war"
+    name = "Terror War"
+    sides = ("us", "terror")
+    side_names = ("US", "Terror side")
+    deciding_sides: tuple[str, ...] = ("us",)
+    difficulties: tuple[str, ...] = DIFFICULTIES
+    default_difficulty = DEFAULT_DIFFICULTY
+    signature = SIGNATURE
+    source_digest = source_digest(Path(__file__).parent)
+    words = WORDS
+    columns: Mapping[str, tuple[Column, ...]] = COLUMNS
+    tracks: tuple[Track, ...] = TRACKS
+    endings: tuple[Ending, ...] = ENDINGS
+    board = BOARD
+    layout = LAYOUT
+    fates: tuple[Fate, ...] = FATES
+    uses: tuple[Use, ...] = USES
+    topics: tuple[str, ...] = tuple(listing.TOPICS.ids)
+    cards: Cards | Absent = Absent("it has no cards")
+    moves: Moves | Absent = Absent("it has no notation for moves")
+
+    tidy = staticmethod(schema.tidy)
+    complete = staticmethod(schema.complete)
+    caveats = staticmethod(reconstruction.caveats)
+    notice = staticmethod(reconstruction.notice)
+    cases = staticmethod(reconstruction.cases)
+    policy_names = staticmethod(catalogue.CATALOGUE.names)
+    policy = staticmethod(catalogue.CATALOGUE.policy)
+    play = staticmethod(playing.play)
+    narrate = staticmethod(playing.narrate)
+    tuning = staticmethod(tuning)
+    lead = staticmethod(lead)
+    levers = staticmethod(levers)
+    setting = staticmethod(setting)
+    setting_name = staticmethod(setting_name)
+    describe = staticmethod(describe.describe)
+    tiles = staticmethod(tiles)
+    listing = staticmethod(listing.listing)
+
+    def scenarios(self) -> dict[str, str]:
+        return dict(SCENARIOS)
+
+    def default_policy(self, side: str, scenario: Scenario) -> str:
+        return "heuristic" if side == "us" else "events"
+
+    def seat(self, scenario: Scenario, policies: Sequence[Policy]) -> Scenario:
+        if scenario["reason"]:
+            raise BadInput(
+                f"the game of {scenario['name']} is over ({scenario['reason']}); "
+                "play on from an earlier step"
+            )
+        return catalogue.seat(scenario, policies)
