@@ -15,7 +15,8 @@ from setuptools.errors import CompileError
 BUILDING = {"bdist_wheel", "build", "build_ext", "develop", "editable_wheel", "install"}
 WINDOWS = sysconfig.get_platform().startswith("win")
 # Inline across the engine's modules, and never fuse floating-point operations (they round apart).
-GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-Wno-error"]
+# Warnings about generated code help nobody, and cost half a minute.
+GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-w"]
 HOT_SOURCE = Path("build", "hot.c")
 # Each where the compiler takes it. Polars needs a processor with popcnt too.
 HOT_FLAGS = ["/O2"] if WINDOWS else ["-O3", "-fno-plt", "-mpopcnt"]
