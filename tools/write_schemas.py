@@ -6,8 +6,16 @@ from pathlib import Path
 from labsim.analysis.experiments import study_schema
 from labsim.games.labyrinth.files import json_schema as scenario
 from labsim.games.labyrinth.weights import WEIGHTS
+from labsim.games.terror_war.files import json_schema as terror_war
+from labsim.games.terror_war.weights import WEIGHTS as TERROR_WAR_WEIGHTS
 
-SCHEMAS = {"labyrinth-scenario": scenario, "labyrinth-weights": WEIGHTS, "study": study_schema}
+SCHEMAS = {
+    "labyrinth-scenario": scenario,
+    "labyrinth-weights": WEIGHTS,
+    "terror-war-scenario": terror_war,
+    "terror-war-weights": TERROR_WAR_WEIGHTS,
+    "study": study_schema,
+}
 
 if __name__ == "__main__":
     for name, module in SCHEMAS.items():

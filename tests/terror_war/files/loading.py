@@ -19,3 +19,14 @@ def refusal(changes=None, source="tw-historical"):
     with pytest.raises(BadInput) as caught:
         load(changes, source)
     return str(caught.value)
+
+
+def fields(thing, skipping=("rules", "values")):
+    """An engine object as plain data. Compiled ones have no `vars`."""
+    if isinstance(thing, int | float | str):
+        return thing
+    if hasattr(thing, "__len__"):
+        return [fields(item) for item in thing]
+    names = [name for name in dir(thing) if name[0] != "_" and name not in skipping]
+    values = {name: getattr(thing, name) for name in names}
+    return {name: fields(value) for name, value in values.items() if not callable(value)}

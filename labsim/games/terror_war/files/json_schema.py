@@ -8,29 +8,38 @@ from collections.abc import Iterator
 from typing import Any
 
 from labsim.games.terror_war.files.keys import FILE_KEYS
+from labsim.games.terror_war.files.position_keys import COUNTRY_IDS
 
 Schema = dict[str, Any]
 
 
 def json_schema() -> Schema:
     """The standard spelling of every key and value. Draft 7 is the one that all editors read."""
+    schema = FILE_KEYS.schema()
+    keys = schema["properties"]
+    keys["street"]["anyOf"].append({"$ref": "#/properties/street_track"})
+    country = keys["countries"]["properties"][COUNTRY_IDS[0]]
+    keys["countries"]["properties"] = {
+        id_: {"$ref": "#/definitions/country"} for id_ in COUNTRY_IDS
+    }
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A labsim scenario for Terror War",
-        **_shared(FILE_KEYS.schema()),
+        **schema,
+        "definitions": {"country": country, **_take_out_repeats(schema)},
     }
 
 
-def _shared(schema: Schema) -> Schema:
-    """With each key that several records have alike defined once."""
+def _take_out_repeats(schema: Schema) -> Schema:
+    """Replace each key that several records have alike with a reference to one definition."""
     uses = Counter((key, json.dumps(table[key])) for table, key in _keys(schema))
     names: dict[tuple[str, str], str] = {}
     definitions: Schema = {}
     for table, key in _keys(schema):
-        if uses[found := (key, json.dumps(table[key]))] > 1:
+        if uses[found := (key, json.dumps(table[key]))] > 1 and "$ref" not in table[key]:
             name = names.setdefault(found, f"{key}-{len(names) + 1}")
             definitions[name], table[key] = table[key], {"$ref": f"#/definitions/{name}"}
-    return {**schema, "definitions": definitions}
+    return definitions
 
 
 def _keys(schema: Schema) -> Iterator[tuple[Schema, str]]:

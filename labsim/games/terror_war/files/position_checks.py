@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Final
 
 from labsim.engine.fast.bits import count, each, has
@@ -18,10 +19,10 @@ from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.terms import REASONS, WINNERS
 
 _LAND: Final = COUNTRIES | board.OBJECTIVES
-_SITES: Final = board.places_named(["saudi-oil", "kuwait-oil", "iran-nuclear"])
 _OUT: Final = 1 << POOL | 1 << board.GONE
 _OPEN_TO_TROOPS: Final = BASES | 1 << board.KUWAIT | 1 << board.ISRAEL
 RESTIVE: Final = INVADABLE | board.ARAB_ALLIES | 1 << board.LEBANON
+_LOANS: Final = "is not a fleet or an air unit (11.5)"
 
 
 def impossibilities(scenario: Scenario, state: State) -> Iterator[Problem]:
@@ -103,11 +104,18 @@ def _western_places(roster: Roster, unit: int) -> int:
 
 def _local_places(state: State, unit: int) -> int:
     rules = state.rules
-    if not has(rules.local.insurgents, unit):
-        spent = 1 << board.FIRED if has(rules.local.missiles, unit) else 0
-        return _LAND | _SITES | _OUT | 1 << board.LOST | spent
-    lands = board.TALIBAN_LANDS if has(rules.taliban, unit) else RESTIVE & ~(1 << board.IRAN)
-    return sum(1 << place for place in each(_LAND) if has(lands, board.region_of(place))) | _OUT
+    if has(rules.local.insurgents, unit):
+        lands = board.TALIBAN_LANDS if has(rules.taliban, unit) else RESTIVE & ~(1 << board.IRAN)
+        return _within(lands) & _LAND | _OUT
+    home = next(country for country in each(COUNTRIES) if has(rules.armies[country], unit))
+    abroad = 1 << board.IRAQ if home == board.IRAN else 0  # 11.11
+    spent = 1 << board.FIRED if has(rules.local.missiles, unit) else 0
+    return _within(1 << home | abroad) | _OUT | 1 << board.LOST | spent
+
+
+@cache
+def _within(countries: int) -> int:
+    return sum(1 << place for place in range(POOL) if has(countries, board.region_of(place)))
 
 
 def _misplaced(scenario: Scenario, id_: str, message: str) -> Problem:
@@ -132,9 +140,6 @@ def _counters(scenario: Scenario, state: State) -> Iterator[Problem]:
         ("on_loan", state.awaited & state.western.in_play, western.fleets | western.air, _LOANS),
     ):
         yield from (Problem(key, f"{western.ids[unit]} {what}") for unit in each(units & ~kind))
-
-
-_LOANS: Final = "is not a fleet or an air unit (11.5)"
 
 
 def _stacks(scenario: Scenario, state: State) -> Iterator[Problem]:

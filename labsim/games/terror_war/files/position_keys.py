@@ -97,6 +97,9 @@ class _Country(Table):
             raise BadInput(f"must be a status or a table of keys, not {quoted(value)}")
         return super().read(value)
 
+    def schema(self) -> dict[str, Any]:
+        return {**super().schema(), "type": ["object", "string"]}
+
 
 def _auto(kind: Kind, meaning: str, word: str = "auto") -> Key:
     """A key whose default depends on the set-up, or on other keys."""
@@ -165,7 +168,7 @@ POSITION_KEYS: Final = {
     "must_change": _flag("The strategy must change in the next strategy year (11.27)."),
     "ep": _auto(_NUMBER, "US EP."),
     "dos": _auto(_NUMBER, "DO left this turn."),
-    "extra_dos": _auto(Whole(-1, 999), "DO a turn from 11.25, and from a roll for 14.4.1."),
+    "extra_dos": _auto(Whole(-1, 99), "DO a turn from 11.25, and from a roll for 14.4.1."),
     "energy_payments": Key(_NUMBER, 0, "Payments in a row towards energy independence."),
     "terror_loss": Key(_NUMBER, 0, "EP that terror strikes take off the next income."),
     "street": _auto(_NUMBER, "The Arab Street."),
