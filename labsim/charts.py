@@ -76,7 +76,7 @@ _COLUMNS = {
     "sweep": "matchup",
     "cards": "matchup name games effect ci_low ci_high significant",
     "rebalance": "base description games us_win_rate ci_low ci_high reached",
-    "sensitivity": "base case end name games us_win_rate difference_low score rank standing",
+    "sensitivity": "base case end name games us_wins difference_low score rank standing",
     "matrix": "us difficulty games us_win_rate ci_low ci_high",
     "ratings": "side policy rating rating_low rating_high",
 }

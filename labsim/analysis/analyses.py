@@ -89,5 +89,5 @@ class Analyses(StoredRun):
         return each_matchup(self, matchup, pick)
 
     def difficulty_steps(self) -> pl.DataFrame:
-        """What each difficulty does to the win rate of the one before, on the same deals."""
+        """What each difficulty does to the win rate of the one before, on the same seeds."""
         return steps.difficulty_steps(self)

@@ -58,7 +58,7 @@ class Ending:
     name: str
     """For a chart's key: about 24 letters at most."""
     meaning: str
-    """Follows "The US wins: " or "A draw: "."""
+    """Follows "A US win: ", "A US loss: " or "A draw: "."""
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Words:
-    """The game's own words, for the sentences of reports and errors. Nouns take a plain plural."""
+    """The game's own words, for the sentences of reports and errors. Nouns take a regular plural."""
 
     turn: str
     """As in "after turn 3" and "lasts 5 turns"."""

@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import Any, Literal
 
 from labsim.analysis.steps import SMALL_STEP
-from labsim.reporting.names import Name
+from labsim.reporting.names import Name, level_name
 from labsim.reporting.subject import Rate, Whole
-from labsim.reporting.words import capital, decimals_for, percent, plural, points, series
+from labsim.reporting.words import decimals_for, percent, plural, points, series
 from labsim.runs.inputs import count
 
 EVEN, LOPSIDED = 0.4, 0.2
@@ -109,7 +109,8 @@ def _balance(whole: Whole) -> Iterator[Finding]:
         told = f"No interval lies between {percent(EVEN)} and {percent(1 - EVEN)}"
         told += f" of {whole.undrawn}." if whole.run.has_draws else "."
         if rates[near.matchup].wins not in (0, rates[near.matchup].games):
-            told += f" The nearest is {near.title}, with {rates[near.matchup].decisive.text}."
+            share = rates[near.matchup].decisive.text + " of those" * whole.run.has_draws
+            told += f" The nearest is {near.title}, with {share}."
         yield "Nothing is clearly even.", told
     for side, ahead in ((first, True), (whole.second, False)):
         if names := [n for n in by["lopsided"] if (rates[n.matchup].lean > 0) == ahead]:
@@ -168,7 +169,8 @@ def _steps(whole: Whole) -> Iterator[Finding]:
     names, first = {name.matchup: name for name in whole.names}, whole.first
     steps: dict[str, list[dict[str, Any]]] = {}
     for step in whole.steps.to_dicts():
-        steps.setdefault(f"{capital(step['easier'])} to {capital(step['harder'])}", []).append(step)
+        label = " to ".join(level_name(step[end]) for end in ("easier", "harder"))
+        steps.setdefault(label, []).append(step)
 
     def told(kind: str, sized: bool = False) -> str:
         phrases = []

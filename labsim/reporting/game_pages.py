@@ -31,8 +31,7 @@ def games_to_read(subject: Subject, sheet: Sheet) -> Section:
     items: list[tuple[str | Link, list[str | Code | Link]]] = []
     failure, words = None, subject.words
     for game_id, rows in games.items():
-        game, side = rows[0], subject.sides.get(rows[0]["winner"])
-        result = f"{side} win" if side else "draw"
+        game, result = rows[0], subject.whole.result(rows[0]["winner"])
         title = capital(series(KINDS[row["kind"]].format(result=result) for row in rows))
         told = (
             f"Game {game_id}: a {result} "
@@ -50,8 +49,8 @@ def games_to_read(subject: Subject, sheet: Sheet) -> Section:
         else:
             items.append((Link(title, page), [told, Code(command)]))
     note = (
-        "A typical win has its side's commonest ending, and of those the length and final tracks "
-        f"nearest the middle. Each title leads to the game, {words.play} by {words.play}."
+        "A typical game has its result's commonest ending, and of those the length and final "
+        f"tracks nearest the middle. Each title leads to the game, {words.play} by {words.play}."
     )
     blocks: list[Block] = [Facts(items), Note([note])]
     if failure:

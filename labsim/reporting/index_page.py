@@ -19,10 +19,10 @@ from labsim.reporting.charts import rates
 from labsim.reporting.colours import leaning
 from labsim.reporting.findings import findings, headline, step_kind
 from labsim.reporting.folder import INDEX
-from labsim.reporting.names import Name
+from labsim.reporting.names import Name, level_name
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
-from labsim.reporting.words import capital, decimals_for, percent, plural, points, series, shortened
+from labsim.reporting.words import decimals_for, percent, plural, points, series, shortened
 from labsim.runs.inputs import count
 
 MOST_LADDERS = 12
@@ -133,7 +133,7 @@ def steps(whole: Whole, sheet: Sheet) -> Section | None:
         colour = leaning(lean) if step_kind(step) in ("harder", "easier") else ""
         cells[step["matchup"]] = Cell(points(step["difference"], decimals), ends, colour=colour)
     level_word = whole.words.difficulty
-    reached = set(map(capital, whole.steps["harder"]))
+    reached = set(map(level_name, whole.steps["harder"]))
     levels = [level for level in whole.levels if level in reached]
     rows = [
         (row[0].ladder, [{n.level: cells.get(n.matchup) for n in row}.get(x) for x in levels])
@@ -176,14 +176,12 @@ def endings(whole: Whole, sheet: Sheet) -> Section | None:
 def _commonest(whole: Whole, endings: pl.DataFrame) -> str:
     totals = endings.group_by("winner", "ending", maintain_order=True).agg(pl.col("games").sum())
     told = []
-    for side, name in whole.sides.items():
-        own = totals.filter(winner=side).sort("games", descending=True, maintain_order=True)
-        if wins := int(own["games"].sum()):
-            share = f"{percent(own['games'][0] / wins)} of its {count(wins, 'win')}"
-            told.append(f"the {name} wins most often by “{own['ending'][0]}” ({share})")
-    draws = totals.filter(winner=DRAW).sort("games", descending=True, maintain_order=True)
-    drawn = f" The commonest draw is “{draws['ending'][0]}”." if draws["games"].sum() else ""
-    return f"Over these games, {' and '.join(told) or 'neither side wins'}.{drawn}"
+    for winner in (*whole.sides, DRAW):
+        own = totals.filter(winner=winner).sort("games", descending=True, maintain_order=True)
+        if games := int(own["games"].sum()):
+            share = f"{percent(own['games'][0] / games)} of {games:,}"
+            told.append(f"the commonest {whole.result(winner)} is “{own['ending'][0]}” ({share})")
+    return f"Over these games, {series(told)}."
 
 
 def meanings(whole: Whole, endings: pl.DataFrame) -> Bullets:
@@ -191,15 +189,11 @@ def meanings(whole: Whole, endings: pl.DataFrame) -> Bullets:
     seen = set(endings.filter(pl.col("games") > 0)["reason"])
     return Bullets(
         [
-            (f"{ending.name}.", f"{capital(_winner(whole, ending.winner))}: {ending.meaning}.")
+            (f"{ending.name}.", f"A {whole.result(ending.winner)}: {ending.meaning}.")
             for ending in whole.run.endings
             if ending.reason in seen
         ]
     )
-
-
-def _winner(whole: Whole, winner: str) -> str:
-    return f"the {whole.sides[winner]} wins" if winner in whole.sides else "a draw"
 
 
 SECTIONS: tuple[Callable[[Whole, Sheet], Section | None], ...] = (

@@ -8,7 +8,6 @@ import polars as pl
 
 from labsim.analysis.chances import BEHIND, DECIDED
 from labsim.analysis.uses import EARLY_TURN
-from labsim.engine.game import DRAW
 from labsim.reporting import cases, grounds
 from labsim.reporting.blocks import Block, Grid, Listing, Note, Section
 from labsim.reporting.charts import board, course, endings, uses
@@ -46,21 +45,16 @@ def write_matchup(subject: Subject, sheet: Sheet) -> None:
 
 def ends(subject: Subject, sheet: Sheet) -> Section:
     told = []
-    for side, side_name in subject.sides.items():
-        if wins := subject.wins[side]:
-            own = subject.endings.filter(pl.col("winner") == side)
-            usual = own.sort("games", descending=True, maintain_order=True).row(0, named=True)
-            told.append(
-                f"The only {side_name} win is “{usual['ending']}”."
-                if wins == 1
-                else f"The commonest {side_name} win is “{usual['ending']}” "
-                f"({percent(usual['games'] / wins)} of its {count(wins, 'win')})."
-            )
-        else:
-            told.append(f"The {side_name} wins no game.")
-    if draws := subject.wins.get(DRAW):
-        usual = subject.endings.filter(winner=DRAW).top_k(1, by="games").row(0, named=True)
-        told.append(f"The commonest of {count(draws, 'draw')} is “{usual['ending']}”.")
+    for winner, games in subject.wins.items():
+        result, own = subject.whole.result(winner), subject.endings.filter(winner=winner)
+        usual = own.sort("games", descending=True, maintain_order=True).row(0, named=True)
+        if games > 1:
+            share = f"{percent(usual['games'] / games)} of {games:,}"
+            told.append(f"The commonest {result} is “{usual['ending']}” ({share}).")
+        elif games:
+            told.append(f"The only {result} is “{usual['ending']}”.")
+        elif winner in subject.sides:
+            told.append(f"The {subject.sides[winner]} wins no game.")
     mean = (subject.lengths["turns"] * subject.lengths["share"]).sum()
     told.append(f"A game lasts {mean:.1f} {subject.words.turn}s on average.")
     charts = sheet.gallery(endings.endings(subject), endings.lengths(subject))
@@ -85,7 +79,7 @@ def tracks(subject: Subject, sheet: Sheet) -> Section:
     going = going[:: -(-len(going) // 8) or 1]
     left = series((f"{games:,} after {turn} {n}" for n, games in going if games), 9)
     method = (
-        "Games are split by who went on to win. Each point counts only the games that reach that "
+        "Games are split by how they came out. Each point counts only the games that reach that "
         f"{turn}, and a game's last point is the position in which it ended, so a line can bend "
         "just because some games have dropped out of it. It stops when few are left."
     )

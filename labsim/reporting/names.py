@@ -33,7 +33,7 @@ class Name:
 
     @property
     def level(self) -> str:
-        return capital(self.difficulty) if self.difficulty else TWO_PLAYERS
+        return level_name(self.difficulty) if self.difficulty else TWO_PLAYERS
 
     @property
     def ladder(self) -> str:
@@ -50,6 +50,10 @@ class Name:
     @property
     def page(self) -> str:
         return f"matchups/{self.slug}/index.html"
+
+
+def level_name(difficulty: str) -> str:
+    return capital(difficulty.replace("-", " "))
 
 
 def side_names(run: StoredRun) -> dict[str, str]:

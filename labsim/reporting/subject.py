@@ -20,9 +20,11 @@ from labsim.analysis.steps import difficulty_steps
 from labsim.analysis.tournament import Tournament, tournament_of
 from labsim.analysis.tracks import tracks_by_turn
 from labsim.analysis.uses import card_uses, early_play
+from labsim.engine.game import DRAW
 from labsim.reporting.featured import featured
 from labsim.reporting.names import Name, matchup_names, side_names
-from labsim.reporting.words import decimals_for, interval, percent
+from labsim.reporting.words import decimals_for, interval, percent, plural
+from labsim.runs.features import is_solo
 
 FEWEST_WINS = 30
 EXPERIMENTS = ("compare", "sweep", "cards", "rebalance", "sensitivity", "tournament")
@@ -94,6 +96,19 @@ class Whole:
         self.words = run.game.words
         self.undrawn = "the games that are not drawn" if run.has_draws else "its games"
         """What `Rate.decisive` counts."""
+
+    def result(self, winner: str) -> str:
+        """A game with this `winner`, after "a". Against the rules alone, the first side loses."""
+        if winner == DRAW:
+            return "draw"
+        lost = is_solo(self.run.game) and self.sides[winner] != self.first
+        return f"{self.first} loss" if lost else f"{self.sides[winner]} win"
+
+    @cached_property
+    def reasons(self) -> list[str]:
+        """The endings that occur, the commonest first."""
+        seen = self.run.games.group_by("reason").len().collect(engine="streaming")
+        return seen.sort("len", "reason", descending=True)["reason"].to_list()
 
     @cached_property
     def win_rates(self) -> pl.DataFrame:
@@ -186,7 +201,7 @@ class Subject:
 
     def wins_of(self, winner: str) -> str:
         """What to call the games with this `winner`."""
-        return f"{self.sides[winner]} wins" if winner in self.sides else "Draws"
+        return plural(self.whole.result(winner))
 
     @cached_property
     def wins(self) -> dict[str, int]:

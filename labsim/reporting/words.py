@@ -56,7 +56,7 @@ def series(items: Iterable[str], most: int = 6) -> str:
 
 
 def plural(noun: str) -> str:
-    return re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
+    return re.sub("(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith("s") else "s")
 
 
 def drawn(row: Mapping[str, Any], decimals: int = 0) -> str:

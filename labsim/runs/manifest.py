@@ -47,6 +47,9 @@ SHAPE = {
 
 def describe(study: Study) -> Manifest:
     game, matchups = study.game, study.matchups
+    # Many matchups share a scenario, and a game may take a while to weigh one.
+    scenarios = {repr(matchup.scenario): matchup.scenario for matchup in matchups}
+    notices = {key: game.notice(scenario) for key, scenario in scenarios.items()}
     manifest = {
         "format": FORMAT,
         "labsim": VERSION,
@@ -59,14 +62,14 @@ def describe(study: Study) -> Manifest:
         "experiment": study.experiment,
         "game": {
             **{key: getattr(game, key) for key in _ABOUT_THE_GAME},
-            "caveats": list(dict.fromkeys(c for m in matchups for c in game.caveats(m.scenario))),
+            "caveats": list(dict.fromkeys(c for s in scenarios.values() for c in game.caveats(s))),
         },
         "matchups": [
             {
                 "id": matchup.id,
                 "columns": matchup.columns,
                 "games": study.games,
-                "notice": matchup.notice,
+                "notice": notices[repr(matchup.scenario)],
                 "tables": matchup.tables(study.log),
                 "policies": {
                     side: player.record

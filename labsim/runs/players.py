@@ -156,6 +156,8 @@ def _from_weights(game: Game, side: str, path: Path) -> Player:
     try:
         policy = game.policy(side, "heuristic", {"weights": weights})
     except Problems as error:
+        if other := _game_of_weights(side, weights):
+            raise BadInput(f"{path}: these weights are for {other.name}, not {game.name}") from None
         raise Problems(each._replace(source=str(path)) for each in error.problems) from None
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None

@@ -146,3 +146,4 @@ def test_training_prefers_a_draw_to_a_loss():
     (gain,) = labsim.train("south-face", from_scratch=True, out="w.toml", **how).gains.to_dicts()
     assert gain["draws_before"] < 0.25 < 0.75 < gain["draws_after"]
     assert labsim.check("w.toml") == "valid weights for us in Ridge"
+    assert "are for Ridge, not Labyrinth" in cli("run lets-roll --us w.toml", 2).stderr

@@ -89,8 +89,11 @@ def test_each_chart_saved_alone_is_legible_and_says_what_it_is_of(balance, name)
 
 
 def test_charts_cope_with_no_wins_at_all(balance):
-    figure = labsim.charts.tornado(balance, "south-face")
-    assert any("win rate of 0%" in each.get_text() for each in figure.texts)
+    figure = labsim.charts.tornado(labsim.sensitivity("north-face", us="timid", games=5, **QUIET))
+    assert [each.get_text() for each in figure.axes[0].texts] == [
+        "The US wins no game in any case."
+    ]
+    assert_legible(figure)
     with pytest.raises(labsim.BadInput, match="say which matchup"):
         labsim.charts.tornado(balance)
     with pytest.raises(labsim.BadInput, match="does not apply"):

@@ -59,7 +59,7 @@ def conduct(
     study = dataclasses.replace(study, log="games") if unseen else study
     with open_rounds(study, folder, workers, progress=progress, temporary=temporary) as rounds:
         rows, notes = planned.conduct(rounds)
-        if any(matchup.notice for matchup in study.matchups):
+        if any(matchup["notice"] for matchup in rounds.store.manifest["matchups"]):
             rows = [row | {RECONSTRUCTION: True} for row in rows]
         rounds.store.record({**asked, "rows": rows, "notes": notes, "warnings": planned.warnings})
     _warn(planned.warnings[warned:])

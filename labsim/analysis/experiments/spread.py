@@ -60,36 +60,36 @@ def spread_told(own: Rows, side: str) -> str:
         least, most = (f"{row['us_win_rate']:.1%} ({end_name(row)})" for row in (low, high))
         clear = sum(row["significant"] for row in ends)
         told = (
-            f"the {side} wins {base['us_win_rate']:.1%} of {games} as it stands, and over {cases} "
-            f"from {least} to {most}. The change is clear at {clear or 'none'} of their "
+            f"the {side} wins {base['us_win_rate']:.1%} of {games} as it stands. Over {cases} that "
+            f"runs from {least} to {most}; the change is clear at {clear or 'none'} of their "
             f"{count(len(ends), 'end')}."
         )
     if "draw_rate" in base:
         drawn = [row["draw_rate"] for row in own]
-        told += f" Draws are {drawn[0]:.1%}, and from {min(drawn):.1%} to {max(drawn):.1%}."
+        told += (
+            f" Draws, {drawn[0]:.1%} as it stands, run from {min(drawn):.1%} to {max(drawn):.1%}."
+        )
     return told
 
 
 def choice_told(contest: list[Rows]) -> str:
     """Whether the best of some rival policies stays the best. It begins in lower case."""
     baseline, *ends = zip(*contest, strict=True)
-    favourite, tied = baseline[0]["favourite"], sum(row["rank"] == 1 for row in baseline)
-    best = f"“{favourite}” has the best score as it stands"
-    if baseline[0]["standing"] == "holds":
-        told = f"{best}, clearly so."
-    else:
-        told = f"{best}, but {'it shares that place' if tied > 1 else 'that may be luck'}."
+    tied = sum(row["rank"] == 1 for row in baseline) > 1
+    doubt = ", but shares that place" if tied else ", but that may be luck"
+    sure = ", beyond luck" if baseline[0]["standing"] == "holds" else doubt
     seen = Counter(trial[0]["standing"] for trial in ends)
-    told += (
-        f" Of the cases' {count(len(ends), 'end')}, it is clearly the best at {seen['holds']} and "
-        f"clearly beaten at {seen['overturned']}; {seen['unclear']} are too close to call."
+    told = (
+        f"“{baseline[0]['favourite']}” has the best score as the scenario stands{sure}. It is "
+        f"clearly the best at {seen['holds'] or 'none'} of the cases' {count(len(ends), 'end')}"
     )
+    told += f", and at {seen['unclear']} it is too close to call." if seen["unclear"] else "."
     upsets = [
-        f"{end_name(trial[0])} (“{min(trial, key=lambda row: row['rank'])['us']}”)"
+        f"{end_name(trial[0])} (by “{min(trial, key=lambda row: row['rank'])['us']}”)"
         for trial in ends
         if trial[0]["standing"] == "overturned"
     ]
-    return f"{told} It is beaten at: {'; '.join(upsets)}." if upsets else told
+    return f"{told} It is clearly beaten at {'; '.join(upsets) or 'none'}."
 
 
 def notes(rows: Rows, side: str) -> list[str]:

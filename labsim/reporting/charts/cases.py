@@ -34,6 +34,7 @@ def tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
     base, cases, figure = own[0], by_reach(own), Canvas()
     labels = [draw.fitted(next(iter(ends.values()))["name"], 1.9) for ends in cases]
     rate = percent(base["us_win_rate"], decimals_for(base["games"]))
+    won = any(row["us_wins"] for row in own)
     axes = figure.prepare(
         title,
         f"Change from a {side} win rate of {rate}. A pale bar could be luck.",
@@ -42,10 +43,14 @@ def tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
             ("High end", FIRST, "block"),
             ("95% interval", INK, "solid"),
         ],
-        tall=max(0.27 * len(cases), 0.6),
+        tall=max(0.27 * len(cases), 1.0) if won else 1.2,
         left=0.25 + max(map(draw.width_of, labels)),
         below=0.48,
     )
+    if not won:
+        why = f"The {side} wins no game in any case."
+        draw.nothing(axes, why)
+        return Chart(stem, figure, frame(own), f"Tornado chart with nothing to show. {why}")
     draw.rows(axes, labels)
     limits = [0, *(row[f"difference_{end}"] for row in own[1:] for end in ENDS)]
     ticks = draw.round_numbers(min(limits), max(limits), 5)

@@ -14,7 +14,7 @@ from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import DASHES, Canvas, Chart, Key
 from labsim.reporting.colours import FAINT_INK, FIRST, INK, NEITHER, colour_of
 from labsim.reporting.subject import Subject
-from labsim.reporting.words import percent, series
+from labsim.reporting.words import capital, percent, series
 
 FEW_GAMES = 20
 """A line stops when fewer games are left, or under a tenth of those that it began with."""
@@ -139,7 +139,7 @@ def _lines(subject: Subject, data: pl.DataFrame, games: str) -> dict[str, pl.Dat
 def _key(subject: Subject, lines: dict[str, pl.DataFrame], before: str = "") -> Key:
     return [
         (
-            f"{before}{subject.wins_of(winner)} ({subject.wins[winner]:,})",
+            capital(f"{before}{subject.wins_of(winner)} ({subject.wins[winner]:,})"),
             colour_of(winner, subject.sides),
             "solid" if colour_of(winner, subject.sides) == FIRST else "dashed",
         )

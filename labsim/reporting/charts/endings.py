@@ -8,11 +8,13 @@ from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import Bar, Canvas, Chart, Key
 from labsim.reporting.colours import FAINT_INK, colour_of
 from labsim.reporting.subject import Subject
-from labsim.reporting.words import decimals_for, percent, series
+from labsim.reporting.words import capital, decimals_for, percent, series
 
 
 def winners_key(subject: Subject) -> Key:
-    return [(subject.wins_of(w), colour_of(w, subject.sides), "block") for w in subject.wins]
+    return [
+        (capital(subject.wins_of(w)), colour_of(w, subject.sides), "block") for w in subject.wins
+    ]
 
 
 def endings(subject: Subject) -> Chart:

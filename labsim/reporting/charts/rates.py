@@ -6,6 +6,7 @@ import polars as pl
 
 from labsim.analysis.endings import ways_of_ending
 from labsim.analysis.sample import each_matchup
+from labsim.engine.game import DRAW
 from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import SMALL, Bar, Canvas, Chart, Key
 from labsim.reporting.colours import (
@@ -20,9 +21,11 @@ from labsim.reporting.colours import (
 )
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Whole
-from labsim.reporting.words import percent, series
+from labsim.reporting.words import percent, plural, series
 from labsim.runs.inputs import count
 
+MOST_SHADES = 5
+"""Of one colour; more could not be told apart."""
 MOST_ROWS = 200
 """A taller chart is of no use, and soon too large for an image."""
 
@@ -92,10 +95,9 @@ def outcomes(whole: Whole, names: list[Name], title: str, stem: str) -> Chart:
     """A bar for each matchup, divided by how its games end."""
     figure, labels = Canvas(), _labels(names)
     data = pl.concat(each_matchup(whole.run, name.matchup, ways_of_ending) for name in names)
-    colours = _ending_colours(whole)
+    parts = _parts(whole)
     seen = set(data.filter(pl.col("games") > 0)["reason"])
-    named = {ending.reason: ending.name for ending in whole.run.endings}
-    key: Key = [(named[why], colour, "block") for why, colour in colours.items() if why in seen]
+    key: Key = [(part, colour, "block") for part, colour, reasons in parts if seen & reasons]
     left = 0.2 + max(map(draw.width_of, labels))
     rest = "then draws, then losses" if whole.run.has_draws else f"{whole.second} wins right of it"
     axes = figure.prepare(
@@ -115,8 +117,8 @@ def outcomes(whole: Whole, names: list[Name], title: str, stem: str) -> Chart:
     bars: list[Bar] = []
     for y, name in enumerate(names):
         x = 0.0
-        for reason, colour in colours.items():
-            if share := shares[name.matchup, reason]:
+        for _, colour, reasons in parts:
+            if share := sum(shares[name.matchup, reason] for reason in sorted(reasons)):
                 bars.append((x, x + share, y - 0.39, y + 0.39, colour))
             if share >= 0.12:
                 text, ink = percent(share), ink_on(colour)
@@ -126,22 +128,29 @@ def outcomes(whole: Whole, names: list[Name], title: str, stem: str) -> Chart:
     won = enumerate(whole.rates[name.matchup].rate for name in names)
     draw.strokes(axes, [[(x, y - 0.48), (x, y + 0.48)] for y, x in won], linewidths=1.5)
     usual = (
-        f"{label}, {named[max(colours, key=lambda why: shares[name.matchup, why])]}"
+        f"{label}, {max(whole.run.endings, key=lambda e: shares[name.matchup, e.reason]).name}"
         for label, name in zip(labels, names, strict=True)
     )
     return Chart(stem, figure, data, f"{title}: how games end. The commonest: {series(usual, 8)}.")
 
 
-def _ending_colours(whole: Whole) -> dict[str, str]:
-    """In the order of a bar, which is darkest at its two ends. An ending keeps its shade."""
-    first, second = whole.sides
-    others = [e.winner for e in whole.run.endings if e.winner not in whole.sides]
-    colours: dict[str, str] = {}
-    for winner in dict.fromkeys([first, *others, second]):
-        reasons = [ending.reason for ending in whole.run.endings if ending.winner == winner]
-        tints = shades(colour_of(winner, whole.sides), len(reasons))
-        colours |= list(zip(reasons, tints, strict=False))[:: -1 if winner == second else 1]
-    return colours
+def _parts(whole: Whole) -> list[tuple[str, str, set[str]]]:
+    """A bar's parts in order, darkest at its ends: each a name, a colour and some endings.
+
+    An ending keeps its shade throughout a run. A winner's rarest ones may have to share a part.
+    """
+    (first, second), parts = whole.sides, []
+    for winner in (first, DRAW, second):
+        endings = {e.reason: e.name for e in whole.run.endings if e.winner == winner}
+        named = [(name, {reason}) for reason, name in endings.items()]
+        if len(named) > MOST_SHADES:
+            usual = [reason for reason in whole.reasons if reason in endings][: MOST_SHADES - 1]
+            named = [(endings[reason], {reason}) for reason in usual]
+            named.append((f"Other {plural(whole.result(winner))}", endings.keys() - usual))
+        tints = shades(colour_of(winner, whole.sides), len(named))
+        own = [(name, tint, reasons) for (name, reasons), tint in zip(named, tints, strict=False)]
+        parts += own[:: -1 if winner == second else 1]
+    return parts
 
 
 def _labels(names: list[Name]) -> list[str]:

@@ -32,9 +32,10 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
         "The best policy as the scenario stands “holds” where it beats every other beyond luck on "
         "the same seeds, and is “beaten” where another beats it, allowing for the number of tries."
     )
-    for number, contest in enumerate(_rivals(found), 1):
+    rivals = _rivals(found)
+    for number, contest in enumerate(rivals, 1):
         blocks: list[Block] = [
-            f"Here {choice_told(contest)}",
+            *([f"Here {choice_told(contest)}"] if len(rivals) > 1 else []),
             sheet.gallery(charts.rivals(contest, whole.first, f"rivals-{number}")),
             Note([note, *[SCORING] * whole.run.has_draws]),
         ]

@@ -27,7 +27,7 @@ def headline(whole: Whole, found: Experiment) -> str:
     the = f"{_place(whole, rows)} {whole.first}"
     if len(rows) == 1:
         return f"{the} wins {least.text} ({least.interval}) with {_point(low, axes)}.{least.rest}"
-    # The extremes are picked from every pair. Shared deals only make this test more cautious.
+    # The extremes are picked from every pair. Shared seeds only make this test more cautious.
     z = z_for_all(len(rows) * (len(rows) - 1) // 2)
     if unpaired_interval(least.wins, least.games, most.wins, most.games, z)[0] > 0:
         return (
