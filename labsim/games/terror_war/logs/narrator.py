@@ -7,15 +7,18 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from labsim.engine.chronicle import Chronicle
+from labsim.engine.fast.bits import each
 from labsim.games.terror_war.data.names import name_of
 from labsim.games.terror_war.players.options import options_by_answer
 from labsim.games.terror_war.rules import questions as q
+from labsim.games.terror_war.rules.battle import Force
 from labsim.games.terror_war.rules.board import NAMES, NOWHERE
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.numbers import Rules
 from labsim.games.terror_war.rules.player import Watcher
 from labsim.games.terror_war.rules.questions import Question
 from labsim.games.terror_war.rules.roster import NOBODY
+from labsim.games.terror_war.rules.tallies import BATTLES_FOUGHT
 from labsim.games.terror_war.rules.terms import (
     ENEMY_OPERATIONS,
     NEW_YEAR,
@@ -51,8 +54,6 @@ PHRASES: Final[dict[Question, str]] = {
     q.CANCEL_EVENT: "The US tries to head it off",
     q.ISRAELI_STRIKER: "{answer} strikes at Iran's nuclear facility",
     q.HELP_ACCORD: "The US backs the accord",
-    q.JOIN: "{unit} joins the attack",
-    q.REINFORCE: "{unit} joins the defence",
 }
 """For the answers that no change in the position would tell, or not before their dice."""
 
@@ -65,6 +66,7 @@ class Narrator(Watcher):
         self.first_year = first_year
         self.turn: i64 = 0
         self.step: i64 = NEW_YEAR
+        self.battles: i64 = 0
 
     def begin_step(self, game: Match) -> None:
         if game.plays == 1:
@@ -79,9 +81,16 @@ class Narrator(Watcher):
         self._close(game.plays)
 
     def say(self, game: Match, text: str) -> None:
+        if self.battles < game.tallies[BATTLES_FOUGHT]:  # The text is that battle's die.
+            self.battles += 1
+            friends, foes = _names(game, game.battle.friends), _names(game, game.battle.foes)
+            sides = (friends, foes) if game.battle.friends_attack else (foes, friends)
+            self.chronicle.say(f"Attacking: {sides[0]}. Defending: {sides[1]}")
         self.chronicle.say(text)
 
     def answered(self, game: Match, question: Question, answer: i64, forced: bool) -> None:
+        if question is q.BATTLE:
+            self.chronicle.catch_up()  # The last battle's losses come before any regrouping.
         if question in PHRASES and answer != q.DONE and answer != q.NO:
             unit = "" if game.unit == NOBODY else name_of(game.rules.western.types[game.unit])
             place = "" if game.place == NOWHERE else NAMES[game.place]
@@ -97,3 +106,11 @@ class Narrator(Watcher):
         elif chronicle.lines:
             side = "terror" if self.step in ENEMY_STEPS else "us"
             chronicle.close_entry(self.turn, play, side, TITLES[self.step], None)
+
+
+def _names(game: Match, force: Force) -> str:
+    types = [game.rules.western.types[unit] for unit in each(force.western)]
+    types += [game.rules.local.types[unit] for unit in each(force.local)]
+    if force.bin_laden:
+        types.append("bin_laden")
+    return ", ".join([name_of(unit) for unit in types])

@@ -57,4 +57,4 @@ def _place(place: int) -> Option:
 
 def _add_units(options: list[Option], base: int, roster: Roster) -> None:
     for unit, unit_id in enumerate(roster.ids):
-        options[base + unit] = Option(unit_id, name_of(unit_id), unit=unit_id)
+        options[base + unit] = Option(unit_id, name_of(roster.types[unit]), unit=unit_id)
