@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from labsim.engine.built_in import Heuristic, Search, rollouts_of
+from labsim.engine.game import Scenario
 from labsim.engine.policy import BuiltIn
 from labsim.games.terror_war.players.heuristic.player import HeuristicPlayer
 from labsim.games.terror_war.players.heuristic.situation import NO_AIM
@@ -11,7 +12,7 @@ from labsim.games.terror_war.players.random_player import RandomPlayer
 from labsim.games.terror_war.players.search.search_player import SearchPlayer
 from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.strategies import GrandStrategy
-from labsim.games.terror_war.weights import SECTION, WEIGHTS
+from labsim.games.terror_war.weights import WEIGHTS, section
 
 
 class Events(BuiltIn):
@@ -20,10 +21,10 @@ class Events(BuiltIn):
     name = "events"
 
 
-def make_player(policy: BuiltIn) -> Player:
+def make_player(policy: BuiltIn, scenario: Scenario) -> Player:
     if not isinstance(policy, Heuristic):
         return RandomPlayer()
-    weights = WEIGHTS.weights(SECTION, policy.settings)
+    weights = WEIGHTS.weights(section(scenario), policy.settings)
     if isinstance(policy, Search):
         return SearchPlayer(weights, rollouts_of(policy))
     if isinstance(policy, GrandStrategy):

@@ -47,4 +47,4 @@ class Seating:
 
     def _compiled(self, policy: BuiltIn) -> Player:
         CATALOGUE.check("us", policy)
-        return make_player(policy)
+        return make_player(policy, self.scenario)

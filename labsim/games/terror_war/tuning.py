@@ -9,7 +9,7 @@ import numpy as np
 from labsim.engine.game import Scenario, Table, Tuning
 from labsim.engine.policy import Policy
 from labsim.games.terror_war.catalogue import CATALOGUE
-from labsim.games.terror_war.weights import SECTION
+from labsim.games.terror_war.weights import section
 
 SHORTFALLS: Final = {
     "unmet_bin_laden": 0.6,
@@ -22,7 +22,7 @@ SHORTFALLS: Final = {
 
 
 def tuning(side: str, scenario: Scenario, policy: Policy) -> Tuning:
-    return CATALOGUE.tuning(SECTION, policy)
+    return CATALOGUE.tuning(section(scenario), policy)
 
 
 def lead(games: Table) -> Any:

@@ -1,13 +1,20 @@
-"""Terror War's weights files, which have the one section."""
+"""Terror War's weights files, and the section of them that a scenario plays by."""
 
 from __future__ import annotations
 
 import tomllib
 from typing import Final
 
+from labsim.engine.game import Scenario
 from labsim.engine.weights import Features
 from labsim.games.terror_war.data import FOLDER
 
-SECTION: Final = "us"
+LONG_WAR: Final = "us-long-war"
+TOTAL_WAR: Final = "us-total-war"
 FEATURES: Final = tomllib.loads((FOLDER / "features.toml").read_text("utf-8"))
-WEIGHTS: Final = Features("Terror War", FEATURES, FOLDER / "weights.toml", (SECTION,))
+WEIGHTS: Final = Features("Terror War", FEATURES, FOLDER / "weights.toml", (LONG_WAR, TOTAL_WAR))
+
+
+def section(scenario: Scenario) -> str:
+    """Total War has seven turns and three conquests to make, which calls for other play."""
+    return TOTAL_WAR if scenario["strategy"] == "total-war" else LONG_WAR

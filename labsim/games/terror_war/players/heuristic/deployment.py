@@ -236,12 +236,20 @@ class Deployment:
         for _step in range(table.cap):
             rest = countries
             while rest:
-                country = first(rest)
-                rest &= rest - 1
+                country = self._most_infested(rest)
+                rest &= ~bit(country)
                 missing = table.per - self.heads[country] % table.per
                 if missing <= count(self.free) and self.heads[country] < table.per * table.cap:
                     for _i in range(missing):
                         self._send(self._pick(False), self._camp(country))
+
+    def _most_infested(self, countries: Countries) -> Country:
+        state, best = self.state, first(countries)
+        while countries:
+            if count(state.insurgents_in(first(countries))) > count(state.insurgents_in(best)):
+                best = first(countries)
+            countries &= countries - 1
+        return best
 
     def _to_comb(self) -> Countries:
         """Where counterinsurgency is worth while."""
@@ -251,7 +259,10 @@ class Deployment:
         while others:
             country = first(others)
             others &= others - 1
-            if state.insurgents_in(country) and self.situation.al_qaeda_share(country) > 0.0:
+            wanted = has(self.situation.to_thin_out(), country)
+            if state.insurgents_in(country) and (
+                wanted or self.situation.al_qaeda_share(country) > 0.0
+            ):
                 countries |= bit(country)
         return countries & ~state.civil_war
 

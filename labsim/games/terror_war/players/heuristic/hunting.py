@@ -6,11 +6,12 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, has
+from labsim.engine.fast.bits import bit, count, each, first, has, most
 from labsim.games.terror_war.players.heuristic.situation import Situation, real
 from labsim.games.terror_war.players.heuristic.statecraft import negotiation_score
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.board import (
+    AFGHANISTAN,
     BOXES,
     COUNTRIES,
     EUROPE_BOX,
@@ -38,13 +39,20 @@ def chance(roll: Roll, modifier: i64 = 0) -> float:
 def _kill_worth(situation: Situation, country: Country, al_qaeda_share: float) -> float:
     weights = situation.weights
     worth = al_qaeda_share * weights.kill_al_qaeda + (1.0 - al_qaeda_share) * weights.kill_taliban
-    return worth + weights.kill_to_pacify if has(situation.to_pacify(), country) else worth
+    if has(situation.to_pacify() & ~situation.state.insurgency, country):
+        worth += weights.kill_the_last / real(
+            most(1, count(situation.state.insurgents_in(country)))
+        )
+    return worth + weights.kill_to_pacify if has(situation.to_thin_out(), country) else worth
 
 
 def _escape(situation: Situation, region: Place) -> float:
     """The chance that a face-up counter there outlives the military operations."""
     state = situation.state
-    if has(state.theatres() | situation.campaigns & situation.duties, region):
+    opening_war = (
+        state.year == state.rules.first_year and situation.weights.conquer[AFGHANISTAN] > 0.0
+    )
+    if has(state.theatres(), region) or (opening_war and region == AFGHANISTAN):
         return SURVIVES_AIR_AND_GROUND
     if situation.uav_ready() and has(COUNTRIES, region):
         return 1.0 - chance(state.rules.tables.uav_strike)
@@ -183,6 +191,8 @@ def coin_score(situation: Situation, country: Country) -> float:
     worth = 0.0
     if not has(state.pacified, country):
         worth = weights.coin if has(state.conquered, country) else weights.coin_elsewhere
+    elif has(situation.to_thin_out(), country):
+        worth = weights.coin_thinning
     if insurgents:
         hidden = real(count(insurgents & state.face_down())) * situation.al_qaeda_share(country)
         seen = real(count(insurgents & state.face_up & state.rules.al_qaeda))

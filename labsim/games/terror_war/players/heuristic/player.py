@@ -92,7 +92,8 @@ class Staff:
         """A battle that it did not choose gets every unit."""
         game = self.game
         force = self.battles.forces[game.battle.place] if self.planned == game.plays else i64(0)
-        return not force or has(force, game.unit)
+        stale = force & game.spent & ~game.battle.friends.western != 0
+        return stale or not force or has(force, game.unit)
 
     def _agrees(self, question: Question) -> bool:
         game, situation = self.game, self.situation

@@ -127,6 +127,11 @@ class Situation:
     def to_pacify(self) -> Countries:
         return self.state.held() & ~self.state.pacified
 
+    def to_thin_out(self) -> Countries:
+        """A Taliban killed in either of its lands leaves fewer to be dealt to both."""
+        countries = self.to_pacify()
+        return countries | TALIBAN_LANDS if countries & TALIBAN_LANDS else countries
+
     def ep_cost(self, price: i64 = 1) -> float:
         """What it costs to spend so many EP now."""
         state, weights = self.state, self.weights

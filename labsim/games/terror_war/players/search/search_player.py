@@ -46,7 +46,6 @@ class Candidate:
         self.squares += gain * gain
 
     def promise(self) -> float:
-        """One that has changed nothing yet comes after all that have done some good."""
         return self.gain / self.games
 
     def is_clearly_better(self) -> bool:
