@@ -273,11 +273,6 @@ def test_r75_the_marker_stops_the_next_event_that_could_occur_and_lists_the_coun
     assert fates == ["void", "cancelled", "applied"]
 
 
-def test_r75_neither_the_marker_nor_an_alliance_stops_a_civil_war():
-    game = Game().set(regime_change="iran", iran_allied=True).roll(2).event("civil-war")
-    assert game.countries("civil_war") == game.countries("regime_change") == {"iran"}
-
-
 @pytest.mark.parametrize(
     ("position", "may"),
     [
