@@ -37,7 +37,11 @@ class Line:
 
 
 class ChanceModel:
-    """A `Line` for each turn and fold. Neither its fit nor its calibration has seen that fold."""
+    """A `Line` for each turn and fold. Neither its fit nor its calibration has seen that fold.
+
+    With `side` 1 it is the second side's chance given that the first does not win: what is left of
+    that is a draw's.
+    """
 
     def __init__(self, sample: Sample, side: int = 0) -> None:
         manifest = sample.run.manifest
@@ -55,6 +59,7 @@ class ChanceModel:
         turns = turns.filter(pl.col("game_id").rle_id() < FITTED_GAMES)
         self._lines: dict[int, list[Line]] = {}
         for (turn,), rows in turns.filter(pl.col("turn") < pl.col("turns")).group_by("turn"):
+            rows = rows.filter(~pl.col("us_won")) if side else rows
             features, won = self._features(rows), self._won(rows)
             fold = rows["game_id"].to_numpy() % FOLDS
             parts = [(features[fold == each], won[fold == each]) for each in range(FOLDS)]

@@ -101,7 +101,7 @@ class Forecast:
         other = ChanceModel(self._sample, side=1) if self._sample.run.has_draws else None
         for turns in self._sample.turns(model.columns):
             chances = model.chances(turns)
-            others = other.chances(turns).clip(upper_bound=1 - chances) if other else 1 - chances
+            others = (1 - chances) * (other.chances(turns) if other else 1)
             kept = "game_id", "turn", "winner", "us_won", "turns"
             yield turns.select(*kept, chances, other_chance=others)
 

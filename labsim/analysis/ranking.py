@@ -47,5 +47,5 @@ def ranking_told(group: Sequence[Mapping[str, Any]]) -> str:
     if not others:
         return f"“{best['us']}” {record}."
     close = ", ".join(f"“{row['us']}”" for row in others if not row["clearly_behind"])
-    rest = f"Its lead may be luck over {close}." if close else "Every other is clearly behind."
+    rest = f"It is not clearly ahead of {close}." if close else "Every other is clearly behind."
     return f"“{best['us']}” has the best score: it {record}. {rest}"

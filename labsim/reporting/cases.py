@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from labsim.analysis.experiments.spread import Rows, end_name, extremes, spread_told
 from labsim.reporting.blocks import Block, Bullets, Code, Link, Note, Section, Table
@@ -127,15 +128,23 @@ def _unplayed(whole: Whole, index: int) -> Section | None:
     if not (cases := run.game.cases(stored["scenario"])):
         return None
     columns, changed = stored["columns"], changed_keys(run, stored)
+    alike = [each for each in run.manifest["matchups"] if each["scenario"] == stored["scenario"]]
+    name = whole.names[index]
     words = ["labsim", "sensitivity", "SCENARIO.toml" if changed is None else columns["scenario"]]
     words += ["--difficulty", columns["difficulty"]] if columns["difficulty"] else []
     for side in run.game.deciding_sides:
-        named = columns[side].partition(":")[0] == stored["policies"][side].get("built_in")
-        words += [f"--{side}", columns[side] if named else "POLICY"]
+        for policy in dict.fromkeys(_policy(each, side) for each in alike):
+            words += [f"--{side}", policy]
     words += [w for k, v in (changed or {}).items() for w in ("--set", f"{k}={as_typed(v)}")]
     told = (
         f"This run did not play the reconstruction's {count(len(cases), 'sensitivity case')}, so "
         "it cannot say how far the assumed values move its figures. “labsim balance” plays them "
-        f"for its report, and this plays them for {whole.names[index].title}:"
+        f"for its report, and this plays them for {name.scenario} {name.at_level}:"
     )
     return Section("cases", TITLE, [told, Code(shlex.join(words))])
+
+
+def _policy(stored: Mapping[str, Any], side: str) -> str:
+    """A run does not keep the path of a user's policy or weights."""
+    name: str = stored["columns"][side]
+    return name if name.partition(":")[0] == stored["policies"][side].get("built_in") else "POLICY"

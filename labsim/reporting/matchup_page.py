@@ -179,8 +179,8 @@ def spending(subject: Subject, sheet: Sheet) -> Section:
         charts += [uses.early_play(subject, side) for side in subject.spenders]
         note += (
             f" Early play compares games that outlast {words.turn} {EARLY_TURN}. It is no "
-            f"advice: a side does what its {words.spent} and position allow, and those also decide "
-            "who wins. “Clear” allows for the number of comparisons."
+            "advice: a side does what its means and position allow, and those also decide who "
+            "wins. “Clear” allows for the number of comparisons."
         )
     blocks: list[Block] = [" ".join(told), sheet.gallery(*charts), Note([note])]
     return Section("uses", f"How the {words.spent} are spent", blocks)

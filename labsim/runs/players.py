@@ -166,6 +166,14 @@ def _from_weights(game: Game, side: str, path: Path) -> Player:
     return built_in_player(game, side, path.stem, policy)
 
 
+def _game_of_weights(side: str, weights: Mapping[str, Any]) -> Game | None:
+    for game in GAMES.values():
+        with suppress(BadInput):
+            if side in game.deciding_sides and game.policy(side, "heuristic", {"weights": weights}):
+                return game
+    return None
+
+
 def _from_object(game: Game, side: str, policy: Policy) -> Player:
     if isinstance(policy, BuiltIn) and is_built_in(policy):
         return built_in_player(game, side, _label(policy.name, policy.settings), policy)

@@ -9,7 +9,7 @@ from labsim.analysis.experiments.spread import Rows, end_name
 from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import Bar, Canvas, Chart
 from labsim.reporting.charts.effects import frame
-from labsim.reporting.colours import FAINT_INK, FIRST, INK, PAPER, SECOND, WASH, ink_on, mixed
+from labsim.reporting.colours import FAINT_INK, FIRST, INK, PAPER, SECOND, WASH, mixed
 from labsim.reporting.words import decimals_for, percent, points, series
 
 ENDS = {"low": SECOND, "high": FIRST}
@@ -98,23 +98,25 @@ def rivals(contest: list[Rows], side: str, stem: str) -> Chart:
         for line, text in enumerate(name, 1):
             y = len(trials) - 0.5 + draw.NOTE_LINE * line / tall
             axes.text(x, y, text.replace("- ", "-"), size=draw.SMALL, ha="center", color=FAINT_INK)
-    highest = max(row["score"] for trial in trials for row in trial) or 1
+    scores = [row["score"] for trial in trials for row in trial]
+    least, spread = min(scores), max(scores) - min(scores) or 1
     cells: list[Bar] = []
     best: list[Bar] = []
     for y, trial in enumerate(trials):
         for x, row in enumerate(trial):
-            colour, digits = mixed(WASH, FIRST, row["score"] / highest), decimals_for(row["games"])
+            colour = mixed(WASH, FIRST, 0.55 * (row["score"] - least) / spread)
+            digits = decimals_for(row["games"])
             cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
             if row["rank"] == 1:
                 best.append((x - 0.47, x + 0.47, y - 0.45, y + 0.45, "none"))
-            style: dict[str, Any] = {"ha": "center", "color": ink_on(colour)}
+            style: dict[str, Any] = {"ha": "center"}
             level = y + (0 if draws else 0.17)
             axes.text(x, level, percent(row["us_win_rate"], digits), size=draw.NOTE, **style)
             if draws:
                 axes.text(x, y + 0.34, percent(row["draw_rate"], digits), size=6.5, **style)
         draw.beside(axes, y, STANDINGS[trial[0]["standing"]], "right", color=FAINT_INK)
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
-    draw.bars(axes, best, edgecolors=SECOND, linewidths=1.5)
+    draw.bars(axes, best, edgecolors=INK, linewidths=1.2)
     leaders = dict.fromkeys(row["us"] for trial in trials for row in trial if row["rank"] == 1)
     alt = f"Heat map of {side} win rates by policy and case. Best somewhere: {series(leaders)}."
     return Chart(stem, figure, frame([row for own in contest for row in own]), alt)

@@ -126,7 +126,7 @@ def rebalance(rows: Rows, side: str, asked: Mapping[str, Any], stem: str) -> Cha
             row["us_win_rate"],
             row["ci_low"],
             row["ci_high"],
-            ", ".join(filter(None, (percent(row["us_win_rate"], 1), drawn(row)))),
+            ", ".join(filter(None, (percent(row["us_win_rate"], 1), drawn(row, 1)))),
             FIRST if row["reached"] else NEITHER,
             bool(row["reached"]),
         )

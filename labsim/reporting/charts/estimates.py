@@ -41,19 +41,23 @@ def estimates(
     above = widest > WIDEST_LABEL
     labels = [draw.wrapped(row.label, draw.WIDTH - 0.4) if above else [] for row in rows]
     left, row_height = 0.3 if above else 0.2 + widest, ROW + LABEL_LINE * max(map(len, labels))
+    right = 0.22 + max(draw.width_of(row.text) for row in rows)
     axes = figure.prepare(
         title,
         draw.fitted(note, draw.WIDTH - 0.16, draw.NOTE),
         key,
         tall=max(row_height * len(rows), 0.5),
         left=left,
-        right=0.22 + max(draw.width_of(row.text) for row in rows),
+        right=right,
         below=0.48 if name else 0.3,
     )
     draw.rows(axes, ["" if above else row.label for row in rows])
     ends = [end for row in rows for end in (row.low, row.value, row.high)]
     ends += [*(band or ()), *([] if line is None else [line])]
-    ticks = draw.round_numbers(min(ends), max(ends) if max(ends) > min(ends) else min(ends) + 1, 5)
+    most = 5 if draw.WIDTH - left - right > 2.2 else 3
+    ticks = draw.round_numbers(
+        min(ends), max(ends) if max(ends) > min(ends) else min(ends) + 1, most
+    )
     draw.scale(axes, "x", ticks, [tick(round(each, 9) + 0.0) for each in ticks], name=name)
     top, bottom = -0.5, len(rows) - 0.5
     if band:

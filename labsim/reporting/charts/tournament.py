@@ -79,7 +79,7 @@ def ranking(rows: Rows, side: str, stem: str) -> Chart:
             row["us_win_rate"],
             row["ci_low"],
             row["ci_high"],
-            ", ".join(filter(None, (percent(row["us_win_rate"], 1), drawn(row)))),
+            ", ".join(filter(None, (percent(row["us_win_rate"], 1), drawn(row, 1)))),
             NEITHER if row["clearly_behind"] else FIRST,
             not row["clearly_behind"],
         )

@@ -24,6 +24,7 @@ from labsim.runs.inputs import count
 TITLE = "Tournament"
 SHARES = ("us_win_rate", "draw_rate", "loss_rate", "score")
 ENDS = ("", "_low", "_high")
+CLEARLY = "Each interval stands alone, but “clearly” allows for the number of policies."
 SURE = 0.95
 """A policy is surely in a mix if it is in this part of the resamples' mixes."""
 
@@ -90,7 +91,7 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
         blocks: list[Block] = [f"In {place}, {_told(whole, cells)}"] if len(settings) > 1 else []
         if is_solo(whole.run.game):
             chart = charts.ranking(cells[:MOST_ROWS], whole.first, f"ranking-{number}")
-            blocks += [sheet.gallery(chart), *_rankings(whole, cells)]
+            blocks += [sheet.gallery(chart), *_rankings(whole, cells), Note([CLEARLY])]
         else:
             blocks.append(sheet.gallery(charts.matrix(cells, whole.sides, f"matrix-{number}")))
         if ratings := _own(whole, "ratings", cells[0]):
