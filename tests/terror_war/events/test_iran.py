@@ -164,3 +164,9 @@ def test_r53_the_turn_after_a_gulf_war_any_strategy_may_be_adopted_afresh_with_n
     game.set(year=2002).answer(change_strategy="yes", strategy="small-axis")
     game.play("strategy", "movement")
     assert ["iran" in places for places in game.offered("move", "us-82nd")] == [False, True]
+
+
+@pytest.mark.parametrize(("count", "columns"), [(0, 0), (1, -2), (3, -4 - 1), (8, -5 - 5)])
+def test_an_army_of_any_size_is_halved_with_the_odd_unit_against_basra(count, columns):
+    game = occupied_iraq({"units.iran_army.count": count}).luck().event("gulf-war", PHASE_D)
+    assert game.tally("battle_columns") == columns

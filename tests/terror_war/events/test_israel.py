@@ -56,7 +56,7 @@ def test_r49_the_us_reinforces_from_the_second_turn_through_troops_in_israel():
 
 
 def overrun_israel(game):
-    """Syria has beaten Israel's last ground unit, whatever the die."""
+    """One 2 is left against three: column +4, which any die wins."""
     return game.put("lost", ISRAEL_ARMY[0], "israel-air").put("gone", "israel-sof")
 
 
@@ -193,3 +193,14 @@ def test_hezbollahs_missile_flies_whatever_the_battle_brings(sea, faces):
 def test_hezbollah_is_not_replaced_in_an_occupied_lebanon():
     game = quiet().roll(6, 6).event("hezbollah-conflict", PHASE_D)
     assert game.set(year=2002).play("income").within("lebanon") == set()
+
+
+def test_of_two_equal_arab_armies_syrias_attacks():
+    game = after_the_syrian_war({"units.egypt_army.cf": 3})
+    assert arab_war(game, 3, 3).offered("enemy-loss") == [set(SYRIA_ARMY)]
+
+
+def test_sof_leave_an_occupied_israel():
+    game = overrun_israel(quiet()).put("tel-aviv", "us-sof-1").answer(own_loss=ISRAEL_ARMY[1])
+    syrian_war(game, 3, 1)
+    assert (game.state.israel_occupied, game.where("us-sof-1")) == (True, "us-box")

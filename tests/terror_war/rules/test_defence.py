@@ -116,3 +116,9 @@ def test_irans_whole_army_attacks_the_weakest_stack_and_one_unit_retakes_it():
     game.put("hormuz", FOUR[3]).roll(6, 6, 1).play(PHASE_D)
     assert (game.tally("battle_columns"), game.where(FOUR[3])) == (-5, "pool")
     assert len(game.at("hormuz") & set(IRAN_ARMY)) == len(game.at("hormuz")) == 1
+
+
+def test_a_unit_that_attacked_in_phase_b_may_defend_in_phase_d():
+    game = occupied_iraq().put("iraq", "us-82nd", "aq-weak-2").set(face_up="aq-weak-2")
+    game.answer(battle=["iraq"], join=only("us-82nd", "us-bomber")).roll(6).play("battles")
+    assert {"us-82nd", "us-bomber"} <= asked_of(attack_on_mosul(game, 2), "reinforce")
