@@ -11,25 +11,22 @@ from labsim.engine.errors import BadInput
 from labsim.engine.fast.streams import Stream
 from labsim.games import GAMES
 from labsim.games.scenarios import to_toml
-from labsim.games.terror_war.data.components import components
-from labsim.games.terror_war.events.registry import build_events
 from labsim.games.terror_war.files.describe import changes, describe
 from labsim.games.terror_war.files.position import read_position, write_position
-from labsim.games.terror_war.players.random_player import RandomPlayer
-from labsim.games.terror_war.rules.match import GameOver, Match
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.match import GameOver
 from labsim.games.terror_war.rules.redeal import redeal
 from labsim.games.terror_war.rules.sequence import play_step
+from labsim.games.terror_war.seating import Seating
 from tests.sizes import size
 from tests.terror_war.files.loading import BUILT_IN, fields, load, refusal
 
 OPTIONS = ("uncertain_bin_laden", "demobilization", "full_intel")
 
 
-def begun(scenario, game_id=0):
-    rules = Rules(components(scenario))
-    game = Match(rules, build_events(rules.values), RandomPlayer())
-    read_position(scenario, rules).begin(game, 1, game_id)
+def begun(scenario, game_id=0, us="random"):
+    seating = Seating(scenario, 1)
+    game = seating.match(GAMES["terror-war"].policy("us", us, {}))
+    seating.opening.begin(game, seating.key, game_id)
     return game
 
 
@@ -51,7 +48,7 @@ def test_every_position_of_a_game_loads_as_the_same_state(game_id):
     options = {option: game_id >> i & 1 for i, option in enumerate(OPTIONS)}
     options["diplomacy"] = ("roll", "plus", "minus")[game_id % 3]
     scenario = load({"options": options}, BUILT_IN[game_id % 4])
-    game = begun(scenario, game_id)
+    game = begun(scenario, game_id, "random" if game_id % 3 else "heuristic")
     for _ in steps(game):
         position = write_position(game, scenario)
         assert load(source=position) == position

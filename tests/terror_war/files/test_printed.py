@@ -112,3 +112,5 @@ def test_a_mistake_names_the_printed_file(tmp_path):
     message = refusal({"printed": str(tmp_path / "box.toml")})
     assert "box.toml: printed.units.iraq_army.cf: must be a whole number" in message
     assert "ladder: cannot be changed" in message
+    (tmp_path / "box.toml").write_text("")
+    assert "has no values" in refusal({"printed": str(tmp_path / "box.toml")})

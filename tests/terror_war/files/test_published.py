@@ -12,6 +12,7 @@ from labsim.games.terror_war.files.json_schema import json_schema
 from labsim.games.terror_war.files.keys import KEYS
 from labsim.games.terror_war.files.position_keys import COUNTRY_KEYS
 from labsim.games.terror_war.rules.terms import STEPS
+from labsim.games.terror_war.weights import WEIGHTS
 from tests.labyrinth.files.loading import ROOT
 from tests.terror_war.files.loading import BUILT_IN, load, refusal
 from tests.terror_war.files.test_positions import start
@@ -47,3 +48,8 @@ def test_the_manual_has_every_key_step_and_lever():
     levers = {lever.kind for lever in GAMES["terror-war"].levers(load())}
     names = (*KEYS, *COUNTRY_KEYS, *STEPS, *levers)
     assert [name for name in names if not re.search(rf"`\[?{name}[`.]", MANUAL)] == []
+
+
+def test_the_published_schema_of_weights_is_current():
+    published = json.loads((ROOT / "schemas/terror-war-weights.schema.json").read_text("utf-8"))
+    assert WEIGHTS.json_schema() == published, "`make schemas` writes the current one"

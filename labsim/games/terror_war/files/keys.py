@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, Final
 
+from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.values import (
     Choice,
@@ -41,8 +42,10 @@ class _Printed:
             return None
         if not isinstance(value, str | os.PathLike):
             return self._values(value)
+        if not (keys := read_toml(value)):
+            raise BadInput(f"{value}: has no values; write lines such as units.iraq_army.cf = 2")
         try:
-            return self._values(read_toml(value))
+            return self._values(keys)
         except Problems as error:
             raise Problems(p._replace(source=os.fspath(value)) for p in error.problems) from None
 

@@ -52,9 +52,9 @@ def _rules(scenario: Scenario) -> Iterator[Row]:
             allowed, meaning = kind.allowed, kind.meaning
         yield {
             "key": key,
-            "value": value,
             "source": source,
             "assumed": source == ASSUMED,
+            "value": value,
             "allowed": allowed,
             "meaning": meaning,
         }
@@ -113,7 +113,7 @@ def _sensitivity(scenario: Scenario) -> Iterator[Row]:
     why = {slug(id_): doubt["why"] for id_, doubt in FILE["sensitivity"].items()}
     for id_ in CASES:
         if changes := case_changes(id_, scenario):
-            yield {"id": id_, "keys": list(changes), "why": why[id_.rpartition("-")[0]]}
+            yield {"id": id_, "why": why[id_.rpartition("-")[0]], "keys": list(changes)}
 
 
 TOPICS: Final = Names[Callable[[Scenario], Iterator[Row]]](

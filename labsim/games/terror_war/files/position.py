@@ -44,28 +44,31 @@ INVADABLE: Final = places_named(["afghanistan", "pakistan", "iran", "iraq", "syr
 _UAV_SUPPORTS: Final = (DONE, SUPPORT_BATTLE, SUPPORT_COIN)
 _OFF_THE_MAP: Final = {"hiding": POOL, "dead": GONE}
 
-# Keys, and the fields of `State` that hold them as they are
-_PLAIN: Final = {
-    **{key: key for key in ("year", "must_change", "ep", "energy_payments", "terror_loss")},
-    **{key: key for key in ("street", "al_qaeda_ep", "offensive", "wmd", "wmd_check_due")},
-    **{f"iran_{key}": key for key in ("bomb", "bomb_known", "bomb_barred", "facility")},
-    **{key: key for key in ("iran_was_hostile", "decoy", "event_ignored", "syrian_war")},
-    **{key: key for key in ("israel_occupied", "peace_accord", "egypt_defeated", "broken_force")},
-    **{key: key for key in ("pakistan_collapsed", "korea_escalated", "crisis_pending")},
-    **{key: key for key in ("crisis_survived", "economy_sound", "regime_change_tried")},
-    **{key: key for key in ("turks_withdrawn", "declarations", "invasions", "civil_wars", "dos")},
+_SAME_NAME: Final = (
+    *("year", "must_change", "declarations", "invasions", "ep", "dos", "energy_payments"),
+    *("terror_loss", "street", "al_qaeda_ep", "decoy", "offensive", "wmd", "wmd_check_due"),
+    *("iran_was_hostile", "event_ignored", "civil_wars", "syrian_war", "israel_occupied"),
+    *("peace_accord", "egypt_defeated", "pakistan_collapsed", "korea_escalated", "broken_force"),
+    *("crisis_pending", "crisis_survived", "economy_sound", "regime_change_tried"),
+    "turks_withdrawn",
+)
+_PLAIN: Final = {key: key for key in _SAME_NAME} | {
+    f"iran_{field}": field for field in ("bomb", "bomb_known", "bomb_barred", "facility")
 }
+"""Keys, and the fields of `State` that hold them as they are."""
 _YEARS: Final = ("gulf_war_year", "arab_israeli_war_year", "corruption_until")
 _EVENT_SETS: Final = ("occurred", "pending")
-_COUNTRY_SETS: Final = {
-    **{key: key for key in ("hostile", "invaded", "conquered", "garrisoned", "hostile_by_event")},
-    **{key: key for key in ("abandoned", "withdrawal_due", "friendly_insurgency", "talks")},
-    **{key: key for key in ("regime_change", "turkish_front", "talks_last_turn", "talks_aided")},
-    **{key: key for key in ("coin_aided", "bribed", "strike_leave")},
+_SETS_OF_SAME_NAME: Final = (
+    *("hostile", "invaded", "conquered", "garrisoned", "hostile_by_event", "abandoned"),
+    *("withdrawal_due", "friendly_insurgency", "regime_change", "turkish_front", "talks"),
+    *("talks_last_turn", "talks_aided", "coin_aided", "bribed", "strike_leave"),
+)
+_COUNTRY_SETS: Final = {key: key for key in _SETS_OF_SAME_NAME} | {
     "declared": "named",
     "base": "bases",
     "israeli_conquest": "israeli_conquests",
 }
+"""A country's keys, and the sets of `State` that they put it in."""
 _OWN_KEYS: Final = [
     *(name for name, key in COUNTRY_KEYS.items() if key.default is not None and name != "status"),
     "base_lost",
