@@ -17,9 +17,10 @@ WINDOWS = sysconfig.get_platform().startswith("win")
 # Inline across the engine's modules, and never fuse floating-point operations (they round apart).
 # Warnings about generated code help nobody, and cost half a minute.
 GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-w"]
+MORE_INLINING = ["--param=max-inline-insns-auto=90", "--param=inline-unit-growth=100"]
 HOT_SOURCE = Path("build", "hot.c")
 # Each where the compiler takes it. Polars needs a processor with popcnt too.
-HOT_FLAGS = ["/O2"] if WINDOWS else ["-O3", "-fno-plt", "-mpopcnt"]
+HOT_FLAGS = ["/O2"] if WINDOWS else ["-O3", "-fno-plt", "-mpopcnt", *MORE_INLINING]
 EXTENSIONS = ("*.so", "*.pyd")
 NOT_COMPILED = """
 labsim: the engine could not be compiled ({error}).

@@ -24,6 +24,7 @@ ERROR_CHECK = re.compile(
     rf"(    (cpy_r_r\d+) = (CPyDef_\w+)\(.*\n{COUNTING}*)"
     r"(?:(    cpy_r_r\d+ = )\2 == -113(?:\.0)?;|    if \(unlikely\(\2 == (?:2|NULL)\)\))"
 )
+ARGUMENT = re.compile(r"cpy_r_\w+")
 NUMBER_RETURNED = re.compile(r"(?:int64_t|double|char) ")
 NUMBER = re.compile(r"\b(?:int64_t|double|char) (cpy_r_\w+)")
 STORE = re.compile(r"(?m)^ +(?!cpy_r_\w+ = )\S.* = (.*)$")
@@ -49,6 +50,21 @@ PyAPI_FUNC(PyObject *) PyErr_Occurred(void) __attribute__((cold, pure));
 PyAPI_FUNC(void) _Py_Dealloc(PyObject *) __attribute__((cold));
 #endif
 """
+JUMP = """
+#include <setjmp.h>
+#ifdef _WIN32
+#define _setjmp setjmp
+#define _longjmp longjmp
+#endif
+static CPyThreadLocal jmp_buf *landing;
+_Py_NO_RETURN CPy_NOINLINE CPy_COLD static void jump(PyObject *type, const char *message) {
+    jmp_buf *to = landing;
+    if (message) PyErr_SetString(type, message);
+    else if (type) PyErr_SetNone(type);
+    _longjmp(*to, 1);
+}
+"""
+CHECKS_WORTH_A_LANDING = 30
 UNOPTIMISED = """#if defined(__clang__)
 __attribute__((optnone))
 #elif defined(__GNUC__)
@@ -80,9 +96,18 @@ def tighten(code: str) -> tuple[str, str]:
     cannot_raise = _calling_only(calls, CANNOT_RAISE.fullmatch)
     for name, text in functions.items():
         functions[name] = _use_instruction(name, _drop_error_checks(text, cannot_raise))
-    for name in _borrowers(functions, calls):
+    borrowers = _borrowers(functions, calls)
+    for name in borrowers:
         functions[name] = re.sub(COUNTING, "", functions[name])
-    return glue, _headers(code) + HINTS + "".join(functions.values())
+    leaves = _calling_only({name: calls[name] for name in borrowers}, RUNS_NO_PYTHON.fullmatch)
+    twinned = leaves - cannot_raise
+    twins = [_twin(text, twinned) for name, text in functions.items() if name in twinned]
+    checks = {name: _checks_below(name, functions, calls) for name in twinned}
+    for name in twinned:
+        if checks[name] > CHECKS_WORTH_A_LANDING:
+            functions[name] = _landing(name, functions[name])
+    declarations = [twin.split(" {\n")[0] + ";\n" for twin in twins]
+    return glue, "".join([_headers(code), HINTS, JUMP, *declarations, *twins, *functions.values()])
 
 
 def _headers(code: str) -> str:
@@ -140,6 +165,37 @@ def _stores_objects(text: str) -> bool:
     return any(
         not re.fullmatch(r"-?[\d.]+;", value) for value in set(STORE.findall(text)) - numbers
     )
+
+
+def _twin(text: str, twinned: set[str]) -> str:
+    """A copy that leaves by `longjmp` if it fails, so that no call of it needs a check.
+
+    That is safe among borrowers alone: they have nothing to release and no `except`.
+    """
+    text = _drop_error_checks(text, twinned)
+    text = re.sub(r"PyErr_SetNone\((\w+)\)", r"jump(\1, NULL)", text)
+    text = text.replace("PyErr_SetString(", "jump(")
+    text = text.replace("= PyErr_Occurred();", "= NULL; if (PyErr_Occurred()) jump(NULL, NULL);")
+    return "static " + re.sub(r"CPyDef_\w+", lambda m: m[0] + "_twin" * (m[0] in twinned), text)
+
+
+def _checks_below(name: str, functions: dict[str, str], calls: dict[str, set[str]]) -> int:
+    reached = {name}
+    while further := {c for n in reached for c in calls[n] if c in functions} - reached:
+        reached |= further
+    return sum(functions[n].count("-113") for n in reached)
+
+
+def _landing(name: str, text: str) -> str:
+    """The function as a call of its twin, which turns a jump into mypyc's usual error value."""
+    head = text.split("\n")[0]
+    return f"""{head}
+    jmp_buf here;
+    if (_setjmp(here)) return {2 if head.startswith("char") else -113};
+    landing = &here;
+    return {name}_twin({", ".join(re.findall(ARGUMENT, head))});
+}}
+"""
 
 
 def _use_instruction(name: str, text: str) -> str:
