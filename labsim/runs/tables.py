@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from labsim.engine.game import Column, PackedBoard, Table
@@ -26,12 +28,13 @@ def matchup_schema(names: Iterable[str]) -> dict[str, pl.DataType]:
     return {name: pl.Int8() if name in ("players", "decks") else pl.String() for name in names}
 
 
-def to_frame(table: Table, columns: Sequence[Column]) -> pl.DataFrame:
-    """A batch's table with the declared types, so that every shard has the same schema."""
-    return pl.DataFrame([_series(table[column.name], column) for column in columns])
+def to_frame(parts: Sequence[Table], columns: Sequence[Column]) -> pl.DataFrame:
+    """One table of some batches, with the declared types so that all shards have one schema."""
+    return pl.DataFrame([_series([part[c.name] for part in parts], c) for c in columns])
 
 
-def _series(values: Any, column: Column) -> pl.Series:
+def _series(parts: list[Any], column: Column) -> pl.Series:
+    values = list(chain(*parts)) if isinstance(parts[0], list) else np.concatenate(parts)
     if column.labels and column.type == "text":
         labels = pl.Series(column.name, column.labels, pl.String)
         return labels.gather(pl.Series(values, dtype=pl.Int32))

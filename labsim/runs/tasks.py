@@ -58,23 +58,21 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict
     """Play a task's games, or the first of them. Gives each table as a Parquet file's bytes."""
     matchup, left, rate = task.matchup, task.game_ids, task.rate
     game = matchup.game
-    parts: dict[str, list[pl.DataFrame]] = {table: [] for table in matchup.tables(task.log)}
+    batches = []
     began, step = time.perf_counter(), max(1, int(rate * STEP_SECONDS))
     while True:
         now, left = left[:step], left[step:]
         step_began = time.perf_counter()
-        batch = _play(task, now)
+        batches.append(_play(task, now).tables)
         rate = len(now) / max(time.perf_counter() - step_began, 1e-6)
-        for table, frames in parts.items():
-            frames.append(to_frame(batch.tables[table], game.columns[table]))
         advance(len(now))
         if not left or time.perf_counter() - began >= task.seconds:
             break
         step = max(1, min(int(rate * STEP_SECONDS), 32 * step))
-    files = {
-        table: _parquet(labelled(pl.concat(frames, rechunk=True), table, matchup.columns))
-        for table, frames in parts.items()
-    }
+    files = {}
+    for table in matchup.tables(task.log):
+        frame = to_frame([batch[table] for batch in batches], game.columns[table])
+        files[table] = _parquet(labelled(frame, table, matchup.columns))
     start, stop = task.game_ids.start, task.game_ids.stop - len(left)
     shard = Shard(task.index, start, stop, "".join(map(checksum, files.values())))
     return Receipt(shard, left, shard.games / max(time.perf_counter() - began, 1e-6)), files
