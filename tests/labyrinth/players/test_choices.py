@@ -5,6 +5,7 @@ import pytest
 
 import labsim
 from labsim import _loader
+from labsim.engine.fast.pile import fill
 from tests.labyrinth.support import built_in, tables
 
 GAMES = 300 if _loader.COMPILED else 15
@@ -137,7 +138,9 @@ class Forgetful(labsim.Heuristic):
 
     def choose(self, view, decision):
         for _, player in view._players.values():
-            player.a.setting[0] = -1
+            player.a.setting[0] = player.a.setting[5] = -1
+            player.a.memo.forget(-1)
+            fill(player.a.stakes.weighed, 0)
         return super().choose(view, decision)
 
 

@@ -12,6 +12,7 @@ from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, clamp, count, has, indicator, least, most
 from labsim.games.labyrinth.players.heuristic.memo import AS_IT_IS, Memo
+from labsim.games.labyrinth.players.heuristic.stakes import Stakes
 from labsim.games.labyrinth.players.heuristic.weights import (
     BALANCES,
     Strategy,
@@ -63,9 +64,7 @@ class Appraisal:
         # Set by survey()
         self.future = 1.0
         """From 1, with all the time in the world, down to 0."""
-        self.lateness = 0.0
         self.last_turn = False
-        self.good: i64 = 0
         self.islamist: i64 = 0
         self.poor_countries: i64 = 0
         self.support: i64 = 0
@@ -74,10 +73,8 @@ class Appraisal:
         self.beside_good: i64 = 0
         self.rolled_prestige = NEVER
         self.memo: Final = Memo()
-        self.setting = vec[i64]([-1] * 6)
-        self.weighed: i64 = 0
-        self.good_stakes = vec[float]([0.0] * 16)
-        self.islamist_stakes = vec[float]([0.0] * 16)
+        self.setting = vec[i64]([-1] * 10)
+        self.stakes: Final = Stakes(weights, state.rules)
         self.open_to_jihad: i64 = 0
         self.unguarded: i64 = 0
         self.poverty = 0.0
@@ -99,8 +96,8 @@ class Appraisal:
         self.if_good = 0.0
         self.if_islamist = 0.0
 
-    def survey(self, state: State) -> None:
-        """Take in a position. Only what both sides can see is used."""
+    def survey(self, state: State) -> bool:
+        """Take in what both sides can see of a position, and say if the board may have changed."""
         self.state = state
         per_deck = state.deck.size + state.discard.size + state.us_hand.size + CARDS_PER_TURN // 2
         cards = state.deck.size + (state.rules.decks - state.deck_pass) * per_deck
@@ -113,42 +110,56 @@ class Appraisal:
         self.hard = state.us_posture() == HARD
         self.support = state.posture_balance() * (1 if self.hard else -1)
         self.wmd = wmd_in_play(state)
-        self.rolled_prestige = NEVER
-        self.memo.forget_changed(state)
+        outdated = self.memo.changed(state)
+        if self._wmd_changed():
+            self.unguarded = WMD_SOURCES & ~state.ctr
+            outdated |= WMD_SOURCES | bit(UNITED_STATES)
         if self._setting_changed(ninths):
-            self._reconsider(real(ninths) / 9.0)
+            self._reconsider(ninths)
+            outdated |= MUSLIM | state.with_troops
+        self.memo.forget(outdated)
+        if self._tracks_changed() or outdated or state.with_plots:
+            self.rolled_prestige = NEVER
+            return True
+        return False
+
+    def _tracks_changed(self) -> bool:
+        """The rest of the board, on which the memo does not depend."""
+        state = self.state
+        tracks = (state.turn << 24) | (self.wmd << 16) | (state.prestige << 8) | state.funding
+        changed = self._note(6, 2 * tracks + i64(self.last_turn)) | self._note(7, state.hard)
+        return changed | self._note(8, state.events) | self._note(9, state.with_plots) != 0
+
+    def _wmd_changed(self) -> bool:
+        """Nothing else beyond itself bears on a non-Muslim country without troops."""
+        return self._note(5, 2 * self.state.ctr + i64(self.wmd != 0)) != 0
 
     def _setting_changed(self, ninths: i64) -> bool:
-        """Whether anything beyond a country itself that bears on its worth is new."""
+        """Whether anything else beyond a country itself that bears on its worth is new."""
         state = self.state
         flags = (ninths << 8) | most(10, self.poor_countries)
-        flags = 8 * flags + (4 if self.wmd else 0) + (2 if state.arsenal else 0)
-        flags += 1 if state.prestige < HIGH_PRESTIGE else 0
+        flags = 4 * flags + 2 * i64(state.arsenal) + i64(state.prestige < HIGH_PRESTIGE)
         events = state.events & (PATRIOT_ACT | FATA | BENAZIR_BHUTTO)
         changed = self._note(0, (flags << 32) | events) | self._note(1, state.good)
-        changed |= self._note(2, state.islamist) | self._note(5, state.ctr)
-        return (
-            changed | self._note(3, state.adversary) | self._note(4, state.good & state.ally)
-        ) != 0
+        changed |= self._note(2, state.islamist) | self._note(3, state.adversary)
+        return changed | self._note(4, state.good & state.ally) != 0
 
     def _note(self, index: i64, value: i64) -> i64:
         before = self.setting[index]
         self.setting[index] = value
         return before ^ value
 
-    def _reconsider(self, turns: float) -> None:
+    def _reconsider(self, ninths: i64) -> None:
         state = self.state
+        turns = real(ninths) / 9.0
         self.future = turns / (turns + abs(self.w.patience) + 0.01)
-        self.lateness = 1.0 / (1.0 + turns * turns * 0.25)
-        self.good = printed_resources(state.good)
+        good = printed_resources(state.good)
         self.islamist = printed_resources(state.islamist)
+        self.stakes.turn_to(good, self.islamist, ninths, 1.0 / (1.0 + turns * turns * 0.25))
         self.beside_good = state.neighbours(state.good & state.ally)
         self.open_to_jihad = open_to_jihad(state) | state.islamist
-        self.unguarded = WMD_SOURCES & ~state.ctr
         self.poverty = self.w.poor_country * real(most(0, self.poor_countries - 10))
-        self.decoy = self.w.decoy if self.good and state.rules.solitaire else 0.0
-        self.weighed = 0
-        self.memo.forget_all()
+        self.decoy = self.w.decoy if good and state.rules.solitaire else 0.0
 
     # Countries
 
@@ -181,38 +192,12 @@ class Appraisal:
     def _weigh_stakes(self, country: Country) -> None:
         """What the country adds if Good, and costs if under Islamist Rule."""
         resources = RESOURCES[country]
-        # Countries alike in resources, and in which total they now count toward, share an entry.
-        kind = 4 * resources + i64(self.governance == GOOD) + 2 * i64(self.governance == ISLAMIST)
-        if not has(self.weighed, kind):
-            self._weigh_kind(kind, resources)
-        self.if_good = self.good_stakes[kind]
-        self.if_islamist = self.islamist_stakes[kind]
+        entry = self.stakes.entry(resources, self.governance)
+        self.if_good = self.stakes.if_good[entry]
+        self.if_islamist = self.stakes.if_islamist[entry]
         if country == PAKISTAN and self.state.arsenal:
             self.if_islamist += self.w.arsenal * self.future
         self.size = self.w.size[resources] * self.future
-
-    def _weigh_kind(self, kind: i64, resources: i64) -> None:
-        self.weighed |= bit(kind)
-        good = self.good - resources if self.governance == GOOD else self.good
-        islamist = self.islamist - resources if self.governance == ISLAMIST else self.islamist
-        neither = self.score(good, islamist)
-        self.good_stakes[kind] = self.score(good + resources, islamist) - neither
-        self.islamist_stakes[kind] = neither - self.score(good, islamist + resources)
-
-    def score(self, good: i64, islamist: i64) -> float:
-        """The worth of the two resource totals."""
-        w = self.w
-        rules = self.state.rules
-        worth = w.good_total[good] - w.islamist_total[islamist]
-        if good >= rules.good_resources_to_win:
-            worth += w.victory
-        if islamist >= rules.islamist_resources_to_win:
-            worth -= w.defeat
-        needed = rules.final_resource_ratio * islamist + 1
-        if rules.solitaire:
-            needed = most(needed, rules.solitaire_good_resources)
-        lead = w.final_lead * real(clamp(good - needed, -3, 3))
-        return worth + self.lateness * (lead + w.final_pass if good >= needed else lead)
 
     def first_aid(self) -> float:
         """What a first Aid marker adds to the sketch."""
@@ -233,12 +218,10 @@ class Appraisal:
         """Cells, apart from the threat of Jihad."""
         w = self.w
         country = self.country
-        cost = w.cell
+        cost = w.cell_in[country]
         worth = -w.cell_near_wmd if has(self.unguarded, country) else 0.0
         if self.governance == ISLAMIST:
             return worth - (cost + w.cell_in_islamist) * real(self.cells)
-        if not has(MUSLIM, country):
-            cost += w.cell_abroad
         if country == UNITED_STATES:
             cost += w.cell_in_us + w.cell_in_us_with_wmd if self.wmd else w.cell_in_us
         exposed = (self.alignment == ALLY) | has(NON_MUSLIM, country) | self._garrisoned()
@@ -281,15 +264,13 @@ class Appraisal:
 
         beside_good = indicator(self.beside_good, country)
         worth = size * w.standing(self.governance, self.alignment, self.aid, beside_good)
-        if self.governance == FAIR:
-            worth += self.decoy - w.cell_in_fair * size * pressure
-        elif self.governance == POOR:
-            worth -= self.poverty
-
+        fair = self.governance == FAIR
+        worth += real(i64(fair)) * (self.decoy - w.cell_in_fair * size * pressure)
+        worth -= real(i64(self.governance == POOR)) * self.poverty
         if not jihad:
             return worth
         short = state.rules.major_jihad_margin + self.troops - self.cells
-        return worth - w.risk(short, self.governance == FAIR, self.besieged) * self.if_islamist
+        return worth - w.risk(short, fair, self.besieged) * self.if_islamist
 
     # Tracks
 

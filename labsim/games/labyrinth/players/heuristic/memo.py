@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, first, has
-from labsim.engine.fast.pile import fill, zeros
+from labsim.engine.fast.pile import zeros
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, Countries, Country
 from labsim.games.labyrinth.rules.state import State
 
@@ -24,6 +24,7 @@ SHIFTED: Final = 40
 """Its middle slot too."""
 WAR_OF_IDEAS_ROLLED: Final = 42
 INVADED: Final = 60
+INVADED_IN_FORCE: Final = 61
 
 
 @final
@@ -31,10 +32,13 @@ class Memo:
     def __init__(self) -> None:
         self.known = zeros(COUNTRY_COUNT)
         """For each country, a bit set of its slots that are filled."""
+        self.appraised: i64 = 0
         self.values = vec[float]([0.0] * (COUNTRY_COUNT * SLOTS))
+        self.force = zeros(COUNTRY_COUNT)
+        """The troops that INVADED_IN_FORCE is for."""
         self.pieces = zeros(COUNTRY_COUNT)
         self.occupied: i64 = 0
-        self.markers = zeros(8)
+        self.markers = zeros(9)
 
     def holds(self, country: Country, slot: i64) -> bool:
         return has(self.known[country], slot)
@@ -44,18 +48,24 @@ class Memo:
 
     def keep(self, country: Country, slot: i64, value: float) -> float:
         self.known[country] |= bit(slot)
+        self.appraised |= bit(country)
         self.values[country * SLOTS + slot] = value
         return value
 
-    def forget_all(self) -> None:
-        fill(self.known, 0)
+    def forget(self, countries: Countries) -> None:
+        countries &= self.appraised
+        self.appraised &= ~countries
+        while countries:
+            self.known[first(countries)] = 0
+            countries &= countries - 1
 
-    def forget_changed(self, state: State) -> None:
+    def changed(self, state: State) -> Countries:
         """The countries that differ from the last call."""
         changed = self._moved(0, state.fair) | self._moved(1, state.poor)
         changed |= self._moved(2, state.ally) | self._moved(3, state.besieged)
         changed |= self._moved(4, state.regime_change) | self._moved(5, state.cadre)
         changed |= self._moved(6, state.nato) | self._moved(7, state.sadr)
+        changed |= self._moved(8, state.hard | state.soft)
         occupied = state.with_cells | state.with_troops | state.with_aid
         countries = occupied | self.occupied
         self.occupied = occupied
@@ -66,9 +76,7 @@ class Memo:
             pieces |= (state.cubes[country] << 16) | (state.aid[country] << 24)
             changed |= i64(pieces != self.pieces[country]) << country
             self.pieces[country] = pieces
-        while changed:
-            self.known[first(changed)] = 0
-            changed &= changed - 1
+        return changed
 
     def _moved(self, index: i64, countries: Countries) -> Countries:
         before = self.markers[index]

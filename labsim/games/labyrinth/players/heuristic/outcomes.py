@@ -18,6 +18,7 @@ from labsim.games.labyrinth.players.heuristic.memo import (
     CELLS_ARRIVING,
     CELLS_LEAVING,
     INVADED,
+    INVADED_IN_FORCE,
     SHIFTED,
     TROOPS_MOVED,
     WAR_OF_IDEAS_ROLLED,
@@ -116,7 +117,7 @@ def troops_moved(a: Appraisal, country: Country, troops: i64) -> float:
     if country == TRACK:
         return a.troops_on_track(troops)
     slot = TROOPS_MOVED + troops
-    usual = -8 <= troops <= 8
+    usual = -8 <= troops <= 8 and has(MUSLIM, country)
     if usual and a.memo.holds(country, slot):
         return a.memo.recall(country, slot)
     a.look(country)
@@ -330,8 +331,9 @@ def courted(a: Appraisal, country: Country) -> float:
 def invaded(a: Appraisal, country: Country, origin: Country, troops: i64) -> float:
     gain = troops_moved(a, origin, -troops) + a.prestige_roll()
     usual = troops == a.state.rules.regime_change_troops
-    if usual and a.memo.holds(country, INVADED):
-        return gain + a.memo.recall(country, INVADED)
+    slot = i64(INVADED) if usual else i64(INVADED_IN_FORCE)
+    if a.memo.holds(country, slot) and (usual or a.memo.force[country] == troops):
+        return gain + a.memo.recall(country, slot)
     a.look(country)
     a.troops += troops
     a.actives = a.cells
@@ -340,8 +342,9 @@ def invaded(a: Appraisal, country: Country, origin: Country, troops: i64) -> flo
     a.governance = UNMARKED
     if a.last_turn:  # 2.3: a green marker counts as Islamist Rule
         return gain - (0.0 if has(a.state.islamist, country) else a.if_islamist)
-    change = _tested_change(a)
-    return gain + (a.memo.keep(country, INVADED, change) if usual else change)
+    if not usual:
+        a.memo.force[country] = troops
+    return gain + a.memo.keep(country, slot, _tested_change(a))
 
 
 def withdrawn(a: Appraisal, country: Country, troops: i64) -> float:

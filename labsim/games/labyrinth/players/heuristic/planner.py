@@ -174,8 +174,8 @@ class Planner(Player):
             self.best_target[value] = target
 
     def survey(self, game: Match) -> None:
-        self.a.survey(game.state)
-        self.scored = False
+        if self.a.survey(game.state):
+            self.scored = False
         self.low_cards = self.low_card_sum = 0
         hand = game.state.hand(self.side)
         for i in range(hand.size):

@@ -251,7 +251,7 @@ class UsHeuristic(Planner):
         return best + self.w.regime_change
 
     def improve_plan(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
-        if event.ops < MAX_VALUE or not has(self.allowed_uses, REASSESS):
+        if game.state.cards_played or event.ops < MAX_VALUE or not has(self.allowed_uses, REASSESS):
             return
         # The second card's own operation is lost too.
         score = self.a.us_switch() + self.w.reassess - self.w.keep[MAX_VALUE] + trigger

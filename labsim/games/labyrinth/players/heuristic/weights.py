@@ -8,9 +8,15 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import clamp, least
+from labsim.engine.fast.bits import clamp, has, least
 from labsim.games.labyrinth.data import FEATURES
-from labsim.games.labyrinth.rules.board import IDS, MUSLIM, NOWHERE, printed_resources
+from labsim.games.labyrinth.rules.board import (
+    COUNTRY_COUNT,
+    IDS,
+    MUSLIM,
+    NOWHERE,
+    printed_resources,
+)
 from labsim.games.labyrinth.rules.terms import (
     ADVERSARY,
     ALIGNMENTS,
@@ -23,6 +29,7 @@ from labsim.games.labyrinth.rules.terms import (
 
 RIPE_WITHIN: Final = 5
 MOST_AID: Final = 3
+WIDE_LEAD: Final = 3
 ALL_RESOURCES: Final = int(printed_resources(MUSLIM))
 BALANCES: Final = 21
 """The table of support runs from minus this many countries to plus this many."""
@@ -34,7 +41,6 @@ class Weights:
         w = {name: float(weights.get(name, 0.0)) for name in FEATURES}
         self.victory = w["victory"]
         self.defeat = w["defeat"]
-        self.final_lead = w["final_lead"]
         self.final_pass = w["final_pass"]
         self.patience = w["patience"]
         self.aid = w["aid"]
@@ -43,14 +49,12 @@ class Weights:
         self.beside_good = w["beside_good"]
         self.poor_country = w["poor_country"]
         self.decoy = w["decoy"]
-        self.cell = w["cell"]
         self.few_cells = w["few_cells"]
         self.dry_track = w["dry_track"]
         self.radicalization = w["radicalization"]
         self.cell_in_good = w["cell_in_good"]
         self.cell_in_fair = w["cell_in_fair"]
         self.cell_in_islamist = w["cell_in_islamist"]
-        self.cell_abroad = w["cell_abroad"]
         self.cell_in_us = w["cell_in_us"]
         self.cell_in_us_with_wmd = w["cell_in_us_with_wmd"]
         self.cell_near_wmd = w["cell_near_wmd"]
@@ -103,11 +107,20 @@ class Weights:
             if name.startswith("event_")
         }
 
-        # Tables, by resources, by card value, by cells and by a track's position
+        # Tables, by resources, by card value, by cells, by country and by a track's position
         self.size = vec[float]([0.0, w["size_1"], w["size_2"], 3.0])
         self.good_total = _totals(w["good_resource"], w["good_growth"])
         self.islamist_total = _totals(w["islamist_resource"], w["islamist_growth"])
+        self.final_leads = vec[float](
+            [w["final_lead"] * n for n in range(-WIDE_LEAD, WIDE_LEAD + 1)]
+        )
         self.keep = vec[float]([0.0, w["keep_1"], w["keep_2"], w["keep_3"]])
+        self.cell_in = vec[float](
+            [
+                w["cell"] + (0.0 if has(MUSLIM, c) else w["cell_abroad"])
+                for c in range(COUNTRY_COUNT)
+            ]
+        )
         self.pressure = vec[float](
             [1.0 + w["further_cell"] * (n - 1) if n else 0.0 for n in range(MAX_VALUE + 1)]
         )
