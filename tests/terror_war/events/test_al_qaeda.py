@@ -23,7 +23,7 @@ def test_civilian_casualties_stir_the_street_in_iraq_and_recruit_in_afghanistan(
 @pytest.mark.parametrize(
     ("unit", "fate"), [("us-sof-1", "applied"), ("italy", "void"), ("cia-1", "void")]
 )
-def test_civilian_casualties_need_us_units_there(unit, fate):
+def test_r95_civilian_casualties_need_us_units_there(unit, fate):
     assert (
         quiet().invade("iraq").put("iraq", unit).roll(1).event("civilian-casualties").fate == fate
     )
@@ -80,7 +80,7 @@ def test_r54_in_an_uninvaded_afghanistan_an_empty_objective_is_simply_taken():
     assert (game.tally("battles"), game.state.offensive, game.state.invaded) == (0, False, 0)
 
 
-def test_insurgents_on_objectives_add_their_strength_and_keep_them():
+def test_r93_insurgents_on_objectives_add_their_strength_and_keep_them():
     game = held_afghanistan("tora-bora").put("tora-bora", FOUR[0]).put("kabul", "taliban-strong")
     assert offensive(game, 6).tally("battle_columns") == -3
     assert game.where("taliban-strong") == "kabul"
@@ -126,7 +126,7 @@ def test_r54_iraqi_ties_fall_at_random_among_cities_that_are_not_al_qaedas():
     assert odds(city) == {"fallujah": Fraction(1, 2), "mosul": Fraction(1, 2)}
 
 
-def test_the_operation_in_iraq_rolled_twice_is_one_attack_and_is_not_repeated():
+def test_r94_the_operation_in_iraq_rolled_twice_is_one_attack_and_is_not_repeated():
     game = occupied_iraq().put("iraq", "aq-weak-1").event("aq-iraq-operation")
     assert game.roll(2).event("aq-iraq-operation", PHASE_D, END, PHASE_D).tally("battles") == 1
 

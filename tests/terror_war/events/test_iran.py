@@ -77,7 +77,7 @@ def test_r51_the_bomb_uses_the_gulf_wars_roll_even_once_the_facility_is_hit(face
     assert game.event(PREEMPT).ending == ending
 
 
-def test_with_no_facility_and_no_iranian_missile_the_rest_of_the_event_goes_on():
+def test_r90_with_no_facility_and_no_iranian_missile_the_rest_of_the_event_goes_on():
     game = quiet().set(facility=False).put("gone", "iran-missile").roll(4, MISS, 1).event(PREEMPT)
     assert (game.tally("battles"), game.offered("israeli-striker")) == (1, [])
 
@@ -121,7 +121,7 @@ def test_iran_leaves_an_unconquered_or_abandoned_iraq_alone():
         assert not gulf_war(game, MISS).within("iraq") & set(IRAN_ARMY)
 
 
-def test_half_the_army_attacks_each_city_and_the_air_unit_takes_the_better_odds():
+def test_r91_half_the_army_attacks_each_city_and_the_air_unit_takes_the_better_odds():
     """Two 2s against 3 in Basra, then two 2s and the air 1 against 1 in Baghdad."""
     game = gulf_war(occupied_iraq().put("basra", "us-82nd", "us-4th-mech"), MISS, 3, 1)
     assert game.tally("battle_columns") == -1 - 4

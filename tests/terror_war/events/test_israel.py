@@ -77,7 +77,7 @@ def test_the_last_resort_needs_the_air_unit_or_the_missile():
     assert game.set(year=2002).play("new-year", "income").at("tel-aviv") == set()
 
 
-def test_us_troops_keep_israel_from_falling():
+def test_r88_us_troops_keep_israel_from_falling():
     game = overrun_israel(quiet()).put("tel-aviv", *FOUR).answer(own_loss=ISRAEL_ARMY[1])
     syrian_war(game, 5)
     assert game.where(ISRAEL_ARMY[1]) == "lost"
@@ -94,7 +94,7 @@ def arab_war(game, *faces):
     return game.roll(*faces).event("arab-israeli-war", PHASE_D)
 
 
-def test_the_arab_war_needs_a_syrian_war_that_is_over_and_an_arab_army_that_may_fight():
+def test_r89_the_arab_war_needs_a_syrian_war_that_is_over_and_an_arab_army_that_may_fight():
     assert quiet().event("arab-israeli-war").fate == "void"
     assert quiet().event("israeli-syrian-war").event("arab-israeli-war").fate == "void"
     game = after_the_syrian_war().conquer("syria").set(insurgency=["syria", "egypt"])
@@ -127,7 +127,7 @@ def test_r50_israels_conquest_needs_no_garrison_and_does_not_block_victory():
     assert game.set(bin_laden="gone").play("end-of-turn").ending == "victory"
 
 
-def test_the_us_may_pacify_israels_conquest_without_invading_it():
+def test_r87_the_us_may_pacify_israels_conquest_without_invading_it():
     game = arab_war(after_the_syrian_war().put("lost", *SYRIA_ARMY[1:]), 1, 1)
     game.answer(move={"us-82nd": "damascus"}, counterinsurgency="yes").roll(6)
     game.play("movement", "counterinsurgency")

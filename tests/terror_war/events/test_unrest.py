@@ -117,7 +117,7 @@ def test_a_civil_war_costs_a_unit_for_good_and_the_oil():
     assert (game.where("iran-army-3"), game.state.ep) == ("gone", 2)
 
 
-def test_an_allied_iran_can_have_a_civil_war():
+def test_r92_an_allied_iran_can_have_a_civil_war():
     assert quiet().set(iran_allied=True).roll(2).event("civil-war").countries("civil_war") == {
         "iran"
     }

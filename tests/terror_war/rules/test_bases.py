@@ -28,7 +28,7 @@ def test_supply_needs_a_base_or_a_fleet_off_the_coast(bases, fleet, supplied):
     assert may_attack(game, "basra") == supplied
 
 
-def test_afghan_supply_through_pakistan_needs_no_base():
+def test_r80_afghan_supply_through_pakistan_needs_no_base():
     assert may_attack(afghan_front().set(bases=[]), "kabul")
 
 

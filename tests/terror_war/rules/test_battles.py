@@ -116,7 +116,7 @@ def test_the_afghan_allies_do_not_attack_tora_bora():
     assert Game().declare("afghanistan").play("battles").offered("battle") == [{"done", "kabul"}]
 
 
-def test_a_unit_and_a_stack_each_fight_once_a_turn():
+def test_r81_a_unit_and_a_stack_each_fight_once_a_turn():
     game = iraqi_front("us-82nd", "us-4th-mech")
     game.answer(battle=["basra", "baghdad"], join=only("us-82nd", "us-bomber"))
     game.roll(1, 3).play("battles")
@@ -171,7 +171,7 @@ def test_a_lost_unit_loses_its_upgrade():
     assert (game.where("us-82nd"), game.state.upgraded) == ("pool", 0)
 
 
-def test_irans_air_unit_joins_its_armys_first_battle_and_no_other():
+def test_r82_irans_air_unit_joins_its_armys_first_battle_and_no_other():
     """2 against 2 and the air unit at Hormuz, then 2 against 2 in the air unit's own city."""
     game = quiet().invade("iran").put("iran", *FOUR)
     game.answer(

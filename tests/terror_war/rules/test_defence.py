@@ -22,7 +22,7 @@ def attack_on_mosul(game, *faces):
     return game.put("iraq", "aq-weak-1").roll(*faces).event("aq-iraq-operation", PHASE_D)
 
 
-def test_what_may_reinforce():
+def test_r85_what_may_reinforce():
     game = occupied_iraq().put("iraq", "us-82nd", "us-sof-1").put("turkey", "us-air-1")
     game.put("mediterranean", "us-marine", "us-6th-fleet")
     assert asked_of(attack_on_mosul(game, 2), "reinforce") == {
@@ -39,7 +39,7 @@ def test_reinforcements_add_their_strength_and_only_land_units_move():
     assert (game.where("us-1st-marine"), game.where("us-bomber")) == ("mosul", "us-box")
 
 
-def test_the_last_unit_on_a_garrisons_objective_stays_there():
+def test_r84_the_last_unit_on_a_garrisons_objective_stays_there():
     game = attack_on_mosul(occupied_iraq().answer(reinforce=only(*FOUR, *GUARD)), 6)
     assert [len(game.at(city)) for city in ("baghdad", "basra", "fallujah", "mosul")] == [
         1,
@@ -60,7 +60,7 @@ def test_a_defensive_strike_that_kills_the_attacker_saves_the_battle():
     assert (game.where("aq-weak-1"), game.tally("battles")) == ("pool", 0)
 
 
-def test_a_defensive_strike_needs_a_unit_that_has_not_struck():
+def test_r83_a_defensive_strike_needs_a_unit_that_has_not_struck():
     game = attack_on_mosul(occupied_iraq().put("us-box", "us-uav").set(struck="us-bomber"), 2)
     assert game.offered("defensive-striker") == [{"done", "us-5th-fleet", "us-uav"}]
 

@@ -310,6 +310,12 @@ def test_r32_no_leave_is_needed_to_pass_through_turkey_and_iraq_never_rearms():
     assert game.within("iraq") == set()
 
 
+def test_sof_leave_a_country_that_has_made_peace():
+    game = Game().declare("iraq").put("iraq", "us-sof-1").set(talks_last_turn="iraq").roll(1)
+    spend(game, "negotiate", on="iraq").play("movement")
+    assert "iraq" not in game.offered("move", "us-sof-1")[0]
+
+
 def test_r77_the_second_success_must_come_in_the_very_next_turn():
     game = Game("small-axis")
     assert negotiates(game.roll(1))

@@ -50,7 +50,7 @@ def test_only_marines_wait_at_sea():
     assert moves(Game(), "us-1st-marine") == AT_PEACE | SEAS
 
 
-def test_a_base_takes_one_ground_or_sof_unit_beside_the_turks():
+def test_r79_a_base_takes_one_ground_or_sof_unit_beside_the_turks():
     game = Game().answer(move={"us-82nd": "turkey"})
     assert moves(game, "us-sof-1") == AT_PEACE - {"turkey"}
     assert game.at("turkey") == {"us-82nd", "turkey-army-1", "turkey-army-2"}
@@ -72,7 +72,7 @@ def test_r35_the_first_ground_entry_is_the_invasion(country, street):
     assert (game.countries("invaded"), game.state.street) == ({country}, street)
 
 
-def test_sof_enter_a_hostile_country_without_invading_it():
+def test_r78_sof_enter_a_hostile_country_without_invading_it():
     game = Game().declare("iraq").answer(move={"us-sof-1": "mosul"}).play("movement")
     assert (game.where("us-sof-1"), game.countries("invaded")) == ("mosul", set())
 
@@ -209,7 +209,7 @@ def test_iran_needs_the_bomb_and_a_fleet_shields_the_oil():
     assert chance(shielded, changes=NUKES) == Fraction(1, 18)
 
 
-def test_a_failed_strike_on_invasion_shows_irans_bomb():
+def test_r96_a_failed_strike_on_invasion_shows_irans_bomb():
     game = Game(changes=NUKES).declare("iran").set(bomb=True).answer(move={"us-82nd": "iran"})
     game.roll(5, 6).play("movement")
     assert (game.ending, game.state.bomb, game.state.bomb_known) == (None, True, True)

@@ -80,7 +80,7 @@ def test_r37_the_uav_kills_a_face_down_unit_at_plus_two(face_up, expected):
     assert chance(killed) == Fraction(expected, 6)
 
 
-def test_the_uav_takes_the_facilitys_modifier():
+def test_r86_the_uav_takes_the_facilitys_modifier():
     def destroyed(game):
         with_uav(game).declare("iran").answer(uav_mission="strike", target="facility")
         return not game.play("uav").state.facility

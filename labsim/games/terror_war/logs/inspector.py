@@ -44,6 +44,7 @@ from labsim.games.terror_war.rules.roster import Roster, Units
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.terms import (
     ARRIVALS,
+    DIPLOMATIC_OPERATIONS,
     MOVEMENT,
     NO_LIMIT,
     STEPS,
@@ -138,6 +139,9 @@ def _western(state: State) -> dict[str, bool]:
     leaving = state.abandoned if STRATEGY_STEP < state.step <= MOVEMENT else i64(0)
     camps = BOXES | SEAS | state.bases | bit(KUWAIT) | bit(ISRAEL) | leaving
     fronts = camps | (state.theatres() & ~ARAB_ALLIES)
+    # SOF may be in a country as it makes peace, and leave with that turn's movement.
+    making_peace = DIPLOMATIC_OPERATIONS < state.step <= MOVEMENT
+    covert = rules.declarable | bit(SYRIA) if making_peace else state.hostile
     regulars = roster.ground & ~rules.afghan_allies & ~rules.turks
     afloat = western.within_any(SEAS)
     return {
@@ -147,7 +151,7 @@ def _western(state: State) -> dict[str, bool]:
         ),
         "ground units where they may go": _only_in(western, regulars, fronts),
         "SOF where they may go": _only_in(
-            western, roster.sof, fronts | state.hostile | (state.restive & ARAB_ALLIES)
+            western, roster.sof, fronts | covert | (state.restive & ARAB_ALLIES)
         ),
         "Turks at home unless at war": _only_in(
             western, rules.turks, bit(TURKEY) | (fronts if state.turkish_front else i64(0))
@@ -246,7 +250,7 @@ def _unexplained(game: Match) -> dict[str, int]:
 
 @final
 class Inspector(Watcher):
-    """Checks the position around every step, and notes what the games came to."""
+    """Checks the position at the start and after every step, and notes which events occur."""
 
     def __init__(self) -> None:
         self.steps = 0

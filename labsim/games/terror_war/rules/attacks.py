@@ -32,7 +32,7 @@ from labsim.games.terror_war.rules.state import State
 
 
 def fight_battles(game: Match) -> None:
-    """Each stack is attacked at most once, and a garrison's lost objectives come first (R41)."""
+    """Each stack is attacked at most once (R81). A garrison's lost objectives come first (R41)."""
     state = game.state
     attacked: Places = 0
     while True:
@@ -128,7 +128,7 @@ def _attack(game: Match, place: Place) -> None:
 
 
 def _muster_defenders(game: Match, place: Place) -> None:
-    """Iran's or Pakistan's air unit also flies to the first battle of its army (10.4.2)."""
+    """Iran's or Pakistan's air unit also flies to the first battle of its army (10.4.2, R82)."""
     state, rules, foes = game.state, game.rules, game.battle.foes
     foes.local = state.enemies_at(place) & ~state.face_down()
     foes.local &= ~(rules.local.air & game.local_spent)

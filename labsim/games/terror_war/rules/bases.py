@@ -36,7 +36,7 @@ def shield(state: State, target: Place) -> i64:
 
 
 def supplied(state: State, country: Country) -> bool:
-    if country == AFGHANISTAN:
+    if country == AFGHANISTAN:  # R80
         through_pakistan = not (has(state.hostile, PAKISTAN) or state.pakistan_collapsed)  # R36
         return through_pakistan or has(state.bases, STANS) or state.iran_allied
     return state.bases != 0 or fleets_off(state, country) != 0

@@ -50,7 +50,7 @@ def assault(game: Match, attackers: Units, place: Place) -> Units:
 
 
 def muster_defence(game: Match, place: Place) -> None:
-    """The stack, and whatever the US sends to it."""
+    """The stack, and whatever the US sends to it (R85)."""
     state, roster = game.state, game.rules.western
     land = roster.ground | roster.sof
     commit(game, state.western.at(place) & land)
@@ -67,7 +67,7 @@ def muster_defence(game: Match, place: Place) -> None:
 def _spare_attacker(state: State, survivors: Units) -> Unit:
     """The one that takes the objective: from the open, or else from the largest stack.
 
-    An insurgent does not give up one objective for another.
+    An insurgent does not give up one objective for another (R93).
     """
     roster = state.rules.local
     best: Unit = NOBODY

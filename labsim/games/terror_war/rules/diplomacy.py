@@ -83,7 +83,7 @@ def regimes(state: State) -> Countries:
 
 
 def benefits(state: State, country: Country) -> i64:
-    """What a bribe there could buy."""
+    """What a bribe there could buy (R74)."""
     can_attack = (
         country == PAKISTAN
         and not has(state.invaded, PAKISTAN)
@@ -121,7 +121,7 @@ def bases_to_ask_for(state: State) -> Countries:
 
 
 def turkish_targets(state: State) -> Countries:
-    """9.9."""
+    """9.9, R76."""
     if state.turkish_front or state.turks_withdrawn or state.street > state.rules.turkey_joins_max:
         return 0
     return state.hostile & state.invaded & (bit(IRAQ) | bit(IRAN))

@@ -40,7 +40,7 @@ def falls_short(state: State, country: Country) -> bool:
 
 
 def holds_objective_alone(state: State, unit: Unit) -> bool:
-    """Whether a garrison's objective would be bare without this unit."""
+    """Whether a garrison's objective would be bare without this unit (R84)."""
     place = state.western.place_of(unit)
     troops = state.troops_at(place)
     garrisons = has(OBJECTIVES, place) and has(state.garrisoned, state.western.region_of(unit))

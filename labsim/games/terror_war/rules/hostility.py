@@ -67,7 +67,7 @@ def invade(game: Match, country: Country) -> None:
 
 
 def _risk_nuclear_reply(game: Match, country: Country) -> None:
-    """15.5."""
+    """15.5, R96."""
     state, tables = game.state, game.tables
     if country == PAKISTAN and state.bases & (bit(STANS) | bit(GULF_STATES)):
         if game.roll(tables.pakistan_launches):

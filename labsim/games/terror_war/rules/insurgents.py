@@ -82,7 +82,7 @@ def _deal(game: Match, units: Units, countries: vec[i64]) -> None:
 
 
 def infiltrate(state: State, unit: Unit, country: Country) -> None:
-    """Empty objectives fill first."""
+    """Empty objectives fill first (R71)."""
     empty = state.free_objectives(country)
     empty &= ~state.occupied_objectives(country, state.western.in_play)
     if empty:

@@ -57,7 +57,7 @@ def wage_gulf_war(game: Match) -> None:
 
 
 def _invade_iraq(game: Match) -> None:
-    """Half the army attacks each city. The air unit goes where the odds are better."""
+    """Half the army attacks each city. The air unit goes where the odds are better (R91)."""
     state = game.state
     army = state.army_of(IRAN)
     if not army:

@@ -147,7 +147,7 @@ def _attack_israel(game: Match, country: Country, us_reinforces: bool) -> None:
 
 
 def _last_resort(game: Match) -> None:
-    """If the nuclear strike fails, play goes on with Israel occupied."""
+    """If the nuclear strike fails, play goes on with Israel occupied (R88)."""
     state, roster = game.state, game.rules.local
     deliverable = state.forces_of(ISRAEL) & (roster.air | roster.missiles) != 0
     if deliverable and game.roll(game.tables.israeli_nuclear):

@@ -99,7 +99,7 @@ def _counters(state: State, purchase: i64) -> Units:
 
 
 def _british_came(state: State) -> bool:
-    """After that they are replaced one by one."""
+    """After that they are replaced one by one (R68)."""
     return state.fielded & state.rules.british & state.rules.western.ground != 0
 
 
@@ -114,7 +114,7 @@ def _room(state: State, purchase: i64, stock: Units) -> i64:
 
 
 def _best(state: State, stock: Units) -> Unit:
-    """Of counters that cost the same: the strongest, a bomber, or the soonest to come."""
+    """Of counters that cost the same: the strongest, a bomber, or the soonest to come (R67)."""
     roster = state.rules.western
     best: Unit = NOBODY
     best_merit: i64 = 0

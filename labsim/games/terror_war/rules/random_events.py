@@ -90,7 +90,7 @@ def _resolve(game: Match, event: Event, occasion: i64) -> i64:
 
 
 def _headed_off(game: Match, event: Event) -> bool:
-    """By a Regime Change marker (9.3), or by one try at diplomacy (9.10)."""
+    """By a Regime Change marker (9.3, R75, R92), or by one try at diplomacy (9.10)."""
     state = game.state
     if state.regime_change & event.involves:
         state.regime_change &= ~event.involves

@@ -84,6 +84,7 @@ def _arrivals(game: Match) -> None:
 
 
 def _enemy_operations(game: Match) -> None:
+    """Phase D, in the order of R94."""
     state = game.state
     pending = each(state.pending)
     state.pending = 0

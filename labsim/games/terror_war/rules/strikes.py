@@ -121,7 +121,7 @@ def _destroy(game: Match, target: i64, by_uav: bool) -> None:
 
 
 def fly_uav(game: Match) -> None:
-    """If the mix has several, each has a mission, but only one gives support."""
+    """If the mix has several, each has a mission, but only one gives support (R86)."""
     for uav in each(game.state.ready() & game.rules.western.uav):
         _fly_mission(game, uav)
 
@@ -158,7 +158,7 @@ def make_strikes(game: Match) -> None:
 
 
 def offer_defensive_strike(game: Match) -> None:
-    """Once in Phase D, before the first enemy attack on the West (6.0 D)."""
+    """Once in Phase D, before the first enemy attack on the West (6.0 D, R83)."""
     if game.defensive_strike_offered:
         return
     game.defensive_strike_offered = True

@@ -72,7 +72,7 @@ def check_victory(game: Match) -> None:
         return
     if not settled:
         game.end(TIMEOUT)
-    ameliorated = (rules.insurgency_ameliorates and state.friendly_insurgency != 0) or (
+    ameliorated = (rules.insurgency_ameliorates and state.friendly_insurgency != 0) or (  # R58
         rules.strategy_ameliorates and state.strategy == FREEDOM_FIGHTERS
     )
     game.end(FREEDOM_FIGHTERS_WIN if ameliorated else DRAW_TIME)
