@@ -34,7 +34,7 @@ def home_cities(state: State, country: Country) -> Places:
 
 
 def seize(state: State, unit: Unit, objective: Place) -> None:
-    """A local unit takes an objective. SOF cannot hold one against an enemy, and fall back (R78)."""
+    """A local unit takes an objective. SOF cannot keep an enemy out, and fall back (R78)."""
     state.local.move(unit, objective)
     if state.enemies_at(objective):
         state.western.move_all(state.western.at(objective), state.local.region_of(unit))
