@@ -29,13 +29,19 @@ OCCUPATION = {
 """A late position in which most things can happen, and soon."""
 
 
+def built_in(name, **settings):
+    return TERROR_WAR.policy("us", name, settings)
+
+
 def tables(scenario, us, games, *, seed=0, log="turns", **keys):
     _, position = load_scenario(scenario, keys)
     policies = [us, TERROR_WAR.policy("terror", "events", {})]
     batch = TERROR_WAR.play(
         position, policies, names=["mine", "events"], seed=seed, game_ids=range(games), log=log
     )
-    return {name: to_frame(table, TERROR_WAR.columns[name]) for name, table in batch.tables.items()}
+    return {
+        name: to_frame([table], TERROR_WAR.columns[name]) for name, table in batch.tables.items()
+    }
 
 
 class Stop(Exception):
