@@ -29,6 +29,7 @@ lint: .venv/extra-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/extra-bench
 	$(LABSIM) bench

@@ -1,1 +1,1 @@
-"""Scenario files, positions and moves: reading and writing."""
+"""Scenario files and positions: reading and writing."""

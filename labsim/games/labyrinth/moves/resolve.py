@@ -10,11 +10,11 @@ from labsim.engine.errors import IllegalMove
 from labsim.engine.fast.bits import bit, has
 from labsim.engine.game import Scenario
 from labsim.engine.policy import Policy
-from labsim.games.labyrinth.files.moves import BOT, STEPS, Move, MoveReader
 from labsim.games.labyrinth.files.position import write_position
-from labsim.games.labyrinth.files.refusals import why_not_move
-from labsim.games.labyrinth.files.script import Misfit, Script
 from labsim.games.labyrinth.logs.notation import ARGUMENTS
+from labsim.games.labyrinth.moves.reader import BOT, STEPS, Move, MoveReader
+from labsim.games.labyrinth.moves.refusals import why_not_move
+from labsim.games.labyrinth.moves.script import Misfit, Script
 from labsim.games.labyrinth.players.scripted import OPEN, Prompted
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules import questions as q

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from labsim.engine.fast.bits import has
-from labsim.games.labyrinth.files.moves import Move
+from labsim.games.labyrinth.moves.reader import Move
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, NAMES, PAKISTAN, TRACK

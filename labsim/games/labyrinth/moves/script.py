@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from labsim.engine.errors import IllegalMove
-from labsim.games.labyrinth.files.moves import BOT, STEPS, Move, MoveReader
-from labsim.games.labyrinth.files.refusals import DICE, why_not
 from labsim.games.labyrinth.logs.notation import SPELLED_OUT, SWITCHES
+from labsim.games.labyrinth.moves.reader import BOT, STEPS, Move, MoveReader
+from labsim.games.labyrinth.moves.refusals import DICE, why_not
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.players.scripted import OPEN
 from labsim.games.labyrinth.rules import questions as q

@@ -1,0 +1,1 @@
+"""Moves as users write them: reading, resolving and advising."""
