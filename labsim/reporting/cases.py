@@ -48,7 +48,8 @@ def of_run(whole: Whole, sheet: Sheet) -> Section | None:
 
 
 def unplayed(whole: Whole, sheet: Sheet) -> Section | None:
-    return None if whole.cases else _unplayed(whole, 0)
+    usual = [name.difficulty == whole.run.game.default_difficulty for name in whole.names]
+    return None if whole.cases else _unplayed(whole, usual.index(any(usual)))
 
 
 def overview(whole: Whole, sheet: Sheet) -> Iterator[Block]:

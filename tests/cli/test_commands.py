@@ -163,5 +163,6 @@ def test_bench_gives_ratios_within_the_run():
     measured = {row["what"]: row for row in rows("bench --seconds 0.02")}
     ratios = [row for row in measured.values() if row["ratio"]]
     assert len(ratios) >= 2
+    assert "terror-war: default matchup, --log turns" in measured
     for row in ratios:
         assert row["ratio"] == pytest.approx(row["value"] / measured[row["against"]]["value"])

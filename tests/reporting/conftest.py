@@ -36,6 +36,14 @@ def one_game(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def reconstruction(tmp_path_factory):
+    """Terror War, with its sensitivity cases."""
+    folder = tmp_path_factory.mktemp("reconstruction")
+    labsim.balance("tw-historical", difficulty="rung-6", games=3, jobs=1, out=folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def mixed(tmp_path_factory):
     """Users' names, two players, variants and no turns."""
     folder = tmp_path_factory.mktemp("mixed")

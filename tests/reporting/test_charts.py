@@ -47,6 +47,13 @@ def test_each_chart_is_a_legible_figure_that_names_its_players(name, report, req
     assert_legible(figure)
 
 
+def test_terror_wars_charts_are_legible(reconstruction):
+    own = {"track": ["Arab Street"], "card_uses": ["us"], "early_play": ["us"]}
+    for name in (*OF_ANY_RUN, "tornado"):
+        assert_legible(getattr(charts, name)(reconstruction, *own.get(name, [])))
+    assert_legible(charts.position("tw-total-war"))
+
+
 @pytest.mark.filterwarnings("ignore:Glyph")
 def test_users_names_fit_and_are_not_mathematics(mixed):
     for figure in (
