@@ -1,4 +1,4 @@
-"""Writing a play as a move. files/moves.py reads them."""
+"""Writing a play as a move. moves/reader.py reads them."""
 
 from __future__ import annotations
 
