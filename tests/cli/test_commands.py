@@ -128,7 +128,7 @@ def test_resolve_counts_outcomes():
 
 
 @pytest.mark.parametrize(
-    ("topic", "length"), [("scenarios", 4), ("difficulties", 6), ("cards", 120), ("countries", 38)]
+    ("topic", "length"), [("scenarios", 8), ("difficulties", 13), ("cards", 120), ("countries", 38)]
 )
 def test_list(topic, length):
     assert len(rows(f"list {topic}")) == labsim.list(topic).height == length

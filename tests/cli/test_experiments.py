@@ -161,7 +161,7 @@ def test_a_faulty_experiment_names_its_file_and_key(table, message):
 
 
 def test_the_shipped_study_switches_every_ruling():
-    assert list(shipped_studies()) == [row["id"] for row in rows("list studies")]
+    assert sorted(shipped_studies()) == sorted(row["id"] for row in rows("list studies"))
     found = check_request(request("doubtful-rulings")).settings["vs"]
     rulings = {row["key"] for row in rows("list rules") if row["key"].startswith("rulings.")}
     assert {key for changes in found for key in changes} == rulings

@@ -57,7 +57,10 @@ def test_a_bid_needs_its_count_only_from_the_sweep(tmp_path):
 
 def test_all_difficulties():
     rows = sweep(vary="difficulty=all", jihadist="flowchart")
-    assert rows["difficulty"].to_list() == labsim.list("difficulties")["id"].to_list()
+    assert (
+        rows["difficulty"].to_list()
+        == labsim.list("difficulties", game="labyrinth")["id"].to_list()
+    )
 
 
 def test_one_key_is_a_curve_through_the_rates():
