@@ -186,9 +186,11 @@ def _print_rebalance(rows: Rows) -> None:
 
 def _print_sensitivity(rows: Rows) -> None:
     from labsim.analysis.experiments.spread import contests, end_name, place
+    from labsim.runs.inputs import count
 
     for number, contest in enumerate(contests(rows)):
-        print_text("\n" * bool(number) + f"{place(contest)}, {contest[0][0]['games']:,} games each")
+        games = count(contest[0][0]["games"], "game")
+        print_text("\n" * bool(number) + f"{place(contest)}, {games} each")
         if len(contest) > 1:
             drawn = ", and after it the draws" if "draw_rate" in rows[0] else ""
             print(f"Each policy's win rate{drawn}. A star marks the best score.")

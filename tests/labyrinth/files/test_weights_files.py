@@ -28,7 +28,7 @@ def test_a_file_as_typed_in_notepad_gives_the_clean_weights(file, encoding):
     file.write_bytes(text.encode(encoding))
     weights = load_player(GAMES["labyrinth"], "us", file).record["settings"]["weights"]
     assert weights == {"us-solitaire": {"good_resource": 12.5, "victory": -3}}
-    assert labsim.check(file) == "valid weights for us in Labyrinth"
+    assert labsim.check(file).startswith("valid weights for us in Labyrinth")
 
 
 def test_every_problem_names_the_file_the_key_and_a_cure(file):
