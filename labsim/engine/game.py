@@ -145,7 +145,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Words:
-    """The game's own words, for the sentences of reports and errors. Nouns take a regular plural."""
+    """The game's own words, for reports and errors. Nouns take a regular plural."""
 
     turn: str
     """As in "after turn 3" and "lasts 5 turns"."""
