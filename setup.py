@@ -6,6 +6,7 @@ import shutil
 import sys
 import sysconfig
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import Distribution, Extension, find_packages, setup
@@ -17,10 +18,15 @@ WINDOWS = sysconfig.get_platform().startswith("win")
 # Inline across the engine's modules, and never fuse floating-point operations (they round apart).
 # Warnings about generated code help nobody, and cost half a minute.
 GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-w"]
-MORE_INLINING = ["--param=max-inline-insns-auto=90", "--param=inline-unit-growth=100"]
-HOT_SOURCE = Path("build", "hot.c")
+MORE_INLINING = [
+    "--param=max-inline-insns-auto=200",
+    "--param=inline-unit-growth=300",
+    "--param=large-function-growth=400",
+]
+FEWER_BRANCHES = ["-fno-trapping-math", "-mbranch-cost=5"]
+HOT_SOURCE = os.path.join("build", "hot.c")
 # Each where the compiler takes it. Polars needs a processor with popcnt too.
-HOT_FLAGS = ["/O2"] if WINDOWS else ["-O3", "-fno-plt", "-mpopcnt", *MORE_INLINING]
+HOT_FLAGS = ["/O2"] if WINDOWS else ["-O2", "-fno-plt", "-mpopcnt", *MORE_INLINING, *FEWER_BRANCHES]
 EXTENSIONS = ("*.so", "*.pyd")
 NOT_COMPILED = """
 labsim: the engine could not be compiled ({error}).
@@ -44,13 +50,22 @@ class OptionalBuild(build_ext):
             self.extensions[:] = []
 
     def build_extension(self, extension):
-        if extension.name.endswith("__mypyc"):
-            extension.extra_objects = self.compiler.compile(
-                [str(HOT_SOURCE)],
+        """Compile the library's glue and its hot functions side by side, each in its own way."""
+
+        def compile_with(sources, flags):
+            return self.compiler.compile(
+                sources,
                 self.build_temp,
                 include_dirs=extension.include_dirs,
-                extra_postargs=[*extension.extra_compile_args, *filter(takes, HOT_FLAGS)],
+                extra_postargs=[*extension.extra_compile_args, *filter(takes, flags)],
             )
+
+        if extension.name.endswith("__mypyc"):
+            with ThreadPoolExecutor(2 if self.parallel else 1) as pool:
+                hot, glue = pool.map(
+                    compile_with, ([HOT_SOURCE], extension.sources), (HOT_FLAGS, [])
+                )
+            extension.sources, extension.extra_objects = [], hot + glue
         super().build_extension(extension)
 
 
@@ -89,7 +104,7 @@ def tighten_c():
     (source,) = Path("build").glob("__native_*.c")
     glue, hot = runpy.run_path("tighten_c.py")["tighten"](source.read_text("utf-8"))
     source.write_text(glue, "utf-8")
-    HOT_SOURCE.write_text(hot, "utf-8")
+    Path(HOT_SOURCE).write_text(hot, "utf-8")
 
 
 def mypyc_extensions():

@@ -8,9 +8,14 @@ alone what it does not recognise, and every exception still propagates, index er
 import re
 from collections.abc import Callable
 
+Functions = dict[str, str]
+Calls = dict[str, set[str]]
+
 FUNCTION = re.compile(r"(?ms)^(?!static )\w[^\n=;]*?\b(CPyDef_\w+)\([^\n]*\) \{\n.*?^\}\n")
 STATIC = re.compile(r"(?m)^static [^=(;]*?(\w+) *[\[(=;]")
 CALL = re.compile(r"\b([A-Za-z_][\w.]*)\(")
+INT_NARROWED = re.compile(r"(\w+) = \(void \*\)\w+;\n +\w+ = CPyLong_AsInt64\(\1\)")
+"""Of a true `int`. Any other object would be asked for its `__index__`."""
 TRACEBACK = re.compile(r"(?m)^ *CPy_AddTraceback\(.*\n")
 CONSTANT_CHECK = re.compile(
     r"(    (cpy_r_r\d+) = CPyStatic_\w+;\n    if \()"
@@ -18,7 +23,7 @@ CONSTANT_CHECK = re.compile(
 )
 CONSTANT_UNSET = re.compile(r'(?m)^ *PyErr_SetString\(PyExc_NameError, "value for final name.*\n')
 INDEX_CHECK = re.compile(r"(    (cpy_r_r\d+) = \(uint64_t\)\S+ < \(uint64_t\)\w+;\n    if \()\2\)")
-COUNTS = r"(?:CPy_X?(?:INCREF|DECREF|DecRef)|VEC_\w+_(?:INC|DEC)REF)"
+COUNTS = r"(?:CPy_X?(?:INCREF|DECREF|DecRef)(?:_NO_IMM)?|VEC_\w+_(?:INC|DEC)REF)"
 COUNTING = rf"(?m:^ *{COUNTS}\(\w+\);\n)"
 ERROR_CHECK = re.compile(
     rf"(    (cpy_r_r\d+) = (CPyDef_\w+)\(.*\n{COUNTING}*)"
@@ -34,7 +39,7 @@ CANNOT_RAISE = re.compile(
     rf"(un)?likely|CPy_Unreachable|PyErr_Occurred|Py_TYPE|offsetof|fabs|__builtin_\w+|{COUNTS}"
 )
 RUNS_NO_PYTHON = re.compile(
-    rf"{CANNOT_RAISE.pattern}|PyErr_Set(None|String)|CPyLong_AsInt64|CPyInt64_(Divide|Remainder)"
+    rf"{CANNOT_RAISE.pattern}|PyErr_Set(None|String)|narrow|CPyInt64_(Divide|Remainder)"
     r"|CPyTagged_(INCREF|DECREF|DecRef|FromInt64|Add|Subtract|Negate|IsLt_)"
 )
 
@@ -92,22 +97,31 @@ def tighten(code: str) -> tuple[str, str]:
         return ""
 
     glue = FUNCTION.sub(move, code)
-    calls = {name: set(CALL.findall(text)) - {name} for name, text in functions.items()}
+    return glue, _headers(code) + HINTS + JUMP + _tighten_calls(functions)
+
+
+def _tighten_calls(functions: Functions) -> str:
+    calls = {name: _called(text) - {name} for name, text in functions.items()}
     cannot_raise = _calling_only(calls, CANNOT_RAISE.fullmatch)
     for name, text in functions.items():
         functions[name] = _use_instruction(name, _drop_error_checks(text, cannot_raise))
+
     borrowers = _borrowers(functions, calls)
     for name in borrowers:
         functions[name] = re.sub(COUNTING, "", functions[name])
-    leaves = _calling_only({name: calls[name] for name in borrowers}, RUNS_NO_PYTHON.fullmatch)
-    twinned = leaves - cannot_raise
+
+    among_borrowers = {name: calls[name] for name in borrowers}
+    twinned = _calling_only(among_borrowers, RUNS_NO_PYTHON.fullmatch) - cannot_raise
     twins = [_twin(text, twinned) for name, text in functions.items() if name in twinned]
-    checks = {name: _checks_below(name, functions, calls) for name in twinned}
-    for name in twinned:
-        if checks[name] > CHECKS_WORTH_A_LANDING:
-            functions[name] = _landing(name, functions[name])
+    large = [n for n in twinned if _checks_below(n, functions, calls) > CHECKS_WORTH_A_LANDING]
+    for name in large:
+        functions[name] = _landing(name, functions[name])
     declarations = [twin.split(" {\n")[0] + ";\n" for twin in twins]
-    return glue, "".join([_headers(code), HINTS, JUMP, *declarations, *twins, *functions.values()])
+    return "".join([*declarations, *twins, *functions.values()])
+
+
+def _called(text: str) -> set[str]:
+    return set(CALL.findall(INT_NARROWED.sub("narrow()", text)))
 
 
 def _headers(code: str) -> str:
@@ -128,7 +142,7 @@ def _trust_constants(text: str) -> str:
     return trusting if checks == errors else text
 
 
-def _calling_only(calls: dict[str, set[str]], allowed: Callable[[str], object]) -> set[str]:
+def _calling_only(calls: Calls, allowed: Callable[[str], object]) -> set[str]:
     """The functions that call nothing but what is allowed, and each other."""
     needs = {name: {c for c in called if not allowed(c)} for name, called in calls.items()}
     found = set(needs)
@@ -146,7 +160,7 @@ def _drop_error_checks(text: str, cannot_raise: set[str]) -> str:
     return ERROR_CHECK.sub(unchecked, text)
 
 
-def _borrowers(functions: dict[str, str], calls: dict[str, set[str]]) -> set[str]:
+def _borrowers(functions: Functions, calls: Calls) -> set[str]:
     """The functions that need not count references.
 
     While they run no object is stored or freed, and they neither get nor give one as a result.
@@ -179,7 +193,7 @@ def _twin(text: str, twinned: set[str]) -> str:
     return "static " + re.sub(r"CPyDef_\w+", lambda m: m[0] + "_twin" * (m[0] in twinned), text)
 
 
-def _checks_below(name: str, functions: dict[str, str], calls: dict[str, set[str]]) -> int:
+def _checks_below(name: str, functions: Functions, calls: Calls) -> int:
     reached = {name}
     while further := {c for n in reached for c in calls[n] if c in functions} - reached:
         reached |= further

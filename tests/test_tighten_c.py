@@ -13,7 +13,7 @@ from labsim import _loader
 
 ROOT = Path(__file__).parents[1]
 BUILD_FILES = "setup.py", "tighten_c.py", "labsim/_loader.py", "labsim/engine/fast/bits.py"
-TOY = """
+TOY = f"""
 from collections.abc import Callable
 from typing import Final
 
@@ -46,6 +46,9 @@ def reads(shelf: Shelf) -> i64:
     box = shelf.box
     return box.grown(1) + box.square()
 
+def reads_much(shelf: Shelf, divisor: float) -> float:
+    return 1.0 / divisor if {" + ".join(["reads(shelf)"] * 40)} == 40 * 7 else -113.0
+
 def gets(shelf: Shelf) -> i64:
     return shelf.top().grown(0)
 
@@ -69,6 +72,11 @@ assert not bits.__file__.endswith(".py")
 assert [reads(Shelf(Box(size))) for size in (2, 3, -2)] == [3 + 4, 4 - 113, -1 + 4]
 pytest.raises(IndexError, reads, Shelf(Box(4)))
 pytest.raises(IndexError, reads, Shelf(Box(-5)))
+
+# So do errors that leave by a jump.
+assert [reads_much(Shelf(Box(size)), 4.0) for size in (2, 3)] == [0.25, -113.0]
+pytest.raises(IndexError, reads_much, Shelf(Box(4)), 4.0)
+pytest.raises(ZeroDivisionError, reads_much, Shelf(Box(2)), 0.0)
 
 # A policy's exception propagates.
 def interrupted(): raise KeyboardInterrupt
@@ -126,6 +134,7 @@ def test_only_needless_work_is_taken_out(toy):
     assert {"gets", "swaps", "calls"} <= counting
     assert "reads" not in counting
     assert body["reads"].count("== -113") == 1
+    assert "_setjmp" in body["reads_much"]
     assert "NameError" not in body["Box___square"]
     assert "Traceback" not in body["calls"]
     assert "popcount" in body["count"]
