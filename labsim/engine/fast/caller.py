@@ -4,23 +4,30 @@ from __future__ import annotations
 
 import copy
 import reprlib
-from typing import Any, NoReturn, final
+from typing import Any, Final, NoReturn, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from labsim.engine.errors import PolicyError
 from labsim.engine.fast.decision import Decision
 from labsim.engine.fast.tape import Tape
 from labsim.engine.policy import Option, Outcome, Policy
 
+UNCHANGING: Final = {bool, int, float, str, type(None)}
+COPYING_HOOKS: Final = {
+    f"__{name}__"
+    for name in ("new", "slots", "deepcopy", "reduce", "reduce_ex", "getstate", "setstate")
+}
+
 
 @final
+@mypyc_attr(acyclic=True)
 class Choices:
     """Some options, each beside the answer that it stands for."""
 
     def __init__(self, all_options: list[Option], answers: list[int]) -> None:
         self.answers = answers
-        self.options: tuple[Option, ...] = tuple([all_options[answer] for answer in answers])
+        self.options: tuple[Option, ...] = tuple(all_options[answer] for answer in answers)
 
     def find(self, chosen: object) -> i64:
         """The index of a policy's reply, or -1."""
@@ -32,6 +39,15 @@ class Choices:
 
     def option(self, answer: int) -> Option:
         return self.options[self.answers.index(answer)]
+
+
+def _plain_values(policy: Policy) -> dict[str, Any] | None:
+    """Its attributes, if a copy needs no more than those. `deepcopy` is slow."""
+    for kind in type(policy).__mro__[:-1]:
+        if not COPYING_HOOKS.isdisjoint(vars(kind)):
+            return None
+    values = vars(policy)
+    return dict(values) if all(type(value) in UNCHANGING for value in values.values()) else None
 
 
 @final
@@ -49,6 +65,7 @@ class Caller:
         self.wraps_errors = wraps_errors
         """Otherwise a policy's exception passes through, for a debugger to stop in."""
 
+        self.plain_values = _plain_values(original)
         self.policy = original
         self.view: Any = None
         self.game_id: i64 = 0
@@ -60,10 +77,17 @@ class Caller:
         self.game_id = game_id
         self.serial = -1
         try:
-            self.policy = copy.deepcopy(self.original)
+            self.policy = self._fresh_copy()
             self.policy.start(view)
         except (Exception, SystemExit) as error:
             self._blame(error, "at the start of the game", 0)
+
+    def _fresh_copy(self) -> Policy:
+        if self.plain_values is None:
+            return copy.deepcopy(self.original)
+        policy = object.__new__(type(self.original))
+        vars(policy).update(self.plain_values)
+        return policy
 
     def finish(self, outcome: Outcome, play: i64) -> None:
         try:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from mypy_extensions import mypyc_attr
+
 from labsim.engine.policy import Option
 
 
 @final
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Decision:
     """A choice between two or more options."""
 
