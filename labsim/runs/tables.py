@@ -40,7 +40,8 @@ def _series(parts: list[Any], column: Column) -> pl.Series:
         return labels.gather(pl.Series(values, dtype=pl.Int32))
     if isinstance(values, list):
         return pl.Series(column.name, values, TYPES[column.type], strict=column.type != "bool")
-    return pl.Series(column.name, values).cast(TYPES[column.type])
+    series = pl.Series(column.name, values)
+    return series if series.dtype == TYPES[column.type] else series.cast(TYPES[column.type])
 
 
 def labelled(frame: pl.DataFrame, table: str, matchup: Mapping[str, Any]) -> pl.DataFrame:

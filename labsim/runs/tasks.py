@@ -68,7 +68,7 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict
         advance(len(now))
         if not left or time.perf_counter() - began >= task.seconds:
             break
-        step = max(1, min(int(rate * STEP_SECONDS), 32 * step))
+        step = max(1, min(int(rate * STEP_SECONDS), 64 * step))
     files = {}
     for table in matchup.tables(task.log):
         frame = to_frame([batch[table] for batch in batches], game.columns[table])

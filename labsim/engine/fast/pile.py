@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit
+from labsim.engine.fast.bits import bit, least
 from labsim.engine.fast.streams import Stream
 
+MOST_SPARE: Final = 1024
 FEW: Final = 16
 BUCKETS: Final = 128
 
@@ -58,9 +59,7 @@ class Pile:
         self.size += 1
 
     def _grow(self) -> None:
-        larger = zeros(2 * len(self.items) + 8)
-        overwrite(larger, self.items)
-        self.items = larger
+        self.items = extend(self.items, zeros(least(len(self.items) + 8, MOST_SPARE)))
 
     def pop(self) -> i64:
         self.size -= 1

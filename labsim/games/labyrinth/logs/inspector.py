@@ -7,7 +7,7 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, has, most
+from labsim.engine.fast.bits import bit, count, has, indicator, most
 from labsim.games.labyrinth.rules.board import (
     ALWAYS_FAIR,
     ALWAYS_GOOD,
@@ -19,6 +19,7 @@ from labsim.games.labyrinth.rules.board import (
     NON_MUSLIM,
     PHILIPPINES,
     Countries,
+    Country,
 )
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Watcher
@@ -34,6 +35,7 @@ from labsim.games.labyrinth.rules.terms import (
     JIHADIST,
     MAX_FUNDING,
     MAX_PRESTIGE,
+    NATO_TROOPS,
     NO_CARD,
     US,
     WMD,
@@ -74,6 +76,7 @@ def _pieces(state: State) -> dict[str, bool]:
         "sets follow cells": state.with_mobile_cells == mobile
         and state.with_cells == mobile | state.sadr,
         "sets follow troops": state.with_troops == _present(state.cubes) | state.nato,
+        "summaries follow the board": all(_summed_up(state, c) for c in range(COUNTRY_COUNT)),
         "troops where they can go": not state.with_troops & ~(MUSLIM | bit(PHILIPPINES)),
         "one NATO, and Sadr in Iraq": count(state.nato) <= 1 and not state.sadr & ~bit(IRAQ),
         "Prestige on its track": 1 <= state.prestige <= MAX_PRESTIGE,
@@ -81,6 +84,24 @@ def _pieces(state: State) -> dict[str, bool]:
         "Reserves on their tracks": most(state.reserves[US], state.reserves[JIHADIST])
         <= state.rules.max_reserves,
     }
+
+
+def _summed_up(state: State, country: Country) -> bool:
+    levels = [state.unmarked_muslim(), state.good, state.fair, state.poor, state.islamist]
+    boxes = [
+        ~(state.ally | state.neutral | state.adversary),
+        state.ally,
+        state.neutral,
+        state.adversary,
+    ]
+    cells = state.mobile_cells(country) + indicator(state.sadr, country)
+    troops = state.cubes[country] + NATO_TROOPS * indicator(state.nato, country)
+    pieces = cells + (state.actives[country] << 8) + (troops << 16) + (state.aid[country] << 24)
+    return (
+        has(levels[state.governance(country)], country)
+        and has(boxes[state.alignment(country)], country)
+        and state.pieces[country] == pieces
+    )
 
 
 def _markers(state: State) -> dict[str, bool]:

@@ -59,9 +59,9 @@ def free_cubes(state: State, origin: Country) -> i64:
     return least(state.cubes[origin], free_troops(state, origin))
 
 
-def able_to_send(state: State, cubes: i64) -> Countries:
-    found = i64(state.troops_on_track >= cubes) << TRACK
-    origins = state.with_troops
+def able_to_send(state: State, cubes: i64, among: Countries = -1) -> Countries:
+    found = among & (i64(state.troops_on_track >= cubes) << TRACK)
+    origins = among & state.with_troops
     while origins:
         found |= i64(free_cubes(state, first(origins)) >= cubes) << first(origins)
         origins &= origins - 1

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, clamp, count, first, has, indicator, least, most
@@ -16,6 +17,7 @@ from labsim.games.labyrinth.rules.board import (
     IRAQ,
     ISRAEL,
     MUSLIM,
+    NOWHERE,
     OIL_EXPORTERS,
     RESOURCES,
     UNITED_STATES,
@@ -49,6 +51,11 @@ from labsim.games.labyrinth.rules.terms import (
     WMD,
     Side,
 )
+
+PRINTED_LEVELS: Final = [
+    GOOD if has(ALWAYS_GOOD, c) else FAIR if has(ALWAYS_FAIR, c) else UNMARKED
+    for c in range(NOWHERE + 1)
+]
 
 
 @final
@@ -100,12 +107,16 @@ class State:
         self.cubes: Final = zeros(COUNTRY_COUNT)
         self.aid: Final = zeros(COUNTRY_COUNT)
 
-        # Kept in step with the counts above
+        # Kept in step with the sets and counts above
         self.with_mobile_cells: i64 = 0
         self.with_cells: i64 = 0
         self.with_troops: i64 = 0
         self.with_aid: i64 = 0
         self.with_plots: i64 = 0
+        self.levels: Final = vec[i64](PRINTED_LEVELS)
+        self.boxes: Final = zeros(NOWHERE + 1)
+        self.pieces: Final = zeros(COUNTRY_COUNT)
+        """A byte each for cells, Active cells, troops and Aid, lowest first."""
 
         # Plot markers (plot_markers.py); the counts go by the marker's number
         self.plots: Final = Pile()
@@ -171,6 +182,9 @@ class State:
         self.with_troops = other.with_troops
         self.with_aid = other.with_aid
         self.with_plots = other.with_plots
+        overwrite(self.levels, other.levels)
+        overwrite(self.boxes, other.boxes)
+        overwrite(self.pieces, other.pieces)
         self.plots.copy_from(other.plots)
         overwrite(self.available_plots, other.available_plots)
         overwrite(self.plots_set_aside, other.plots_set_aside)
@@ -215,17 +229,13 @@ class State:
         return MUSLIM & ~(self.good | self.fair | self.poor | self.islamist)
 
     def governance(self, country: Country) -> i64:
-        return (
-            GOOD * indicator(self.good, country)
-            + FAIR * indicator(self.fair, country)
-            + POOR * indicator(self.poor, country)
-            + ISLAMIST * indicator(self.islamist, country)
-        )
+        return self.levels[country]
 
     def set_governance(self, country: Country, level: i64) -> None:
         before = self.governance(country)
         if level == before:
             return
+        self.levels[country] = level
         here = bit(country)
         self.good = self.good | here if level == GOOD else self.good & ~here
         self.fair = self.fair | here if level == FAIR else self.fair & ~here
@@ -240,13 +250,10 @@ class State:
             self.add_aid(country, -self.aid[country])
 
     def alignment(self, country: Country) -> i64:
-        return (
-            ALLY * indicator(self.ally, country)
-            + NEUTRAL * indicator(self.neutral, country)
-            + ADVERSARY * indicator(self.adversary, country)
-        )
+        return self.boxes[country]
 
     def set_alignment(self, country: Country, alignment: i64) -> None:
+        self.boxes[country] = alignment
         here = bit(country)
         self.ally = self.ally | here if alignment == ALLY else self.ally & ~here
         self.neutral = self.neutral | here if alignment == NEUTRAL else self.neutral & ~here
@@ -266,6 +273,7 @@ class State:
         aid = most(0, self.aid[country] + markers)
         self.aid[country] = aid
         self.with_aid = self.with_aid | bit(country) if aid else self.with_aid & ~bit(country)
+        self._recount_pieces(country)
 
     def besiege(self, country: Country) -> None:
         self.besieged |= bit(country)
@@ -348,7 +356,7 @@ class State:
 
     def troops(self, country: Country) -> i64:
         """With NATO (R3)."""
-        return self.cubes[country] + NATO_TROOPS * indicator(self.nato, country)
+        return (self.pieces[country] >> 16) & 255
 
     def add_cubes(self, country: Country, cubes: i64) -> None:
         """From the track, or back to it."""
@@ -360,11 +368,13 @@ class State:
         """To the one country of this set, or off the map."""
         origin = self.nato
         self.nato = destination
-        self.with_troops |= destination
+        if destination:
+            self._recount_troops(first(destination))
         if origin:
             self._recount_troops(first(origin))
 
     def _recount_troops(self, country: Country) -> None:
+        self._recount_pieces(country)
         here = bit(country)
         present = self.troops(country) > 0
         self.with_troops = self.with_troops | here if present else self.with_troops & ~here
@@ -373,7 +383,7 @@ class State:
 
     def cells(self, country: Country) -> i64:
         """With Sadr (R4)."""
-        return self.mobile_cells(country) + indicator(self.sadr, country)
+        return self.pieces[country] & 255
 
     def mobile_cells(self, country: Country) -> i64:
         return self.sleepers[country] + self.actives[country]
@@ -400,6 +410,7 @@ class State:
         woken = least(cells, self.sleepers[country])
         self.sleepers[country] -= woken
         self.actives[country] += woken
+        self._recount_pieces(country)
 
     def lose_cell(self, country: Country, kind: i64) -> None:
         """Leaves no Cadre, as with a failed Jihad or Travel (4.8.4)."""
@@ -430,3 +441,10 @@ class State:
         others = self.with_mobile_cells & ~bit(country)
         self.with_mobile_cells = others | bit(country) if self.mobile_cells(country) else others
         self.with_cells = self.with_mobile_cells | self.sadr
+        self._recount_pieces(country)
+
+    def _recount_pieces(self, country: Country) -> None:
+        cells = self.mobile_cells(country) + indicator(self.sadr, country)
+        troops = self.cubes[country] + NATO_TROOPS * indicator(self.nato, country)
+        lower = cells | (self.actives[country] << 8)
+        self.pieces[country] = lower | (troops << 16) | (self.aid[country] << 24)

@@ -13,7 +13,7 @@ from labsim.games.labyrinth.rules.random_country import at_random
 def favour(game: Match, candidates: Countries, favoured: Countries, reason: str) -> Countries:
     """Apply one priority, unless it would leave no candidate."""
     chosen = prefer(candidates, favoured)
-    if chosen != candidates:
+    if game.narrating and chosen != candidates:
         explain(game, reason, chosen)
     return chosen
 

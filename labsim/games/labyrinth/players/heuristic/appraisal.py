@@ -48,6 +48,8 @@ from labsim.games.labyrinth.rules.terms import (
 
 CARDS_PER_TURN: Final = 17
 HIGH_PRESTIGE: Final = 7
+PLOTS_NOTED: Final = 3
+"""One more than this fit in a word."""
 NEVER: Final = -1e9
 REALS: Final = vec[float]([float(n) for n in [*range(128), *range(-128, 0)]])
 SIXTHS: Final = vec[float]([pips / 6 for pips in range(7)])
@@ -118,7 +120,7 @@ class Appraisal:
             self._reconsider(ninths)
             outdated |= MUSLIM | state.with_troops
         self.memo.forget(outdated)
-        if self._tracks_changed() or outdated or state.with_plots:
+        if self._tracks_changed() or outdated or state.plots.size > PLOTS_NOTED:
             self.rolled_prestige = NEVER
             return True
         return False
@@ -126,9 +128,12 @@ class Appraisal:
     def _tracks_changed(self) -> bool:
         """The rest of the board, on which the memo does not depend."""
         state = self.state
+        plots: i64 = 0
+        for i in range(least(state.plots.size, PLOTS_NOTED + 1)):
+            plots = (plots << 13) | (2 * state.plots.at(i) + 1)
         tracks = (state.turn << 24) | (self.wmd << 16) | (state.prestige << 8) | state.funding
         changed = self._note(6, 2 * tracks + i64(self.last_turn)) | self._note(7, state.hard)
-        return changed | self._note(8, state.events) | self._note(9, state.with_plots) != 0
+        return changed | self._note(8, state.events) | self._note(9, plots) != 0
 
     def _wmd_changed(self) -> bool:
         """Nothing else beyond itself bears on a non-Muslim country without troops."""

@@ -72,8 +72,7 @@ class Memo:
         while countries:
             country = first(countries)
             countries &= countries - 1
-            pieces = state.sleepers[country] | (state.actives[country] << 8)
-            pieces |= (state.cubes[country] << 16) | (state.aid[country] << 24)
+            pieces = state.pieces[country]
             changed |= i64(pieces != self.pieces[country]) << country
             self.pieces[country] = pieces
         return changed

@@ -172,11 +172,11 @@ class UsHeuristic(Planner):
     ) -> None:
         """Find the best Deploy, and with `ranking` also `consider` each destination's best."""
         a = self.a
-        origins &= able_to_send(state, 1)
         if ranking:
             origins &= self._with_troops_to_spare(state) | bit(TRACK)
             hosts &= state.with_cells | state.cadre | state.regime_change | bit(TRACK)
         hosts &= destinations(state, MAX_VALUE)
+        origins = able_to_send(state, 1, origins)
         best = NEVER
         while hosts:
             host = first(hosts)
@@ -234,7 +234,7 @@ class UsHeuristic(Planner):
         rules = state.rules
         best = NEVER
         enough = state.cells(country) + rules.regime_change_margin - state.troops(country)
-        origins &= able_to_send(state, rules.regime_change_troops) & ~bit(country)
+        origins = able_to_send(state, rules.regime_change_troops, origins & ~bit(country))
         while origins:
             origin = first(origins)
             origins &= origins - 1
