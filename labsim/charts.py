@@ -230,14 +230,14 @@ def tornado(result: _Result, matchup: str | None = None) -> Figure:
 def rivals(result: _Result, matchup: str | None = None) -> Figure:
     """Each policy's win rate in each sensitivity case, and whether the best stays the best.
 
-    `matchup` tells the scenario, difficulty or variant, where there are several.
+    `matchup` is enough of a `contest` to tell, where there are several.
     """
     rows, sides, _ = _result(result, "sensitivity")
-    found = {spread.place(each): each for each in spread.contests(rows) if len(each) > 1}
+    found = {name: each for name, each in spread.contests(rows).items() if len(each) > 1}
     if not found:
         raise BadInput("this chart needs the cases played by several policies; give us=[...]")
     contest = _picked(found, matchup)
-    source = f"{spread.place(contest)}; {count(contest[0][0]['games'], 'game')} each"
+    source = f"{contest[0][0]['contest']}; {count(contest[0][0]['games'], 'game')} each"
     with house_style():
         return _signed(cases.rivals(contest, next(iter(sides.values())), ""), source, rows)
 

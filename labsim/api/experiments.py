@@ -146,6 +146,7 @@ def sensitivity(
     scenario: Scenarios = None,
     *,
     case: str | Iterable[str] | None = None,
+    rival: Iterable[str] | Mapping[str, Iterable[str]] | None = None,
     us: Policies = None,
     jihadist: Policies = None,
     difficulty: Difficulties = None,
@@ -164,6 +165,7 @@ def sensitivity(
 
     `case` picks some cases (default all), and each end gets `games` games (default 2,000) on the
     same seeds. With several `us` policies, `standing` says whether the `favourite` stays the best.
+    `rival` ranks texts such as `"SCENARIO/POLICY"` instead, or each of some named lists of them.
     """
     return _table("sensitivity", locals())
 

@@ -183,6 +183,10 @@ def sensitivity(
         list[str] | None,
         Option(metavar="NAME", help="Only this case. May be repeated.", show_default="all"),
     ] = None,
+    rival: Annotated[
+        list[str] | None,
+        Option(metavar="SCENARIO/POLICY", help="Rank just these, across scenarios. Repeat it."),
+    ] = None,
     us: options.Us = None,
     jihadist: options.Jihadist = None,
     difficulty: options.Difficulty = None,
@@ -201,7 +205,7 @@ def sensitivity(
 ) -> None:
     """Show how far a reconstruction's assumed values move the win rate.
 
-    With several --us policies, also whether the best of them stays the best.
+    With several --us policies or rivals, also whether the best of them stays the best.
 
     By default each end of each case gets 2,000 games.
     """

@@ -185,15 +185,15 @@ def _print_rebalance(rows: Rows) -> None:
 
 
 def _print_sensitivity(rows: Rows) -> None:
-    from labsim.analysis.experiments.spread import contests, end_name, place
+    from labsim.analysis.experiments.spread import contests, end_name
     from labsim.runs.inputs import count
 
-    for number, contest in enumerate(contests(rows)):
+    for number, (name, contest) in enumerate(contests(rows).items()):
         games = count(contest[0][0]["games"], "game")
-        print_text("\n" * bool(number) + f"{place(contest)}, {games} each")
+        print_text("\n" * bool(number) + f"{name}, {games} each")
         if len(contest) > 1:
             drawn = ", and after it the draws" if "draw_rate" in rows[0] else ""
-            print(f"Each policy's win rate{drawn}. A star marks the best score.")
+            print(f"Each rival's win rate{drawn}. A star marks the best score.")
         print()
         table = [
             {"case": end_name(trial[0]), **(_rivals(trial) if len(trial) > 1 else _moved(trial[0]))}
@@ -216,7 +216,7 @@ def _rivals(trial: Rows) -> dict[str, str]:
     cells = {}
     for row in trial:
         drawn = f"/{row['draw_rate']:.1%}" if "draw_rate" in row else ""
-        cells[row["us"]] = f"{'*' * (row['rank'] == 1)}{row['us_win_rate']:.1%}{drawn}"
+        cells[row["rival"]] = f"{'*' * (row['rank'] == 1)}{row['us_win_rate']:.1%}{drawn}"
     return cells | {"favourite's lead": trial[0]["standing"]}
 
 

@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 
 import labsim
@@ -79,3 +80,40 @@ def test_cases_of_other_games_are_not_shown_as_a_runs_own(tmp_path):
     labsim.simulate("north-face", games=5, seed=1, out=tmp_path, **QUIET)
     labsim.sensitivity("north-face", games=5, seed=2, out=tmp_path / "sensitivity", **QUIET)
     assert labsim.open_run(tmp_path).sensitivity is None
+
+
+def test_rivals_in_different_scenarios_are_ranked_together():
+    asked = {"games": 300, "case": "loose-rock", **QUIET}
+    found = labsim.sensitivity(rival=["north-face/timid", "south-face/heuristic"], **asked)
+    alone = labsim.sensitivity("south-face", **asked)
+    assert found.select("scenario", "rival").rows()[:2] == [
+        ("north-face", "timid"),
+        ("south-face", "heuristic"),
+    ]
+    assert found.filter(rival="heuristic")["us_wins"].equals(alone["us_wins"])
+    # Every climb of the south face falls, so the sure draw is the best.
+    assert (set(found["favourite"]), found["standing"][0]) == ({"timid"}, "holds")
+
+
+def test_each_named_list_of_rivals_is_a_contest_at_each_difficulty():
+    lists = {"own": ["north-face", "south-face"], "mixed": ["north-face/heuristic"]}
+    lists["mixed"] += ["north-face/random", "south-face/random"]
+    found = labsim.sensitivity(rival=lists, us="timid", difficulty="all", games=2, **QUIET)
+    names = dict(found.group_by("contest").agg(pl.col("rival").unique(maintain_order=True)).rows())
+    assert names["mixed/easy"] == names["mixed/hard"] == lists["mixed"]
+    assert names["own/easy/timid-vs-gravity"] == lists["own"]
+
+
+@pytest.mark.parametrize(
+    ("rival", "said"),
+    [
+        (["north-face/timid", "North Face/timid"], "at least two different rivals"),
+        ({"none": []}, "at least two different rivals"),
+        (["north-face/timid", "north-fase/random"], "did you mean north-face"),
+        (["north-face/timid", "north-face/timd"], "did you mean timid"),
+        ({name: ["north-face", "north-face/timid"] for name in "ab"}, "in two lists"),
+    ],
+)
+def test_faulty_rivals_are_refused(rival, said):
+    with pytest.raises(labsim.BadInput, match=said):
+        labsim.sensitivity("north-face", rival=rival)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -10,16 +12,26 @@ from labsim.analysis.differences import z_for_all
 from labsim.analysis.experiments.compare import LEVEL
 from labsim.analysis.experiments.design import Change, Design, rate_row, tidy_keys
 from labsim.analysis.experiments.result import Row
+from labsim.analysis.experiments.rivals import (
+    Contest,
+    RivalLists,
+    alike,
+    entrants_of,
+    named_rivals,
+    policies_of_each_scenario,
+    scenario_of,
+)
 from labsim.analysis.experiments.spread import notes
 from labsim.analysis.paired import Pairs, q_values
 from labsim.analysis.precision import Interval, play_rows, wins
 from labsim.analysis.scores import Scores, lead, ranks, scores
+from labsim.engine.errors import BadInput
 from labsim.engine.game import Case
 from labsim.engine.names import Names
 from labsim.engine.values import Kind, ListOf, Text
 from labsim.runs.features import inapplicable
 from labsim.runs.runner import Rounds
-from labsim.runs.study import Matchup, Question, Recipe, Request, Study, check_size
+from labsim.runs.study import Question, Request, Study, check_size, plan
 
 FEWEST_IN_BALANCE = 1000
 SHARE_IN_BALANCE = 0.25
@@ -27,8 +39,9 @@ SHARE_IN_BALANCE = 0.25
 
 @dataclass(frozen=True)
 class Trial:
-    """The baseline or one end of a case, with its place in the run for each policy."""
+    """The baseline or one end of a case, with its place in the run for each rival."""
 
+    contest: Contest
     places: tuple[int, ...]
     case: Case | None = None
     end: str | None = None
@@ -37,14 +50,21 @@ class Trial:
 class Sensitivity(Design):
     kind = "sensitivity"
     default_games = 2000
-    options: ClassVar[Mapping[str, Kind]] = {"case": ListOf(Text(), repeats=False)}
-    aliases: ClassVar[Mapping[str, str]] = {"cases": "case"}
+    options: ClassVar[Mapping[str, Kind]] = {
+        "case": ListOf(Text(), repeats=False),
+        "rival": RivalLists(),
+    }
+    aliases: ClassVar[Mapping[str, str]] = {"cases": "case", "rivals": "rival"}
+
+    def plan_base(self, request: Request) -> Study:
+        named = [scenario_of(each) for own in self.asked.get("rival", {}).values() for each in own]
+        return plan(dataclasses.replace(request, scenarios=request.scenarios or named))
 
     def lay_out(self) -> None:
         self.contests: list[list[Trial]] = []
-        """For each set of matchups that differ only in the first side's policy; baseline first."""
-        rivals = _alike(self.base, but=self.game.sides[0])
-        cases = [self.game.cases(each[0][0].scenario) for each in rivals]
+        """For each set of rivals; baseline first."""
+        contests = self._named_contests() or list(policies_of_each_scenario(self.base))
+        cases = [contest.cases() for contest in contests]
         if not any(cases):
             why = "no sensitivity case is open in these scenarios"
             raise inapplicable("labsim sensitivity", self.game, why)
@@ -53,20 +73,30 @@ class Sensitivity(Design):
         for name in self.asked.get("case", ()):
             with self.reading("case"):
                 chosen.append(names.find(name))
-        self.settings = {"case": chosen}
-        check_size(len(self.base.matchups), 1 + 2 * len(chosen or names.ids))
-        for policies, known in zip(rivals, cases, strict=True):
+        self.settings = {**self.asked, "case": chosen}
+        check_size(sum(len(each.entrants) for each in contests), 1 + 2 * len(chosen or names.ids))
+        for contest, known in zip(contests, cases, strict=True):
             if own := [case for case in known if case.id in chosen or not chosen]:
-                self.contests.append(list(self._trials(policies, own)))
+                self.contests.append(list(self._trials(contest, own)))
 
-    def _trials(self, policies: list[tuple[Matchup, Recipe]], cases: list[Case]) -> Iterator[Trial]:
-        yield Trial(tuple(self.enter(matchup) for matchup, _ in policies))
+    def _named_contests(self) -> list[Contest]:
+        contests: list[Contest] = []
+        for name, rivals in self.asked.get("rival", {}).items():
+            with self.reading("rival"):
+                contests += named_rivals(self.base, name, rivals, self.folder_of("rival"))
+                ids = Counter(matchup.id for each in contests for matchup, _ in each.entrants)
+                if twice := [matchup for matchup, times in ids.items() if times > 1]:
+                    raise BadInput(f"{twice[0]} is in two lists; a rival may be in only one")
+        return contests
+
+    def _trials(self, contest: Contest, cases: list[Case]) -> Iterator[Trial]:
+        yield Trial(contest, tuple(self.enter(matchup) for matchup, _ in contest.entrants))
         for case in cases:
             for end, keys in (("low", case.low), ("high", case.high)):
                 if keys:
                     change = Change(tidy_keys(self.game, keys))
-                    places = (self.enter(change.applied_to(recipe)) for _, recipe in policies)
-                    yield Trial(tuple(places), case, end)
+                    changed = (change.applied_to(recipe) for _, recipe in contest.entrants)
+                    yield Trial(contest, tuple(map(self.enter, changed)), case, end)
 
     def conduct(self, rounds: Rounds) -> tuple[list[Row], list[str]]:
         def play(games: Sequence[int]) -> None:
@@ -102,7 +132,7 @@ class Sensitivity(Design):
     def _rows(self, rounds: Rounds, contest: list[Trial], games: int) -> Iterator[Row]:
         side, bases = self.game.sides[0], [self.matchups[place] for place in contest[0].places]
         before = [wins(rounds, place, games) for place in contest[0].places]
-        favourite = 0
+        names, favourite = contest[0].contest.names(), 0
         for trial in contest:
             scored = [scores(rounds.table("games", place, games), side) for place in trial.places]
             ranked, case = ranks(scored), trial.case
@@ -116,7 +146,8 @@ class Sensitivity(Design):
                     Pairs.of(before[policy], wins(rounds, place, games)) if case else None
                 )
                 row |= {"score": float(scored[policy].mean()), "rank": ranked[policy]}
-                row |= {"favourite": bases[favourite].columns[side], "standing": standing}
+                row |= {"contest": trial.contest.id, "rival": names[policy]}
+                row |= {"favourite": names[favourite], "standing": standing}
                 yield row | {"name": case and case.name, "why": case and case.why}
 
 
@@ -128,7 +159,7 @@ class BalanceSensitivity(Sensitivity):
         usual = order.index(study.game.default_difficulty)
         nearest = [
             min(ladder, key=lambda pair: abs(order.index(pair[0].columns["difficulty"]) - usual))
-            for ladder in _alike(study, but="difficulty")
+            for ladder in alike(entrants_of(study), "difficulty")
         ]
         self._base = Study(
             tuple(matchup for matchup, _ in nearest),
@@ -141,15 +172,6 @@ class BalanceSensitivity(Sensitivity):
 
     def plan_base(self, request: Request) -> Study:
         return self._base
-
-
-def _alike(study: Study, but: str) -> list[list[tuple[Matchup, Recipe]]]:
-    """The study's matchups in groups that differ in just one column."""
-    groups: dict[object, list[tuple[Matchup, Recipe]]] = {}
-    for matchup, recipe in zip(study.matchups, study.recipes, strict=True):
-        rest = tuple(v for key, v in matchup.columns.items() if key not in ("matchup", but))
-        groups.setdefault(rest, []).append((matchup, recipe))
-    return list(groups.values())
 
 
 def _moved(pairs: Pairs | None) -> Row:

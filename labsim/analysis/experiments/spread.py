@@ -22,26 +22,16 @@ def by_base(rows: Rows) -> dict[str, Rows]:
     return dict(found)
 
 
-def contests(rows: Rows) -> list[list[Rows]]:
-    """Those groups of `by_base` together that differ only in the first side's policy."""
-    found: dict[object, list[Rows]] = {}
+def contests(rows: Rows) -> dict[str, list[Rows]]:
+    """The groups of `by_base` that are ranked against each other, by their contest's id."""
+    found: dict[str, list[Rows]] = {}
     for own in by_base(rows).values():
-        keys = list(own[0])
-        setting = (
-            own[0][key] for key in keys[: keys.index("base")] if key not in ("matchup", "us")
-        )
-        found.setdefault(tuple(setting), []).append(own)
-    return list(found.values())
+        found.setdefault(own[0]["contest"], []).append(own)
+    return found
 
 
 def end_name(row: Mapping[str, Any]) -> str:
     return f"{row['name']}, {row['end']}" if row["case"] else BASELINE
-
-
-def place(contest: list[Rows]) -> str:
-    """The parts of their ids that some rival policies share."""
-    first, *others = (own[0]["base"].split("/") for own in contest)
-    return "/".join(part for part in first if all(part in other for other in others))
 
 
 def extremes(own: Rows) -> tuple[Mapping[str, Any], Mapping[str, Any]]:
@@ -73,19 +63,19 @@ def spread_told(own: Rows, side: str) -> str:
 
 
 def choice_told(contest: list[Rows]) -> str:
-    """Whether the best of some rival policies stays the best. It begins in lower case."""
+    """Whether the best of some rivals stays the best. It begins in lower case."""
     baseline, *ends = zip(*contest, strict=True)
     tied = sum(row["rank"] == 1 for row in baseline) > 1
     doubt = ", but shares that place" if tied else ", but that may be luck"
     sure = ", beyond luck" if baseline[0]["standing"] == "holds" else doubt
     seen = Counter(trial[0]["standing"] for trial in ends)
     told = (
-        f"“{baseline[0]['favourite']}” has the best score as the scenario stands{sure}. It is "
+        f"“{baseline[0]['favourite']}” has the best score in the baseline{sure}. It is "
         f"clearly the best at {seen['holds'] or 'none'} of the cases' {count(len(ends), 'end')}"
     )
     told += f", and at {seen['unclear']} it is too close to call." if seen["unclear"] else "."
     upsets = [
-        f"{end_name(trial[0])} (by “{min(trial, key=lambda row: row['rank'])['us']}”)"
+        f"{end_name(trial[0])} (by “{min(trial, key=lambda row: row['rank'])['rival']}”)"
         for trial in ends
         if trial[0]["standing"] == "overturned"
     ]
@@ -95,8 +85,8 @@ def choice_told(contest: list[Rows]) -> str:
 def notes(rows: Rows, side: str) -> list[str]:
     found = contests(rows)
     told = [
-        f"{place(each)}: {choice_told(each) if len(each) > 1 else spread_told(each[0], side)}"
-        for each in found
+        f"{name}: {choice_told(each) if len(each) > 1 else spread_told(each[0], side)}"
+        for name, each in found.items()
     ]
-    scored = "draws" in rows[0] and any(len(each) > 1 for each in found)
+    scored = "draws" in rows[0] and any(len(each) > 1 for each in found.values())
     return [*told, SCORING] if scored else told

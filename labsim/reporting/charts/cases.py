@@ -74,11 +74,11 @@ def tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
 
 
 def rivals(contest: list[Rows], side: str, stem: str) -> Chart:
-    """Policies across, from the best as the scenario stands, and the cases' ends down."""
+    """Rivals across, from the baseline's best, and the cases' ends down."""
     columns = sorted(contest, key=lambda own: own[0]["rank"])
     trials, figure = list(zip(*columns, strict=True)), Canvas()
     labels = [draw.fitted(end_name(trial[0]), 2.4) for trial in trials]
-    names = [draw.wrapped(own[0]["us"].replace("-", "- "), 0.85) for own in columns]
+    names = [draw.wrapped(own[0]["rival"].replace("-", "- "), 0.85) for own in columns]
     wide = max(0.62, 0.1 + max(draw.width_of(line) for name in names for line in name))
     left, right, draws = 0.2 + max(map(draw.width_of, labels)), 0.8, "draw_rate" in trials[0][0]
     lines = max(map(len, names))
@@ -117,6 +117,6 @@ def rivals(contest: list[Rows], side: str, stem: str) -> Chart:
         draw.beside(axes, y, STANDINGS[trial[0]["standing"]], "right", color=FAINT_INK)
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
     draw.bars(axes, best, edgecolors=INK, linewidths=1.2)
-    leaders = dict.fromkeys(row["us"] for trial in trials for row in trial if row["rank"] == 1)
-    alt = f"Heat map of {side} win rates by policy and case. Best somewhere: {series(leaders)}."
+    leaders = dict.fromkeys(row["rival"] for trial in trials for row in trial if row["rank"] == 1)
+    alt = f"Heat map of {side} win rates by rival and case. Best somewhere: {series(leaders)}."
     return Chart(stem, figure, frame([row for own in contest for row in own]), alt)

@@ -29,7 +29,7 @@ def headline(whole: Whole, found: Experiment) -> str:
 
 def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]:
     note = (
-        "The best policy as the scenario stands “holds” where it beats every other beyond luck on "
+        "The best of the baseline “holds” where it beats every rival beyond luck on "
         "the same seeds, and is “beaten” where another beats it, allowing for the number of tries."
     )
     rivals = _rivals(found)
@@ -39,15 +39,17 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
             sheet.gallery(charts.rivals(contest, whole.first, f"rivals-{number}")),
             Note([note, *[SCORING] * whole.run.has_draws]),
         ]
-        yield Section(f"rivals-{number}", f"The best policy in {_place(whole, contest)}", blocks)
+        yield Section(f"rivals-{number}", f"The best in {_place(whole, contest)}", blocks)
     yield Section("cases", cases.TITLE, list(cases.overview(whole, sheet)))
 
 
 def _rivals(found: Experiment) -> list[list[Rows]]:
-    return [contest for contest in contests(found.rows) if len(contest) > 1]
+    return [contest for contest in contests(found.rows).values() if len(contest) > 1]
 
 
 def _place(whole: Whole, contest: list[Rows]) -> str:
     base = contest[0][0]
     name, varied = whole.named[base["base"]], base["variant"] != BASE_VARIANT
-    return f"{name.scenario} {name.at_level}" + (f" ({base['variant']})" if varied else "")
+    across = len({own[0]["scenario"] for own in contest}) > 1
+    where = f"the contest “{base['contest'].partition('/')[0]}”" if across else name.scenario
+    return f"{where} {name.at_level}" + (f" ({base['variant']})" if varied else "")

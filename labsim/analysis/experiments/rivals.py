@@ -1,0 +1,105 @@
+"""Which matchups a sensitivity experiment ranks against each other."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from labsim.engine.errors import BadInput
+from labsim.engine.game import Case
+from labsim.engine.names import Names
+from labsim.engine.values import ListOf, Text, read
+from labsim.runs.inputs import listed
+from labsim.runs.players import load_player
+from labsim.runs.study import Matchup, Recipe, Study
+
+Entrant: TypeAlias = tuple[Matchup, Recipe]
+
+
+@dataclass(frozen=True)
+class Contest:
+    id: str
+    entrants: list[Entrant]
+
+    def names(self) -> list[str]:
+        """Each entrant's policy if that tells them apart, or else its scenario, or both."""
+        policies = [matchup.players[0].name for matchup, _ in self.entrants]
+        scenarios = [matchup.scenario_id for matchup, _ in self.entrants]
+        both = ["/".join(pair) for pair in zip(scenarios, policies, strict=True)]
+        return next((each for each in (policies, scenarios) if len(set(each)) == len(each)), both)
+
+    def cases(self) -> list[Case]:
+        """With the ends that every entrant's scenario has."""
+        first, game = self.entrants[0][0], self.entrants[0][0].game
+        scenarios = {matchup.scenario_id: matchup.scenario for matchup, _ in self.entrants}
+        cases = list(game.cases(scenarios.pop(first.scenario_id)))
+        for scenario in scenarios.values():
+            own = {case.id: case for case in game.cases(scenario)}
+            cases = [
+                dataclasses.replace(case, low=case.low and it.low, high=case.high and it.high)
+                for case in cases
+                if (it := own.get(case.id))
+            ]
+        return [case for case in cases if case.low or case.high]
+
+
+class RivalLists:
+    """Texts such as `SCENARIO/POLICY`: one list of them, or a table of named lists."""
+
+    def read(self, value: Any) -> dict[str, list[str]]:
+        lists = value if isinstance(value, Mapping) else {"rivals": value}
+        texts = ListOf(Text(), repeats=False)
+        return {str(name): read(texts, listed(own), "") for name, own in lists.items()}
+
+    def schema(self) -> dict[str, Any]:
+        texts = {"type": "array", "items": {"type": "string"}, "minItems": 2}
+        return {"anyOf": [texts, {"type": "object", "additionalProperties": texts}]}
+
+
+def scenario_of(rival: str) -> str:
+    return rival.partition("/")[0].strip()
+
+
+def policies_of_each_scenario(study: Study) -> Iterator[Contest]:
+    for entrants in alike(entrants_of(study), study.game.sides[0]):
+        yield Contest(_shared_id(entrants), entrants)
+
+
+def named_rivals(study: Study, name: str, rivals: list[str], base: Path | None) -> list[Contest]:
+    """A contest for each difficulty and variant. A rival with no policy plays the study's."""
+    game, side = study.game, study.game.sides[0]
+    scenarios = Names("scenario of this study", {each.name: each.name for each in study.recipes})
+    found: dict[str, Entrant] = {}
+    for rival in rivals:
+        scenario, policy = scenarios.find(scenario_of(rival)), rival.partition("/")[2].strip()
+        player = {side: load_player(game, side, policy, base)} if policy else {}
+        for recipe in study.recipes:
+            if recipe.name == scenario:
+                own = dataclasses.replace(recipe, players={**recipe.players, **player})
+                matchup = own.matchup()
+                found[matchup.id] = matchup, own
+    groups = alike(found.values(), "scenario", side)
+    if min(map(len, groups), default=0) < 2:
+        raise BadInput(f"“{name}” needs at least two different rivals, each SCENARIO/POLICY")
+    return [Contest(f"{name}/{_shared_id(entrants)}".rstrip("/"), entrants) for entrants in groups]
+
+
+def entrants_of(study: Study) -> Iterator[Entrant]:
+    return zip(study.matchups, study.recipes, strict=True)
+
+
+def alike(entrants: Iterable[Entrant], *but: str) -> list[list[Entrant]]:
+    """In groups that differ in just these columns."""
+    groups: dict[object, list[Entrant]] = {}
+    for matchup, recipe in entrants:
+        rest = tuple(v for key, v in matchup.columns.items() if key not in ("matchup", *but))
+        groups.setdefault(rest, []).append((matchup, recipe))
+    return list(groups.values())
+
+
+def _shared_id(entrants: list[Entrant]) -> str:
+    first, *others = (matchup.id.split("/") for matchup, _ in entrants)
+    return "/".join(part for part in first if all(part in other for other in others))
