@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+from functools import lru_cache
 from typing import Final
 
 from labsim.engine.errors import BadInput
@@ -21,7 +23,13 @@ RULINGS: Final = (
 
 def _assumed(scenario: Scenario) -> str | None:
     """How many values are assumed, in words, if any is."""
-    sources = [value.source for value in provenance(scenario).values()]
+    return _assumed_beside(json.dumps(scenario.get("printed", {})))
+
+
+@lru_cache(maxsize=16)
+def _assumed_beside(printed: str) -> str | None:
+    """A study's many scenarios mostly share their printed values."""
+    sources = [value.source for value in provenance({"printed": json.loads(printed)}).values()]
     count = sources.count(ASSUMED)
     verb = "is" if count == 1 else "are"
     return f"{count} of its {len(sources):,} component values {verb} assumed" if count else None

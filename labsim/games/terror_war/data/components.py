@@ -11,10 +11,13 @@ from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, FILE
 
 ANNOTATIONS: Final = ("source", "source_of", "note", "why")
 _NOT_IN_PLAY: Final = ("ladder", "sensitivity", "scenarios")
+_LEAVES: Final = (int, str, float)
 
 
 def plain(value: Any) -> Any:
     """A copy of part of the file without its annotations, and with `{value = x}` as `x`."""
+    if isinstance(value, _LEAVES):  # most values, and far quicker than asking for a Mapping
+        return value
     if isinstance(value, list):
         return [plain(item) for item in value]
     if not isinstance(value, Mapping):
