@@ -15,15 +15,18 @@ __version__ = VERSION
 if TYPE_CHECKING:
     from labsim import charts
     from labsim.analysis.experiments.result import Experiment
+    from labsim.analysis.position import Position
     from labsim.analysis.run import Run, open_run
     from labsim.analysis.tournament import Tournament
+    from labsim.analysis.training import Training
+    from labsim.api.advice import advise
     from labsim.api.benchmark import bench
     from labsim.api.experiments import cards, compare, rebalance, sensitivity, sweep
-    from labsim.api.players import advise, train
     from labsim.api.positions import play, replay, resolve, show
     from labsim.api.reference import check, listing
     from labsim.api.studies import balance, report, simulate, summary
     from labsim.api.tournaments import tournament
+    from labsim.api.training import train
     from labsim.engine.account import Account
     from labsim.engine.built_in import Heuristic, Random, Search
     from labsim.engine.errors import BadInput, IllegalMove, PolicyError, ReplayError, UnreadableMove
@@ -38,15 +41,18 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "analysis.experiments.result": ("Experiment",),
+    "analysis.position": ("Position",),
     "analysis.run": ("Run", "open_run"),
     "analysis.tournament": ("Tournament",),
+    "analysis.training": ("Training",),
+    "api.advice": ("advise",),
     "api.benchmark": ("bench",),
     "api.experiments": ("cards", "compare", "rebalance", "sensitivity", "sweep"),
-    "api.players": ("advise", "train"),
     "api.positions": ("play", "replay", "resolve", "show"),
     "api.reference": ("check", "list"),
     "api.studies": ("balance", "report", "simulate", "summary"),
     "api.tournaments": ("tournament",),
+    "api.training": ("train",),
     "engine.account": ("Account",),
     "engine.built_in": ("Heuristic", "Random", "Search"),
     "engine.errors": ("BadInput", "IllegalMove", "PolicyError", "ReplayError", "UnreadableMove"),
@@ -72,12 +78,14 @@ __all__ = [
     "PartialRun",
     "Policy",
     "PolicyError",
+    "Position",
     "Random",
     "ReplayError",
     "Run",
     "Search",
     "TerrorWarView",
     "Tournament",
+    "Training",
     "UnreadableMove",
     "View",
     "advise",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-from importlib import import_module
 from typing import Any
 
 from labsim.engine.account import Account
@@ -25,8 +24,9 @@ class Position(dict[str, Any]):
         printer.text(str(self))
 
     def _repr_html_(self) -> str:
-        # Showing is the business of a higher layer, which is looked up only when someone looks.
-        return str(import_module("labsim.reporting.notebook").position_html(self))
+        from labsim.reporting.notebook import position_html
+
+        return position_html(self)
 
 
 def with_boards(account: Account) -> Account:

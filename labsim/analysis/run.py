@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from importlib import import_module
 
 import polars as pl
 
@@ -57,8 +56,9 @@ class Run(Analyses):
         return f"<Run {self.path}: {self._size()}>"
 
     def _repr_html_(self) -> str:
-        # Showing is the business of a higher layer, which is looked up only when someone looks.
-        return str(import_module("labsim.reporting.notebook").run_html(self))
+        from labsim.reporting.notebook import run_html
+
+        return run_html(self)
 
     def _size(self) -> str:
         played, planned = self.matchups.select("games", "planned").sum().row(0)

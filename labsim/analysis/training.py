@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import dataclasses
+import html
 import itertools
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import polars as pl
 
+from labsim.analysis.paired import Pairs
+from labsim.analysis.precision import next_look
 from labsim.analysis.scores import scores
-from labsim.engine.game import Tuning
+from labsim.engine.game import DRAW, Tuning
+from labsim.runs.features import has_draws
 from labsim.runs.players import built_in_player
 from labsim.runs.runner import play_matchups
-from labsim.runs.study import Matchup
+from labsim.runs.study import Matchup, Study
 from labsim.runs.workers import Workers
 
 FIRST_TRAINING_ID = 10**12
@@ -113,3 +119,55 @@ def fit_weights(
         optimiser.tell(points, list(-np.reshape(merits, (len(points), len(due))).mean(axis=1)))
         means.append(np.array(optimiser.mean))
     return weights_at(np.mean(means[-math.ceil(len(means) / 3) :], axis=0))
+
+
+@dataclass(frozen=True)
+class Training:
+    """What `train` found."""
+
+    weights: dict[str, dict[str, float]]
+    """What a weights file holds: `labsim.Heuristic(weights)` plays it."""
+    gains: pl.DataFrame
+    """For each matchup, the trained side's win rate before and after, on games it never saw."""
+    notice: str | None = None
+    """The line that says so, if these are games of a reconstruction."""
+
+    def _repr_html_(self) -> str:
+        notice = f"<p>{html.escape(self.notice)}</p>" if self.notice else ""
+        return notice + self.gains._repr_html_()
+
+
+def measure_gain(
+    workers: Workers,
+    pair: Sequence[Matchup],
+    side: str,
+    study: Study,
+    games: int,
+    advance: Callable[[int], None],
+) -> dict[str, Any]:
+    """The gain over this many games, and as many more as the study's precision takes."""
+    before, after = pl.Series(dtype=pl.String), pl.Series(dtype=pl.String)
+    while len(before) < games:
+        ids = range(len(before), games)
+        played = play_matchups(workers, pair, ids, seed=study.seed, advance=advance)
+        for winners, tables in zip((before, after), played, strict=True):
+            winners.append(tables["games"]["winner"])
+        gain = _gain(before == side, after == side)
+        if study.precision:
+            games = next_look(games, (gain["ci_low"], gain["ci_high"]), study.precision)
+    if has_draws(study.game.endings):
+        gain |= {"draws_before": (before == DRAW).mean(), "draws_after": (after == DRAW).mean()}
+    return gain
+
+
+def _gain(before: pl.Series, after: pl.Series) -> dict[str, Any]:
+    pairs, games = Pairs.of(before.to_numpy(), after.to_numpy()), len(before)
+    low, high = pairs.interval()
+    return {
+        "games": games,
+        "before": int(before.sum()) / games,
+        "after": int(after.sum()) / games,
+        "gain": pairs.difference,
+        "ci_low": low,
+        "ci_high": high,
+    }

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import functools
+import inspect
 import os
 import shlex
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias, TypedDict, TypeVar, Unpack, cast
 
-from labsim.runs.inputs import as_typed, listed
-from labsim.runs.inputs import changes_of as changes_of
+from labsim.engine.errors import BadInput
+from labsim.engine.game import Log
+from labsim.engine.names import nearest
+from labsim.runs.inputs import as_typed, changes_of, listed
 from labsim.runs.players import PolicyLike
-from labsim.runs.study import Request, ScenarioLike, flatten
+from labsim.runs.runner import temporary_folder
+from labsim.runs.study import Question, Request, ScenarioLike, Study, flatten, plan
+from labsim.runs.workers import Scheduler, Workers
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Scenarios: TypeAlias = ScenarioLike | Iterable[ScenarioLike] | None
@@ -22,28 +29,100 @@ Changes: TypeAlias = Mapping[str, Any] | str | Iterable[str] | None
 """Scenario keys, dotted or nested, or `KEY=VALUE` texts."""
 
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every function that plays games. None stands for the default."""
+
+    us: Policies
+    jihadist: Policies
+    difficulty: Difficulties
+    decks: Decks
+    games: int | None
+    precision: float | None
+    seed: int | None
+    jobs: int | None
+    scheduler: Scheduler
+    set: Changes
+    log: Log | None
+    progress: bool
+
+
+def takes_options(function: _Function) -> _Function:
+    """Do at run time what `**options: Unpack[Options]` does for a type checker.
+
+    `help` and notebooks list the keywords one by one, and an unknown one is refused.
+    """
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    shared = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=True if name == "progress" else None,
+            annotation=kind.__forward_arg__,
+        )
+        for name, kind in Options.__annotations__.items()
+    ]
+    signature = signature.replace(parameters=[*own, *shared])
+
+    @functools.wraps(function)
+    def checked(*arguments: Any, **keywords: Any) -> Any:
+        for name in keywords:
+            if name not in signature.parameters:
+                raise TypeError(
+                    f"{function.__name__}() got an unexpected keyword argument {name!r}; "
+                    f"{nearest(name, signature.parameters)}"
+                )
+        return function(*arguments, **keywords)
+
+    vars(checked)["__signature__"] = signature
+    return cast(_Function, checked)
+
+
 def request(
     scenarios: Scenarios,
     *,
-    us: Policies = None,
-    jihadist: Policies = None,
-    difficulty: Difficulties = None,
-    decks: Decks | Iterable[str] = None,
-    changes: Changes = None,
     variants: Mapping[str, Changes] | None = None,
-    **others: Any,
+    question: Question | None = None,
+    **options: Unpack[Options],
 ) -> Request:
-    """The shared keywords as a request. `others` are `games`, `seed` and the like."""
-    policies = {"us": us, "jihadist": jihadist}
+    """What to play. The other options say how."""
+    policies = {"us": options.get("us"), "jihadist": options.get("jihadist")}
     return Request(
         scenarios=listed(scenarios),
         policies={s: p if isinstance(p, Mapping) else listed(p) for s, p in policies.items()},
-        difficulty=listed(difficulty),
-        decks=listed(decks),
-        changes=changes_of(changes),
+        difficulty=listed(options.get("difficulty")),
+        decks=listed(options.get("decks")),
+        changes=changes_of(options.get("set")),
         variants={str(name): changes_of(keys) for name, keys in (variants or {}).items()},
-        **others,
+        games=options.get("games"),
+        precision=options.get("precision"),
+        seed=options.get("seed"),
+        log=options.get("log"),
+        question=question,
     )
+
+
+def workers_for(options: Options) -> Workers:
+    return Workers(options.get("jobs"), options.get("scheduler"))
+
+
+def shows_progress(options: Options) -> bool:
+    return options.get("progress", True)
+
+
+def run_folder(out: PathLike | None) -> Path:
+    return temporary_folder() if out is None else Path(os.path.expanduser(out))
+
+
+def plan_unlogged(command: str, asked: Request) -> Study:
+    """The study of a command that keeps no games."""
+    study = plan(asked)
+    if asked.log is not None and study.log != "games":
+        raise BadInput(f"log: {command} keeps no {study.log}; leave it out, or use `labsim run`")
+    return study
 
 
 def command_line(command: str, asked: Request, **own: Any) -> str | None:

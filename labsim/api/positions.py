@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from labsim.analysis.position import Position, with_boards
-from labsim.api.arguments import Changes, PathLike, changes_of, request
+from labsim.api.arguments import Changes, PathLike, request
 from labsim.engine.account import Account
 from labsim.engine.errors import BadInput
 from labsim.games.scenarios import load_scenario, to_toml
 from labsim.runs.features import needed
-from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
+from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, changes_of, listed, whole_number
 from labsim.runs.players import PolicyLike, load_player
 from labsim.runs.study import ScenarioLike, merged, only_matchup
 
@@ -40,7 +40,7 @@ def play(
     It is the game with this `game_id` in any run of the same matchup and seed.
     """
     matchup = only_matchup(
-        request(scenario, us=us, jihadist=jihadist, difficulty=difficulty, decks=decks, changes=set)
+        request(scenario, us=us, jihadist=jihadist, difficulty=difficulty, decks=decks, set=set)
     )
     account = matchup.game.narrate(
         matchup.scenario,

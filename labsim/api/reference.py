@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from labsim.analysis.experiments.conduct import check_request
-from labsim.api.arguments import Changes, changes_of, request
+from labsim.api.arguments import Changes, request
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game
@@ -18,7 +18,7 @@ from labsim.engine.values import Problems
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, shipped_folder
 from labsim.runs.features import inapplicable
-from labsim.runs.inputs import as_typed, listed
+from labsim.runs.inputs import as_typed, changes_of, listed
 from labsim.runs.players import load_player, weighted_sides
 from labsim.runs.runner import study_size
 from labsim.runs.study import ScenarioLike, Study, default_scenario, game_of

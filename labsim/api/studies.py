@@ -6,6 +6,7 @@ import itertools
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Unpack
 
 import polars as pl
 
@@ -14,44 +15,34 @@ from labsim.analysis.experiments.sensitivity import BalanceSensitivity
 from labsim.analysis.run import CASES, Run, open_run
 from labsim.api.arguments import (
     Changes,
-    Decks,
-    Difficulties,
+    Options,
     PathLike,
-    Policies,
     Scenarios,
     command_line,
     request,
+    run_folder,
+    shows_progress,
+    takes_options,
+    workers_for,
 )
 from labsim.engine.errors import BadInput
-from labsim.engine.game import Log
 from labsim.runs import manifest
 from labsim.runs.progress import notify
-from labsim.runs.runner import temporary_folder
 from labsim.runs.store import OtherRun, is_unused, make_folder
 from labsim.runs.study import Request, Study
-from labsim.runs.workers import Scheduler, Workers, job_count
+from labsim.runs.workers import job_count
 
 BALANCE_OUT = Path("reports", "balance")
 BALANCE = Request(scenarios="all", difficulty="all", games=10_000)
 
 
+@takes_options
 def simulate(
     scenarios: Scenarios = None,
     *,
-    us: Policies = None,
-    jihadist: Policies = None,
-    difficulty: Difficulties = None,
-    decks: Decks = None,
-    games: int | None = None,
-    precision: float | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    scheduler: Scheduler = None,
-    set: Changes = None,
     variants: Mapping[str, Changes] | None = None,
-    log: Log | None = None,
     out: PathLike | None = None,
-    progress: bool = True,
+    **options: Unpack[Options],
 ) -> Run:
     """Play a study: every combination of these scenarios, policies, difficulties and lengths.
 
@@ -63,44 +54,22 @@ def simulate(
     With `precision` instead of `games`, each matchup is played until its 95% interval's half-width
     is at most that. If the study file holds an experiment, the run's `experiment` has its result.
     """
-    asked = request(
-        scenarios,
-        us=us,
-        jihadist=jihadist,
-        difficulty=difficulty,
-        decks=decks,
-        changes=set,
-        variants=variants,
-        games=games,
-        precision=precision,
-        seed=seed,
-        log=log,
-    )
+    asked, progress = request(scenarios, variants=variants, **options), shows_progress(options)
     planned, command = check_request(asked), command_line("run", asked)
-    folder = temporary_folder() if out is None else Path(os.path.expanduser(out))
-    with Workers(jobs, scheduler) as workers:
+    folder = run_folder(out)
+    with workers_for(options) as workers:
         return conduct(
             planned, folder, workers, command=command, progress=progress, temporary=out is None
         )
 
 
+@takes_options
 def balance(
     scenarios: Scenarios = None,
     *,
-    us: Policies = None,
-    jihadist: Policies = None,
-    difficulty: Difficulties = None,
-    decks: Decks = None,
-    games: int | None = None,
-    precision: float | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    scheduler: Scheduler = None,
-    set: Changes = None,
     variants: Mapping[str, Changes] | None = None,
-    log: Log | None = None,
     out: PathLike | None = None,
-    progress: bool = True,
+    **options: Unpack[Options],
 ) -> Run:
     """Play every scenario at every difficulty, 10,000 games each, and write the report.
 
@@ -110,23 +79,11 @@ def balance(
     A game's id stands for all its scenarios. Any sensitivity cases are played too, at the
     difficulty nearest the default, and the run's `sensitivity` has what they did.
     """
-    asked = request(
-        scenarios,
-        us=us,
-        jihadist=jihadist,
-        difficulty=difficulty,
-        decks=decks,
-        changes=set,
-        variants=variants,
-        games=games,
-        precision=precision,
-        seed=seed,
-        log=log,
-    )
+    asked, progress = request(scenarios, variants=variants, **options), shows_progress(options)
     planned, command = check_request(asked, BALANCE), command_line("balance", asked)
     folder = BALANCE_OUT if out is None else Path(os.path.expanduser(out))
     _check_report_folder(folder)
-    with Workers(jobs, scheduler) as workers:
+    with workers_for(options) as workers:
         try:
             run = conduct(planned, folder / "run", workers, command=command, progress=progress)
         except OtherRun:
@@ -141,7 +98,7 @@ def balance(
             conduct(cases, run.path / CASES, workers, command=None, progress=progress)
     if progress:
         notify("Writing the report")
-    index = report(run, folder, jobs=jobs)
+    index = report(run, folder, jobs=options.get("jobs"))
     if progress:
         notify(f"Report: {index}")
     return run

@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import dataclasses
-import os
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from labsim.analysis.precision import first_look, play_rates
 from labsim.analysis.run import Run
 from labsim.analysis.tournament import Tournament, notes, tournament_of
 from labsim.api.arguments import (
-    Changes,
-    Decks,
-    Difficulties,
+    Options,
     PathLike,
-    Policies,
     Scenarios,
     command_line,
     request,
+    run_folder,
+    shows_progress,
+    takes_options,
+    workers_for,
 )
 from labsim.engine.errors import BadInput
-from labsim.engine.game import Game, Log
+from labsim.engine.game import Game
 from labsim.engine.names import slug
-from labsim.runs.runner import open_rounds, temporary_folder
+from labsim.runs.runner import open_rounds
 from labsim.runs.study import Request, Study
 from labsim.runs.study_file import load_study, with_file
-from labsim.runs.workers import Scheduler, Workers
 
 ONLY_BY_NAME = ("search",)
 """Policies so slow that they would take nearly all of a tournament's time."""
@@ -35,22 +33,12 @@ MOST_POLICIES = 40
 ASKED: dict[str, Any] = {"kind": "tournament", "settings": {}}
 
 
+@takes_options
 def tournament(
     scenario: Scenarios = None,
     *,
-    us: Policies = None,
-    jihadist: Policies = None,
-    difficulty: Difficulties = None,
-    decks: Decks = None,
-    games: int | None = None,
-    precision: float | None = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    scheduler: Scheduler = None,
-    set: Changes = None,
-    log: Log | None = None,
     out: PathLike | None = None,
-    progress: bool = True,
+    **options: Unpack[Options],
 ) -> Tournament:
     """Play each policy of one side against each of the other on the same seeds, and rate them.
 
@@ -60,28 +48,17 @@ def tournament(
     `difficulty`, so it is in the matrix but has no rating and no share. Where the second side makes
     no decisions, the matrix ranks the US policies.
     """
-    asked = request(
-        scenario,
-        us=us,
-        jihadist=jihadist,
-        difficulty=difficulty,
-        decks=decks,
-        changes=set,
-        games=games,
-        precision=precision,
-        seed=seed,
-        log=log,
-    )
+    asked = request(scenario, **options)
     study = _plan(asked, kept=out is not None)
     command = command_line("tournament", asked)
-    folder = temporary_folder() if out is None else Path(os.path.expanduser(out))
+    folder = run_folder(out)
     with (
-        Workers(jobs, scheduler) as workers,
+        workers_for(options) as workers,
         open_rounds(
             dataclasses.replace(study, command=command),
             folder,
             workers,
-            progress=progress,
+            progress=shows_progress(options),
             temporary=out is None,
         ) as rounds,
     ):

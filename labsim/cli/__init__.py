@@ -6,21 +6,28 @@ import typer
 
 from labsim import _loader
 from labsim._version import VERSION
-from labsim.cli import experiments, players, positions, reference, studies, tournaments
+from labsim.cli import advice, experiments, positions, reference, studies, tournaments, training
 from labsim.cli.failures import reporting_failures
+from labsim.cli.options import Command
 
-GROUPS = {
-    "Studies": studies.COMMANDS,
-    "Experiments": experiments.COMMANDS,
-    "Policies": tournaments.COMMANDS,
-    "Players": players.COMMANDS,
-    "Games and positions": positions.COMMANDS,
-    "Reference": reference.COMMANDS,
+GROUPS: dict[str, list[Command]] = {
+    "Studies": [studies.balance, studies.run, studies.summary, studies.report],
+    "Experiments": [
+        experiments.compare,
+        experiments.sweep,
+        experiments.cards,
+        experiments.rebalance,
+        experiments.sensitivity,
+    ],
+    "Policies": [tournaments.tournament, training.train, advice.advise],
+    "Games and positions": [positions.replay, positions.show, positions.resolve],
+    "Reference": [reference.list_, reference.check, reference.bench],
 }
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for panel, commands in GROUPS.items():
-    for name, command in commands.items():
+    for command in commands:
+        name = command.__name__.removesuffix("_")
         app.command(name, rich_help_panel=panel)(reporting_failures(command))
 
 

@@ -1,6 +1,5 @@
 """`compare`, `sweep`, `cards`, `rebalance` and `sensitivity`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,15 +14,17 @@ Out = Annotated[
 ]
 
 
-def _conduct(kind: str, json: bool, csv: bool, quiet: bool, **keywords: Any) -> None:
+def _conduct(
+    kind: str, scenario: list[str] | None, out: Path | None, output: Output, shared: Any, **own: Any
+) -> None:
     from labsim.api.experiments import run_experiment
 
-    output = Output(json, csv)
     with keeping_stdout_clean():
-        run = run_experiment(kind, progress=not quiet, **keywords)
-    print_findings(run, output, kept=keywords["out"] is not None)
+        run = run_experiment(kind, scenario, out, shared, **own)
+    print_findings(run, output, kept=out is not None)
 
 
+@options.playing()
 def compare(
     scenario: options.Scenarios = None,
     vs: Annotated[
@@ -33,21 +34,10 @@ def compare(
             help="What B changes: a scenario key, or a side's policy. Several make one B.",
         ),
     ] = None,
-    us: options.Us = None,
-    jihadist: options.Jihadist = None,
-    difficulty: options.Difficulty = None,
-    decks: options.Decks = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    set: options.Set = None,
-    log: options.Log = None,
     out: Out = None,
-    quiet: options.Quiet = False,
-    json: options.Json = False,
-    csv: options.Csv = False,
+    *,
+    output: Output,
+    **shared: Any,
 ) -> None:
     """Play A against B on the same seeds.
 
@@ -55,9 +45,10 @@ def compare(
 
     By default each gets 10,000 games.
     """
-    _conduct("compare", **locals())
+    _conduct("compare", scenario, out, output, shared, vs=vs)
 
 
+@options.playing()
 def sweep(
     scenario: options.Scenarios = None,
     vary: Annotated[
@@ -70,21 +61,10 @@ def sweep(
         Path | None,
         Option(metavar="FILE", help="Draw the curve or heat map, as .png, .svg or .pdf."),
     ] = None,
-    us: options.Us = None,
-    jihadist: options.Jihadist = None,
-    difficulty: options.Difficulty = None,
-    decks: options.Decks = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    set: options.Set = None,
-    log: options.Log = None,
     out: Out = None,
-    quiet: options.Quiet = False,
-    json: options.Json = False,
-    csv: options.Csv = False,
+    *,
+    output: Output,
+    **shared: Any,
 ) -> None:
     """Show the win rate over one or more settings.
 
@@ -92,9 +72,10 @@ def sweep(
 
     By default each point gets 2,000 games.
     """
-    _conduct("sweep", **locals())
+    _conduct("sweep", scenario, out, output, shared, vary=vary, chart=chart)
 
 
+@options.playing()
 def cards(
     scenario: options.Scenarios = None,
     card: Annotated[
@@ -109,29 +90,19 @@ def cards(
         str | None,
         Option(metavar="Q", help="The false discovery rate to hold.", show_default="0.05"),
     ] = None,
-    us: options.Us = None,
-    jihadist: options.Jihadist = None,
-    difficulty: options.Difficulty = None,
-    decks: options.Decks = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    set: options.Set = None,
-    log: options.Log = None,
     out: Out = None,
-    quiet: options.Quiet = False,
-    json: options.Json = False,
-    csv: options.Csv = False,
+    *,
+    output: Output,
+    **shared: Any,
 ) -> None:
     """Measure what each card's event is worth, by switching it off.
 
     By default each card gets 2,000 games.
     """
-    _conduct("cards", **locals())
+    _conduct("cards", scenario, out, output, shared, card=card, fdr=fdr)
 
 
+@options.playing()
 def rebalance(
     scenario: options.Scenarios = None,
     target: Annotated[
@@ -154,29 +125,29 @@ def rebalance(
     top: Annotated[
         str | None, Option(metavar="N", help="How many changes to show.", show_default="3")
     ] = None,
-    us: options.Us = None,
-    jihadist: options.Jihadist = None,
-    difficulty: options.Difficulty = None,
-    decks: options.Decks = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    set: options.Set = None,
-    log: options.Log = None,
     out: Out = None,
-    quiet: options.Quiet = False,
-    json: options.Json = False,
-    csv: options.Csv = False,
+    *,
+    output: Output,
+    **shared: Any,
 ) -> None:
     """Find the smallest changes that reach a win rate.
 
     By default each is confirmed on 10,000 fresh games; the search scales with that number.
     """
-    _conduct("rebalance", **locals())
+    _conduct(
+        "rebalance",
+        scenario,
+        out,
+        output,
+        shared,
+        target=target,
+        lever=lever,
+        tolerance=tolerance,
+        top=top,
+    )
 
 
+@options.playing()
 def sensitivity(
     scenario: options.Scenarios = None,
     case: Annotated[
@@ -187,21 +158,10 @@ def sensitivity(
         list[str] | None,
         Option(metavar="SCENARIO/POLICY", help="Rank just these, across scenarios. Repeat it."),
     ] = None,
-    us: options.Us = None,
-    jihadist: options.Jihadist = None,
-    difficulty: options.Difficulty = None,
-    decks: options.Decks = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    set: options.Set = None,
-    log: options.Log = None,
     out: Out = None,
-    quiet: options.Quiet = False,
-    json: options.Json = False,
-    csv: options.Csv = False,
+    *,
+    output: Output,
+    **shared: Any,
 ) -> None:
     """Show how far a reconstruction's assumed values move the win rate.
 
@@ -209,13 +169,4 @@ def sensitivity(
 
     By default each end of each case gets 2,000 games.
     """
-    _conduct("sensitivity", **locals())
-
-
-COMMANDS: dict[str, Callable[..., None]] = {
-    "compare": compare,
-    "sweep": sweep,
-    "cards": cards,
-    "rebalance": rebalance,
-    "sensitivity": sensitivity,
-}
+    _conduct("sensitivity", scenario, out, output, shared, case=case, rival=rival)

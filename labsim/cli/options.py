@@ -1,9 +1,16 @@
 """The arguments and options that commands share."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 from typer import Argument, Option
+
+from labsim.cli.output import Output
+
+Command: TypeAlias = Callable[..., None]
 
 POLICY = "NAME, NAME:param=value, WEIGHTS.toml, file.py:Class or module:Class."
 
@@ -22,6 +29,9 @@ Scenarios = Annotated[
     ),
 ]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run folder.")]
+Out = Annotated[
+    Path | None, Option(metavar="RUN", help="The run folder. Without it no games are kept.")
+]
 
 Us = Annotated[
     list[str] | None, _option("--us", "POLICY", f"{POLICY} May be repeated.", "heuristic")
@@ -64,6 +74,45 @@ Set = Annotated[
     _option("--set", "KEY=VALUE", "Change any scenario key, dotted. May be repeated."),
 ]
 Log = Annotated[str | None, _option("--log", "games|turns|plays", "How much to keep.", "turns")]
+NoLog = Annotated[str | None, Option(metavar="games", help="No games are kept, so only `games`.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 Json = Annotated[bool, Option("--json", help="Print a JSON array of rows.")]
 Csv = Annotated[bool, Option("--csv", help="Print CSV.")]
+
+PLAYING = {
+    "us": Us,
+    "jihadist": Jihadist,
+    "difficulty": Difficulty,
+    "decks": Decks,
+    "games": Games,
+    "precision": Precision,
+    "seed": Seed,
+    "jobs": Jobs,
+    "scheduler": Scheduler,
+    "set": Set,
+    "log": Log,
+}
+FLAGS = {"quiet": Quiet, "json": Json, "csv": Csv}
+
+
+def playing(**reworded: Any) -> Callable[[Command], Command]:
+    """Give a command the options of `PLAYING`, some perhaps `reworded`, and `FLAGS`.
+
+    The command ends in `*, output: Output, **shared: Any`, and `shared` is ready for the library.
+    """
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+        for kinds, default in ((PLAYING | reworded, None), (FLAGS, False))
+        for name, kind in kinds.items()
+    ]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_options(*, quiet: bool, json: bool, csv: bool, **others: Any) -> None:
+            command(output=Output(json, csv), progress=not quiet, **others)
+
+        *own, _output, _shared = inspect.signature(command).parameters.values()
+        vars(with_options)["__signature__"] = inspect.Signature([*own, *added])
+        return with_options
+
+    return decorate

@@ -1,6 +1,5 @@
 """`replay`, `show` and `resolve`."""
 
-from collections.abc import Callable
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -134,6 +133,3 @@ def _print_outcomes(rows: Rows) -> None:
     print()
     table = [{"chance": f"{n / samples:.1%}", heading: text or "nothing more"} for n, text in shown]
     print_table(table, right=["chance"])
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"replay": replay, "show": show, "resolve": resolve}

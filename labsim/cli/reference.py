@@ -1,6 +1,5 @@
 """`list`, `check` and `bench`."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from typer import Argument, Option
@@ -80,6 +79,3 @@ def _print_speeds(rows: Rows) -> None:
         for row in rows
     ]
     print_table(table, right=("value", "ratio"))
-
-
-COMMANDS: dict[str, Callable[..., None]] = {"list": list_, "check": check, "bench": bench}

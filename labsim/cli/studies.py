@@ -22,67 +22,39 @@ def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywo
         output.notes(*(found.notes if (found := played.sensitivity) else ()), played.notice)
 
 
+@options.playing()
 def balance(
     scenarios: options.Scenarios = None,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="Gets index.html and run/.", show_default="reports/balance"),
     ] = None,
-    us: options.Us = None,
-    jihadist: options.Jihadist = None,
-    difficulty: options.Difficulty = None,
-    decks: options.Decks = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    set: options.Set = None,
-    log: options.Log = None,
-    quiet: options.Quiet = False,
-    json: options.Json = False,
-    csv: options.Csv = False,
+    *,
+    output: Output,
+    **shared: Any,
 ) -> None:
     """Play every scenario at every difficulty, then write the report.
 
     By default that is Labyrinth's 24 matchups of 10,000 games. Name a game for all of
     its scenarios: labsim balance terror-war. Any sensitivity cases are played too.
     """
-    matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
-    how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
-    how |= {"scheduler": scheduler, "precision": precision}
-    _play(labsim.balance, Output(json, csv), scenarios, out=out, set=set, **matchups, **how)
+    _play(labsim.balance, output, scenarios, out=out, **shared)
 
 
+@options.playing()
 def run(
     scenarios: options.Scenarios = None,
-    out: Annotated[
-        Path | None, Option(metavar="RUN", help="The run folder. Without it no games are kept.")
-    ] = None,
-    us: options.Us = None,
-    jihadist: options.Jihadist = None,
-    difficulty: options.Difficulty = None,
-    decks: options.Decks = None,
-    games: options.Games = None,
-    precision: options.Precision = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    set: options.Set = None,
-    log: options.Log = None,
-    quiet: options.Quiet = False,
-    json: options.Json = False,
-    csv: options.Csv = False,
+    out: options.Out = None,
+    *,
+    output: Output,
+    **shared: Any,
 ) -> None:
     """Play a study into a run folder.
 
     By default that is 1,000 games of lets-roll at basic.
     The same command resumes a run, and a larger --games extends it.
     """
-    matchups = {"us": us, "jihadist": jihadist, "difficulty": difficulty, "decks": decks}
-    how = {"games": games, "seed": seed, "jobs": jobs, "log": log, "progress": not quiet}
-    how |= {"scheduler": scheduler, "precision": precision}
-    _play(labsim.simulate, Output(json, csv), scenarios, out=out, set=set, **matchups, **how)
+    _play(labsim.simulate, output, scenarios, out=out, **shared)
 
 
 def summary(
@@ -107,11 +79,3 @@ def report(
 ) -> None:
     """Write a run's report: an index, and a page for each scenario and difficulty."""
     print_text(labsim.report(run, out, jobs=jobs))
-
-
-COMMANDS: dict[str, Callable[..., None]] = {
-    "balance": balance,
-    "run": run,
-    "summary": summary,
-    "report": report,
-}

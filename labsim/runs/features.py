@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from labsim.engine.errors import BadInput
 from labsim.engine.game import DRAW, Absent, Ending, Game
+from labsim.engine.names import Names
 
 Feature = TypeVar("Feature")
 
@@ -45,3 +46,7 @@ def check_deciding(game: Game, side: str, what: str) -> None:
     if side not in game.deciding_sides:
         name = game.side_names[game.sides.index(side)]
         raise inapplicable(what, game, f"the {name} makes no decisions")
+
+
+def side_named(game: Game, name: str) -> str:
+    return Names("side", {side: side for side in game.sides}).find(name)

@@ -13,6 +13,8 @@ from labsim.games.scenarios import parse_setting
 
 MAX_MATCHUPS = 10_000
 MAX_GAMES = 2_000_000_000
+MAX_TRIALS = 1_000_000
+"""Games of one candidate in `train`, or of one move in `advise`."""
 MAX_SEED = 2**63 - 1
 MAX_JOBS = 1024
 MAX_SAMPLES = 100_000

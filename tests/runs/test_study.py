@@ -66,17 +66,17 @@ def test_options_multiply_but_two_players_have_no_difficulty():
 
 
 def test_a_two_player_scenario_gets_the_heuristic_jihadist():
-    (matchup,) = study(changes={"players": 2}).matchups
+    (matchup,) = study(set={"players": 2}).matchups
     assert (matchup.columns["jihadist"], matchup.columns["players"]) == ("heuristic", 2)
 
 
 def test_the_flowchart_keeps_its_difficulty_in_a_two_player_scenario():
-    (matchup,) = study(changes={"players": 2}, jihadist="flowchart", difficulty="potent").matchups
+    (matchup,) = study(set={"players": 2}, jihadist="flowchart", difficulty="potent").matchups
     assert (matchup.columns["players"], matchup.columns["difficulty"]) == (1, "potent")
 
 
 def test_changes_show_in_the_variant():
-    (matchup,) = study(changes=["countries.iraq.sleepers=2"]).matchups
+    (matchup,) = study(set=["countries.iraq.sleepers=2"]).matchups
     assert matchup.variant == "countries.iraq.sleepers=2"
     assert matchup.scenario["countries"]["iraq"]["sleepers"] == 2
 
@@ -100,7 +100,7 @@ def test_a_study_file_finds_its_neighbours(file):
 
 
 def test_options_come_before_the_files_keys(file):
-    planned = study(file, games=5, seed=0, us="random", changes={"PRESTIGE": 9})
+    planned = study(file, games=5, seed=0, us="random", set={"PRESTIGE": 9})
     assert (planned.games, planned.seed) == (5, 0)
     assert [m.scenario["prestige"] for m in planned.matchups] == [9, 4, 9, 4]
     assert {m.columns["us"] for m in planned.matchups} == {"random"}

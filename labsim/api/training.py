@@ -1,0 +1,117 @@
+"""`train`."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+import polars as pl
+
+from labsim.analysis.precision import first_look
+from labsim.analysis.training import Regimen, Training, fit_weights, measure_gain, with_weights
+from labsim.analysis.weights_file import other_sections, write_weights
+from labsim.api.arguments import (
+    Options,
+    PathLike,
+    Scenarios,
+    plan_unlogged,
+    request,
+    shows_progress,
+    takes_options,
+    workers_for,
+)
+from labsim.engine.errors import BadInput
+from labsim.engine.game import Tuning
+from labsim.runs.features import RECONSTRUCTION, check_deciding, shared_notice, side_named
+from labsim.runs.inputs import MAX_TRIALS, whole_number
+from labsim.runs.progress import notify, progress_bar
+from labsim.runs.study import Matchup, plan
+
+CANDIDATE_GAMES = 400
+TEST_GAMES = 5000
+
+
+@takes_options
+def train(
+    scenarios: Scenarios = None,
+    *,
+    out: PathLike | None = None,
+    side: str | None = None,
+    generations: int = 30,
+    population: int = 24,
+    test_games: int | str | None = None,
+    step: float = 0.7,
+    from_scratch: bool = False,
+    **options: Unpack[Options],
+) -> Training:
+    """Fit one side's heuristic weights to some matchups, and write them to `out`.
+
+    The side's own policy, `heuristic` or a weights file, is where training starts. Other sections
+    of an existing `out` are kept. Each candidate plays `games` games (default 400). The gain is
+    measured on `test_games` (default 5,000), or until its interval has the `precision`.
+    """
+    games, progress = options.pop("games", None), shows_progress(options)
+    asked = request(scenarios, **options)
+    study = plan_unlogged("train", asked)
+    game, matchups = study.game, study.matchups
+    side = side_named(game, side or game.sides[0])
+    check_deciding(game, side, f"training {side}")
+    if side != game.sides[0] and not asked.policies.get(side):
+        matchups = plan(
+            dataclasses.replace(asked, policies={**asked.policies, side: ["heuristic"]})
+        ).matchups
+    if not 0 < float(step) <= 10:
+        raise BadInput(f"step: {step!r} is not a number above 0 and up to 10")
+    regimen = Regimen(
+        whole_number("generations", generations, 1, 100_000),
+        whole_number("population", population, 4, 1000),
+        whole_number("games", CANDIDATE_GAMES if games is None else games, 1, MAX_TRIALS),
+        float(step),
+    )
+    if test_games is not None:
+        if study.precision:
+            raise BadInput("precision: takes the place of test_games; give one of the two")
+        tests = whole_number("test_games", test_games, 1, MAX_TRIALS)
+    else:
+        tests = first_look(study.precision) if study.precision else TEST_GAMES
+    tuning = _tuning(matchups, side, from_scratch)
+    path = None if out is None else Path(os.path.expanduser(out))
+    other_sections(game, side, path, tuning.section)
+
+    total = regimen.total_games(len(matchups)) + 2 * len(matchups) * tests
+    pool = workers_for(options)
+    if progress:
+        notify(f"Training {len(tuning.weights)} weights of [{tuning.section}] in {total:,} games")
+    with pool as workers, progress_bar(total, shown=progress) as advance:
+        weights = fit_weights(
+            workers, matchups, side, tuning, regimen, seed=study.seed, advance=advance
+        )
+        if path is not None:
+            write_weights(path, tuning, weights, other_sections(game, side, path, tuning.section))
+        rows = []
+        for matchup in matchups:
+            pair = [
+                with_weights(matchup, side, tuning.section, w) for w in (tuning.weights, weights)
+            ]
+            gain = measure_gain(workers, pair, side, study, tests, advance)
+            rows.append({**matchup.columns, "side": side, **gain})
+    if notice := shared_notice(matchup.notice for matchup in matchups):
+        rows = [row | {RECONSTRUCTION: True} for row in rows]
+    return Training({tuning.section: weights}, pl.DataFrame(rows), notice)
+
+
+def _tuning(matchups: Sequence[Matchup], side: str, from_scratch: bool) -> Tuning:
+    game = matchups[0].game
+    tunings = [
+        game.tuning(side, m.scenario, m.players[game.sides.index(side)].policy) for m in matchups
+    ]
+    if any(tuning != tunings[0] for tuning in tunings):
+        raise BadInput(
+            f"train fits one set of weights: give one {side} policy, "
+            "and opponents that all select the same rules"
+        )
+    tuning = tunings[0]
+    return dataclasses.replace(tuning, weights=tuning.untrained) if from_scratch else tuning
