@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar, Unpack, cast
 
+from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Log
 from labsim.engine.names import nearest
 from labsim.runs.inputs import as_typed, changes_of, listed
 from labsim.runs.players import PolicyLike
 from labsim.runs.runner import temporary_folder
-from labsim.runs.study import Question, Request, ScenarioLike, Study, flatten, plan
+from labsim.runs.study import Question, Request, ScenarioLike, Study, plan
 from labsim.runs.workers import Scheduler, Workers
 
 PathLike: TypeAlias = str | os.PathLike[str]

@@ -12,7 +12,7 @@ from labsim.analysis.position import Position, with_boards
 from labsim.api.arguments import Changes, PathLike, request
 from labsim.engine.account import Account
 from labsim.engine.errors import BadInput
-from labsim.games.scenarios import load_scenario, to_toml
+from labsim.games.scenarios import check_unfinished, load_scenario, to_toml
 from labsim.runs.features import needed
 from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, changes_of, listed, whole_number
 from labsim.runs.players import PolicyLike, load_player
@@ -140,6 +140,8 @@ def resolve(
     changes = merged(changes_of(set), {} if difficulty is None else {"difficulty": difficulty})
     game, position = load_scenario(scenario, changes)
     notation = needed(game.moves, game, "labsim resolve")
+    if moves := [str(move) for move in listed(moves)]:
+        check_unfinished(position)
     asked = {"us": us, "jihadist": jihadist}
     policies = [
         None if (source := asked.get(side)) is None else load_player(game, side, source).policy
@@ -147,7 +149,7 @@ def resolve(
     ]
     results = notation.resolve(
         position,
-        [str(move) for move in listed(moves)],
+        moves,
         policies,
         samples=whole_number("samples", samples, 1, MAX_SAMPLES),
         seed=whole_number("seed", seed, 0, MAX_SEED),

@@ -14,7 +14,7 @@ from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game
 from labsim.engine.names import Names
-from labsim.engine.values import Problems
+from labsim.engine.problems import Problems
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, shipped_folder
 from labsim.runs.features import inapplicable

@@ -6,7 +6,7 @@ import itertools
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Unpack
+from typing import TypeAlias, Unpack
 
 import polars as pl
 
@@ -31,6 +31,8 @@ from labsim.runs.progress import notify
 from labsim.runs.store import OtherRun, is_unused, make_folder
 from labsim.runs.study import Request, Study
 from labsim.runs.workers import job_count
+
+RunLike: TypeAlias = Run | PathLike
 
 BALANCE_OUT = Path("reports", "balance")
 BALANCE = Request(scenarios="all", difficulty="all", games=10_000)
@@ -104,12 +106,12 @@ def balance(
     return run
 
 
-def summary(run: Run | PathLike, by: str | Sequence[str] | None = None) -> pl.DataFrame:
+def summary(run: RunLike, by: str | Sequence[str] | None = None) -> pl.DataFrame:
     """A run's win rates with 95% intervals, for each matchup or pooled `by` some columns."""
     return as_run(run).win_rates(by)
 
 
-def report(run: Run | PathLike, out: PathLike, *, jobs: int | None = None) -> Path:
+def report(run: RunLike, out: PathLike, *, jobs: int | None = None) -> Path:
     """Write a run's report into the folder `out`. Gives the path of its index page."""
     from labsim.reporting import write_report
 
@@ -120,7 +122,7 @@ def report(run: Run | PathLike, out: PathLike, *, jobs: int | None = None) -> Pa
     return write_report(run, folder, jobs=jobs)
 
 
-def as_run(run: Run | PathLike) -> Run:
+def as_run(run: RunLike) -> Run:
     return run if isinstance(run, Run) else open_run(run)
 
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Final
 
+from labsim.engine.kinds import Whole, read
 from labsim.engine.policy import BuiltIn
-from labsim.engine.values import Whole, key_name, read
+from labsim.engine.spelling import key_name
 from labsim.engine.weights import ANY_FILE, WEIGHT
 
 ROLLOUTS: Final = 1000

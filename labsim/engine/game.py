@@ -234,7 +234,8 @@ class Moves(Protocol):
 class Game(Protocol):
     """A board game. `policies` are always given in the order of `sides`.
 
-    Each of its scenarios has the keys `game`, `name`, `players` (1 or 2) and `difficulty`.
+    Each of its scenarios has the keys `game`, `name`, `players` (1 or 2) and `difficulty`. The
+    last position of a game also has `winner` and `reason`, and shared code refuses to play on.
     """
 
     id: str

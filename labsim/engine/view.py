@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 from labsim.engine.game import Scenario
-from labsim.engine.names import nearest
+from labsim.engine.names import nearest, slug
 from labsim.engine.policy import BuiltIn, Option
+
+T = TypeVar("T")
 
 
 class BaseView:
@@ -77,3 +79,29 @@ def frozen(value: Any) -> Any:
     if isinstance(value, dict):
         return MappingProxyType({key: frozen(item) for key, item in value.items()})
     return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+
+class Lookup(Mapping[str, T]):
+    """Makes a thing's view only when it is asked for. `aliases` are keyed by their slugs."""
+
+    def __init__(
+        self,
+        what: str,
+        numbers: Mapping[str, int],
+        make: Callable[[int], T],
+        aliases: Mapping[str, int] = MappingProxyType({}),
+    ) -> None:
+        self._what, self._numbers, self._make, self._aliases = what, numbers, make, aliases
+
+    def __getitem__(self, name: str) -> T:
+        key = name if name in self._numbers else slug(name)
+        number = self._numbers.get(key, self._aliases.get(key))
+        if number is None:
+            raise KeyError(f"unknown {self._what} {name!r}; {nearest(name, self._numbers)}")
+        return self._make(number)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._numbers)
+
+    def __len__(self) -> int:
+        return len(self._numbers)

@@ -10,7 +10,9 @@ from typing import Any, Final
 
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Tuning
-from labsim.engine.values import Described, Kind, Table, key_name, number_in, quoted, word
+from labsim.engine.kinds import DRAFT, Described, Kind, Table
+from labsim.engine.problems import quoted
+from labsim.engine.spelling import key_name, number_in, word
 
 LIMIT: Final = 1e6
 
@@ -95,7 +97,7 @@ class Features:
 
     def json_schema(self) -> dict[str, Any]:
         return {
-            "$schema": "http://json-schema.org/draft-07/schema#",
+            "$schema": DRAFT,
             "title": f"Weights for labsim's {self.game} heuristic",
             **self.file.schema(),
         }

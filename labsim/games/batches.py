@@ -14,12 +14,6 @@ from labsim.engine.game import Batch, Column, Table
 
 SECONDS_BETWEEN_REPORTS: Final = 0.2
 
-GAME_ID: Final = Column("game_id", "int64", "the game's number, from 0; it picks the game's luck")
-ANSWERS: Final = (
-    GAME_ID,
-    Column("choices", "bytes", "the answers of users' policies, a byte each"),
-    Column("notes", "text", "their notes, as JSON"),
-)
 
 Rows = Pile | Sequence[tuple[Any, ...]]
 """A table's rows: as tuples, or, if they hold only numbers, laid end to end."""

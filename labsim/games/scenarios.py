@@ -12,21 +12,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 import tomli_w
 
+from labsim.engine.dotted import nested, value_at
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game, Scenario
 from labsim.engine.names import Names, nearest, slug
-from labsim.engine.values import (
-    Problem,
-    Problems,
-    key_name,
-    nested,
-    quoted,
-    refuse,
-    typed,
-    value_at,
-    word,
-)
+from labsim.engine.problems import Problem, Problems, quoted, refuse
+from labsim.engine.spelling import key_name, typed, word
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -79,6 +71,15 @@ def load_scenario(
         raise Problems([*problems, *(_traced(p, tidied, len(chain) - 1) for p in later)]) from None
     refuse(problems)
     return game, scenario
+
+
+def check_unfinished(position: Scenario) -> None:
+    """The position at the end of a game can be shown, but not played on."""
+    if ending := position.get("reason") or position.get("winner"):
+        how = ending if position.get("reason") else f"winner: {ending}"
+        raise BadInput(
+            f"the game of {position['name']} is over ({how}); play on from an earlier position"
+        )
 
 
 def change_tables(changes: Mapping[str, Any], base: Path | None = None) -> list[dict[str, Any]]:

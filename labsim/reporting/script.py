@@ -12,11 +12,12 @@ from typing import Any
 import tomli_w
 
 from labsim.analysis.experiments.result import Experiment
+from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
 from labsim.games.scenarios import load_scenario, to_toml
 from labsim.reporting.subject import Whole
 from labsim.runs.stored import StoredRun
-from labsim.runs.study import NO_CHANGE, flatten
+from labsim.runs.study import NO_CHANGE
 
 Stored = Mapping[str, Any]
 STARTS = {"compare": "a", "cards": "matchup", "rebalance": "base", "sensitivity": "base"}

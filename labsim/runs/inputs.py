@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from labsim.engine.errors import BadInput
-from labsim.engine.values import Problem, Share, Whole, attempt, refuse
+from labsim.engine.kinds import Share, Whole, attempt
+from labsim.engine.problems import Problem, refuse
 from labsim.games.scenarios import parse_setting
 
 MAX_MATCHUPS = 10_000

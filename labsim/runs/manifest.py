@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from labsim._version import VERSION
+from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
-from labsim.runs.study import Study, flatten
+from labsim.runs.study import Study
 from labsim.runs.tables import TYPES
 
 Manifest: TypeAlias = dict[str, Any]

@@ -24,7 +24,7 @@ from labsim.engine.files import read_toml
 from labsim.engine.game import Game
 from labsim.engine.names import Names, nearest, slug
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
-from labsim.engine.values import Problems
+from labsim.engine.problems import Problems
 from labsim.engine.weights import side_of
 from labsim.games import GAMES
 from labsim.runs.features import check_deciding

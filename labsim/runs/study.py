@@ -6,17 +6,20 @@ import dataclasses
 import itertools
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game, Log, Scenario
+from labsim.engine.kinds import Kind, Whole, attempt
 from labsim.engine.names import Names, slug
-from labsim.engine.values import Kind, Problem, Whole, attempt, catching, refuse, word
+from labsim.engine.problems import Problem, catching, refuse
+from labsim.engine.spelling import word
 from labsim.games import GAMES
-from labsim.games.scenarios import load_scenario, scenario_id
+from labsim.games.scenarios import check_unfinished, load_scenario, scenario_id
 from labsim.runs.features import inapplicable, needed
 from labsim.runs.inputs import (
     MAX_GAMES,
@@ -216,6 +219,7 @@ def seat(
     game: Game, name: str, scenario: Scenario, players: Sequence[Player], variant: str
 ) -> Matchup:
     """A matchup under the rules, solitaire or two-player, that these players select."""
+    check_unfinished(scenario)
     seated = game.seat(scenario, [player.policy for player in players])
     return Matchup(game.id, name, seated, tuple(players), variant)
 
@@ -229,14 +233,6 @@ def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
             spelled.setdefault(tuple(map(slug, key.split("."))), {})[key] = value
         changes |= spelled
     return {key: value for spellings in changes.values() for key, value in spellings.items()}
-
-
-def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, Mapping) and value:
-            yield from flatten(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def _matchups(request: Request, problems: list[Problem]) -> dict[Matchup, Recipe]:

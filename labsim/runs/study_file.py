@@ -11,7 +11,8 @@ from typing import Any
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.names import Names, nearest, slug
-from labsim.engine.values import Problem, key_name, quoted
+from labsim.engine.problems import Problem, quoted
+from labsim.engine.spelling import key_name
 from labsim.games import GAMES
 from labsim.games.scenarios import shipped_folder
 from labsim.runs.inputs import listed

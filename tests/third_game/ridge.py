@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from labsim.engine import values
+from labsim.engine import kinds
 from labsim.engine.account import Account, Entry
 from labsim.engine.errors import BadInput
 from labsim.engine.fast.decision import Decision
@@ -36,17 +36,17 @@ HEAD_STARTS = {"easy": 1, "hard": 0}
 OPTIONS = (Option("climb", "Climb"), Option("rest", "Rest"))
 DEFAULTS = {"game": "ridge", "name": "", "players": 1, "difficulty": "hard"}
 DEFAULTS |= {"slip": 1, "days": 3, "height": 0, "printed": False}
-KEYS = values.Table(
+KEYS = kinds.Table(
     {
-        "game": values.Choice("game", ["ridge"]),
-        "name": values.Text(),
-        "players": values.Whole(1, 1),
-        "difficulty": values.Choice("difficulty", HEAD_STARTS),
-        **dict.fromkeys(("slip", "days", "height"), values.Whole(0, 6)),
-        "printed": values.Flag(),
+        "game": kinds.Choice("game", ["ridge"]),
+        "name": kinds.Text(),
+        "players": kinds.Whole(1, 1),
+        "difficulty": kinds.Choice("difficulty", HEAD_STARTS),
+        **dict.fromkeys(("slip", "days", "height"), kinds.Whole(0, 6)),
+        "printed": kinds.Flag(),
     }
 )
-WEIGHTS = values.Table({"us": values.Table({"daring": SimpleNamespace(read=float)})})
+WEIGHTS = kinds.Table({"us": kinds.Table({"daring": SimpleNamespace(read=float)})})
 ENDINGS = (
     Ending("summit", "us", "Summit", "it reached the top"),
     Ending("nightfall", DRAW, "Nightfall", "the days ran out"),
@@ -122,7 +122,7 @@ class Ridge:
         return {"north-face": "North Face", "south-face": "South Face"}
 
     def tidy(self, keys, source):
-        return values.read(KEYS, keys, source)
+        return kinds.read(KEYS, keys, source)
 
     def complete(self, layers, source):
         return {key: value for layer in (DEFAULTS, *layers) for key, value in layer.items()}
@@ -143,7 +143,7 @@ class Ridge:
         return own if side == "us" else {"gravity": "Decides nothing."}
 
     def policy(self, side, name, settings):
-        weights = values.read(WEIGHTS, settings.get("weights", {}), "weights").get("us", {})
+        weights = kinds.read(WEIGHTS, settings.get("weights", {}), "weights").get("us", {})
         daring = {"heuristic": weights.get("daring", 1.0), "random": 0.5}.get(name, 0.0)
         return Climber(name, daring, settings)
 

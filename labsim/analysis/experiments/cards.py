@@ -16,10 +16,10 @@ from labsim.analysis.experiments.result import Row
 from labsim.analysis.paired import Pairs, q_values
 from labsim.analysis.precision import Interval, play_rows, wins
 from labsim.engine.errors import BadInput
+from labsim.engine.kinds import Kind, ListOf, Share, Text
 from labsim.engine.levers import CardEvent
 from labsim.engine.names import Names, slug
 from labsim.engine.policy import BuiltIn
-from labsim.engine.values import Kind, ListOf, Share, Text
 from labsim.runs.features import needed
 from labsim.runs.inputs import count
 from labsim.runs.runner import Rounds

@@ -11,7 +11,7 @@ from labsim.analysis.experiments.design import AsGiven, Change, Design, read_cha
 from labsim.analysis.experiments.result import Row
 from labsim.analysis.paired import Pairs, q_values
 from labsim.analysis.precision import Interval, draws, play_rows, wins
-from labsim.engine.values import Kind
+from labsim.engine.kinds import Kind
 from labsim.runs.features import has_draws
 from labsim.runs.inputs import changes_of, count, listed
 from labsim.runs.runner import Rounds

@@ -14,9 +14,12 @@ from labsim.analysis.experiments.result import Row
 from labsim.analysis.intervals import Z95, wilson
 from labsim.analysis.precision import draws, wins
 from labsim.analysis.scores import draw_keys
+from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game
-from labsim.engine.values import Kind, Problem, Table, attempt, catching, key_name, refuse
+from labsim.engine.kinds import Kind, Table, attempt
+from labsim.engine.problems import Problem, catching, refuse
+from labsim.engine.spelling import key_name
 from labsim.games.scenarios import change_tables
 from labsim.runs.features import has_draws
 from labsim.runs.players import Player, load_player
@@ -27,7 +30,6 @@ from labsim.runs.study import (
     Recipe,
     Request,
     Study,
-    flatten,
     merged,
     plan,
     unused_name,

@@ -15,9 +15,10 @@ from labsim.analysis.experiments.search import Pulls, Search, includes
 from labsim.analysis.experiments.values import keyed_values
 from labsim.analysis.precision import games_for, play_rates
 from labsim.engine.errors import BadInput
+from labsim.engine.kinds import Kind, Share, Whole
 from labsim.engine.levers import Lever, Step
 from labsim.engine.names import Names
-from labsim.engine.values import Kind, Share, Whole, key_name
+from labsim.engine.spelling import key_name
 from labsim.runs.inputs import MAX_SEED, as_typed, count, listed
 from labsim.runs.progress import notify, progress_bar
 from labsim.runs.runner import Rounds, play_matchups

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Case
+from labsim.engine.kinds import ListOf, Text, read
 from labsim.engine.names import Names
-from labsim.engine.values import ListOf, Text, read
 from labsim.runs.inputs import listed
 from labsim.runs.players import load_player
 from labsim.runs.study import Matchup, Recipe, Study

@@ -27,8 +27,8 @@ from labsim.analysis.precision import Interval, play_rows, wins
 from labsim.analysis.scores import Scores, lead, ranks, scores
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Case
+from labsim.engine.kinds import Kind, ListOf, Text
 from labsim.engine.names import Names
-from labsim.engine.values import Kind, ListOf, Text
 from labsim.runs.features import inapplicable
 from labsim.runs.runner import Rounds
 from labsim.runs.study import Question, Request, Study, check_size, plan

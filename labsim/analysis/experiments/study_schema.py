@@ -7,7 +7,7 @@ from typing import Any
 from labsim.analysis.experiments.conduct import DESIGNS
 from labsim.analysis.experiments.design import Design
 from labsim.engine.game import Absent
-from labsim.engine.values import Table, Whole
+from labsim.engine.kinds import DRAFT, Table, Whole
 from labsim.games import GAMES
 from labsim.runs.inputs import MAX_GAMES, MAX_MATCHUPS, MAX_SEED, PRECISION
 from labsim.runs.study import LOGS
@@ -48,7 +48,7 @@ def json_schema() -> Schema:
         },
     }
     return {
-        "$schema": "http://json-schema.org/draft-07/schema#",
+        "$schema": DRAFT,
         "title": "A labsim study",
         "type": "object",
         "properties": {key: {"description": says, **kind} for key, (says, kind) in keys.items()},

@@ -12,8 +12,10 @@ from labsim.analysis.experiments.design import AsGiven, Change, Design, rate_row
 from labsim.analysis.experiments.result import Row
 from labsim.analysis.experiments.values import keyed_values
 from labsim.analysis.precision import play_rates
+from labsim.engine.dotted import nested
 from labsim.engine.errors import BadInput
-from labsim.engine.values import Kind, key_name, nested, word
+from labsim.engine.kinds import Kind
+from labsim.engine.spelling import key_name, word
 from labsim.runs.runner import Rounds
 from labsim.runs.study import Recipe, Request, Study, check_size, merged, plan, variant_name
 from labsim.runs.study_file import SIDES

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from labsim.engine.errors import BadInput
-from labsim.engine.values import quoted, typed
+from labsim.engine.problems import quoted
+from labsim.engine.spelling import typed
 from labsim.runs.inputs import MAX_MATCHUPS, listed
 
 RANGE = re.compile(r"([+-]?\d{1,9})\s*\.\.\s*([+-]?\d{1,9})(?:\s*:\s*(\d{1,9}))?")

@@ -6,7 +6,7 @@ from typing import Final
 
 from labsim.engine.game import BoardField, Column, Ending, PackedBoard, Track
 from labsim.engine.layout import Use
-from labsim.games.batches import ANSWERS, GAME_ID
+from labsim.games.columns import ANSWERS, GAME_ID, TURN, TURN_ENDED, TURNS, US_WON, board_columns
 from labsim.games.labyrinth.logs.metrics import COUNTRIES_PER_COLUMN, PIECE_RADIX
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
 from labsim.games.labyrinth.rules.terms import ALIGNMENTS, GOVERNANCES, REGIME_CHANGES, SIDES
@@ -117,25 +117,22 @@ COLUMNS: Final = {
     "games": (
         GAME_ID,
         Column("winner", "text", "`us` or `jihadist`", SIDES[:2]),
-        Column("us_won", "bool", "whether the winner is the US"),
+        US_WON,
         Column("reason", "text", "how the game ended", REASONS),
-        Column("turns", "int16", "turns played, the last perhaps in part"),
+        TURNS,
         Column("plays", "int16", "plays made: the game's rows in `plays`"),
         Column("decisions", "int32", "choices between two or more options, by both sides"),
         *METRICS,
     ),
     "turns": (
         GAME_ID,
-        Column("turn", "int16", "the turn just ended; 0 is the set-up"),
+        TURN_ENDED,
         *METRICS,
-        *(
-            Column(name, "int64", "the board, packed; see `run.countries`")
-            for name in BOARD.columns
-        ),
+        *board_columns(BOARD),
     ),
     "plays": (
         GAME_ID,
-        Column("turn", "int16", "the turn, from 1"),
+        TURN,
         Column("play", "int16", "the play's number in its game, from 1"),
         Column("side", "text", "who played"),
         Column("card", "int16", "the card's number; any second card is named in `move`"),

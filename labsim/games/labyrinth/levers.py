@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
+from labsim.engine.dotted import value_at
 from labsim.engine.game import Scenario
 from labsim.engine.levers import CardEvent, Lever, Step, both_ways
-from labsim.engine.values import value_at
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card, build_deck
 from labsim.games.labyrinth.files.checks import MUSLIM

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from labsim.engine.fast.caller import Caller
-from labsim.engine.fast.streams import run_key
-from labsim.engine.fast.tape import Tape
 from labsim.engine.game import Scenario
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
 from labsim.games.labyrinth.catalogue import CATALOGUE
@@ -22,20 +19,17 @@ from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.set_up import Opening
 from labsim.games.labyrinth.rules.terms import SIDES
 from labsim.games.labyrinth.view import View
+from labsim.games.seating import BaseSeating
 
 
-class Seating:
+class Seating(BaseSeating):
     def __init__(self, scenario: Scenario, seed: int, *, wraps_errors: bool = True) -> None:
+        super().__init__(scenario, seed, ("US", "Jihadist"), wraps_errors)
         deck = build_deck(scenario["cards"])
-        self.scenario = scenario
-        self.seed = seed
-        self.key = run_key(seed)
-        self.wraps_errors = wraps_errors
         self.rules = Rules(scenario)
         self.deck = deck
         self.events = events_by_number(deck)
         self.opening = Opening(read_position(scenario, self.rules, list(deck)), scenario)
-        self.tape = Tape(("US", "Jihadist"))
 
     def player(self, side: int, policy: Policy | None, name: str | None = None) -> Player:
         """With no policy, the side repeats the tape."""
@@ -45,8 +39,7 @@ class Seating:
         compiled = partial(make_player, side=side, rules=self.rules)
         if isinstance(policy, BuiltIn) and is_built_in(policy):
             return compiled(policy)
-        name = name or type(policy).__name__
-        caller = Caller(policy, name, SIDES[side], self.tape, self.seed, self.wraps_errors)
+        caller = self.caller(policy, name, SIDES[side])
         return Relay(side, caller, self.events, partial(View, self.scenario, compiled))
 
     def match(self, us: Player, jihadist: Player) -> Match:

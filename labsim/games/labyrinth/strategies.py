@@ -6,8 +6,8 @@ from typing import Any, Final
 
 from labsim.engine.built_in import Heuristic
 from labsim.engine.fast.bits import each
+from labsim.engine.kinds import Whole, read
 from labsim.engine.names import Names
-from labsim.engine.values import Whole, read
 from labsim.games.labyrinth.rules.board import IDS, MUSLIM, NAMES
 
 MUSLIM_COUNTRIES: Final = Names(

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Final
 
 from labsim.engine.fast.bits import each
 from labsim.engine.game import Scenario
-from labsim.engine.names import Names, nearest
-from labsim.engine.view import BaseView, frozen
+from labsim.engine.names import slug
+from labsim.engine.view import BaseView, Lookup, frozen
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.events.unassociated import Fatwa
@@ -72,34 +73,20 @@ class CountryView:
         return self.kind in ("sunni", "shia-mix")
 
 
-class _Countries(Mapping[str, CountryView]):
-    def __init__(self, state: State, side: int) -> None:
-        self._state, self._side = state, side
-
-    def __getitem__(self, name: str) -> CountryView:
-        country = COUNTRY_NAMES.ids.get(name)
-        if country is None and (country := COUNTRY_NAMES.get(name)) is None:
-            raise KeyError(f"unknown country {name!r}; {nearest(name, IDS)}")
-        keys = write_country(self._state, country, face_down=self._side == US)
-        return CountryView(
-            id=IDS[country],
-            name=NAMES[country],
-            kind=COUNTRIES[IDS[country]]["kind"],
-            resources=self._state.resources(country),
-            adjacent=tuple(IDS[other] for other in each(self._state.adjacent(country))),
-            **frozen(keys),
-        )
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(IDS)
-
-    def __len__(self) -> int:
-        return len(IDS)
+COUNTRY_NUMBERS: Final = {id_: i for i, id_ in enumerate(IDS)}
+PRINTED_NAMES: Final = {slug(name): i for i, name in enumerate(NAMES)}
 
 
-COUNTRY_NAMES: Final = Names(
-    "country", {name: i for i, name in enumerate(IDS)}, {name: i for i, name in enumerate(NAMES)}
-)
+def _country(state: State, side: int, country: int) -> CountryView:
+    keys = write_country(state, country, face_down=side == US)
+    return CountryView(
+        id=IDS[country],
+        name=NAMES[country],
+        kind=COUNTRIES[IDS[country]]["kind"],
+        resources=state.resources(country),
+        adjacent=tuple(IDS[other] for other in each(state.adjacent(country))),
+        **frozen(keys),
+    )
 
 
 class View(BaseView):
@@ -155,7 +142,8 @@ class View(BaseView):
 
     @property
     def countries(self) -> Mapping[str, CountryView]:
-        return _Countries(self._game.state, self._relay.side)
+        make = partial(_country, self._game.state, self._relay.side)
+        return Lookup("country", COUNTRY_NUMBERS, make, PRINTED_NAMES)
 
     @property
     def hand(self) -> tuple[Card, ...]:

@@ -6,7 +6,7 @@ from typing import Final
 
 from labsim.engine.game import BoardField, Column, Ending, PackedBoard, Track
 from labsim.engine.layout import Use
-from labsim.games.batches import ANSWERS, GAME_ID
+from labsim.games.columns import ANSWERS, GAME_ID, TURN, TURN_ENDED, TURNS, US_WON, board_columns
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import kebab
@@ -142,9 +142,9 @@ COLUMNS: Final = {
     "games": (
         GAME_ID,
         Column("winner", "text", "`us`, `draw` or `terror`", RESULTS),
-        Column("us_won", "bool", "whether the winner is the US"),
+        US_WON,
         Column("reason", "text", "how the game ended", REASONS),
-        Column("turns", "int16", "turns played, the last perhaps in part"),
+        TURNS,
         Column("plays", "int16", "steps begun: the game's rows in `plays`"),
         Column("bin_laden_died", "int16", "the year in which bin Laden was killed, or 0"),
         Column("bin_laden_killed_by", "text", "how, or `none`", DEATHS),
@@ -157,17 +157,14 @@ COLUMNS: Final = {
     ),
     "turns": (
         GAME_ID,
-        Column("turn", "int16", "the turn just ended; 0 is the set-up"),
+        TURN_ENDED,
         *EVENTS,
         *METRICS,
-        *(
-            Column(name, "int64", "the board, packed; see `run.countries`")
-            for name in BOARD.columns
-        ),
+        *board_columns(BOARD),
     ),
     "plays": (
         GAME_ID,
-        Column("turn", "int16", "the turn, from 1"),
+        TURN,
         Column("play", "int16", "the step's number in its game, from 1"),
         Column("year", "int16", "the turn's year"),
         Column("step", "text", "which step of the turn it is"),

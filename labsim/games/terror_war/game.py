@@ -11,12 +11,14 @@ from labsim.engine.files import source_digest
 from labsim.engine.game import Absent, Cards, Column, Ending, Moves, Scenario, Track, Words
 from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
-from labsim.games.terror_war import catalogue, playing, reconstruction
+from labsim.games.terror_war import playing, reconstruction
+from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES
 from labsim.games.terror_war.files import describe, listing, schema
 from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
 from labsim.games.terror_war.levers import levers, setting, setting_name
+from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.tuning import lead, tuning
 
 SIGNATURE: Final = "0000000000000000"
@@ -69,8 +71,8 @@ class TerrorWar:
     caveats = staticmethod(reconstruction.caveats)
     notice = staticmethod(reconstruction.notice)
     cases = staticmethod(reconstruction.cases)
-    policy_names = staticmethod(catalogue.CATALOGUE.names)
-    policy = staticmethod(catalogue.CATALOGUE.policy)
+    policy_names = staticmethod(CATALOGUE.names)
+    policy = staticmethod(CATALOGUE.policy)
     play = staticmethod(playing.play)
     narrate = staticmethod(playing.narrate)
     tuning = staticmethod(tuning)
@@ -89,9 +91,8 @@ class TerrorWar:
         return "heuristic" if side == "us" else "events"
 
     def seat(self, scenario: Scenario, policies: Sequence[Policy]) -> Scenario:
-        if scenario["reason"]:
-            raise BadInput(
-                f"the game of {scenario['name']} is over ({scenario['reason']}); "
-                "play on from an earlier step"
-            )
-        return catalogue.seat(scenario, policies)
+        us, terror = policies
+        CATALOGUE.check("us", us)
+        if type(terror) is not Events:
+            raise BadInput("the terror side makes no decisions, so its only policy is `events`")
+        return scenario

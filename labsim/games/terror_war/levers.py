@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
+from labsim.engine.dotted import value_at
 from labsim.engine.game import Scenario
 from labsim.engine.levers import Lever, Step, both_ways
-from labsim.engine.values import value_at
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components
 from labsim.games.terror_war.data.names import in_words, name_of

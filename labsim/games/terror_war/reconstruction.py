@@ -52,8 +52,13 @@ def caveats(scenario: Scenario) -> tuple[str, ...]:
 
 def cases(scenario: Scenario) -> tuple[Case, ...]:
     """Without the ends that have nothing left to change, or that the position does not fit."""
-    if scenario["sensitivity"] != "none":
-        return ()
+    return _cases(json.dumps(scenario)) if scenario["sensitivity"] == "none" else ()
+
+
+@lru_cache(maxsize=256)
+def _cases(written: str) -> tuple[Case, ...]:
+    """Every end is checked as a scenario of its own, and a report asks again for each page."""
+    scenario = json.loads(written)
     usual = components(scenario)
 
     def end(id_: str) -> dict[str, str] | None:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from labsim.engine.fast.caller import Caller
-from labsim.engine.fast.streams import run_key
-from labsim.engine.fast.tape import Tape
 from labsim.engine.game import Scenario
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
+from labsim.games.seating import BaseSeating
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.events.registry import build_events
@@ -22,15 +20,11 @@ from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.view import TerrorWarView
 
 
-class Seating:
+class Seating(BaseSeating):
     def __init__(self, scenario: Scenario, seed: int, *, wraps_errors: bool = True) -> None:
-        self.scenario = scenario
-        self.seed = seed
-        self.key = run_key(seed)
-        self.wraps_errors = wraps_errors
+        super().__init__(scenario, seed, ("US",), wraps_errors)
         self.rules = Rules(components(scenario))
         self.opening = read_position(scenario, self.rules)
-        self.tape = Tape(("US",))
 
     def match(self, policy: Policy | None, name: str | None = None) -> Match:
         """With no policy, the US repeats the tape."""
@@ -41,8 +35,7 @@ class Seating:
             return Playback(self.tape)
         if isinstance(policy, BuiltIn) and is_built_in(policy):
             return self._compiled(policy)
-        name = name or type(policy).__name__
-        caller = Caller(policy, name, "us", self.tape, self.seed, self.wraps_errors)
+        caller = self.caller(policy, name, "us")
         return Relay(caller, self.rules, partial(TerrorWarView, self.scenario, self._compiled))
 
     def _compiled(self, policy: BuiltIn) -> Player:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 from labsim.engine.fast.bits import count, each
 from labsim.engine.game import Scenario
-from labsim.engine.names import nearest, slug
-from labsim.engine.view import BaseView, frozen
+from labsim.engine.view import BaseView, Lookup, frozen
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.names import kebab, name_of
 from labsim.games.terror_war.files.position import country_keys, write_position
@@ -27,7 +26,6 @@ from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.strategies import conquests_owed
 from labsim.games.terror_war.rules.terms import STEPS
 
-T = TypeVar("T")
 COUNTRY_NUMBERS: Final = {id_: country for country, id_ in enumerate(IDS[:COUNTRY_COUNT])}
 BATTLE_QUESTIONS: Final = (q.JOIN, q.REINFORCE, q.OWN_LOSS, q.ENEMY_LOSS, q.ADVANCE)
 
@@ -84,25 +82,6 @@ class BattleView:
     enemies: tuple[UnitView, ...]
 
 
-class _Lookup(Mapping[str, T]):
-    """Makes a thing's view only when it is asked for."""
-
-    def __init__(self, what: str, numbers: Mapping[str, int], make: Callable[[int], T]) -> None:
-        self._what, self._numbers, self._make = what, numbers, make
-
-    def __getitem__(self, name: str) -> T:
-        key = name if name in self._numbers else slug(name)
-        if key not in self._numbers:
-            raise KeyError(f"unknown {self._what} {name!r}; {nearest(name, self._numbers)}")
-        return self._make(self._numbers[key])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._numbers)
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-
 class TerrorWarView(BaseView):
     """The US's window on a game of Terror War. It is live and read-only."""
 
@@ -157,7 +136,7 @@ class TerrorWarView(BaseView):
 
     @property
     def countries(self) -> Mapping[str, CountryView]:
-        return _Lookup("country", COUNTRY_NUMBERS, self._country)
+        return Lookup("country", COUNTRY_NUMBERS, self._country)
 
     @property
     def units(self) -> Mapping[str, UnitView]:
@@ -166,11 +145,11 @@ class TerrorWarView(BaseView):
         seen = local.all & ~local.insurgents | self._game.state.face_up
         numbers = {id_: q.WESTERN + unit for unit, id_ in enumerate(western.ids)}
         numbers |= {local.ids[unit]: q.LOCAL + unit for unit in each(seen)}
-        return _Lookup("or face-down unit", numbers, self._unit)
+        return Lookup("or face-down unit", numbers, self._unit)
 
     def units_at(self, place: str) -> tuple[UnitView, ...]:
         """Those of `units` in one place. A country's id stands for its open area."""
-        number = _Lookup("place", {id_: i for i, id_ in enumerate(IDS)}, int)[place]
+        number = Lookup("place", {id_: i for i, id_ in enumerate(IDS)}, int)[place]
         state = self._game.state
         unseen = state.rules.local.insurgents & ~state.face_up
         return self._units(state.western.at(number), state.local.at(number) & ~unseen)

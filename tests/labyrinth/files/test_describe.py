@@ -7,7 +7,7 @@ import pytest
 from labsim.engine.errors import BadInput
 from labsim.games.labyrinth.files.describe import changes, describe
 from labsim.games.labyrinth.files.listing import listing
-from tests.labyrinth.files.loading import load
+from tests.loading import load
 
 
 def lines(scenario):

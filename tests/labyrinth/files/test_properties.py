@@ -15,7 +15,7 @@ from labsim.games.labyrinth.files.describe import changes, describe
 from labsim.games.labyrinth.files.json_schema import json_schema
 from labsim.games.labyrinth.files.keys import COUNTRY_KEYS, KEYS
 from labsim.games.scenarios import parse_setting, to_toml
-from tests.labyrinth.files.loading import load
+from tests.loading import load
 from tests.sizes import size
 
 VALIDATOR = jsonschema.Draft7Validator(json_schema())

@@ -10,7 +10,8 @@ import pytest
 from labsim.games.labyrinth.data import RULINGS
 from labsim.games.labyrinth.files.json_schema import json_schema
 from labsim.games.labyrinth.files.keys import COUNTRY_KEYS, FILE
-from tests.labyrinth.files.loading import BUILT_IN, ROOT, load, refusal
+from tests.labyrinth.support import SCENARIOS
+from tests.loading import ROOT, load, refusal
 
 SCHEMA = json.loads((ROOT / "schemas/labyrinth-scenario.schema.json").read_text("utf-8"))
 MANUAL = (ROOT / "docs/scenarios.md").read_text("utf-8")
@@ -24,7 +25,7 @@ def test_the_published_schema_is_current():
 
 
 def test_shipped_scenarios_and_the_manuals_examples_fit_schema_and_loader():
-    shipped = [(ROOT / f"scenarios/{name}.toml").read_text("utf-8") for name in BUILT_IN]
+    shipped = [(ROOT / f"scenarios/{name}.toml").read_text("utf-8") for name in SCENARIOS]
     assert len(EXAMPLES) == 2
     for text in (*shipped, *EXAMPLES):
         jsonschema.validate(tomllib.loads(text), SCHEMA)

@@ -7,7 +7,7 @@ import pytest
 from labsim.engine.errors import BadInput
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.scenarios import MOST_EXTENDS, parse_setting, scenario_id
-from tests.labyrinth.files.loading import load, refusal
+from tests.loading import load, refusal
 
 
 def write(folder, name, text):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.labyrinth.files.loading import ROOT, load, refusal
+from tests.loading import ROOT, load, refusal
 
 
 def test_every_rule_case_loads_and_loads_again():

@@ -10,7 +10,7 @@ from labsim.games import GAMES
 from labsim.games.labyrinth.data import FOLDER
 from labsim.games.labyrinth.weights import WEIGHTS
 from labsim.runs.players import load_player
-from tests.labyrinth.files.loading import ROOT
+from tests.loading import ROOT
 from tests.runs.support import quick
 
 SCHEMA = json.loads((ROOT / "schemas/labyrinth-weights.schema.json").read_text("utf-8"))

@@ -1,14 +1,11 @@
-import pytest
-
-from labsim.engine.errors import BadInput
-from labsim.games.scenarios import load_scenario
 from labsim.games.terror_war.data.components import components
+from tests import loading
 
 BUILT_IN = ("tw-historical", "tw-total-war", "tw-small-axis", "tw-global-posture")
 
 
 def load(changes=None, source="tw-historical", **options):
-    return load_scenario(source, changes, **options)[1]
+    return loading.load(source, changes, **options)
 
 
 def in_force(changes=None, source="tw-historical", **options):
@@ -16,9 +13,7 @@ def in_force(changes=None, source="tw-historical", **options):
 
 
 def refusal(changes=None, source="tw-historical"):
-    with pytest.raises(BadInput) as caught:
-        load(changes, source)
-    return str(caught.value)
+    return loading.refusal(source, changes)
 
 
 def fields(thing, skipping=("rules", "values")):

@@ -13,7 +13,7 @@ from labsim.games.terror_war.files.keys import KEYS
 from labsim.games.terror_war.files.position_keys import COUNTRY_KEYS
 from labsim.games.terror_war.rules.terms import STEPS
 from labsim.games.terror_war.weights import WEIGHTS
-from tests.labyrinth.files.loading import ROOT
+from tests.loading import ROOT
 from tests.terror_war.files.loading import BUILT_IN, load, refusal
 from tests.terror_war.files.test_positions import start
 

@@ -14,8 +14,8 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
 
+from labsim.engine.dotted import nested
 from labsim.engine.fast.bits import each
-from labsim.engine.values import nested
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.events.registry import build_events
 from labsim.games.terror_war.rules import board, hostility, sequence, strategies, terms

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from labsim.engine.errors import BadInput
+from labsim.engine.kinds import Described, Flag, Kind, Table, Text, Whole
 from labsim.engine.names import nearest, slug
-from labsim.engine.values import Described, Flag, Kind, Table, Text, Whole, number_in, quoted, word
+from labsim.engine.problems import quoted
+from labsim.engine.spelling import number_in, word
 from labsim.games.labyrinth.data import CARD_SETTINGS, CARDS
 from labsim.games.labyrinth.data.deck import MOST_CARDS, PRINTED_CARDS
 

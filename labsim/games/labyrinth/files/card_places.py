@@ -8,7 +8,7 @@ from typing import Any
 
 from labsim.engine.game import Scenario
 from labsim.engine.names import nearest, slug
-from labsim.engine.values import Problem
+from labsim.engine.problems import Problem
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.data.deck import MOST_CARDS, PRINTED_CARDS, Card, build_deck
 from labsim.games.labyrinth.files.card_keys import CARD_KEYS, MARKER_EVENTS

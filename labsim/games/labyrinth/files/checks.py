@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from labsim.engine.game import Scenario
-from labsim.engine.values import Problem
+from labsim.engine.problems import Problem
 from labsim.games.labyrinth.data import COUNTRIES
 
 MUSLIM: Final = frozenset(id_ for id_, c in COUNTRIES.items() if "governance" not in c)

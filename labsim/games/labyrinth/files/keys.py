@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from labsim.engine.errors import BadInput
-from labsim.engine.values import (
+from labsim.engine.kinds import (
     Choice,
     Described,
     Flag,
@@ -17,9 +17,8 @@ from labsim.engine.values import (
     Text,
     Whole,
     described,
-    key_name,
-    word,
 )
+from labsim.engine.spelling import key_name, word
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, RULES, RULINGS, SETUP_STEPS
 from labsim.games.labyrinth.files.card_keys import CardChanges, CardName, EventName
 

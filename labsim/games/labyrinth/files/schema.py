@@ -6,8 +6,10 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from labsim.engine.dotted import merged
 from labsim.engine.game import Scenario
-from labsim.engine.values import Problem, attempt, merged, refuse
+from labsim.engine.kinds import attempt
+from labsim.engine.problems import Problem, refuse
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES
 from labsim.games.labyrinth.files.card_keys import LASTING_EVENTS
 from labsim.games.labyrinth.files.card_places import place_cards, sound_changes

@@ -98,8 +98,6 @@ def _players(
 def _set_up(
     scenario: Scenario, policies: Sequence[Policy], mover: int, seed: int, notes: list[str]
 ) -> Match:
-    if scenario["winner"]:
-        raise BadInput("winner: this game is over, so there is no move to advise on")
     if "unknown" in (scenario["hands"][SIDES[mover]] or ()):
         raise BadInput(f"hands.{SIDES[mover]}: name every card of the side that is to move")
     seating = Seating(scenario, seed)

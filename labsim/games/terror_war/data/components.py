@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
+from labsim.engine.dotted import flatten, merged, nested
 from labsim.engine.names import slug
-from labsim.engine.values import merged, nested
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, FILE
 
 ANNOTATIONS: Final = ("source", "source_of", "note", "why")
@@ -27,13 +27,9 @@ def plain(value: Any) -> Any:
     return {key: plain(item) for key, item in value.items() if key not in ANNOTATIONS}
 
 
-def dotted(table: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
-    """Each value of some nested tables, under its dotted key. A list is one value."""
-    for key, value in table.items():
-        if isinstance(value, Mapping):
-            yield from dotted(value, f"{above}{key}.")
-        else:
-            yield f"{above}{key}", value
+def dotted(table: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Each value of some nested tables, under its dotted key. An empty table holds none."""
+    return ((key, value) for key, value in flatten(table) if value != {})
 
 
 SHIPPED: Final[dict[str, Any]] = plain({k: v for k, v in FILE.items() if k not in _NOT_IN_PLAY})

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from labsim.engine.values import Problem
+from labsim.engine.problems import Problem
 from labsim.games.terror_war.data.components import insurgents
 from labsim.games.terror_war.files.position import INVADABLE
 from labsim.games.terror_war.rules.board import place_named

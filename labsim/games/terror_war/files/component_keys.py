@@ -9,22 +9,9 @@ from functools import cache, cached_property
 from typing import Any, Final
 
 from labsim.engine.errors import BadInput
-from labsim.engine.values import (
-    Choice,
-    Flag,
-    Kind,
-    ListOf,
-    Problem,
-    Problems,
-    Share,
-    Table,
-    Whole,
-    key_name,
-    quoted,
-    refuse,
-    typed,
-    word,
-)
+from labsim.engine.kinds import Choice, Flag, Kind, ListOf, Share, Table, Whole
+from labsim.engine.problems import Problem, Problems, quoted, refuse
+from labsim.engine.spelling import key_name, typed, word
 from labsim.games.terror_war.data import FILE, FOLDER, STRATEGIES
 from labsim.games.terror_war.data.components import ANNOTATIONS, SHIPPED, plain
 from labsim.games.terror_war.data.names import regions

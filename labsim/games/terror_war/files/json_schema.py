@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from labsim.engine.kinds import DRAFT
 from labsim.games.terror_war.files.keys import FILE_KEYS
 from labsim.games.terror_war.files.position_keys import COUNTRY_IDS
 
@@ -14,7 +15,7 @@ Schema = dict[str, Any]
 
 
 def json_schema() -> Schema:
-    """The standard spelling of every key and value. Draft 7 is the one that all editors read."""
+    """The standard spelling of every key and value."""
     schema = FILE_KEYS.schema()
     keys = schema["properties"]
     keys["street"]["anyOf"].append({"$ref": "#/properties/street_track"})
@@ -23,7 +24,7 @@ def json_schema() -> Schema:
         id_: {"$ref": "#/definitions/country"} for id_ in COUNTRY_IDS
     }
     return {
-        "$schema": "http://json-schema.org/draft-07/schema#",
+        "$schema": DRAFT,
         "title": "A labsim scenario for Terror War",
         **schema,
         "definitions": {"country": country, **_take_out_repeats(schema)},

@@ -6,22 +6,12 @@ import os
 from collections.abc import Mapping
 from typing import Any, Final
 
+from labsim.engine.dotted import nested
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
-from labsim.engine.values import (
-    Choice,
-    Described,
-    Key,
-    Kind,
-    Problems,
-    Table,
-    Text,
-    described,
-    key_name,
-    nested,
-    typed,
-    word,
-)
+from labsim.engine.kinds import Choice, Described, Key, Kind, Table, Text, described
+from labsim.engine.problems import Problems
+from labsim.engine.spelling import key_name, typed, word
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE
 from labsim.games.terror_war.data.components import CASES, SECTIONS, SHIPPED
 from labsim.games.terror_war.files.component_keys import Record, unplayed

@@ -8,7 +8,7 @@ from typing import Final
 
 from labsim.engine.fast.bits import count, each, has
 from labsim.engine.game import Scenario
-from labsim.engine.values import Problem
+from labsim.engine.problems import Problem
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.names import STRATEGY_NAMES
 from labsim.games.terror_war.files.position import INVADABLE

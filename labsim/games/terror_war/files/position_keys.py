@@ -7,19 +7,9 @@ from collections.abc import Mapping
 from typing import Any, Final
 
 from labsim.engine.errors import BadInput
-from labsim.engine.values import (
-    Choice,
-    Flag,
-    Key,
-    Kind,
-    ListOf,
-    Maybe,
-    Table,
-    Whole,
-    described,
-    quoted,
-    word,
-)
+from labsim.engine.kinds import Choice, Flag, Key, Kind, ListOf, Maybe, Table, Whole, described
+from labsim.engine.problems import quoted
+from labsim.engine.spelling import word
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, kebab, snake

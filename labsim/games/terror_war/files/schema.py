@@ -6,9 +6,12 @@ import copy
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from labsim.engine.dotted import merged
 from labsim.engine.fast.bits import each
 from labsim.engine.game import Scenario
-from labsim.engine.values import Problem, attempt, key_name, merged, refuse, typed
+from labsim.engine.kinds import attempt
+from labsim.engine.problems import Problem, refuse
+from labsim.engine.spelling import key_name, typed
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.files.component_checks import contradictions
 from labsim.games.terror_war.files.keys import FILE_KEYS, KEYS

@@ -6,78 +6,21 @@ and lists read on past a mistake, so that one error can list them all.
 
 from __future__ import annotations
 
-import math
 import numbers
 import re
-import reprlib
-import tomllib
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Final, NamedTuple, Protocol
 
 from labsim.engine.errors import BadInput
 from labsim.engine.names import Names, nearest, slug
+from labsim.engine.problems import MOST_SHOWN, Problem, Problems, quoted, refuse
+from labsim.engine.spelling import key_name, number_in, typed, word
 
-MOST_SHOWN = 40
-"""Problems that one error spells out. A table stops looking for more after as many."""
-
+DRAFT: Final = "http://json-schema.org/draft-07/schema#"
+"""The version of JSON Schema that all editors read."""
 THOUSANDS = re.compile(r"\s*[+-]?\d{1,3}([, _]\d{3}){1,9}\s*")
-
-_short = reprlib.Repr()
-_short.maxstring = _short.maxother = 60
-_short.maxlevel = 2
-
-
-def quoted(value: object) -> str:
-    """A user's value for an error message: short, and free of control characters."""
-    try:
-        return _short.repr(value)
-    except ValueError:
-        return "a number of thousands of digits"
-
-
-class Problem(NamedTuple):
-    key: str
-    """Dotted, or empty for the value as a whole."""
-    message: str
-    source: str = ""
-
-    def __str__(self) -> str:
-        return ": ".join(part for part in (self.source, self.key, self.message) if part)
-
-
-class Problems(BadInput):
-    """Everything that is wrong with some input, and the part of it that could be read."""
-
-    def __init__(self, problems: Iterable[Problem], readable: Any = None):
-        self.problems = list(dict.fromkeys(problems))
-        self.readable = readable
-        super().__init__(self.problems)
-
-    def __str__(self) -> str:
-        if len(self.problems) == 1:
-            return str(self.problems[0])
-        count = len(self.problems)
-        title = f"{count} problems:" if count < MOST_SHOWN else f"the first {MOST_SHOWN} problems:"
-        return "\n  ".join([title, *map(str, self.problems[:MOST_SHOWN])])
-
-
-def refuse(problems: Sequence[Problem], source: str = "", readable: Any = None) -> None:
-    """Raise these problems, if there are any, as those of `source`."""
-    if problems:
-        raise Problems((p._replace(source=p.source or source) for p in problems), readable)
-
-
-@contextmanager
-def catching(problems: list[Problem], key: str = "") -> Iterator[None]:
-    """Add what goes wrong to `problems`, under `key`, and carry on after the block."""
-    try:
-        yield
-    except BadInput as error:
-        found = error.problems if isinstance(error, Problems) else [error]
-        problems += (Problem(key, str(each)) for each in found)
 
 
 class Kind(Protocol):
@@ -105,41 +48,6 @@ def attempt(kind: Kind, value: Any, key: str, problems: list[Problem]) -> Any:
     except BadInput as error:
         problems.append(Problem(key, str(error)))
         return None
-
-
-def typed(text: str) -> Any:
-    """Text as the TOML value that it spells, or else as it is."""
-    text = text.strip()
-    if "\n" in text or "#" in text or len(text) > 10_000:
-        return text
-    try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
-        return text
-    return value if isinstance(value, int | float | str | list | dict) else text
-
-
-def word(value: Any) -> str:
-    """The slug of a value that could be a name; empty for a list, a table or None."""
-    if isinstance(value, str):
-        return slug(value)
-    return slug(value) if isinstance(value, numbers.Integral) and abs(int(value)) < 10**18 else ""
-
-
-def key_name(key: Any) -> str:
-    """`US Posture` as `us_posture`."""
-    return word(key).replace("-", "_")
-
-
-def number_in(value: Any) -> float | None:
-    """The finite number that a value is or spells."""
-    if isinstance(value, bool) or not isinstance(value, str | numbers.Real):
-        return None
-    try:
-        number = float(value.replace("\u2212", "-") if isinstance(value, str) else value)
-    except (ValueError, OverflowError):
-        return None
-    return number if math.isfinite(number) else None
 
 
 @dataclass(frozen=True)
@@ -381,31 +289,3 @@ def _put(table: dict[str, Any], name: str, value: Any, key: str, problems: list[
     elif earlier != value:
         both = f"{quoted(earlier)} and {quoted(value)}"
         problems.append(Problem(key, f"is given twice, as {both}; keep one"))
-
-
-def nested(keys: Mapping[Any, Any]) -> dict[Any, Any]:
-    """A copy with dotted keys opened out into tables. Of two values for a key, the later stands."""
-    top: dict[Any, Any] = {}
-    for key, value in keys.items():
-        *path, last = key.split(".", 8) if isinstance(key, str) else [key]
-        table = top
-        for part in path:
-            inner = table.get(part)
-            inner = table[part] = dict(inner) if isinstance(inner, Mapping) else {}
-            table = inner
-        table[last] = merged(table.get(last), value)
-    return top
-
-
-def value_at(table: Any, key: str) -> Any:
-    """What nested tables hold under a dotted key, or None."""
-    for part in key.split("."):
-        table = table.get(part) if isinstance(table, Mapping) else None
-    return table
-
-
-def merged(below: Any, above: Any) -> Any:
-    """Tables merge key by key, and anything else replaces. Neither argument is changed."""
-    if not (isinstance(below, Mapping) and isinstance(above, Mapping)):
-        return above
-    return {**below, **{key: merged(below.get(key), value) for key, value in above.items()}}

@@ -3,8 +3,9 @@ import pickle
 import numpy as np
 import pytest
 
+from labsim.engine.dotted import nested
 from labsim.engine.errors import BadInput
-from labsim.engine.values import Choice, Flag, ListOf, Maybe, Table, Text, Whole, nested, read
+from labsim.engine.kinds import Choice, Flag, ListOf, Maybe, Table, Text, Whole, read
 
 SIDE = Choice("side", ["us", "jihadist"])
 FORM = Table({"hand_size": Whole(1, 9), "inner": Table({"a": Flag(), "b": SIDE})})

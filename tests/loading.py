@@ -1,3 +1,5 @@
+"""Loading a scenario of any game, or failing to."""
+
 from pathlib import Path
 
 import pytest
@@ -5,8 +7,7 @@ import pytest
 from labsim.engine.errors import BadInput
 from labsim.games.scenarios import load_scenario
 
-ROOT = Path(__file__).parents[3]
-BUILT_IN = ("lets-roll", "call-me-al", "anaconda", "mission-accomplished")
+ROOT = Path(__file__).parents[1]
 
 
 def load(source, changes=None, **options):

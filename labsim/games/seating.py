@@ -1,0 +1,28 @@
+"""What every game needs to seat its players for a batch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from labsim.engine.fast.caller import Caller
+from labsim.engine.fast.streams import run_key
+from labsim.engine.fast.tape import Tape
+from labsim.engine.game import Scenario
+from labsim.engine.policy import Policy
+
+
+class BaseSeating:
+    """With `wraps_errors`, a policy's exception becomes a `PolicyError`."""
+
+    def __init__(
+        self, scenario: Scenario, seed: int, side_names: Sequence[str], wraps_errors: bool
+    ) -> None:
+        self.scenario = scenario
+        self.seed = seed
+        self.key = run_key(seed)
+        self.tape = Tape(side_names)
+        self.wraps_errors = wraps_errors
+
+    def caller(self, policy: Policy, name: str | None, side: str) -> Caller:
+        name = name or type(policy).__name__
+        return Caller(policy, name, side, self.tape, self.seed, self.wraps_errors)
