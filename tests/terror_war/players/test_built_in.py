@@ -155,3 +155,8 @@ def test_the_heuristic_goes_nuclear_only_in_a_game_that_is_about_to_be_lost():
     nuclear = games.filter(pl.col("reason").is_in(["us-nuclear", "draw-us-nuclear"]))
     assert nuclear.height > 0
     assert set(nuclear["year"]) <= {2003, 2007}
+
+
+def test_stronger_units_do_not_stand_in_for_the_heads_that_garrisons_need():
+    games = games_of("tw-historical", "heuristic", 16, sensitivity="us-forces-high")
+    assert (games["reason"] == "deadline-missed").sum() <= 2

@@ -203,4 +203,6 @@ class Situation:
         troops = (state.western.in_play | state.western.at(TRANSIT)) & roster.ground & ~rules.turks
         if not has(state.held() | self.campaigns, AFGHANISTAN):
             troops &= ~rules.afghan_allies
-        return wanted - (real(count(troops)) + real(state.strength(troops))) / 2.0
+        heads = real(count(troops))
+        posts = garrison * real(count(state.held() | self.duties))  # strength mans no more posts
+        return max(wanted - (heads + real(state.strength(troops))) / 2.0, posts - heads)
