@@ -4,6 +4,7 @@ BIN := .venv/bin
 LABSIM := $(BIN)/labsim
 ENGINE := $(shell find labsim/engine labsim/games -name '*.py' | grep -E '/(fast|rules|events|players|logs)/')
 WEIGHTS := labsim/games/labyrinth/data/weights.toml
+TW_WEIGHTS := labsim/games/terror_war/data/weights.toml
 
 .PHONY: report findings notebooks install test test-full lint bench weights outlook schemas clean
 
@@ -37,10 +38,13 @@ bench: .venv/extra-bench
 # One round of training for the shipped weights. Each step starts from the weights before it, so
 # the two-player sides take turns. Keep a round only if it reports a gain.
 TRAIN := $(LABSIM) train all --out $(WEIGHTS) --test-games 1000
+TW_TRAIN := $(LABSIM) train --out $(TW_WEIGHTS) --generations 50 --population 24 --step 0.6
 weights: install
 	$(TRAIN) --difficulty basic,attractive,potent,infectious --generations 80 --population 32 --games 480 --step 0.6
 	$(TRAIN) --jihadist heuristic --side us --generations 50 --population 28 --games 180
 	$(TRAIN) --jihadist heuristic --side jihadist --generations 50 --population 28 --games 180
+	$(TW_TRAIN) tw-total-war --games 900
+	$(TW_TRAIN) tw-historical tw-small-axis tw-global-posture --difficulty rung-4,rung-5,rung-7 --games 1200
 
 # The network that `search` ends its rollouts with. Fit it again after the weights change.
 outlook: .venv/extra-outlook
