@@ -21,9 +21,10 @@ TITLE = "How far the assumptions matter"
 MOST_CHARTS = 12
 METHOD = (
     "Each case moves one doubtful part of the reconstruction to a low end, meant to hurt, or a "
-    "high end, meant to help, and plays the same seeds again. Some have only one end. “Clear” "
-    "allows for the number of comparisons. The cases are tried one at a time, and the printed "
-    "game may differ in several ways at once, so their spread is no bound."
+    "high end, meant to help, and plays the same seeds again. Some have only one end. An end can "
+    "work the other way: a table may serve the enemy too, and the players were not trained for it. "
+    "“Clear” allows for the number of comparisons. The cases are tried one at a time, and the "
+    "printed game may differ in several ways at once, so their spread is no bound."
 )
 
 

@@ -137,6 +137,8 @@ def _places(whole: Whole, names: list[Name]) -> str:
             places.append(f"{own[0].ladder} at every {whole.words.difficulty} played")
         elif len(own) > 2 and own == ladder[-len(own) :]:
             places.append(f"{own[0].ladder} from {own[0].level} up")
+        elif len(own) > 2 and own == ladder[: len(own)]:
+            places.append(f"{own[0].ladder} from {own[0].level} to {own[-1].level}")
         elif own:
             places.append(f"{own[0].ladder} at {series(name.level for name in own)}")
     return series(places, 8)

@@ -39,7 +39,8 @@ def games_to_read(subject: Subject, sheet: Sheet) -> Section:
             f"after {count(game['plays'], words.play)}."
         )
         if forecast and rows[-1]["kind"] == "comeback":
-            told += f" Its chance had been {percent(forecast.greatest_comeback['lowest'][0], 1)}."
+            lowest = percent(forecast.greatest_comeback["lowest"][0], 1)
+            told += f" The winner's chance had been {lowest}."
         command = grounds.replay_command(subject.run, subject.sample.index, game_id)
         try:
             page = _write_game(subject, sheet, game_id, title, command)

@@ -131,8 +131,8 @@ def chances(subject: Subject, sheet: Sheet) -> Section | None:
     for row in forecast.comebacks().filter(pl.col("below") == BEHIND[-1]).to_dicts():
         if row["games_behind"]:
             told.append(
-                f"In {count(row['games_behind'], 'game')} the {subject.sides[row['side']]} chance "
-                f"is at some point below {percent(row['below'])}, and it still wins "
+                f"In {count(row['games_behind'], 'game')} the {subject.sides[row['side']]} has at "
+                f"some point a chance below {percent(row['below'])}, and it still wins "
                 f"{percent(row['comeback_rate'])} of them."
             )
     kinds = course.chances, course.decided, course.comebacks, course.calibration

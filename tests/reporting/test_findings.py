@@ -45,6 +45,11 @@ def test_a_ladder_in_sentences():
     assert "In 2 of 5 steps the US already wins under 10%" in found["Steps that cannot be judged."]
 
 
+def test_the_easy_end_of_a_ladder_is_told_as_a_range():
+    found = dict(findings(whole(5000, basic=0.95, coherent=0.9, attractive=0.9, potent=0.5)))
+    assert found["Lopsided for the US."].endswith("in Let's Roll! from Basic to Attractive.")
+
+
 def test_a_few_games_find_nothing():
     run = whole(6, basic=0.7, coherent=0.5, potent=0.3)
     assert list(dict(findings(run))) == ["Too few games.", "Steps that cannot be judged."]
