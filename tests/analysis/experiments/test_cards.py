@@ -1,3 +1,5 @@
+from functools import partial
+
 import polars as pl
 import pytest
 
@@ -19,11 +21,12 @@ def played(monkeypatch):
     """The ids of the games that the engine is asked for."""
     ids, game = [], GAMES["labyrinth"]
 
-    def play(*arguments, play=game.play, **options):
+    def spy(play, *arguments, **options):
         ids.extend(options["game_ids"])
         return play(*arguments, **options)
 
-    monkeypatch.setattr(game, "play", play)
+    for player in (game, game.cards):
+        monkeypatch.setattr(player, "play", partial(spy, player.play))
     return ids
 
 
