@@ -144,9 +144,9 @@ class Forgetful(labsim.Heuristic):
         return super().choose(view, decision)
 
 
-@pytest.mark.parametrize("scenario", ["anaconda", "mission-accomplished"])
+@pytest.mark.parametrize("scenario", ["anaconda", "lets-roll", "mission-accomplished"])
 def test_what_the_heuristic_remembers_changes_no_choice(scenario):
-    games = 60 if _loader.COMPILED else 2
+    games = 150 if _loader.COMPILED else 2
     for usual, forgetful in (("flowchart", "flowchart"), ("heuristic", Forgetful())):
         with_memo = tables(scenario, "heuristic", usual, games)["turns"]
         assert tables(scenario, Forgetful(), forgetful, games)["turns"] == with_memo
