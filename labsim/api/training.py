@@ -108,10 +108,12 @@ def _tuning(matchups: Sequence[Matchup], side: str, from_scratch: bool) -> Tunin
     tunings = [
         game.tuning(side, m.scenario, m.players[game.sides.index(side)].policy) for m in matchups
     ]
-    if any(tuning != tunings[0] for tuning in tunings):
+    if len(sections := dict.fromkeys(f"[{tuning.section}]" for tuning in tunings)) > 1:
         raise BadInput(
-            f"train fits one set of weights: give one {side} policy, "
-            "and opponents that all select the same rules"
+            f"train fits one set of weights, but these matchups play by {' and '.join(sections)}; "
+            "train each apart"
         )
+    if any(tuning != tunings[0] for tuning in tunings):
+        raise BadInput(f"train fits one set of weights: give one {side} policy")
     tuning = tunings[0]
     return dataclasses.replace(tuning, weights=tuning.untrained) if from_scratch else tuning
