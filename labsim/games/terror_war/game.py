@@ -21,8 +21,8 @@ from labsim.games.terror_war.levers import levers, setting, setting_name
 from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.tuning import lead, tuning
 
-SIGNATURE: Final = "0000000000000000"
-"""A hash of fixed-seed games."""
+SIGNATURE: Final = "c2b7147a8fac2ce5"
+"""A hash of fixed-seed games, which tests/terror_war/test_determinism.py keeps true."""
 
 SCENARIOS: Final = {
     "tw-historical": "Historical",
