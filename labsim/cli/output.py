@@ -14,6 +14,7 @@ from labsim.engine.errors import BadInput
 Rows: TypeAlias = Sequence[Mapping[str, Any]]
 
 UNWRAPPED_WIDTH = 10_000
+WIDEST_PADDED = 100
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -72,17 +73,21 @@ def print_table(rows: Rows, right: Sequence[str] = ()) -> None:
 
     cells = {key: [printable(_plain(row.get(key))) for row in rows] for key in _columns(rows)}
     cells = {key: texts for key, texts in cells.items() if any(texts)}
+    flush = [
+        key in right or all(type(row.get(key)) in (int, float, type(None)) for row in rows)
+        for key in cells
+    ]
+    console = Console()
+    if not sys.stdout.isatty():
+        _print_unwrapped(cells, flush, "-" if console.options.ascii_only else "─")
+        return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for key in cells:
-        flush = key in right or all(type(row.get(key)) in (int, float, type(None)) for row in rows)
-        table.add_column(Text(key), justify="right" if flush else "left", overflow="fold")
+    for key, to_right in zip(cells, flush, strict=True):
+        table.add_column(Text(key), justify="right" if to_right else "left", overflow="fold")
     for texts in zip(*cells.values(), strict=True):
         table.add_row(*map(Text, texts))
-    console = Console()
     words = [max(map(len, " ".join([key, *texts]).split())) for key, texts in cells.items()]
-    if not sys.stdout.isatty():
-        console.width = UNWRAPPED_WIDTH  # a row stays on one line, for grep
-    elif sum(words) + 2 * (len(words) - 1) > console.width:
+    if sum(words) + 2 * (len(words) - 1) > console.width:
         _print_records(cells, console.width)
         return
     for column, key, width in zip(table.columns, cells, words, strict=True):
@@ -91,6 +96,20 @@ def print_table(rows: Rows, right: Sequence[str] = ()) -> None:
     with console.capture() as drawn:
         console.print(table)
     print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
+def _print_unwrapped(cells: Mapping[str, Sequence[str]], flush: Sequence[bool], rule: str) -> None:
+    """A row stays on one line, for grep. A very long cell widens only its own row."""
+    from rich.cells import cell_len
+
+    columns = []
+    for (key, texts), to_right in zip(cells.items(), flush, strict=True):
+        sizes = [cell_len(text) for text in (key, *texts)]
+        width = max((size for size in sizes if size <= WIDEST_PADDED), default=0)
+        padded = zip((key, *texts), (" " * (width - size) for size in sizes), strict=True)
+        columns.append([pad + text if to_right else text + pad for text, pad in padded])
+    head, *lines = map("  ".join, zip(*columns, strict=True))
+    print("\n".join(line.rstrip() for line in (head, rule * cell_len(head), *lines)))
 
 
 def _print_records(cells: Mapping[str, Sequence[str]], width: int) -> None:
