@@ -11,7 +11,7 @@ TW_WEIGHTS := labsim/games/terror_war/data/weights.toml
 report: install
 	$(LABSIM) balance
 
-# reports/README.md and its charts, from the report's run and some further games.
+# reports/README.md and its charts, for both games. `tools/findings.py --game G` writes one part.
 findings: report
 	$(BIN)/python tools/findings.py
 

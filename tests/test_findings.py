@@ -17,7 +17,9 @@ pytestmark = pytest.mark.skipif(not TOOL.exists(), reason="tools/ is only in a c
 
 @pytest.fixture(scope="module")
 def tool():
-    return runpy.run_path(str(TOOL))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(TOOL.parent)
+        return runpy.run_path(str(TOOL))
 
 
 @pytest.fixture(scope="module")
@@ -84,8 +86,38 @@ def test_the_commonest_win_is_a_share_of_that_sides_wins(tool):
             "games": [3, 4, 3, 0],
         }
     )
-    assert "*early* (60% of its wins)" in tool["usual_win"](ways, "us", "US")
-    assert tool["usual_win"](ways, "jihadist", "Jihadist") == "There is no Jihadist win."
+    usual_win = tool["PARTS"]["labyrinth"].usual_win
+    assert "*early* (60% of its wins)" in usual_win(ways, "us", "US")
+    assert usual_win(ways, "jihadist", "Jihadist") == "There is no Jihadist win."
+
+
+def test_terror_wars_results_are_those_of_its_games(written):
+    run = labsim.simulate("tw-total-war", difficulty="all", games=GAMES, jobs=1)
+    cells = [
+        " / ".join(f"{100 * row[key]:.0f}" for key in ("us_win_rate", "draw_rate", "loss_rate"))
+        for row in run.win_rates().to_dicts()
+    ]
+    part = page(written[0]).partition("# How Terror War is balanced")[2]
+    assert f"| Total War | {' | '.join(cells)} |" in part
+    assert run.notice in part
+
+
+def test_a_part_is_replaced_and_the_other_kept(tool, written, tmp_path):
+    before = page(written[0])
+    labyrinth, heading, terror_war = before.partition("# How Terror War is balanced")
+    (tmp_path / "README.md").write_text(before, encoding="utf-8")
+    tool["write"](tmp_path, {"terror-war": tool["Page"](["New."])})
+    assert page(tmp_path) == f"{labyrinth}{heading}\n\nNew.\n"
+    (tmp_path / "README.md").write_text(before, encoding="utf-8")
+    tool["write"](tmp_path, {"labyrinth": tool["Page"](["New."])})
+    assert page(tmp_path).endswith(f"balanced\n\nNew.\n\n{heading}{terror_war}")
+
+
+def test_losses_are_told_apart_by_their_cause(tool):
+    reasons = ["victory", "draw-time", "timeout", "timeout", "deadline-missed", "wmd"]
+    games = pl.DataFrame({"reason": reasons, "winner": ["us", "draw", *["terror"] * 4]})
+    sudden = games.filter(tool["PARTS"]["terror-war"].SUDDEN)
+    assert sudden["reason"].to_list() == ["wmd"]
 
 
 def test_a_run_of_other_settings_is_refused_and_the_page_kept(tool, tmp_path, capsys):

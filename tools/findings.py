@@ -3,242 +3,52 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
-import polars as pl
-from matplotlib.figure import Figure
+import findings_labyrinth
+import findings_terror_war
+from findings_page import Page
 
 import labsim
-from labsim.reporting import findings, grounds
-from labsim.reporting.subject import Whole
-from labsim.reporting.words import percent, points, series
+from labsim.engine.names import slug
 
-GAMES = 10_000
-CARD_SCENARIO, LEADERS = "lets-roll", 6
-SCREEN_SEED, RETEST_SEED = 1, 2
-DPI = 200
+PARTS = {"labyrinth": findings_labyrinth, "terror-war": findings_terror_war}
 
 
-@dataclass(frozen=True)
-class Evidence:
-    solitaire: Whole
-    two_player: Whole
-    card_matchup: str
-    """The id of the solitaire matchup in which the cards were measured."""
-    screen: pl.DataFrame
-    retest: pl.DataFrame
-
-
-@dataclass
-class Page:
-    blocks: list[str] = field(default_factory=list)
-    charts: dict[str, Figure] = field(default_factory=dict)
-
-    def add(self, *blocks: str) -> None:
-        self.blocks += filter(None, blocks)
-
-    def image(self, name: str, figure: Figure, alt: str) -> str:
-        """HTML, since Markdown cannot show a sharp image at less than its full width."""
-        self.charts[f"{name}.png"] = figure
-        return f'<img src="{name}.png" width="{figure.get_figwidth() * 90:.0f}" alt="{alt}">'
-
-    def save(self, folder: Path) -> None:
-        for name, figure in self.charts.items():
-            # An opaque ground keeps dark text legible on a dark page.
-            figure.savefig(folder / name, dpi=DPI, facecolor="white", metadata={"Software": None})
-        (folder / "README.md").write_text("\n\n".join(self.blocks) + "\n", encoding="utf-8")
-
-
-def gather(folder: Path, games: int, jobs: int | None) -> Evidence:
-    kept = folder / "balance" / "run"
-    solitaire = labsim.simulate("all", difficulty="all", games=games, jobs=jobs, out=kept)
-    two_player = labsim.simulate("all", jihadist="heuristic", games=games, jobs=jobs, log="games")
-    ladder = solitaire.win_rates().filter(scenario=CARD_SCENARIO)
-    even = ladder.sort((pl.col("us_win_rate") - 0.5).abs(), maintain_order=True).row(0, named=True)
-    asked = {"difficulty": even["difficulty"], "jobs": jobs}
-    screen = labsim.cards(CARD_SCENARIO, games=max(games * 2 // 5, 1), seed=SCREEN_SEED, **asked)
-    # Both ends, since luck in the games with every event on shifts all the effects one way.
-    ranked = screen.sort("effect", maintain_order=True)["card"].to_list()
-    leaders = ranked[:LEADERS] + ranked[-LEADERS:]
-    retest = labsim.cards(CARD_SCENARIO, card=leaders, games=2 * games, seed=RETEST_SEED, **asked)
-    return Evidence(Whole(solitaire), Whole(two_player), even["matchup"], screen, retest)
-
-
-def compose(evidence: Evidence) -> Page:
-    page = Page()
-    page.add(
-        "# How Labyrinth is balanced",
-        "`make findings` plays these games and writes this page. The win rates are those of "
-        "[labsim's players](#method-players-and-caveats), not of people.",
-    )
-    for section in (solitaire, steps, two_player, endings, cards, method):
-        section(page, evidence)
-    return page
-
-
-def solitaire(page: Page, evidence: Evidence) -> None:
-    whole = evidence.solitaire
-    alt = "Grid of US win rates in solitaire, by scenario and difficulty"
-    page.add(
-        "## Solitaire",
-        findings.headline(whole),
-        page.image("balance", labsim.charts.grid(whole.run), alt),
-        bullets(each for each in findings.findings(whole) if not about_steps(each)),
-    )
-
-
-def steps(page: Page, evidence: Evidence) -> None:
-    whole = evidence.solitaire
-    scenario_of = {name.matchup: name.scenario for name in whole.names}
-    rows: dict[str, list[str]] = {}
-    for step in whole.steps.iter_rows(named=True):
-        clear = step["verdict"] in ("harder", "easier")
-        size = points(step["difference"])
-        rows.setdefault(scenario_of[step["matchup"]], []).append(f"**{size}**" if clear else size)
-    span = max(whole.steps["ci_high"] - whole.steps["ci_low"])
-    page.add(
-        "## Which steps of difficulty matter",
-        "The change in the US win rate, in points, on stepping up to each difficulty. Steps that "
-        f"matter are bold. No 95% interval spans more than {100 * span:.1f} points.",
-        table(["scenario", *whole.levels[1:]], ([name, *row] for name, row in rows.items())),
-        bullets(filter(about_steps, findings.findings(whole))),
-    )
-
-
-def about_steps(finding: findings.Finding) -> bool:
-    return finding[0].startswith("Steps")
-
-
-def two_player(page: Page, evidence: Evidence) -> None:
-    whole = evidence.two_player
-    rates = [(name.scenario, whole.rates[name.matchup]) for name in whole.names]
-    page.add(
-        "## Two players",
-        table(
-            ["scenario", "US wins", "95% interval", "verdict"],
-            ([name, r.text, r.interval, findings.verdict(whole, r)] for name, r in rates),
-            words=(0, 3),
-        ),
-        "Here both sides are programs, so an uneven result may only mean that one of them plays "
-        "its side better.",
-    )
-
-
-def endings(page: Page, evidence: Evidence) -> None:
-    page.add("## How games end")
-    told = []
-    for lead, whole in (("Solitaire.", evidence.solitaire), ("Two players.", evidence.two_player)):
-        turns = whole.run.games.select(pl.col("turns").mean()).collect().item()
-        ways = whole.run.ways_of_ending()
-        usual = " ".join(usual_win(ways, side, name) for side, name in whole.sides.items())
-        told.append(
-            (lead, f"Over all matchups, a game lasts {turns:.1f} turns on average. {usual}")
-        )
-    ladder = evidence.solitaire.run.matchups.filter(scenario=CARD_SCENARIO)["matchup"].to_list()
-    by_difficulty = labsim.charts.outcomes(evidence.solitaire.run, ladder)
-    by_scenario = labsim.charts.outcomes(evidence.two_player.run)
-    page.add(
-        bullets(told),
-        "One solitaire scenario by difficulty, then the two-player scenarios:",
-        page.image("endings", by_difficulty, "Bars of how solitaire games end, by difficulty"),
-        page.image("endings-two-player", by_scenario, "Bars of how two-player games end"),
-    )
-
-
-def usual_win(ways: pl.DataFrame, side: str, name: str) -> str:
-    wins = ways.filter(winner=side).group_by("ending").agg(pl.col("games").sum())
-    if not (total := wins["games"].sum()):
-        return f"There is no {name} win."
-    ending, games = wins.sort("games", "ending", descending=True).row(0)
-    return f"The commonest {name} win is *{ending}* ({percent(games / total)} of its wins)."
-
-
-def cards(page: Page, evidence: Evidence) -> None:
-    screen, retest, whole = evidence.screen, evidence.retest, evidence.solitaire
-    name = next(name for name in whole.names if name.matchup == evidence.card_matchup)
-    clear = retest.filter("significant")
-    helps = {whole.first: pl.col("effect") > 0, whole.second: pl.col("effect") < 0}
-    page.add(
-        f"## The cards worth most in {name.scenario}",
-        "An event's worth is the US win rate with it, less that of the same games with it switched "
-        f"off on all its copies. It is measured at {name.level}, the difficulty nearest to even. "
-        f"In a screen of {screen['games'][0]:,} games for each of {len(screen)} events, "
-        f"{screen['significant'].sum()} had a clear effect. The ends of such a list are there "
-        f"partly by luck, so the figures here come from playing the {LEADERS} at each end again, "
-        f"on {retest['games'][0]:,} new games each.",
-        page.image("cards", labsim.charts.cards(retest), "What the leading events are worth"),
-        bullets(
-            (f"Best for the {side} side, in points.", best_cards(clear.filter(its)))
-            for side, its in helps.items()
-        ),
-    )
-
-
-def best_cards(rows: pl.DataFrame) -> str:
-    def told(row: dict[str, Any]) -> str:
-        copies = f"; {row['copies']} copies" if row["copies"] > 1 else ""
-        span = f"{points(row['ci_low'])} to {points(row['ci_high'])}"
-        return f"{row['name']} {points(row['effect'])} ({span}{copies})"
-
-    best = series(map(told, rows.head(3).iter_rows(named=True)))
-    return f"{best}." if best else "None of these events clearly helps it."
-
-
-def method(page: Page, evidence: Evidence) -> None:
-    wholes, run = (evidence.solitaire, evidence.two_player), evidence.solitaire.run
-    players = dict(
-        player for whole in wholes for player in grounds.players(whole, range(len(whole.names)))
-    )
-    page.add(
-        "## Method, players and caveats",
-        f"Each matchup is {run.matchups['games'][0]:,} one-deck games from seed {run.seed}; the "
-        f"cards use seeds {SCREEN_SEED} and {RETEST_SEED}. They were played by labsim "
-        f"{labsim.__version__}, with the rules' signature `{run.manifest['signature']}`. Win rates "
-        "have Wilson intervals, differences are paired game by game, and verdicts on steps and "
-        "cards allow for how many were tested: see [Statistics](../docs/statistics.md) and "
-        "[what the words mean](../docs/reports.md#what-the-sentences-mean). `make report` writes "
-        "the full solitaire report, with a page for each matchup.",
-        "The [players](../docs/policies.md), of which the flowchart plays only in solitaire:",
-        bullets(players.items()),
-        "Caveats:",
-        "\n".join(
-            f"- {caveat}"
-            for caveat in (
-                "Intervals cover the luck of cards and dice and nothing else. Better play, on "
-                "either side, can move a rate far outside them.",
-                "An event that these players use badly looks weak.",
-                *run.manifest["game"]["caveats"],
-            )
-        ),
-    )
-
-
-def bullets(items: Iterable[tuple[str, str]]) -> str:
-    return "\n".join(f"- **{lead}** {text}" for lead, text in items)
-
-
-def table(head: Sequence[str], rows: Iterable[Sequence[str]], words: Sequence[int] = (0,)) -> str:
-    """Columns other than `words` hold numbers, and are set to the right."""
-    rule = ["---" if column in words else "---:" for column in range(len(head))]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *rows))
+def write(folder: Path, pages: Mapping[str, Page]) -> None:
+    """A game without a new page keeps the part that it has."""
+    file = folder / "README.md"
+    old = file.read_text(encoding="utf-8") if file.exists() else ""
+    parts = {text.partition("\n")[0]: text.strip() for text in re.split(r"(?m)^(?=# )", old)}
+    folder.mkdir(parents=True, exist_ok=True)
+    for game, page in pages.items():
+        page.save_charts(folder)
+        parts[PARTS[game].HEADING] = "\n\n".join([PARTS[game].HEADING, *page.blocks])
+    headings = [part.HEADING for part in PARTS.values() if part.HEADING in parts]
+    contents = " · ".join(f"[{each.removeprefix('# ')}](#{slug(each)})" for each in headings)
+    file.write_text("\n\n".join([contents, *map(parts.get, headings)]) + "\n", encoding="utf-8")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=GAMES, help="a matchup; the cards' scale too")
+    parser.add_argument("--game", choices=PARTS, help="write only this game's part")
+    parser.add_argument("--games", type=int, help="a matchup; the experiments scale too")
     parser.add_argument("--out", type=Path, default=Path("reports"), help="the page's folder")
     parser.add_argument("--jobs", type=int, help="processes (default: all cores)")
     asked = parser.parse_args(arguments)
-    try:
-        evidence = gather(asked.out, asked.games, asked.jobs)
-    except labsim.BadInput as error:
-        print(error, file=sys.stderr)
-        return 2
-    compose(evidence).save(asked.out)
+    pages = {}
+    for game in [asked.game] if asked.game else PARTS:
+        part = PARTS[game]
+        games = part.GAMES if asked.games is None else asked.games
+        try:
+            pages[game] = part.compose(part.gather(asked.out, games, asked.jobs))
+        except labsim.BadInput as error:
+            print(error, file=sys.stderr)
+            return 2
+    write(asked.out, pages)
     print(asked.out / "README.md")
     return 0
 
