@@ -14,7 +14,7 @@ __version__ = VERSION
 # Editors read these imports; at run time each name is imported when it is first used.
 if TYPE_CHECKING:
     from labsim import charts
-    from labsim.analysis.experiments.result import Experiment
+    from labsim.analysis.experiment_result import Experiment
     from labsim.analysis.position import Position
     from labsim.analysis.run import Run, open_run
     from labsim.analysis.tournament import Tournament
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     list = listing
 
 _HOMES = {
-    "analysis.experiments.result": ("Experiment",),
+    "analysis.experiment_result": ("Experiment",),
     "analysis.position": ("Position",),
     "analysis.run": ("Run", "open_run"),
     "analysis.tournament": ("Tournament",),

@@ -10,8 +10,8 @@ import numpy.typing as npt
 import polars as pl
 
 from labsim.analysis.sample import Sample, with_share
-from labsim.engine.game import PackedBoard
 from labsim.engine.layout import Fate
+from labsim.engine.tables import PackedBoard
 
 COUNTS = ("games", "us_wins", "at_start", "at_end")
 

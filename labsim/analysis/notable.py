@@ -6,7 +6,7 @@ import polars as pl
 
 from labsim.analysis.chances import Forecast
 from labsim.analysis.sample import Sample
-from labsim.engine.game import DRAW
+from labsim.engine.tables import DRAW
 
 TYPICAL_AMONG = 20_000
 COLUMNS = ("game_id", "winner", "reason", "turns", "plays")

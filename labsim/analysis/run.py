@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import polars as pl
 
 from labsim.analysis.analyses import Analyses
-from labsim.analysis.experiments.result import Experiment, stored_experiment
+from labsim.analysis.experiment_result import Experiment, stored_experiment
 from labsim.analysis.position import with_boards
 from labsim.analysis.win_rates import win_rates
 from labsim.engine.account import Account
+from labsim.engine.phrases import count
 from labsim.runs import manifest
-from labsim.runs.inputs import count
 
 CASES = "sensitivity"
 """The folder within a run of `balance` that holds its sensitivity cases, as a run of their own."""

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from labsim.analysis.intervals import Z95
-from labsim.engine.game import DRAW
+from labsim.engine.tables import DRAW
 
 Scores: TypeAlias = NDArray[np.float64]
 

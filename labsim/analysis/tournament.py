@@ -16,8 +16,8 @@ from labsim.analysis.ratings import POINTS, Array
 from labsim.analysis.run import Run
 from labsim.analysis.scores import SCORING, score
 from labsim.analysis.standings import SMALLEST_SHARE, Standings, standings
+from labsim.runs.changes import BASE_VARIANT
 from labsim.runs.features import is_solo
-from labsim.runs.study import BASE_VARIANT
 
 SETTING = ("scenario", "decks", "variant")
 """Policies are rated only among matchups that agree in these."""

@@ -17,7 +17,8 @@ import polars as pl
 from labsim.analysis.paired import Pairs
 from labsim.analysis.precision import next_look
 from labsim.analysis.scores import scores
-from labsim.engine.game import DRAW, Tuning
+from labsim.engine.game import Tuning
+from labsim.engine.tables import DRAW
 from labsim.runs.features import has_draws
 from labsim.runs.players import built_in_player
 from labsim.runs.runner import play_matchups

@@ -12,12 +12,15 @@ from typing import Any, TypeAlias, TypedDict, TypeVar, Unpack, cast
 
 from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
-from labsim.engine.game import Log
 from labsim.engine.names import nearest
-from labsim.runs.inputs import as_typed, changes_of, listed
+from labsim.engine.tables import Log
+from labsim.runs.changes import as_typed, changes_of
+from labsim.runs.inputs import listed
+from labsim.runs.planning import plan
 from labsim.runs.players import PolicyLike
+from labsim.runs.request import Question, Request
 from labsim.runs.runner import temporary_folder
-from labsim.runs.study import Question, Request, ScenarioLike, Study, plan
+from labsim.runs.study import ScenarioLike, Study
 from labsim.runs.workers import Scheduler, Workers
 
 PathLike: TypeAlias = str | os.PathLike[str]

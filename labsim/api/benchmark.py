@@ -18,12 +18,14 @@ import polars as pl
 from labsim import _loader
 from labsim.engine.errors import BadInput
 from labsim.engine.fast.decision import Decision
-from labsim.engine.game import Log
 from labsim.engine.policy import Option, Policy
+from labsim.engine.tables import Log
 from labsim.games import GAMES
+from labsim.runs.planning import default_scenario, only_matchup
 from labsim.runs.progress import mention_slow_engine, notify
+from labsim.runs.request import Request
 from labsim.runs.runner import play_study
-from labsim.runs.study import Request, Study, default_scenario, only_matchup
+from labsim.runs.study import Study
 
 ROUNDS = 5
 SCALE_GAMES = 200_000

@@ -22,7 +22,7 @@ from labsim.api.arguments import (
     workers_for,
 )
 from labsim.runs.inputs import listed
-from labsim.runs.study import Question
+from labsim.runs.request import Question
 
 Values: TypeAlias = Mapping[str, Any] | str | Iterable[str | Mapping[str, Any]] | None
 """Keys with the values of each, or texts such as `prestige=4..9`."""

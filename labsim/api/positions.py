@@ -13,10 +13,12 @@ from labsim.api.arguments import Changes, PathLike, request
 from labsim.engine.account import Account
 from labsim.engine.errors import BadInput
 from labsim.games.scenarios import check_unfinished, load_scenario, to_toml
+from labsim.runs.changes import changes_of, combined
 from labsim.runs.features import needed
-from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, changes_of, listed, whole_number
+from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
+from labsim.runs.planning import only_matchup
 from labsim.runs.players import PolicyLike, load_player
-from labsim.runs.study import ScenarioLike, merged, only_matchup
+from labsim.runs.study import ScenarioLike
 
 if TYPE_CHECKING:
     from labsim.analysis.run import Run
@@ -137,7 +139,7 @@ def resolve(
 
     Choices that a move leaves open go to `us` and `jihadist`. Raises `IllegalMove`.
     """
-    changes = merged(changes_of(set), {} if difficulty is None else {"difficulty": difficulty})
+    changes = combined(changes_of(set), {} if difficulty is None else {"difficulty": difficulty})
     game, position = load_scenario(scenario, changes)
     notation = needed(game.moves, game, "labsim resolve")
     if moves := [str(move) for move in listed(moves)]:

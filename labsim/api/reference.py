@@ -17,11 +17,13 @@ from labsim.engine.names import Names
 from labsim.engine.problems import Problems
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, shipped_folder
+from labsim.runs.changes import as_typed, changes_of
 from labsim.runs.features import inapplicable
-from labsim.runs.inputs import as_typed, changes_of, listed
+from labsim.runs.inputs import listed
+from labsim.runs.planning import default_scenario, game_of
 from labsim.runs.players import load_player, weighted_sides
 from labsim.runs.runner import study_size
-from labsim.runs.study import ScenarioLike, Study, default_scenario, game_of
+from labsim.runs.study import ScenarioLike, Study
 from labsim.runs.study_file import is_study_file, shipped_studies
 
 Row: TypeAlias = dict[str, Any]

@@ -28,8 +28,9 @@ from labsim.api.arguments import (
 from labsim.engine.errors import BadInput
 from labsim.runs import manifest
 from labsim.runs.progress import notify
+from labsim.runs.request import Request
 from labsim.runs.store import OtherRun, is_unused, make_folder
-from labsim.runs.study import Request, Study
+from labsim.runs.study import Study
 from labsim.runs.workers import job_count
 
 RunLike: TypeAlias = Run | PathLike

@@ -23,8 +23,9 @@ from labsim.api.arguments import (
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game
 from labsim.engine.names import slug
+from labsim.runs.request import Request
 from labsim.runs.runner import open_rounds
-from labsim.runs.study import Request, Study
+from labsim.runs.study import Study
 from labsim.runs.study_file import load_study, with_file
 
 ONLY_BY_NAME = ("search",)

@@ -27,8 +27,9 @@ from labsim.engine.errors import BadInput
 from labsim.engine.game import Tuning
 from labsim.runs.features import RECONSTRUCTION, check_deciding, shared_notice, side_named
 from labsim.runs.inputs import MAX_TRIALS, whole_number
+from labsim.runs.planning import plan
 from labsim.runs.progress import notify, progress_bar
-from labsim.runs.study import Matchup, plan
+from labsim.runs.study import Matchup
 
 CANDIDATE_GAMES = 400
 TEST_GAMES = 5000

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 
-from labsim.analysis.experiments.result import Row
+from labsim.analysis.experiment_result import Row
 from labsim.engine.errors import BadInput
 from labsim.reporting.charts import rates
 from labsim.reporting.charts.canvas import Chart

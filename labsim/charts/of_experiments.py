@@ -8,14 +8,15 @@ from typing import TypeAlias, TypeVar
 import polars as pl
 from matplotlib.figure import Figure
 
+from labsim.analysis.experiment_result import Row
 from labsim.analysis.experiments import spread
-from labsim.analysis.experiments.result import Row
 from labsim.analysis.tournament import SETTING, Tournament
 from labsim.api.studies import RunLike, as_run
 from labsim.charts.figures import check_rows, signed
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Game
 from labsim.engine.names import slug
+from labsim.engine.phrases import bullets, count
 from labsim.games import GAMES
 from labsim.reporting.charts import cases, effects, rates
 from labsim.reporting.charts import sweep as sweeps
@@ -24,8 +25,8 @@ from labsim.reporting.charts.canvas import house_style
 from labsim.reporting.experiments.rebalance import with_start
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import series, settings
-from labsim.runs.inputs import bullets, count, whole_number
-from labsim.runs.study import BASE_VARIANT
+from labsim.runs.changes import BASE_VARIANT
+from labsim.runs.inputs import whole_number
 
 _Result: TypeAlias = pl.DataFrame | RunLike
 _Part = TypeVar("_Part")

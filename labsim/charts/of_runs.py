@@ -11,6 +11,7 @@ from labsim.api.studies import RunLike, as_run
 from labsim.charts.figures import check_rows, signed
 from labsim.engine.errors import BadInput
 from labsim.engine.names import Names
+from labsim.engine.phrases import count
 from labsim.games.scenarios import load_scenario
 from labsim.reporting.charts import board, course, rates, uses
 from labsim.reporting.charts import endings as ends
@@ -18,7 +19,7 @@ from labsim.reporting.charts.canvas import Chart, house_style
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Subject, Whole
 from labsim.runs.features import inapplicable, side_named
-from labsim.runs.inputs import count, listed
+from labsim.runs.inputs import listed
 from labsim.runs.study import ScenarioLike
 
 _Matchup: TypeAlias = str | int | None

@@ -41,7 +41,7 @@ def _span(row: Mapping[str, Any]) -> str:
 
 
 def _settings(changes: Mapping[str, Any]) -> list[str]:
-    from labsim.runs.inputs import as_typed
+    from labsim.runs.changes import as_typed
 
     return [f"{key}={as_typed(value)}" for key, value in changes.items()]
 
@@ -57,7 +57,7 @@ def _print_figures(table: Rows, *words: str) -> None:
 
 
 def _print_comparison(row: Mapping[str, Any], run: Run, kept: bool) -> None:
-    from labsim.runs.inputs import count
+    from labsim.engine.phrases import count
 
     side, games = run.game.side_names[0], count(row["games"], "game")
     print_text(f"A: {row['a']}\nB: A with {', '.join(_settings(row['changes']))}")
@@ -129,8 +129,8 @@ def _print_comparisons(rows: Rows) -> None:
 
 
 def _print_sweep(rows: Rows) -> None:
-    from labsim.analysis.experiments.result import sweep_axes
-    from labsim.runs.inputs import as_typed
+    from labsim.analysis.experiment_result import sweep_axes
+    from labsim.runs.changes import as_typed
 
     # A variant's name would only repeat the varied keys.
     axes = sweep_axes(rows)
@@ -186,7 +186,7 @@ def _print_rebalance(rows: Rows) -> None:
 
 def _print_sensitivity(rows: Rows) -> None:
     from labsim.analysis.experiments.spread import contests, end_name
-    from labsim.runs.inputs import count
+    from labsim.engine.phrases import count
 
     for number, (name, contest) in enumerate(contests(rows).items()):
         games = count(contest[0][0]["games"], "game")

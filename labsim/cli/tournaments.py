@@ -39,7 +39,7 @@ def tournament(
     Where the other side makes no decisions, it ranks the US policies.
     """
     from labsim.runs.features import check_deciding, is_solo
-    from labsim.runs.study import Request
+    from labsim.runs.request import Request
     from labsim.runs.study_file import load_study
 
     table = TABLES.find(table)

@@ -7,101 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Final, Literal, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from labsim.engine.account import Account
 from labsim.engine.layout import Fate, Layout, Tile, Use
 from labsim.engine.levers import CardEvent, Lever
 from labsim.engine.policy import Policy
+from labsim.engine.tables import Answers, Batch, Column, Ending, Log, PackedBoard, Table, Track
 
 Scenario: TypeAlias = dict[str, Any]
 """A scenario with every key spelled out, as plain JSON data. It loads again as a scenario."""
-
-Log: TypeAlias = Literal["games", "turns", "plays"]
-Table: TypeAlias = dict[str, Any]
-"""Columns by name, each a numpy array or a list."""
-
-DRAW: Final = "draw"
-"""The `winner` of a game that neither side wins. A game has draws if one of its endings is one."""
-
-
-@dataclass(frozen=True)
-class Column:
-    """A column of a run's tables."""
-
-    name: str
-    type: Literal["int8", "int16", "int32", "int64", "bool", "text", "texts", "bytes"]
-    meaning: str
-    labels: tuple[str, ...] = ()
-    """Where given, a `text` column arrives in a `Batch` as indexes into these."""
-    history: bool = False
-    """Whether it tells what has happened, rather than how things stand."""
-
-
-@dataclass(frozen=True)
-class Track:
-    """A per-turn metric worth a chart, and the range that its axis should show."""
-
-    column: str
-    name: str
-    low: int
-    high: int
-
-
-@dataclass(frozen=True)
-class Ending:
-    """One value of the `reason` column."""
-
-    reason: str
-    winner: str
-    """A side's id, or `DRAW`."""
-    name: str
-    """For a chart's key: about 24 letters at most."""
-    meaning: str
-    """Follows "A US win: ", "A US loss: " or "A draw: "."""
-
-
-@dataclass(frozen=True)
-class BoardField:
-    """One digit of a country's packed number: a count below `radix`, or an index into `labels`."""
-
-    name: str
-    radix: int
-    labels: tuple[str | None, ...] = ()
-
-
-@dataclass(frozen=True)
-class PackedBoard:
-    """How the `turns` table holds the board.
-
-    A country is one number with a digit for each field, the first field lowest. Country `i` is in
-    turn digit `i % per_column`, lowest first, of `columns[i // per_column]`.
-    """
-
-    countries: tuple[str, ...]
-    fields: tuple[BoardField, ...]
-    columns: tuple[str, ...]
-    per_column: int
-
-
-@dataclass(frozen=True)
-class Batch:
-    """The tables of some games of one matchup, with the columns that `Game.columns` gives.
-
-    Always `games`; `turns` and `plays` as the log level asks; `answers` where a side is not a
-    built-in policy; `cards` from `Cards.play`.
-    Each starts with `game_id`, in rising order.
-    """
-
-    tables: dict[str, Table]
-
-
-@dataclass(frozen=True)
-class Answers:
-    """A row of the `answers` table: what the policies of users said in one game."""
-
-    choices: bytes
-    notes: str | None
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Plain text for positions, and for what differs between two."""
+"""Plain text for counts, lists, positions, and what differs between two."""
 
 from __future__ import annotations
 
@@ -9,10 +9,6 @@ from typing import Any, Final
 
 WIDTH: Final = 100
 ARROW: Final = "\u2192"
-
-
-def some(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def position_text(scenario: Mapping[str, Any], game: str, *parts: Iterable[tuple[str, str]]) -> str:
@@ -34,5 +30,17 @@ def came_and_went(
 ) -> Iterator[str]:
     before, after = Counter(old), Counter(new)
     for things, verb in ((before - after, went), (after - before, came)):
-        for thing, count in things.items():
-            yield f"{thing} {verb}" + (f" ({count} times)" if count > 1 else "")
+        for thing, times in things.items():
+            yield f"{thing} {verb}" + (f" ({times} times)" if times > 1 else "")
+
+
+def count(number: int, noun: str) -> str:
+    """`1 game`, `2,000 games`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def bullets(items: list[str], most: int = 30) -> str:
+    lines = ["  - " + item.replace("\n", "\n    ") for item in items[:most]]
+    if len(items) > most:
+        lines.append(f"  ... and {len(items) - most:,} more")
+    return "\n".join(lines)

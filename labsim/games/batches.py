@@ -10,7 +10,7 @@ import numpy as np
 
 from labsim.engine.fast.pile import Pile
 from labsim.engine.fast.tape import Tape
-from labsim.engine.game import Batch, Column, Table
+from labsim.engine.tables import Batch, Column, Table
 
 SECONDS_BETWEEN_REPORTS: Final = 0.2
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from labsim.engine.game import Column, PackedBoard
+from labsim.engine.tables import Column, PackedBoard
 
 GAME_ID: Final = Column("game_id", "int64", "the game's number, from 0; it picks the game's luck")
 US_WON: Final = Column("us_won", "bool", "whether the winner is the US")

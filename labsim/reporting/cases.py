@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from labsim.analysis.experiments.spread import Rows, end_name, extremes, spread_told
+from labsim.engine.phrases import count
 from labsim.reporting.blocks import Block, Bullets, Code, Link, Note, Section, Table
 from labsim.reporting.charts import cases as charts
 from labsim.reporting.charts.effects import frame
@@ -15,7 +16,7 @@ from labsim.reporting.script import changed_keys
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Subject, Whole
 from labsim.reporting.words import capital, percent, points
-from labsim.runs.inputs import as_typed, count
+from labsim.runs.changes import as_typed
 
 TITLE = "How far the assumptions matter"
 MOST_CHARTS = 12

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from labsim.analysis.experiments.result import Experiment, Row
+from labsim.analysis.experiment_result import Experiment, Row
 from labsim.analysis.tournament import SETTING
 
 MOST_PAGES = 12

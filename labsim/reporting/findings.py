@@ -8,10 +8,10 @@ from statistics import fmean
 from typing import Any, Literal
 
 from labsim.analysis.steps import SMALL_STEP
+from labsim.engine.phrases import count
 from labsim.reporting.names import Name, level_name
 from labsim.reporting.subject import Rate, Whole
 from labsim.reporting.words import decimals_for, percent, plural, points, series
-from labsim.runs.inputs import count
 
 EVEN, LOPSIDED = 0.4, 0.2
 """Each is the least, or the most, that the weaker side wins."""

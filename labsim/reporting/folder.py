@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from labsim.engine.errors import BadInput
-from labsim.runs.inputs import bullets
+from labsim.engine.phrases import bullets
 
 LEDGER = ".labsim-report"
 """Lists the files of the report, a line each. No other file is ever replaced or removed."""

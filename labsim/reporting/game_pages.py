@@ -7,13 +7,13 @@ from typing import Any
 
 from labsim.analysis.notable import notable_games
 from labsim.engine.errors import ReplayError
+from labsim.engine.phrases import count
 from labsim.reporting import grounds
 from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
 from labsim.reporting.colours import colour_of
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Subject
 from labsim.reporting.words import capital, percent, series
-from labsim.runs.inputs import count
 
 KINDS = {
     "typical": "a typical {result}",

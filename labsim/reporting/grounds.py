@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from labsim.engine.phrases import count
 from labsim.reporting.blocks import Block, Bullets, Code, Facts, Link, Note, Section
 from labsim.reporting.folder import INDEX
 from labsim.reporting.script import Script, changed_keys
@@ -14,7 +15,6 @@ from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import series
 from labsim.runs.features import is_solo
-from labsim.runs.inputs import count
 from labsim.runs.stored import StoredRun
 
 

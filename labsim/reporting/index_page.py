@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterator
 import polars as pl
 
 from labsim.analysis.steps import SMALL_STEP
-from labsim.engine.game import DRAW
+from labsim.engine.phrases import count
+from labsim.engine.tables import DRAW
 from labsim.reporting import cases, experiments, grounds
 from labsim.reporting.blocks import Block, Bullets, Cell, Grid, Link, Note, Section
 from labsim.reporting.charts import rates
@@ -23,7 +24,6 @@ from labsim.reporting.names import Name, level_name
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import decimals_for, percent, plural, points, series, shortened
-from labsim.runs.inputs import count
 
 MOST_LADDERS = 12
 ROWS_A_CHART = 24

@@ -8,6 +8,7 @@ import polars as pl
 
 from labsim.analysis.chances import BEHIND, DECIDED
 from labsim.analysis.uses import EARLY_TURN
+from labsim.engine.phrases import count
 from labsim.reporting import cases, grounds
 from labsim.reporting.blocks import Block, Grid, Listing, Note, Section
 from labsim.reporting.charts import board, course, endings, uses
@@ -18,7 +19,6 @@ from labsim.reporting.index_page import meanings, rate_cell
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import FEWEST_WINS, Subject
 from labsim.reporting.words import percent, series
-from labsim.runs.inputs import count
 
 
 def write_matchup(subject: Subject, sheet: Sheet) -> None:

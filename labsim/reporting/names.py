@@ -8,10 +8,10 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
+from labsim.engine.phrases import count
 from labsim.reporting.words import capital, shortened
-from labsim.runs.inputs import count
+from labsim.runs.changes import BASE_VARIANT
 from labsim.runs.stored import StoredRun
-from labsim.runs.study import BASE_VARIANT
 
 TWO_PLAYERS = "Two players"
 LONGEST_NAME = 120

@@ -11,13 +11,13 @@ from typing import Any
 
 import tomli_w
 
-from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.experiment_result import Experiment
 from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
 from labsim.games.scenarios import load_scenario, to_toml
 from labsim.reporting.subject import Whole
+from labsim.runs.changes import NO_CHANGE
 from labsim.runs.stored import StoredRun
-from labsim.runs.study import NO_CHANGE
 
 Stored = Mapping[str, Any]
 STARTS = {"compare": "a", "cards": "matchup", "rebalance": "base", "sensitivity": "base"}

@@ -12,8 +12,8 @@ import polars as pl
 from labsim.reporting.blocks import Gallery, Picture
 from labsim.reporting.charts.canvas import Chart, to_svg
 from labsim.reporting.colours import ink_on
+from labsim.runs.changes import as_typed
 from labsim.runs.features import RECONSTRUCTION
-from labsim.runs.inputs import as_typed
 from labsim.runs.progress import printable
 
 TEMPLATES = Path(__file__).parent / "templates"

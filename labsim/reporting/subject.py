@@ -10,7 +10,7 @@ import polars as pl
 
 from labsim.analysis.chances import Forecast
 from labsim.analysis.endings import game_lengths, ways_of_ending
-from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.experiment_result import Experiment
 from labsim.analysis.experiments.spread import Rows, by_base
 from labsim.analysis.fates import country_fates
 from labsim.analysis.intervals import wilson
@@ -20,7 +20,7 @@ from labsim.analysis.steps import difficulty_steps
 from labsim.analysis.tournament import Tournament, tournament_of
 from labsim.analysis.tracks import tracks_by_turn
 from labsim.analysis.uses import card_uses, early_play
-from labsim.engine.game import DRAW
+from labsim.engine.tables import DRAW
 from labsim.reporting.featured import featured
 from labsim.reporting.names import Name, matchup_names, side_names
 from labsim.reporting.words import decimals_for, interval, percent, plural

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from labsim.runs.inputs import as_typed
+from labsim.runs.changes import as_typed
 
 
 def percent(share: float, decimals: int = 0) -> str:

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from labsim.engine.errors import BadInput
+from labsim.engine.phrases import bullets, count
 from labsim.runs import remote
-from labsim.runs.inputs import bullets, count
 from labsim.runs.progress import notify
 from labsim.runs.shards import Shard
 from labsim.runs.tasks import Backlog, Task, write_files

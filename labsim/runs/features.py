@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from labsim.engine.errors import BadInput
-from labsim.engine.game import DRAW, Absent, Ending, Game
+from labsim.engine.game import Absent, Game
 from labsim.engine.names import Names
+from labsim.engine.tables import DRAW, Ending
 
 Feature = TypeVar("Feature")
 

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import polars as pl
 
-from labsim.engine.game import Log
+from labsim.engine.phrases import bullets, count
+from labsim.engine.tables import Log
 from labsim.runs import manifest
-from labsim.runs.inputs import bullets, count
 from labsim.runs.progress import notify, progress_bar, speed
 from labsim.runs.shards import Shard, reach
 from labsim.runs.store import Store, open_store, scratch_file

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from labsim.runs.inputs import bullets
+from labsim.engine.phrases import bullets
 from labsim.runs.manifest import TABLES
 
 NAME = re.compile(r"(\d{5})-(\d{10})-(\d{10})-((?:[0-9a-f]{8})+)\.parquet")

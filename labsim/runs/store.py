@@ -14,8 +14,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from labsim.engine.errors import BadInput
+from labsim.engine.phrases import bullets
 from labsim.runs import manifest
-from labsim.runs.inputs import bullets
 from labsim.runs.manifest import Manifest
 from labsim.runs.shards import Shard, Survey, gaps, reach, survey, warn_of_strays
 

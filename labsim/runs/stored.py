@@ -14,12 +14,14 @@ import polars as pl
 
 from labsim.engine.account import Account
 from labsim.engine.errors import BadInput, ReplayError
-from labsim.engine.game import Answers, BoardField, Ending, Game, PackedBoard, Track
+from labsim.engine.game import Game
 from labsim.engine.names import Names, nearest, slug
+from labsim.engine.phrases import bullets, count
+from labsim.engine.tables import Answers, BoardField, Ending, PackedBoard, Track
 from labsim.games import GAMES
 from labsim.runs import manifest
 from labsim.runs.features import has_draws, shared_notice
-from labsim.runs.inputs import MAX_GAMES, bullets, count, listed, whole_number
+from labsim.runs.inputs import MAX_GAMES, listed, whole_number
 from labsim.runs.players import stored_policy
 from labsim.runs.progress import notify
 from labsim.runs.shards import Shard, gaps, survey, warn_of_strays

@@ -15,8 +15,11 @@ from labsim.engine.problems import Problem, quoted
 from labsim.engine.spelling import key_name
 from labsim.games import GAMES
 from labsim.games.scenarios import shipped_folder
+from labsim.runs.changes import combined
 from labsim.runs.inputs import listed
-from labsim.runs.study import Question, Request, Study, default_scenario, merged, plan
+from labsim.runs.planning import default_scenario, plan
+from labsim.runs.request import Question, Request
+from labsim.runs.study import Study
 
 SIDES = tuple(dict.fromkeys(side for game in GAMES.values() for side in game.sides))
 LISTS = ("scenarios", *SIDES, "difficulty", "decks")
@@ -99,7 +102,7 @@ def with_defaults(top: Request, bottom: Request | None) -> Request:
         **bottom.policies,
         **{side: asked for side, asked in top.policies.items() if _given(asked)},
     }
-    given["changes"] = merged(bottom.changes, top.changes)
+    given["changes"] = combined(bottom.changes, top.changes)
     given["file"] = top.file or bottom.file
     for key in {"difficulty", "decks"} & {slug(key) for key in top.changes}:
         given.setdefault(key, None)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from labsim.engine.game import Column, PackedBoard, Table
+from labsim.engine.tables import Column, PackedBoard, Table
 
 TYPES: dict[str, pl.DataType] = {
     "int8": pl.Int8(),

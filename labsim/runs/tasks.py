@@ -20,7 +20,7 @@ import polars as pl
 
 from labsim._loader import ROOT
 from labsim.engine.errors import EndlessGame, PolicyError
-from labsim.engine.game import Batch, Log
+from labsim.engine.tables import Batch, Log
 from labsim.runs.features import needed
 from labsim.runs.shards import Shard, checksum
 from labsim.runs.store import scratch_file

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
-from labsim.engine.game import Log
+from labsim.engine.tables import Log
 from labsim.runs.inputs import MAX_JOBS, whole_number
 from labsim.runs.progress import mention_slow_engine
 from labsim.runs.shards import Shard

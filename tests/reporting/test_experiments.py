@@ -9,7 +9,7 @@ import pytest
 
 import labsim
 from labsim import charts
-from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.experiment_result import Experiment
 from labsim.analysis.paired import Pairs
 from labsim.reporting import experiments as tellers
 from labsim.reporting.charts import effects

@@ -14,8 +14,9 @@ import pytest
 import labsim
 from labsim._loader import ROOT
 from labsim.runs import cluster
+from labsim.runs.planning import only_matchup
+from labsim.runs.request import Request
 from labsim.runs.runner import play_matchups
-from labsim.runs.study import Request, only_matchup
 from labsim.runs.workers import Workers
 from tests.cli.support import cli
 from tests.runs.support import Dice, assert_same_tables, command, quick, wait_until

@@ -3,10 +3,11 @@ import time
 import pytest
 from polars.testing import assert_frame_equal
 
+from labsim.runs.planning import plan
 from labsim.runs.progress import progress_bar, status
+from labsim.runs.request import Request
 from labsim.runs.runner import play_matchups
 from labsim.runs.shards import Shard
-from labsim.runs.study import Request, plan
 from labsim.runs.tasks import SHARD_GAMES, Backlog, Receipt, Task, play_task
 from labsim.runs.workers import Workers
 from tests.runs.support import quick

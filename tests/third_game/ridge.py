@@ -14,22 +14,11 @@ from labsim.engine import kinds
 from labsim.engine.account import Account, Entry
 from labsim.engine.errors import BadInput
 from labsim.engine.fast.decision import Decision
-from labsim.engine.game import (
-    DRAW,
-    Absent,
-    Batch,
-    BoardField,
-    Case,
-    Column,
-    Ending,
-    PackedBoard,
-    Track,
-    Tuning,
-    Words,
-)
+from labsim.engine.game import Absent, Case, Tuning, Words
 from labsim.engine.layout import Fate, Layout, Space, Tile, Use
 from labsim.engine.levers import Lever, Step
 from labsim.engine.policy import BuiltIn, Option, Outcome
+from labsim.engine.tables import DRAW, Batch, BoardField, Column, Ending, PackedBoard, Track
 
 SUMMIT, GRIP = 2, 3
 HEAD_STARTS = {"easy": 1, "hard": 0}

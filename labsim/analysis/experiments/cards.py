@@ -11,19 +11,20 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
+from labsim.analysis.experiment_result import Row
 from labsim.analysis.experiments.design import Change, Design
-from labsim.analysis.experiments.result import Row
 from labsim.analysis.paired import Pairs, q_values
 from labsim.analysis.precision import Interval, play_rows, wins
 from labsim.engine.errors import BadInput
 from labsim.engine.kinds import Kind, ListOf, Share, Text
 from labsim.engine.levers import CardEvent
 from labsim.engine.names import Names, slug
+from labsim.engine.phrases import count
 from labsim.engine.policy import BuiltIn
 from labsim.runs.features import needed
-from labsim.runs.inputs import count
+from labsim.runs.planning import check_size
 from labsim.runs.runner import Rounds
-from labsim.runs.study import Matchup, check_size
+from labsim.runs.study import Matchup
 from labsim.runs.workers import Workers
 
 DEFAULT_FDR = 0.05

@@ -7,15 +7,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from labsim.analysis.experiment_result import Row
 from labsim.analysis.experiments.design import AsGiven, Change, Design, read_change, same_games
-from labsim.analysis.experiments.result import Row
 from labsim.analysis.paired import Pairs, q_values
 from labsim.analysis.precision import Interval, draws, play_rows, wins
 from labsim.engine.kinds import Kind
+from labsim.engine.phrases import count
+from labsim.runs.changes import changes_of
 from labsim.runs.features import has_draws
-from labsim.runs.inputs import changes_of, count, listed
+from labsim.runs.inputs import listed
+from labsim.runs.planning import check_size
 from labsim.runs.runner import Rounds
-from labsim.runs.study import Matchup, check_size
+from labsim.runs.study import Matchup
 
 IDS_KEPT = 100
 LEVEL = 0.05

@@ -15,8 +15,10 @@ from labsim.analysis.experiments.sweep import Sweep
 from labsim.analysis.precision import first_look, play_rates
 from labsim.analysis.run import Run
 from labsim.runs.features import RECONSTRUCTION
+from labsim.runs.planning import plan
+from labsim.runs.request import Request
 from labsim.runs.runner import open_rounds
-from labsim.runs.study import Request, Study, plan
+from labsim.runs.study import Study
 from labsim.runs.study_file import with_defaults, with_file
 from labsim.runs.workers import Workers
 

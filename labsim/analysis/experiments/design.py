@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from labsim.analysis.experiments.result import Row
+from labsim.analysis.experiment_result import Row
 from labsim.analysis.intervals import Z95, wilson
 from labsim.analysis.precision import draws, wins
 from labsim.analysis.scores import draw_keys
@@ -21,20 +21,13 @@ from labsim.engine.kinds import Kind, Table, attempt
 from labsim.engine.problems import Problem, catching, refuse
 from labsim.engine.spelling import key_name
 from labsim.games.scenarios import change_tables
+from labsim.runs.changes import BASE_VARIANT, combined, variant_name
 from labsim.runs.features import has_draws
+from labsim.runs.planning import plan, unused_name
 from labsim.runs.players import Player, load_player
+from labsim.runs.request import Request
 from labsim.runs.runner import Rounds, study_size
-from labsim.runs.study import (
-    BASE_VARIANT,
-    Matchup,
-    Recipe,
-    Request,
-    Study,
-    merged,
-    plan,
-    unused_name,
-    variant_name,
-)
+from labsim.runs.study import Matchup, Recipe, Study
 from labsim.runs.workers import Workers
 
 LONGEST_VARIANT = 200
@@ -54,7 +47,7 @@ class Change:
 
     def applied_to(self, recipe: Recipe) -> Matchup:
         earlier = tidy_keys(recipe.game, recipe.changes, recipe.base)
-        changes = merged(earlier, self.keys)
+        changes = combined(earlier, self.keys)
         variants = [recipe.variant, variant_name(self.keys, LONGEST_VARIANT)]
         if earlier.keys() & self.keys.keys() and recipe.variant == variant_name(recipe.changes):
             variants = [variant_name(changes, LONGEST_VARIANT)]  # not `KEY=4,KEY=5`

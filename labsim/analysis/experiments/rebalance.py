@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import NormalDist
 from typing import Any, ClassVar
 
+from labsim.analysis.experiment_result import Row
 from labsim.analysis.experiments.design import AsGiven, Change, Design, rate_row, tidy_keys
-from labsim.analysis.experiments.result import Row
 from labsim.analysis.experiments.search import Pulls, Search, includes
 from labsim.analysis.experiments.values import keyed_values
 from labsim.analysis.precision import games_for, play_rates
@@ -18,8 +18,10 @@ from labsim.engine.errors import BadInput
 from labsim.engine.kinds import Kind, Share, Whole
 from labsim.engine.levers import Lever, Step
 from labsim.engine.names import Names
+from labsim.engine.phrases import count
 from labsim.engine.spelling import key_name
-from labsim.runs.inputs import MAX_SEED, as_typed, count, listed
+from labsim.runs.changes import as_typed
+from labsim.runs.inputs import MAX_SEED, listed
 from labsim.runs.progress import notify, progress_bar
 from labsim.runs.runner import Rounds, play_matchups
 from labsim.runs.store import OtherRun, held_run

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from labsim.analysis.differences import z_for_all
+from labsim.analysis.experiment_result import Row
 from labsim.analysis.experiments.compare import LEVEL
 from labsim.analysis.experiments.design import Change, Design, rate_row, tidy_keys
-from labsim.analysis.experiments.result import Row
 from labsim.analysis.experiments.rivals import (
     Contest,
     RivalLists,
@@ -30,8 +30,10 @@ from labsim.engine.game import Case
 from labsim.engine.kinds import Kind, ListOf, Text
 from labsim.engine.names import Names
 from labsim.runs.features import inapplicable
+from labsim.runs.planning import check_size, plan
+from labsim.runs.request import Question, Request
 from labsim.runs.runner import Rounds
-from labsim.runs.study import Question, Request, Study, check_size, plan
+from labsim.runs.study import Study
 
 FEWEST_IN_BALANCE = 1000
 SHARE_IN_BALANCE = 0.25

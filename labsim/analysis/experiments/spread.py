@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from labsim.analysis.scores import SCORING
-from labsim.runs.inputs import count
+from labsim.engine.phrases import count
 
 Rows: TypeAlias = Sequence[Mapping[str, Any]]
 

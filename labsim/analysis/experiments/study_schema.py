@@ -10,7 +10,7 @@ from labsim.engine.game import Absent
 from labsim.engine.kinds import DRAFT, Table, Whole
 from labsim.games import GAMES
 from labsim.runs.inputs import MAX_GAMES, MAX_MATCHUPS, MAX_SEED, PRECISION
-from labsim.runs.study import LOGS
+from labsim.runs.planning import LOGS
 from labsim.runs.study_file import SIDES
 
 Schema = dict[str, Any]

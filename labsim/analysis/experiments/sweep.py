@@ -8,16 +8,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, ClassVar
 
+from labsim.analysis.experiment_result import Row
 from labsim.analysis.experiments.design import AsGiven, Change, Design, rate_row, read_change
-from labsim.analysis.experiments.result import Row
 from labsim.analysis.experiments.values import keyed_values
 from labsim.analysis.precision import play_rates
 from labsim.engine.dotted import nested
 from labsim.engine.errors import BadInput
 from labsim.engine.kinds import Kind
 from labsim.engine.spelling import key_name, word
+from labsim.runs.changes import combined, variant_name
+from labsim.runs.planning import check_size, plan
+from labsim.runs.request import Request
 from labsim.runs.runner import Rounds
-from labsim.runs.study import Recipe, Request, Study, check_size, merged, plan, variant_name
+from labsim.runs.study import Recipe, Study
 from labsim.runs.study_file import SIDES
 
 
@@ -36,7 +39,7 @@ class Sweep(Design):
                 varied = keyed_values(self.asked.get("vary")).items()
                 first = {key: values[0] for key, values in varied if key_name(key) not in SIDES}
                 variants = request.variants or {variant_name(request.changes): {}}
-                changes = merged(request.changes, first)
+                changes = combined(request.changes, first)
                 return plan(dataclasses.replace(request, changes=changes, variants=variants))
             raise
 
@@ -84,7 +87,7 @@ class Sweep(Design):
 
     def _enter_point(self, recipe: Recipe, point: Mapping[str, tuple[Any, Change]]) -> None:
         changes = [change for _, change in point.values()]
-        keys = merged(*(change.keys for change in changes))
+        keys = combined(*(change.keys for change in changes))
         players = {
             side: dataclasses.replace(player, name=value)
             for value, change in point.values()

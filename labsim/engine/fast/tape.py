@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from labsim.engine.errors import ReplayError
 from labsim.engine.fast.pile import Pile
-from labsim.engine.game import Answers
+from labsim.engine.tables import Answers
 
 
 @final

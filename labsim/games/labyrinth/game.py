@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Final
 
 from labsim.engine.files import source_digest
-from labsim.engine.game import Absent, Cards, Case, Column, Ending, Moves, Scenario, Track, Words
+from labsim.engine.game import Absent, Cards, Case, Moves, Scenario, Words
 from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
+from labsim.engine.tables import Column, Ending, Track
 from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES

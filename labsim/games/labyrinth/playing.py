@@ -8,8 +8,9 @@ from functools import partial
 
 from labsim.engine.account import Account, Entry
 from labsim.engine.chronicle import Chronicle
-from labsim.engine.game import Answers, Batch, Log, Scenario
+from labsim.engine.game import Scenario
 from labsim.engine.policy import Outcome, Policy
+from labsim.engine.tables import Answers, Batch, Log
 from labsim.games.batches import batch, only_row, play_each
 from labsim.games.labyrinth.columns import COLUMNS, ENDINGS
 from labsim.games.labyrinth.files.describe import changes

@@ -8,9 +8,10 @@ from typing import Final
 
 from labsim.engine.errors import BadInput
 from labsim.engine.files import source_digest
-from labsim.engine.game import Absent, Cards, Column, Ending, Moves, Scenario, Track, Words
+from labsim.engine.game import Absent, Cards, Moves, Scenario, Words
 from labsim.engine.layout import Fate, Use
 from labsim.engine.policy import Policy
+from labsim.engine.tables import Column, Ending, Track
 from labsim.games.terror_war import playing, reconstruction
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES

@@ -7,7 +7,7 @@ from typing import Final
 
 from labsim.engine.game import Scenario
 from labsim.engine.layout import Fate, Layout, Space, Tile
-from labsim.engine.phrases import some
+from labsim.engine.phrases import count
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import kebab, name_of, regions
 from labsim.games.terror_war.files.describe import marks
@@ -79,7 +79,7 @@ def tiles(position: Scenario) -> dict[str, Tile]:
         country = position["countries"][id_]
         status = [country["status"].capitalize()] if country["status"] != "neutral" else []
         nouns = [noun for noun in ("Western unit", "insurgent", "army unit") if present[id_, noun]]
-        counts = [some(present[id_, noun], noun) for noun in nouns]
+        counts = [count(present[id_, noun], noun) for noun in nouns]
         return Tile(LEANS[country["status"]], (*status, *marks(country)[:1], *counts)[:3])
 
     return {space.id: tile(space.id) for space in LAYOUT.spaces}

@@ -9,8 +9,9 @@ from typing import Final
 
 from labsim.engine.account import Account
 from labsim.engine.chronicle import Chronicle
-from labsim.engine.game import Answers, Batch, Log, Scenario
+from labsim.engine.game import Scenario
 from labsim.engine.policy import Outcome, Policy
+from labsim.engine.tables import Answers, Batch, Log
 from labsim.games.batches import batch, only_row, play_each
 from labsim.games.terror_war.columns import COLUMNS, ENDINGS
 from labsim.games.terror_war.data.names import STRATEGY_NAMES

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
 from labsim.analysis.chances import DECIDED
-from labsim.engine.game import Track
+from labsim.engine.tables import Track
 from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import DASHES, Canvas, Chart, Key
 from labsim.reporting.colours import FAINT_INK, FIRST, INK, NEITHER, colour_of

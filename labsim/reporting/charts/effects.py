@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from labsim.analysis.experiments.result import Experiment
-from labsim.engine.game import Ending
+from labsim.analysis.experiment_result import Experiment
+from labsim.engine.tables import Ending
 from labsim.reporting.charts.canvas import Chart, Key
 from labsim.reporting.charts.estimates import Estimate, estimates
 from labsim.reporting.charts.sweep import Rows

@@ -6,7 +6,8 @@ import polars as pl
 
 from labsim.analysis.endings import ways_of_ending
 from labsim.analysis.sample import each_matchup
-from labsim.engine.game import DRAW
+from labsim.engine.phrases import count
+from labsim.engine.tables import DRAW
 from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import SMALL, Bar, Canvas, Chart, Key
 from labsim.reporting.colours import (
@@ -22,7 +23,6 @@ from labsim.reporting.colours import (
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import percent, plural, series
-from labsim.runs.inputs import count
 
 MOST_SHADES = 5
 """Of one colour; more could not be told apart."""

@@ -8,14 +8,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from labsim.analysis.experiments.result import Experiment, sweep_axes, varied_keys
+from labsim.analysis.experiment_result import Experiment, sweep_axes, varied_keys
 from labsim.engine.errors import BadInput
+from labsim.engine.phrases import count
 from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import Bar, Canvas, Chart, Key, house_style
 from labsim.reporting.colours import FAINT_INK, FIRST, NEITHER, PAPER, leaning_of, shades
 from labsim.reporting.words import decimals_for, drawn, interval, percent, series
+from labsim.runs.changes import as_typed
 from labsim.runs.features import RECONSTRUCTION
-from labsim.runs.inputs import as_typed, count
 
 Rows: TypeAlias = Sequence[Mapping[str, Any]]
 

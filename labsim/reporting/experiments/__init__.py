@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Protocol
 
-from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.experiment_result import Experiment
+from labsim.engine.phrases import count
 from labsim.reporting.blocks import Block, Bullets, Facts, Link, Note, Section
 from labsim.reporting.experiments import cards, compare, rebalance, sensitivity, sweep, tournament
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
-from labsim.runs.inputs import count
 
 
 class Teller(Protocol):

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from statistics import median
 
-from labsim.analysis.experiments.result import Experiment, Row
+from labsim.analysis.experiment_result import Experiment, Row
+from labsim.engine.phrases import count
 from labsim.reporting.blocks import Block, Note, Section, Table
 from labsim.reporting.charts import effects
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import capital, percent, points, span
-from labsim.runs.inputs import count
 
 TITLE = "Card table"
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from labsim.analysis.differences import z_for_all
-from labsim.analysis.experiments.result import Experiment, Row
+from labsim.analysis.experiment_result import Experiment, Row
+from labsim.engine.phrases import count
 from labsim.reporting import grounds
 from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section, Table
 from labsim.reporting.charts import effects
@@ -13,7 +14,6 @@ from labsim.reporting.charts.rates import MOST_ROWS
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import percent, points, series, settings, shortened, span
-from labsim.runs.inputs import count
 
 TITLE = "Comparison"
 MOST_TOLD = 4

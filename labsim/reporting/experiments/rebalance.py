@@ -5,14 +5,15 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from labsim.analysis.experiments.result import Experiment, Row
+from labsim.analysis.experiment_result import Experiment, Row
 from labsim.analysis.scores import draw_keys
+from labsim.engine.phrases import count
 from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
 from labsim.reporting.charts import effects
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import capital, drawn, interval, percent, series
-from labsim.runs.inputs import as_typed, count
+from labsim.runs.changes import as_typed
 
 TITLE = "Rebalance"
 

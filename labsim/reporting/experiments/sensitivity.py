@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.experiment_result import Experiment
 from labsim.analysis.experiments.spread import Rows, choice_told, contests
 from labsim.analysis.scores import SCORING
+from labsim.engine.phrases import count
 from labsim.reporting import cases
 from labsim.reporting.blocks import Block, Note, Section
 from labsim.reporting.charts import cases as charts
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
-from labsim.runs.inputs import count
-from labsim.runs.study import BASE_VARIANT
+from labsim.runs.changes import BASE_VARIANT
 
 TITLE = "Sensitivity study"
 

@@ -6,14 +6,14 @@ import dataclasses
 from collections.abc import Iterator
 
 from labsim.analysis.differences import unpaired_interval, z_for_all
-from labsim.analysis.experiments.result import Experiment, Row, sweep_axes, varied_keys
+from labsim.analysis.experiment_result import Experiment, Row, sweep_axes, varied_keys
 from labsim.reporting.blocks import Block, Note, Section, Table
 from labsim.reporting.charts import sweep as charts
 from labsim.reporting.findings import EVEN, draws_told, standing
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import percent, series, settings, shortened
-from labsim.runs.inputs import as_typed
+from labsim.runs.changes import as_typed
 
 TITLE = "Sweep"
 MOST_LISTED = 60

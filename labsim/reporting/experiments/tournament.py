@@ -6,11 +6,12 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from labsim.analysis.experiments.result import Experiment
+from labsim.analysis.experiment_result import Experiment
 from labsim.analysis.ranking import ranking_told
 from labsim.analysis.scores import SCORING
 from labsim.analysis.standings import SMALLEST_SHARE
 from labsim.analysis.tournament import SETTING
+from labsim.engine.phrases import count
 from labsim.reporting.blocks import Block, Note, Section, Table
 from labsim.reporting.charts import tournament as charts
 from labsim.reporting.charts.rates import MOST_ROWS
@@ -19,7 +20,6 @@ from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import interval, percent, points, series, shortened
 from labsim.runs.features import is_solo
-from labsim.runs.inputs import count
 
 TITLE = "Tournament"
 SHARES = ("us_win_rate", "draw_rate", "loss_rate", "score")

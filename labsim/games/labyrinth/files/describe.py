@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from labsim.engine.game import Scenario
-from labsim.engine.phrases import ARROW, came_and_went, position_text, some
+from labsim.engine.phrases import ARROW, came_and_went, count, position_text
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
 
@@ -84,7 +84,9 @@ def _game(scenario: Scenario) -> str:
     if scenario["winner"]:
         return f"{', '.join(facts)}. {_result(scenario)}."
     if side := scenario["to_move"]:
-        facts.append(f"{SIDES[side]} Action Phase, {some(scenario['cards_played'], 'card')} played")
+        facts.append(
+            f"{SIDES[side]} Action Phase, {count(scenario['cards_played'], 'card')} played"
+        )
     return f"{', '.join(facts)}."
 
 
@@ -134,7 +136,7 @@ def _map(scenario: Scenario) -> Iterator[tuple[str, str]]:
     for id_, country in scenario["countries"].items():
         facts = [_status(id_, country)] if _status(id_, country) != "Unmarked" else []
         facts += [
-            some(country[key], noun.removesuffix("s")) if key != "aid" else f"{country[key]} Aid"
+            count(country[key], noun.removesuffix("s")) if key != "aid" else f"{country[key]} Aid"
             for key, noun in COUNTED.items()
             if country[key]
         ]
@@ -175,7 +177,7 @@ def _cards(scenario: Scenario) -> Iterator[tuple[str, str]]:
 def _variant(scenario: Scenario) -> Iterator[tuple[str, str]]:
     """Where the scenario departs from the printed game."""
     if bid := scenario["handicap"]:
-        markers = some(bid["count"], f"{FLAGGED.get(bid['marker'], 'Aid')} marker")
+        markers = count(bid["count"], f"{FLAGGED.get(bid['marker'], 'Aid')} marker")
         yield "Handicap", f"{markers}, placed by the {SIDES[bid['side']]} side at set-up"
     for id_, change in scenario["cards"].items():
         keys = (f"{k} = {str(v).lower() if isinstance(v, bool) else v}" for k, v in change.items())

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from labsim.engine.game import Scenario
-from labsim.engine.phrases import ARROW, came_and_went, position_text, some
+from labsim.engine.phrases import ARROW, came_and_went, count, position_text
 from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components, dotted
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, name_of, snake
 from labsim.games.terror_war.files.position import spelled_out
@@ -163,7 +163,7 @@ def _map(position: Scenario) -> Iterator[tuple[str, str]]:
 def _variant(position: Scenario) -> Iterator[tuple[str, str]]:
     """Where the scenario departs from the shipped components."""
     if printed := list(dotted(position["printed"])):
-        yield "Printed", f"{some(len(printed), 'value')} from the printed game"
+        yield "Printed", f"{count(len(printed), 'value')} from the printed game"
     yield "Sensitivity", position["sensitivity"] if position["sensitivity"] != "none" else ""
     usual, options = dict(dotted(SHIPPED)), components(position)["options"]
     own = {section: position[key] for key, section in SECTIONS.items()}
