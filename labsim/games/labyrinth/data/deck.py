@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from labsim.games.labyrinth.data import CARDS
 
-PRINTED_CARDS: Final = 120
+PRINTED_CARDS: Final = max(number for card in CARDS.values() for number in card["numbers"])
 MOST_CARDS: Final = 250
 """The highest card number, so that a stored answer fits in a byte."""
 
