@@ -305,6 +305,8 @@ class UsHeuristic(Planner):
         state = game.state
         self.survey(game)
         subject = game.subject
+        # Where only NATO can move, no move is scored, and an earlier game's must not show through.
+        self.origin, self.destination, self.troops = TRACK, TRACK, 0
         if question is q.INVADE_NOW:
             wanted = subject == self.strategy.invade or self._invasion(state, subject, -1) > 0.0
             return YES if wanted and not self.strategy.never_invades else NO

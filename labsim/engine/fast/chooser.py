@@ -1,0 +1,35 @@
+"""`random.Random.choice`, compiled: a simple policy would spend much of its time in Python's."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from typing import Any, final
+
+from mypy_extensions import i64
+
+
+@final
+class Chooser:
+    """It draws exactly as the method that it stands in for."""
+
+    def __init__(self, getrandbits: Callable[[int], int]) -> None:
+        self.getrandbits = getrandbits
+
+    def choice(self, seq: Any) -> Any:
+        size: i64 = len(seq)
+        if not size:
+            raise IndexError("Cannot choose from an empty sequence")
+        bits: i64 = 1
+        while size >> bits:
+            bits += 1
+        index: i64 = self.getrandbits(bits)
+        while index >= size:
+            index = self.getrandbits(bits)
+        return seq[index]
+
+
+def quick_random(seed: int) -> random.Random:
+    rng = random.Random(seed)
+    vars(rng)["choice"] = Chooser(rng.getrandbits).choice
+    return rng
