@@ -8,7 +8,6 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from labsim.engine.fast.chooser import quick_random
 from labsim.engine.game import Scenario
 from labsim.engine.names import nearest, slug
 from labsim.engine.policy import BuiltIn, Option
@@ -53,7 +52,9 @@ class BaseView:
     def rng(self) -> random.Random:
         """This side's own random numbers, which depend on the seed and the game's id alone."""
         stream = self._relay.stream(self._game)
-        return quick_random(stream.word_at(1) << 32 | stream.word_at(2))
+        rng: random.Random = self._relay.caller.rng
+        rng.seed(stream.word_at(1) << 32 | stream.word_at(2))
+        return rng
 
     def note(self, text: object) -> None:
         """Add a line to this game's replay."""

@@ -9,6 +9,7 @@ from typing import Any, Final, NoReturn, final
 from mypy_extensions import i64, mypyc_attr
 
 from labsim.engine.errors import PolicyError
+from labsim.engine.fast.chooser import quick_random
 from labsim.engine.fast.decision import Decision
 from labsim.engine.fast.tape import Tape
 from labsim.engine.policy import Option, Outcome, Policy
@@ -70,7 +71,9 @@ class Caller:
         self.view: Any = None
         self.game_id: i64 = 0
         self.serial: i64 = -1
-        self.answers: tuple[Option, ...] = ()
+        self.answers: list[Option] = []
+        self.rng = quick_random()
+        """Each game's view seeds it anew, which is quicker than making one."""
 
     def start(self, view: Any, game_id: i64) -> None:
         self.view = view
@@ -95,11 +98,11 @@ class Caller:
         except (Exception, SystemExit) as error:
             self._blame(error, "in finish()", play)
 
-    def so_far(self, serial: i64) -> tuple[Option, ...]:
+    def so_far(self, serial: i64) -> list[Option]:
         """The policy's answers since `serial` last changed."""
         if self.serial != serial:
             self.serial = serial
-            self.answers = ()
+            self.answers = []
         return self.answers
 
     def ask(self, decision: Decision, choices: Choices, play: i64) -> i64:
@@ -114,7 +117,7 @@ class Caller:
                 f"policy {self.name} answered {reprlib.repr(chosen)}, which is not one of "
                 f"decision.options, on {decision!r} {self._where(play)}"
             )
-        self.answers = self.answers + (choices.options[index],)  # noqa: RUF005 (twice as fast)
+        self.answers.append(choices.options[index])
         answer = choices.answers[index]
         self.tape.choices.add(answer)
         return answer

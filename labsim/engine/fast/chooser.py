@@ -29,7 +29,7 @@ class Chooser:
         return seq[index]
 
 
-def quick_random(seed: int) -> random.Random:
+def quick_random(seed: int = 0) -> random.Random:
     rng = random.Random(seed)
     vars(rng)["choice"] = Chooser(rng.getrandbits).choice
     return rng

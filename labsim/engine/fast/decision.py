@@ -19,7 +19,7 @@ class Decision:
         kind: str,
         options: tuple[Option, ...],
         card: Any,
-        so_far: tuple[Option, ...],
+        answers: list[Option],
         country: str | None,
         value: int,
         unit: str | None = None,
@@ -31,8 +31,9 @@ class Decision:
         self.options: Final = options
         self.card: Final = card
         """The card being played, or None."""
-        self.so_far: Final = so_far
-        """This side's earlier answers in this play."""
+        self._answers: Final = answers
+        """The caller's list for this play, which goes on growing."""
+        self._answered: Final = len(answers)
         self.country: Final = country
         """The country that the question is about, where an earlier step has fixed one."""
         self.value: Final = value
@@ -43,6 +44,11 @@ class Decision:
         """Likewise of the place, which may be a part of `country`."""
         self.event: Final = event
         """Likewise of the random event."""
+
+    @property
+    def so_far(self) -> tuple[Option, ...]:
+        """This side's earlier answers in this play."""
+        return tuple(self._answers[: self._answered])
 
     def __repr__(self) -> str:
         subject = self.card or self.unit or self.event or self.place
