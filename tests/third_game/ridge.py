@@ -72,7 +72,7 @@ def one_game(scenario, choose, seed, game_id):
     now = {"height": scenario["height"] + HEAD_STARTS[scenario["difficulty"]], "climbs": 0}
     turns, answers, ending = [{"turn": 0, **now, "board": 0}], [], ENDINGS[1]
     while ending.winner == DRAW and len(answers) < scenario["days"]:
-        roll, answer = dice.randint(1, 6), choose(view, Decision("day", OPTIONS, None, (), None, 0))
+        roll, answer = dice.randint(1, 6), choose(view, Decision("day", OPTIONS, None, [], None, 0))
         answers.append(answer)
         if answer.id == "climb":
             now["climbs"] += 1
