@@ -30,6 +30,8 @@ SUDDEN = LOST & ~TIMEOUT & ~DEADLINE
 SWAPPED_CLOCKS = {
     f"strategies.{number}.last_year": 2020 if number == 2 else 2007 for number in range(1, 7)
 }
+Gap = tuple[float, float, float]
+"""A difference of scores, and its interval."""
 
 
 @dataclass(frozen=True)
@@ -224,16 +226,18 @@ def strategies(page: Page, evidence: Evidence) -> None:
     chart = labsim.charts.rivals(evidence.study, "strategies")
     page.add(
         "## Which grand strategy does best",
+        answer(evidence, bound),
         "Each strategy's policy plays where its strategy can be played, on the same seeds. The "
         f"tables are of {games:,} further games each, from seed {RETEST_SEED}, and a table's 95% "
         f"intervals hold all at once. {SCORING} The last column counts the ends of the sensitivity "
-        "cases at which each has the best score, by however little.",
+        "cases at which each has the best score, by however little; the ends share their seeds, "
+        "and so their luck.",
         table([*heads, "best at"], standings(evidence, bound), words=(0, 1)),
-        f"In the study, {choice_told(bound)} {leading_half(bound)}",
+        f"On the study's own games, {choice_told(bound)} {leading_half(bound)}",
         page.image("grand-strategies", chart, "Win rates of the strategies in each case"),
         "With `heuristic` free to change strategy after each opening:",
         table([*heads, "best at"], standings(evidence, free), words=(0, 1)),
-        f"In the study, {choice_told(free)}",
+        f"On the study's own games, {choice_told(free)}",
         "Much of this belongs to the players. The six policies are `heuristic` bound to one "
         "strategy, with weights that were trained for free play in the baseline. `withdrawal` and "
         "`freedom-fighters` take up theirs even where a person would not, and a gap of a few "
@@ -241,19 +245,33 @@ def strategies(page: Page, evidence: Evidence) -> None:
     )
 
 
-def standings(evidence: Evidence, contest: list[Rows]) -> list[list[str]]:
+def retested(evidence: Evidence, contest: list[Rows]) -> list[tuple[Rows, Gap]]:
+    """From the best, each with its score less the best's. These games also chose the best."""
     ranked = sorted(contest, key=lambda own: -evidence.retest[own[0]["base"]].mean())
-    best, z = evidence.retest[ranked[0][0]["base"]], z_for_all(math.comb(len(contest), 2))
+    scored, z = (
+        [evidence.retest[own[0]["base"]] for own in ranked],
+        z_for_all(math.comb(len(contest), 2)),
+    )
+    return [(own, lead(its, scored[0], z)) for own, its in zip(ranked, scored, strict=True)]
+
+
+def answer(evidence: Evidence, contest: list[Rows]) -> str:
+    (best, _), *others = retested(evidence, contest)
+    close = series(f"`{own[0]['us']}`" for own, (_, _, high) in others if high >= 0)
+    doubt = f"but is not clearly ahead of {close}" if close else "beyond luck"
+    return f"**`{best[0]['us']}` scores best, {doubt}.**"
+
+
+def standings(evidence: Evidence, contest: list[Rows]) -> list[list[str]]:
     lines = []
-    for own in ranked:
+    for own, gap in retested(evidence, contest):
         scored = evidence.retest[own[0]["base"]]
-        behind = "{} ({} to {})".format(*map(points, lead(scored, best, z)))
         lines.append(
             [
                 f"`{own[0]['us']}`",
                 scenario(evidence, own),
                 shares(*((scored == result).mean() for result in (1, 0.5, 0))),
-                "" if scored is best else behind,
+                "{} ({} to {})".format(*map(points, gap)) if lines else "",
                 f"{sum(row['rank'] == 1 for row in own[1:])} of {len(own) - 1}",
             ]
         )
