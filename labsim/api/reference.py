@@ -41,7 +41,7 @@ def listing(
 
     The first four are of every game unless one is named. The rest are the printed ones of `game`
     (default Labyrinth), or as `scenario` and `set` change them. `assumed` keeps only the values
-    that are a reconstruction's.
+    that are a reconstruction's. Terror War has `units`, `events` and `sensitivity`, and no cards.
     """
     rows, _ = listing_rows(topic, scenario, game, set, assumed)
     # A column of a frame has one type, and the values of rules are of many.
@@ -74,7 +74,9 @@ def listing_rows(
         rows = game.listing(topic, position if scenario is not None or changes else None)
         notice = game.notice(position)
     else:
-        raise inapplicable(f"labsim list {topic}", game, f"it has no {topic}")
+        other = next(each for each in GAMES.values() if topic in each.topics)
+        why = f"it has no {topic}; for those of {other.name}, give --game {other.id}"
+        raise inapplicable(f"labsim list {topic}", game, why)
     if assumed and not any("assumed" in row for row in rows):
         raise inapplicable("assumed", game, f"none of its {topic} can be a reconstruction")
     return [row for row in rows if row.get("assumed") or not assumed], notice

@@ -33,13 +33,15 @@ from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, p
 )
 def advise(
     scenario: options.Scenario,
-    side: Annotated[str | None, Option(metavar="SIDE", show_default="the side to move")] = None,
+    side: Annotated[
+        str | None, Option(metavar="SIDE", help="us or jihadist.", show_default="the side to move")
+    ] = None,
     moves: Annotated[int, Option(metavar="N", help="How many moves to try.")] = 20,
     *,
     output: Output,
     **shared: Any,
 ) -> None:
-    """List the best moves in a position, with their chances to win."""
+    """List the best moves in a Labyrinth position, with their chances to win."""
     with keeping_stdout_clean():
         advice = labsim.advise(scenario, side=side, moves=moves, **shared)
     output.rows(advice.to_dicts(), _print_advice)

@@ -95,7 +95,7 @@ def cards(
     output: Output,
     **shared: Any,
 ) -> None:
-    """Measure what each card's event is worth, by switching it off.
+    """Measure what each Labyrinth card's event is worth, by switching it off.
 
     By default each card gets 2,000 games.
     """
@@ -112,9 +112,9 @@ def rebalance(
         list[str] | None,
         Option(
             metavar="KIND | KEY=VALUES",
-            help="What may change: a kind of lever that the game has (in Labyrinth prestige, "
-            "funding, aid, besieged, troops, cells or bid), "
-            "default, or any key with values as for --vary. May be repeated.",
+            help="What may change: default, any key with values as for sweep --vary, or a kind. "
+            "In Labyrinth: prestige, funding, aid, besieged, troops, cells, bid. In Terror War: "
+            "ep, income, ep-cap, street, street-cap, diplomacy, intel, options. May be repeated.",
             show_default="default",
         ),
     ] = None,
@@ -164,6 +164,8 @@ def sensitivity(
     **shared: Any,
 ) -> None:
     """Show how far a reconstruction's assumed values move the win rate.
+
+    For example: labsim sensitivity tw-historical
 
     With several --us policies or rivals, also whether the best of them stays the best.
 

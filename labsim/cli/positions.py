@@ -75,7 +75,7 @@ def resolve(
     json: Annotated[bool, Option("--json", help="Print the resulting positions.")] = False,
     csv: options.Csv = False,
 ) -> None:
-    """Show what some moves do to a position, and how often."""
+    """Show what some moves do to a Labyrinth position, and how often."""
     from labsim.analysis.outcomes import outcomes
     from labsim.games import GAMES
 

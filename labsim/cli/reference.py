@@ -14,15 +14,20 @@ def list_(
         str,
         Argument(
             metavar="TOPIC",
-            help="scenarios, studies, policies, difficulties, cards, countries or rules.",
+            help="scenarios, studies, policies, difficulties, countries or rules. In Labyrinth "
+            "also cards; in Terror War units, events or sensitivity.",
         ),
     ],
     scenario: Annotated[
-        str | None, Option(metavar="NAME", help="Cards and rules as this scenario has them.")
+        str | None, Option(metavar="NAME", help="As this scenario, or file, has them.")
     ] = None,
     game: Annotated[
         str | None,
-        Option(metavar="NAME", help="Only this game's.", show_default="all, or else labyrinth"),
+        Option(
+            metavar="NAME",
+            help="labyrinth or terror-war.",
+            show_default="both where the topic allows, else labyrinth",
+        ),
     ] = None,
     set: options.Set = None,
     assumed: Annotated[
@@ -31,7 +36,7 @@ def list_(
     json: options.Json = False,
     csv: options.Csv = False,
 ) -> None:
-    """List the scenarios, studies, policies, difficulties, cards, countries or rules."""
+    """List the scenarios, policies, rules and more."""
     from labsim.api.reference import listing_rows
 
     output = Output(json, csv)
@@ -41,9 +46,14 @@ def list_(
 
 
 def check(
-    files: Annotated[list[str], Argument(metavar="FILE...", help="Scenario or study files.")],
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="Scenario, study or weights files.")
+    ],
 ) -> None:
-    """Validate a scenario or a study, reporting all of its problems."""
+    """Validate a scenario, study or weights file, reporting all of its problems.
+
+    Checking a study runs any Python files that it names.
+    """
     problems = []
     for file in files:
         try:
@@ -55,7 +65,7 @@ def check(
 
 
 def bench(
-    seconds: Annotated[float, Option(help="CPU time for each row.")] = 3.0,
+    seconds: Annotated[float, Option(metavar="S", help="CPU time for each row.")] = 3.0,
     full: Annotated[
         bool, Option("--full", help="Add start-up, two jobs, and memory at scale: many minutes.")
     ] = False,

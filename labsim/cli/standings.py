@@ -14,6 +14,7 @@ from labsim.cli.output import (
     print_text,
     span,
 )
+from labsim.engine.phrases import count
 
 SETTING = ("scenario", "decks", "variant")
 POOR_FIT = 0.05
@@ -25,7 +26,7 @@ def print_rankings(result: "labsim.Tournament") -> None:
 
     for number, frame in enumerate(result.matrix.partition_by(GROUP)):
         rows = frame.to_dicts()
-        print_text("\n" * bool(number) + f"{setting_told(rows[0])}, {_games(rows)} games a policy")
+        print_text("\n" * bool(number) + f"{setting_told(rows[0])}, {_games(rows)} a policy")
         print()
         table = [
             {
@@ -52,7 +53,7 @@ def print_standings(result: "labsim.Tournament") -> None:
     for number, (keys, frame) in enumerate(settings.items()):
         setting, cells = dict(zip(SETTING, keys, strict=True)), frame.to_dicts()
         shown = [f"{k} {v}" for k, v in setting.items() if (k, v) != ("variant", "base")]
-        print_text("\n" * bool(number) + f"{', '.join(shown)}, {_games(cells)} games a pair")
+        print_text("\n" * bool(number) + f"{', '.join(shown)}, {_games(cells)} a pair")
         print(f"\n{game.side_names[0]} win rate, with its 95% interval")
         _print_matrix(cells, *game.sides)
         for value in result.equilibrium.filter(**setting).to_dicts():
@@ -70,7 +71,7 @@ def print_standings(result: "labsim.Tournament") -> None:
 
 def _games(cells: Rows) -> str:
     fewest, most = (pick(cell["games"] for cell in cells) for pick in (min, max))
-    return f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+    return count(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
 
 
 def _print_matrix(cells: Rows, first: str, second: str) -> None:

@@ -77,5 +77,5 @@ def report(
     out: Annotated[Path, Option(metavar="DIR", help="A new folder, or an earlier report's.")],
     jobs: options.Jobs = None,
 ) -> None:
-    """Write a run's report: an index, and a page for each scenario and difficulty."""
+    """Write a run's report: an index, and a page for each matchup."""
     print_text(labsim.report(run, out, jobs=jobs))

@@ -142,6 +142,18 @@ def test_list_as_a_table_and_a_frame(topic, entry):
     assert entry in labsim.list(topic).write_json()
 
 
+@pytest.mark.parametrize(
+    ("line", "game"), [("list units", "terror-war"), ("list cards --game terror-war", "labyrinth")]
+)
+def test_a_topic_of_the_other_game_is_refused_with_the_option_that_lists_it(line, game):
+    assert f"give --game {game}" in cli(line, status=2).stderr
+
+
+@pytest.mark.parametrize(("games", "told"), [(1, "1 game a pair"), (2, "2 games a pair")])
+def test_a_tournament_counts_its_games(games, told):
+    assert told in cli(f"tournament --us random --jihadist random --games {games} --jobs 1").stdout
+
+
 def test_balance_can_be_run_again_and_loses_no_run(folder):
     line = f"balance lets-roll --difficulty basic {SMALL}"
     first = rows(line)

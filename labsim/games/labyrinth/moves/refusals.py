@@ -138,7 +138,7 @@ def why_not_use(game: Match, side: int, use: int) -> str | None:
             return "Regime Change needs a Hard US (7.3.4)"
         return "it needs a value of 3, Islamist Rule, and enough free troops in one place (7.3.4)"
     if use == WITHDRAW:
-        return "it needs a value of 3, a Soft US, and troops in a Regime Change country (7.3.5)"
+        return "it needs a value of 3, a Soft US, and troops under a Regime Change marker (7.3.5)"
     return NO_SUCH_OPERATION.get(use)
 
 

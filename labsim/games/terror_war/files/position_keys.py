@@ -187,7 +187,7 @@ POSITION_KEYS: Final = {
     "syrian_war": _flag("Syria's war on Israel goes on."),
     "israel_occupied": _flag("Israel has lost a war."),
     "peace_accord": _flag("The peace accord was reached."),
-    "egypt_defeated": _flag("No more fleets can enter the Indian Ocean (12.9)."),
+    "egypt_defeated": _flag("Egypt has lost a war, which shuts fleets out (12.9)."),
     "pakistan_collapsed": _flag("Pakistan's government has collapsed."),
     "korea_escalated": _flag("The Korean Conflict escalated."),
     "broken_force": _flag("The US force is broken (11.13)."),
