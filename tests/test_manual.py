@@ -23,7 +23,7 @@ def test_the_first_python_example_runs(page):
 
 
 def test_the_board_typed_in_for_advice_is_advised_on(tmp_path):
-    (board,) = (block for block in blocks("docs/policies.md", "toml") if "board.toml" in block)
+    (board,) = blocks("docs/labyrinth-policies.md", "toml")
     (tmp_path / "board.toml").write_text(board)
     advice = labsim.advise(tmp_path / "board.toml", moves=3, games=2, progress=False)
     assert {move.split()[1] for move in advice["move"]} <= {"43", "19", "66"}
@@ -34,3 +34,21 @@ def test_the_board_typed_in_for_advice_is_advised_on(tmp_path):
 def test_every_link_leads_to_a_file(page):
     links = re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"(?m)^#+ (.*)$", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "reports/README.md"], ids=lambda page: page.name)
+def test_every_anchor_leads_to_a_heading(page):
+    links = re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text("utf-8"))
+    assert [at for file, at in links if at not in anchors(page.parent / (file or page))] == []
+
+
+def test_the_readme_links_every_page():
+    readme, *pages = PAGES
+    text = readme.read_text("utf-8")
+    assert [page.name for page in pages if f"(docs/{page.name})" not in text] == []

@@ -203,7 +203,9 @@ def test_gaps_are_all_that_shards_leave():
 
 
 def test_the_manual_has_every_column_and_reason():
-    manual = (Path(__file__).parents[2] / "docs" / "runs.md").read_text("utf-8")
+    docs = Path(__file__).parents[2] / "docs"
+    pages = (docs / "runs.md", docs / "labyrinth-tables.md")
+    manual = "".join(page.read_text("utf-8") for page in pages)
     run = quick(us=Dice, games=1, log="plays")
     names = {name for table in run.tables for name in run.table(table).collect_schema()}
     names = (names - set(run.game.board.columns)) | {ending.reason for ending in run.endings}

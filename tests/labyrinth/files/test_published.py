@@ -14,7 +14,7 @@ from tests.labyrinth.support import SCENARIOS
 from tests.loading import ROOT, load, refusal
 
 SCHEMA = json.loads((ROOT / "schemas/labyrinth-scenario.schema.json").read_text("utf-8"))
-MANUAL = (ROOT / "docs/scenarios.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/labyrinth-scenarios.md").read_text("utf-8")
 EXAMPLES = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
 
 
