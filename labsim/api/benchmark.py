@@ -28,6 +28,7 @@ from labsim.runs.runner import play_study
 from labsim.runs.study import Study
 
 ROUNDS = 5
+LONG_ROUNDS = 3
 SCALE_GAMES = 200_000
 REPORT_GAMES = 10_000
 Row = tuple[str, float, str, float | None, str | None]
@@ -170,9 +171,9 @@ def _start_up() -> Iterator[Row]:
 
 
 def _two_jobs(games: int) -> Iterator[Row]:
-    one, two = (
-        _wall_seconds("-m", "labsim", "run", "--games", str(games), "--jobs", jobs) for jobs in "12"
-    )
+    command = ("-m", "labsim", "run", "--games", str(games), "--jobs")
+    rounds = [[_wall_seconds(*command, jobs) for jobs in "12"] for _ in range(LONG_ROUNDS)]
+    one, two = (median(times) for times in zip(*rounds, strict=True))
     yield f"{games:,} games, 2 jobs", games / two, "games/s", one / two, "1 job"
 
 
