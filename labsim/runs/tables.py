@@ -33,7 +33,18 @@ def to_frame(parts: Sequence[Table], columns: Sequence[Column]) -> pl.DataFrame:
     return pl.DataFrame([_series([part[c.name] for part in parts], c) for c in columns])
 
 
+def compact(table: Table, columns: Sequence[Column]) -> Table:
+    """A batch's table, ready to be kept for `to_frame`. Lists would take several times the room."""
+    return {
+        c.name: _series([values], c) if isinstance(values := table[c.name], list) else values
+        for c in columns
+    }
+
+
 def _series(parts: list[Any], column: Column) -> pl.Series:
+    if isinstance(parts[0], pl.Series):
+        joined: pl.Series = pl.concat(parts, rechunk=True)
+        return joined
     values = list(chain(*parts)) if isinstance(parts[0], list) else np.concatenate(parts)
     if column.labels and column.type == "text":
         labels = pl.Series(column.name, column.labels, pl.String)

@@ -25,7 +25,7 @@ from labsim.runs.features import needed
 from labsim.runs.shards import Shard, checksum
 from labsim.runs.store import scratch_file
 from labsim.runs.study import Matchup
-from labsim.runs.tables import labelled, to_frame
+from labsim.runs.tables import compact, labelled, to_frame
 
 FRAMES_SHOWN = 8
 SHARD_GAMES = 5000
@@ -63,7 +63,8 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict
     while True:
         now, left = left[:step], left[step:]
         step_began = time.perf_counter()
-        batches.append(_play(task, now).tables)
+        tables = _play(task, now).tables
+        batches.append({name: compact(tables[name], game.columns[name]) for name in tables})
         rate = len(now) / max(time.perf_counter() - step_began, 1e-6)
         advance(len(now))
         if not left or time.perf_counter() - began >= task.seconds:

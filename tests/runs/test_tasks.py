@@ -1,13 +1,16 @@
 import time
 
+import numpy as np
 import pytest
 from polars.testing import assert_frame_equal
 
+from labsim.engine.tables import Column
 from labsim.runs.planning import plan
 from labsim.runs.progress import progress_bar, status
 from labsim.runs.request import Request
 from labsim.runs.runner import play_matchups
 from labsim.runs.shards import Shard
+from labsim.runs.tables import compact, to_frame
 from labsim.runs.tasks import SHARD_GAMES, Backlog, Receipt, Task, play_task
 from labsim.runs.workers import Workers
 from tests.runs.support import quick
@@ -65,3 +68,14 @@ def test_a_resumed_runs_rate_counts_only_new_games(monkeypatch, capsys):
         monkeypatch.setattr(time, "monotonic", lambda: 10)
         advance(100)
     assert capsys.readouterr().err == "600 of 1,000 games, 10 games/s, 0:00:40 left\n"
+
+
+def test_a_batch_is_kept_without_python_lists_and_gives_the_same_frame():
+    columns = (Column("game_id", "int64", ""), Column("targets", "texts", ""))
+    batches = [
+        {"game_id": np.array([0, 1]), "targets": [["iraq"], []]},
+        {"game_id": np.array([2]), "targets": [["syria", "iran"]]},
+    ]
+    kept = [compact(batch, columns) for batch in batches]
+    assert not any(isinstance(values, list) for batch in kept for values in batch.values())
+    assert to_frame(kept, columns).rows() == [(0, ["iraq"]), (1, []), (2, ["syria", "iran"])]
