@@ -13,12 +13,14 @@ from labsim.engine.phrases import bullets
 LEDGER = ".labsim-report"
 """Lists the files of the report, a line each. No other file is ever replaced or removed."""
 INDEX = "index.html"
+KINDS = (".html", ".css", ".svg", ".csv", ".toml")
+"""All that a report is made of. A ledger that was edited cannot reach a run's files."""
 
 
 def publish(draft: Path, out: Path) -> Path:
     """Copy the files of `draft` into `out`, and remove what is left of an earlier report."""
     new = {path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file()}
-    old = _ledger(out)
+    old = _ledger(out) | {name for name in new if _is_copy(out / name, draft / name)}
     if obstacles := sorted({found for name in new if (found := _obstacle(out, name, name in old))}):
         raise BadInput(
             f"{out} holds files that labsim did not write, where the report's would go; "
@@ -41,6 +43,11 @@ def publish(draft: Path, out: Path) -> Path:
     return out / INDEX
 
 
+def _is_copy(path: Path, of: Path) -> bool:
+    """Replacing such a file loses nothing, even if the ledger has lost sight of it."""
+    return path.is_file() and path.read_bytes() == of.read_bytes()
+
+
 def _obstacle(out: Path, name: str, ours: bool) -> str | None:
     """What stands where this file belongs. A link might lead out of the folder."""
     for parent in PurePosixPath(name).parents[:-1]:
@@ -57,9 +64,7 @@ def _ledger(out: Path) -> set[str]:
     return {
         name
         for name in lines
-        if name.endswith((".html", ".css", ".svg", ".csv"))
-        and not Path(name).anchor
-        and ".." not in Path(name).parts
+        if name.endswith(KINDS) and not Path(name).anchor and ".." not in Path(name).parts
     }
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+import labsim
 from labsim import BadInput
 from labsim.reporting.folder import LEDGER, publish
 from tests.runs.support import contents
@@ -44,3 +45,29 @@ def test_an_edited_ledger_cannot_reach_other_files(tmp_path):
     publish(folder(tmp_path / "new", "index.html"), out)
     assert (other / "a.csv").exists()
     assert (out / "run/manifest.json").exists()
+
+
+def test_a_report_with_a_scenario_file_can_be_written_again(tmp_path):
+    scenario = {"extends": "lets-roll", "name": "mine", "prestige": 5}
+    run = labsim.simulate(scenario, games=2, jobs=1, log="games")
+    labsim.report(run, tmp_path, jobs=1)
+    first = contents(tmp_path)
+    (tmp_path / "scenario-1.toml").write_text("stale")
+    labsim.report(run, tmp_path, jobs=1)
+    assert contents(tmp_path) == first
+
+
+def test_files_that_a_report_no_longer_needs_go_whatever_their_kind(tmp_path):
+    out = tmp_path / "out"
+    publish(folder(tmp_path / "old", "index.html", "weights-1.toml"), out)
+    folder(out, "mine.toml")
+    publish(folder(tmp_path / "new", "index.html"), out)
+    assert [path.name for path in out.glob("*.toml")] == ["mine.toml"]
+
+
+def test_a_file_of_the_report_that_the_ledger_lost_is_no_obstacle(tmp_path):
+    draft, out = folder(tmp_path / "draft", "index.html", "scenario-1.toml"), tmp_path / "out"
+    publish(draft, out)
+    (out / LEDGER).write_text("index.html\n")
+    publish(draft, out)
+    assert "scenario-1.toml" in (out / LEDGER).read_text()
