@@ -21,6 +21,7 @@ FITTED_GAMES = 30_000
 RIDGE = 10.0
 """The penalty on each standardised weight."""
 SLOPE_RIDGE = 4.0
+SHIFT_RIDGE = 4.0
 LEVEL_RIDGE = 0.05
 """Just enough to keep the odds finite when one side never wins."""
 
@@ -52,13 +53,17 @@ class ChanceModel:
         metrics = [each for each in manifest["columns"]["turns"] if each["name"] not in unused]
         self._numbers = [each["name"] for each in metrics if each["type"].startswith("int")]
         self._labels = [(each["name"], label) for each in metrics for label in each["labels"][1:]]
+        self._flags = [each["name"] for each in metrics if each["type"] == "bool"]
+        self._labels += [(name, True) for name in self._flags]
         self.columns = list(dict.fromkeys([*self._numbers, *(name for name, _ in self._labels)]))
 
         turns = next(sample.turns(self.columns))
         # The same games however the run was cut into shards.
         turns = turns.filter(pl.col("game_id").rle_id() < FITTED_GAMES)
         self._lines: dict[int, list[Line]] = {}
-        for (turn,), rows in turns.filter(pl.col("turn") < pl.col("turns")).group_by("turn"):
+        seen = []
+        going = turns.filter(pl.col("turn") < pl.col("turns"))
+        for (turn,), rows in going.group_by("turn", maintain_order=True):
             rows = rows.filter(~pl.col("us_won")) if side else rows
             features, won = self._features(rows), self._won(rows)
             fold = rows["game_id"].to_numpy() % FOLDS
@@ -66,6 +71,16 @@ class ChanceModel:
             with _one_thread():
                 self._lines[turn] = [
                     calibrated(fit(*parts[each - 1]), *parts[each - 2]) for each in range(FOLDS)
+                ]
+            odds = np.column_stack([line(features) for line in self._lines[turn]])
+            seen.append((self._yeses(rows), won, odds, fold))
+        self._shifts = [Line(np.zeros(len(self._flags)), 0.0)] * FOLDS
+        if self._flags and seen:
+            yeses, won, odds, fold = map(np.concatenate, zip(*seen, strict=True))
+            with _one_thread():
+                self._shifts = [
+                    shift(yeses[fold != each], won[fold != each], odds[fold != each, each])
+                    for each in range(FOLDS)
                 ]
 
     def chances(self, turns: pl.DataFrame) -> pl.Series:
@@ -76,15 +91,20 @@ class ChanceModel:
             # A turn later than any that was fitted takes the last that was.
             lines = self._lines[min(turn, max(self._lines))]
             features, fold = self._features(part), part["game_id"].to_numpy() % FOLDS
-            odds = np.choose(fold, [line(features) for line in lines])
+            yeses, pairs = self._yeses(part), zip(lines, self._shifts, strict=True)
+            odds = np.choose(fold, [line(features) + moved(yeses) for line, moved in pairs])
             chances[part["row"].to_numpy()] = _logistic(odds)
         return pl.Series("chance", chances)
 
     def _won(self, rows: pl.DataFrame) -> Floats:
         return (rows["winner"] == self._winner).to_numpy().astype(np.float64)
 
+    def _yeses(self, rows: pl.DataFrame) -> Floats:
+        flags = [rows[name].to_numpy() for name in self._flags]
+        return np.array(flags, np.float64).reshape(len(flags), len(rows)).T
+
     def _features(self, rows: pl.DataFrame) -> Floats:
-        """Each number, its square, each label, and each number under each label."""
+        """Each number, its square, each label or yes, and each number under each of those."""
         numbers = rows.select(self._numbers).to_numpy().astype(np.float64)
         flags = [(rows[name] == label).to_numpy()[:, None] for name, label in self._labels]
         return np.hstack([numbers, numbers * numbers, *flags, *(f * numbers for f in flags)])
@@ -116,19 +136,33 @@ def calibrated(line: Line, features: Floats, won: Floats) -> Line:
     return Line(line.weights * slope, float((line.level - centre) * slope + level))
 
 
-def _newton(features: Floats, won: Floats, ridge: float, prior: Floats, start: Floats) -> Floats:
-    """The likeliest level and weights, drawn towards `prior`."""
+def shift(yeses: Floats, won: Floats, odds: Floats) -> Line:
+    """What each yes adds to the odds over all turns. One turn has too few cases of a rare one."""
+    none = np.zeros(yeses.shape[1] + 1)
+    found = _newton(yeses, won, SHIFT_RIDGE, none, none, odds)
+    return Line(found[1:], float(found[0]))
+
+
+def _newton(
+    features: Floats,
+    won: Floats,
+    ridge: float,
+    prior: Floats,
+    start: Floats,
+    offset: Floats | float = 0.0,
+) -> Floats:
+    """The likeliest level and weights to add to the odds `offset`, drawn towards `prior`."""
     design = np.hstack([np.ones((len(won), 1)), features])
     penalty = np.array([LEVEL_RIDGE, *[ridge] * features.shape[1]])
 
     def loss(weights: Floats) -> float:
-        odds = design @ weights
+        odds = design @ weights + offset
         misfit = np.maximum(odds, 0).sum() + np.log1p(np.exp(-np.abs(odds))).sum() - won @ odds
         return float(misfit + penalty @ (weights - prior) ** 2 / 2)
 
     weights, least = start, loss(start)
     for _ in range(50):
-        chance = _logistic(design @ weights)
+        chance = _logistic(design @ weights + offset)
         slope = design.T @ (chance - won) + penalty * (weights - prior)
         weighted = design * np.sqrt(chance * (1 - chance))[:, None]
         step = np.linalg.solve(weighted.T @ weighted + np.diag(penalty), slope)

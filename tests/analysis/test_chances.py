@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+import labsim
 from labsim.analysis.chance_model import ChanceModel
 from tests.analysis.made_up import MadeUp, paths
 
@@ -107,3 +108,12 @@ def test_stretches_change_nothing(monkeypatch):
         assert_frame_equal(getattr(cut, name)(), getattr(whole, name)())
     late = [run.win_chances().filter(pl.col("turn") > 2).collect() for run in (cut, whole)]
     assert_frame_equal(*late)
+
+
+def test_yes_or_no_metrics_move_the_chance():
+    run = labsim.simulate("tw-historical", games=3000, jobs=1, progress=False)
+    going = run.win_chances().filter("going").join(run.turns, ["game_id", "turn"]).collect()
+    armed = going.filter("wmd")
+    won, usually = ((each["winner"] == "us").mean() for each in (armed, going))
+    assert usually - won > 0.08
+    assert abs(armed["chance"].mean() - won) < (usually - won) / 3
