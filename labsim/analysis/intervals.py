@@ -18,9 +18,18 @@ def wilson(wins: float, games: float, z: float = Z95) -> tuple[float, float]:
     return (0.0 if wins <= 0 else centre - half), (1.0 if wins >= games else centre + half)
 
 
+def effective_wilson(rate: float, variance: float, fewest: float) -> tuple[float, float]:
+    """Wilson's at as many independent games as would give a rate this variance.
+
+    They are at least `fewest`, the number if games with one id shared all their luck.
+    """
+    games = max(fewest, rate * (1 - rate) / variance) if 0 < rate < 1 else fewest
+    return wilson(rate * games, games)
+
+
 @dataclass(frozen=True)
 class Pool:
-    """Sums over game ids, each of which has some games (one a matchup) and some wins."""
+    """Sums over game ids, each of which has some games, or positions, and some wins."""
 
     ids: int
     games: int
@@ -29,12 +38,8 @@ class Pool:
     wins_squared: int
     wins_by_games: int
 
-    @property
-    def effective_games(self) -> float:
-        """How many independent games would give the pooled rate the variance that it has."""
-        if_luck_is_all_shared = self.games**2 / self.games_squared
-        if self.wins in (0, self.games):
-            return if_luck_is_all_shared
+    def interval(self) -> tuple[float, float]:
+        """With one game an id, it is Wilson's own."""
         rate = self.wins / self.games
         scatter = (
             self.wins_squared * self.games**2
@@ -43,9 +48,4 @@ class Pool:
         ) / self.games**2
         # One more id, as scattered as an id can be: a few that happen to agree prove little.
         scatter += rate * (1 - rate) * self.games_squared / self.ids
-        return max(if_luck_is_all_shared, rate * (1 - rate) * self.games**2 / scatter)
-
-    def interval(self, z: float = Z95) -> tuple[float, float]:
-        """Wilson's interval at the effective number of games; for one matchup, Wilson's own."""
-        games = self.effective_games
-        return wilson(self.wins / self.games * games, games, z)
+        return effective_wilson(rate, scatter / self.games**2, self.games**2 / self.games_squared)

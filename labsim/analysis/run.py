@@ -25,7 +25,8 @@ class Run(Analyses):
     def win_rates(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
         """The US win rate and its 95% interval for each matchup.
 
-        `by` pools the games by columns of `games` instead; `by=[]` pools them all.
+        `by` pools the games by columns of `games` instead; `by=[]` pools them all. Matchups count
+        equally, however many games each has. By `reason` or `winner`, rows have their `share`.
         """
         return win_rates(self, by)
 

@@ -59,8 +59,11 @@ def standings(
         for counts in (wins, games - wins)
     )
 
+    sizes = played + 2 * added
+    evened = sizes.mean() / sizes  # each cell counts equally, however many games it has
+
     def rated(wins: Array, losses: Array) -> Array:
-        return rating(np.concatenate(strengths(wins, losses, anchor), axis=-1))
+        return rating(np.concatenate(strengths(wins * evened, losses * evened, anchor), axis=-1))
 
     ratings = rated(wins_again, losses_again)
     shares = np.hstack(equilibria(wins_again / (wins_again + losses_again))[:2])

@@ -19,6 +19,7 @@ SCHEMA = {
     **dict.fromkeys(("easier_win_rate", "harder_win_rate", "difference"), pl.Float64),
     **dict.fromkeys(("ci_low", "ci_high"), pl.Float64),
     "verdict": pl.String,
+    "clear": pl.Boolean,
 }
 
 
@@ -29,22 +30,25 @@ def difficulty_steps(run: StoredRun) -> pl.DataFrame:
         if games := sum(cells):
             rates = both + only_easier, both + only_harder, only_harder - only_easier
             flips = Pairs(games, only_easier, only_harder)
+            low, high = flips.interval(z_for_all(len(pairs)))
             rows.append(
                 (
                     *(harder["matchup"], easier["matchup"]),
                     *(easier["difficulty"], harder["difficulty"], games),
                     *(wins / games for wins in rates),
                     *flips.interval(),
-                    verdict(*flips.interval(z_for_all(len(pairs)))),
+                    verdict(low, high),
+                    low > 0 or high < 0,
                 )
             )
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
 
 
 def verdict(low: float, high: float) -> str:
+    """The whole interval must bear it out, so a wider one can only make it `unclear`."""
     if low >= -SMALL_STEP and high <= SMALL_STEP:
         return "small"
-    return "harder" if high < 0 else "easier" if low > 0 else "unclear"
+    return "harder" if high < -SMALL_STEP else "easier" if low > SMALL_STEP else "unclear"
 
 
 def _neighbours(run: StoredRun) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:

@@ -6,89 +6,82 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from labsim.analysis.intervals import Pool
+from labsim.analysis.pooling import pooled
+from labsim.analysis.sample import tally, with_share
 from labsim.analysis.scores import DRAWN
 from labsim.engine.errors import BadInput
 from labsim.runs.features import RECONSTRUCTION
 from labsim.runs.stored import StoredRun, known_columns
 
-ROWS_AT_ONCE = 2_000_000
-SUMS = ("ids", "games", "wins", "games_squared", "wins_squared", "wins_by_games")
+RESULTS = ("reason", "winner", "us_won")
+"""Columns that say who won. A group by one of them has no win rate to estimate."""
+WON = pl.col("us_won")
+LOST = ~WON & ~DRAWN
 
 
 def win_rates(run: StoredRun, by: str | Sequence[str] | None = None) -> pl.DataFrame:
     """`games`, `us_wins`, `us_win_rate` and its 95% interval, in the order of the matchups.
 
-    Draws and losses follow for a game that has draws, and last the mark of a reconstruction.
+    Draws and losses follow for a game that has draws, then each result's `share` if `by` names
+    one of `RESULTS`, and last the mark of a reconstruction.
     """
-    matchups = run.matchups
-    described = matchups.drop("games", "planned")
+    described = run.matchups.drop("games", "planned")
     keys = described.columns if by is None else known_columns(run.games, by)
     if "game_id" in keys:
         raise BadInput("by: game_id is the sampling unit; group by other columns")
+    events = {"wins": WON} | ({"draws": DRAWN, "losses": LOST} if run.has_draws else {})
     if by is None or keys == ["matchup"]:
-        sums = described.select(keys).join(_single(run.games), on="matchup", maintain_order="left")
+        single = _single(run.games, events)
+        sums = described.select(keys).join(single, on="matchup", maintain_order="left")
     else:
-        sums = _in_order(_pooled(run.games, keys, matchups), keys, described)
-    intervals = [Pool(*row).interval() for row in sums.select(SUMS).iter_rows()]
-    rates = sums.select(*keys, "games", us_wins="wins").with_columns(
-        us_win_rate=pl.col("us_wins") / pl.col("games"),
-        ci_low=pl.Series([low for low, _ in intervals], dtype=pl.Float64),
-        ci_high=pl.Series([high for _, high in intervals], dtype=pl.Float64),
-    )
+        sums = _in_order(pooled(run.games, keys, events), keys, described)
+    columns = {"us_wins": "wins", "us_win_rate": "wins_rate"}
+    columns |= {"ci_low": "wins_low", "ci_high": "wins_high"}
     if run.has_draws:
-        games, draws = sums["games"], sums["draws"]
-        losses = games - sums["wins"] - draws
-        rates = rates.with_columns(
-            draws=draws, draw_rate=draws / games, losses=losses, loss_rate=losses / games
-        )
+        columns |= {"draws": "draws", "draw_rate": "draws_rate"}
+        columns |= {"losses": "losses", "loss_rate": "losses_rate"}
+    rates = sums.select(*keys, "games", **columns)
+    if any(key in RESULTS for key in keys):
+        rates = _with_shares(run.games, keys, rates)
     if run.notice:
         rates = rates.with_columns(pl.lit(True).alias(RECONSTRUCTION))
     return rates
 
 
-def _tally(games: pl.LazyFrame, keys: Sequence[str]) -> pl.LazyFrame:
-    return games.group_by(keys).agg(
-        games=pl.len().cast(pl.Int64),
-        wins=pl.col("us_won").cast(pl.Int64).sum(),
-        draws=DRAWN.cast(pl.Int64).sum(),
-    )
-
-
-def _single(games: pl.LazyFrame) -> pl.DataFrame:
-    """Within a matchup each game id has one game."""
+def _single(games: pl.LazyFrame, events: dict[str, pl.Expr]) -> pl.DataFrame:
+    """Within a matchup the games are independent."""
+    counts = {name: event.cast(pl.Int64).sum() for name, event in events.items()}
+    sums = games.group_by("matchup").agg(tally(), **counts).collect(engine="streaming")
     return (
-        _tally(games, ["matchup"])
-        .with_columns(ids="games", games_squared="games", wins_squared="wins", wins_by_games="wins")
-        .collect(engine="streaming")
+        with_share(sums, "wins", "games")
+        .rename({"ci_low": "wins_low", "ci_high": "wins_high"})
+        .with_columns((pl.col(*events) / pl.col("games")).name.suffix("_rate"))
     )
 
 
-def _pooled(games: pl.LazyFrame, keys: list[str], matchups: pl.DataFrame) -> pl.DataFrame:
-    """The sums of `Pool`, taken over a stretch of game ids at a time to bound memory."""
-    played, wins = pl.col("games"), pl.col("wins")
-    groups: list[str | pl.Expr] = [*keys] or [pl.lit(0).alias("all")]
-    last = games.select(pl.col("game_id").max()).collect(engine="streaming").item() or 0
-    stretch = max(1, ROWS_AT_ONCE // len(matchups))
-    parts = [
-        _tally(
-            games.filter(pl.col("game_id").is_between(first, min(first + stretch - 1, last))),
-            [*keys, "game_id"],
+def _with_shares(games: pl.LazyFrame, keys: list[str], rates: pl.DataFrame) -> pl.DataFrame:
+    """Add how common each result is among the games that agree in the other keys."""
+    results = [key for key in keys if key in RESULTS]
+    others = [key for key in keys if key not in RESULTS]
+    seen = rates.select(results).unique().to_dicts()
+    events = {
+        f"result_{number}": pl.all_horizontal(pl.col(key) == each[key] for key in results)
+        for number, each in enumerate(seen)
+    }
+    names = {"share": "rate", "share_low": "low", "share_high": "high"}
+    if not seen:
+        return rates.with_columns(pl.lit(None, pl.Float64).alias(name) for name in names)
+    wide = pooled(games, others, events)
+    shares = [
+        wide.select(
+            *others,
+            *(pl.lit(each[key], rates.schema[key]).alias(key) for key in results),
+            **{name: f"{event}_{part}" for name, part in names.items()},
         )
-        .group_by(groups)
-        .agg(
-            played.sum(),
-            wins.sum(),
-            pl.col("draws").sum(),
-            ids=pl.len().cast(pl.Int64),
-            games_squared=(played * played).sum(),
-            wins_squared=(wins * wins).sum(),
-            wins_by_games=(wins * played).sum(),
-        )
-        .collect(engine="streaming")
-        for first in range(0, last + 1, stretch)
+        for event, each in zip(events, seen, strict=True)
     ]
-    return pl.concat(parts).group_by(groups).agg(pl.col(*SUMS, "draws").sum())
+    certain = rates.with_columns(ci_low="us_win_rate", ci_high="us_win_rate")
+    return certain.join(pl.concat(shares), on=keys, nulls_equal=True, maintain_order="left")
 
 
 def _in_order(sums: pl.DataFrame, keys: list[str], matchups: pl.DataFrame) -> pl.DataFrame:

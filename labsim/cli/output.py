@@ -125,7 +125,7 @@ def print_win_rates(rows: Rows) -> None:
         print("No games yet.")
         return
     keys = list(itertools.takewhile(lambda key: key != "games", rows[0]))
-    if "matchup" in keys and len(keys) > 1:
+    if "matchup" in keys and len(keys) > 1 and "share" not in rows[0]:
         shared = [key for key in keys if len({row[key] for row in rows}) == 1]
         said = {key: rows[0][key] for key in shared if key != "matchup"}
         said = {k: v for k, v in said.items() if v is not None and (k, v) != ("variant", "base")}
@@ -133,16 +133,24 @@ def print_win_rates(rows: Rows) -> None:
         print()
         keys = [key for key in keys if key not in (*shared, "matchup")]
     table = [
-        {
-            **{key: row[key] for key in keys},
-            "games": f"{row['games']:,}",
-            "US wins": f"{row['us_win_rate']:.1%}",
-            "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",
-            **draws_and_losses(row),
-        }
+        {**{key: row[key] for key in keys}, "games": f"{row['games']:,}", **_figures(row)}
         for row in rows
     ]
     print_table(table, right=[key for key in table[0] if key not in keys])
+
+
+def _figures(row: Mapping[str, Any]) -> dict[str, str]:
+    """A row of one result has its share of the games, since its win rate goes without saying."""
+    if "share" in row:
+        return {
+            "share of games": f"{row['share']:.1%}",
+            "95% interval": f"{row['share_low']:.1%} to {row['share_high']:>5.1%}",
+        }
+    return {
+        "US wins": f"{row['us_win_rate']:.1%}",
+        "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",
+        **draws_and_losses(row),
+    }
 
 
 def draws_and_losses(row: Mapping[str, Any]) -> dict[str, str]:

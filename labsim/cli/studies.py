@@ -69,7 +69,9 @@ def summary(
     """Print a run's win rates with 95% intervals."""
     output, opened = Output(json, csv), labsim.open_run(run)
     output.rows(labsim.summary(opened, by or None).to_dicts(), print_win_rates)
-    output.notes(opened.notice)
+    uneven = by and opened.matchups["games"].n_unique() > 1
+    evened = "Each matchup that has games counts equally, however many it has." if uneven else None
+    output.notes(evened, opened.notice)
 
 
 def report(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Any, Literal
 
+from labsim.analysis.intervals import wilson
 from labsim.analysis.steps import SMALL_STEP
 from labsim.engine.phrases import count
 from labsim.reporting.names import Name, level_name
@@ -21,25 +22,34 @@ Standing = Literal["even", "lopsided", "leaning", "open"]
 
 
 def standing(record: Rate) -> Standing:
-    """Of wins against losses: a draw favours neither side."""
+    """Of wins against losses: a draw favours neither side.
+
+    The whole interval must bear it out, so a wider one can only move it towards `open`.
+    """
     rate = record.decisive
     if rate.low >= EVEN and rate.high <= 1 - EVEN:
         return "even"
     if rate.high < LOPSIDED or rate.low > 1 - LOPSIDED:
         return "lopsided"
-    return "leaning" if rate.high < 0.5 or rate.low > 0.5 else "open"
+    return "leaning" if rate.high < EVEN or rate.low > 1 - EVEN else "open"
+
+
+def has_leader(record: Rate) -> bool:
+    """Whether one side surely wins more often than the other, by however little."""
+    return record.decisive.high < 0.5 or record.decisive.low > 0.5
 
 
 def verdict(whole: Whole, rate: Rate) -> str:
-    side = whole.first if rate.lean > 0 else whole.second
-    if rate.draws and rate.draws > rate.games / 2:
-        ahead = standing(rate) in ("lopsided", "leaning")
+    side, ahead = whole.first if rate.lean > 0 else whole.second, has_leader(rate)
+    if rate.draws and wilson(rate.draws, rate.games)[0] > 0.5:
         return f"Draws are the usual result{f', and the rest favour the {side}' if ahead else ''}."
     return {
-        "even": "It is close to even.",
+        "even": f"It is close to even{f', with the {side} a little ahead' if ahead else ''}.",
         "lopsided": f"It is lopsided in favour of the {side}.",
         "leaning": f"It favours the {side}.",
-        "open": "That is too few games to say which side it favours.",
+        "open": f"The {side} is ahead, but it may be close to even."
+        if ahead
+        else "That is too few games to say which side it favours.",
     }[standing(rate)]
 
 
@@ -98,13 +108,14 @@ def _balance(whole: Whole) -> Iterator[Finding]:
     by: dict[Standing, list[Name]] = {"even": [], "lopsided": [], "leaning": [], "open": []}
     for name in whole.played:
         by[standing(rates[name.matchup])].append(name)
+    undecided = [name for name in by["open"] if not has_leader(rates[name.matchup])]
     if by["even"]:
         span = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
         yield (
             "Close to even.",
             f"The {first} wins {span} of {whole.undrawn} in {_places(whole, by['even'])}.",
         )
-    elif not by["open"]:
+    elif not undecided:
         near = min(whole.played, key=lambda name: abs(rates[name.matchup].lean))
         told = f"No interval lies between {percent(EVEN)} and {percent(1 - EVEN)}"
         told += f" of {whole.undrawn}." if whole.run.has_draws else "."
@@ -119,8 +130,8 @@ def _balance(whole: Whole) -> Iterator[Finding]:
                 f"The {first} wins clearly {share} of {whole.undrawn} in {_places(whole, names)}."
             )
             yield f"Lopsided for the {side}.", told
-    if by["open"]:
-        told = f"More games are needed to say which side is ahead in {_places(whole, by['open'])}."
+    if undecided:
+        told = f"More games are needed to say which side is ahead in {_places(whole, undecided)}."
         yield "Too few games.", told
 
 
@@ -164,6 +175,8 @@ def _scenarios(whole: Whole) -> Iterator[Finding]:
 def step_kind(step: dict[str, Any]) -> str:
     """A small step says little of a difficulty when there were hardly any wins to lose."""
     no_room = step["verdict"] == "small" and step["easier_win_rate"] < NO_ROOM
+    if step["verdict"] == "unclear" and step["clear"]:
+        return "falls" if step["difference"] < 0 else "rises"
     return "no room" if no_room else str(step["verdict"])
 
 
@@ -196,13 +209,16 @@ def _steps(whole: Whole) -> Iterator[Finding]:
         yield "Steps that matter.", f"The {first} win rate clearly falls from {found}.{ranges}"
     if found := told("easier", sized=True):
         yield "Steps that go the wrong way.", f"The {first} win rate clearly rises from {found}."
+    if moves := [f"{k} from {found}" for k in ("falls", "rises") if (found := told(k, sized=True))]:
+        doubt = f"Each change may be under or over {100 * SMALL_STEP:.0f} points."
+        yield "Steps of uncertain size.", f"The {first} win rate {'. It '.join(moves)}. {doubt}"
     if found := told("small"):
         within = f"moves by {100 * SMALL_STEP:.0f} points at most"
         yield "Steps that hardly matter.", f"The {first} win rate {within} from {found}."
     kinds = [step_kind(step) for every in steps.values() for step in every]
     reasons = {
         "no room": f"the {first} already wins under {percent(NO_ROOM)}",
-        "unclear": "there are too few games to tell a small effect from none",
+        "unclear": "there are too few games to tell a large effect from none",
     }
     every = count(len(kinds), "step")
     if unjudged := [f"In {kinds.count(k)} of {every} {reasons[k]}." for k in reasons if k in kinds]:

@@ -144,7 +144,7 @@ def steps(whole: Whole, sheet: Sheet) -> Section | None:
     note = (
         f"Under each change is its 95% interval, which allows for both {plural(level_word)} "
         "playing the same seeds. A step is coloured, and said above to matter, only if it is "
-        f"surely not 0 and could be over {100 * SMALL_STEP:.0f} points, after allowing for the "
+        f"surely over {100 * SMALL_STEP:.0f} points, after allowing for the "
         "number of steps."
     )
     data = Link("CSV", sheet.table("steps", whole.steps))
@@ -174,14 +174,18 @@ def endings(whole: Whole, sheet: Sheet) -> Section | None:
 
 
 def _commonest(whole: Whole, endings: pl.DataFrame) -> str:
-    totals = endings.group_by("winner", "ending", maintain_order=True).agg(pl.col("games").sum())
+    """Shares are added, not games, so that each matchup counts equally."""
+    totals = endings.group_by("winner", "ending", maintain_order=True).agg(
+        pl.col("games", "share").sum()
+    )
+    even = len({rate.games for rate in whole.rates.values()}) == 1
     told = []
     for winner in (*whole.sides, DRAW):
-        own = totals.filter(winner=winner).sort("games", descending=True, maintain_order=True)
+        own = totals.filter(winner=winner).sort("share", descending=True, maintain_order=True)
         if games := int(own["games"].sum()):
-            share = f"{percent(own['games'][0] / games)} of {games:,}"
+            share = percent(own["share"][0] / own["share"].sum()) + f" of {games:,}" * even
             told.append(f"the commonest {whole.result(winner)} is “{own['ending'][0]}” ({share})")
-    return f"Over these games, {series(told)}."
+    return f"{'Over these games' if even else 'Counting each matchup equally'}, {series(told)}."
 
 
 def meanings(whole: Whole, endings: pl.DataFrame) -> Bullets:

@@ -107,8 +107,10 @@ class Whole:
     @cached_property
     def reasons(self) -> list[str]:
         """The endings that occur, the commonest first."""
-        seen = self.run.games.group_by("reason").len().collect(engine="streaming")
-        return seen.sort("len", "reason", descending=True)["reason"].to_list()
+        seen = self.run.games.group_by("matchup", "reason").len().collect(engine="streaming")
+        shares = seen.with_columns(pl.col("len") / pl.col("len").sum().over("matchup"))
+        totals = shares.group_by("reason").agg(pl.col("len").sum().round(9))
+        return totals.sort("len", "reason", descending=True)["reason"].to_list()
 
     @cached_property
     def win_rates(self) -> pl.DataFrame:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from labsim.analysis.differences import unpaired_interval, z_for_all
+from labsim.analysis.steps import verdict
 from tests.analysis.made_up import MadeUp, results
 from tests.sizes import size
 
@@ -38,3 +39,11 @@ def test_steps_follow_the_games_order_of_difficulty_and_the_games_both_have():
     assert steps["difference"].to_list() == pytest.approx([-0.2, -0.01, 0.11, -1])
     # Unpaired, the interval would reach 2.5 points either way.
     assert steps["ci_high"][1] - steps["ci_low"][1] < 0.01
+
+
+def test_a_wider_interval_can_only_make_a_step_unclear():
+    assert [verdict(-0.048, -0.018), verdict(-0.053, -0.013)] == ["small", "unclear"]
+    for step in np.linspace(-0.2, 0.2, 81):
+        for half in (0.005, 0.02, 0.06):
+            narrow, wide = (verdict(step - each, step + each) for each in (half, 1.5 * half))
+            assert wide in (narrow, "unclear")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from labsim.analysis.intervals import wilson
-from labsim.reporting.findings import findings, headline, standing
+from labsim.reporting.findings import findings, headline, standing, verdict
 from labsim.reporting.subject import Rate, Whole
 from labsim.reporting.words import percent, points, series
 from tests.analysis.made_up import MadeUp, results
@@ -18,7 +18,8 @@ def whole(games, **rates):
     [
         (500, 1000, "even"),
         (5, 10, "open"),
-        (410, 1000, "leaning"),
+        (410, 1000, "open"),
+        (350, 1000, "leaning"),
         (190, 1000, "leaning"),
         (100, 1000, "lopsided"),
         (900, 1000, "lopsided"),
@@ -60,3 +61,24 @@ def test_rounding_hides_no_win_and_no_loss():
     assert [percent(x) for x in (0, 0.004, 0.5, 0.996, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
     assert [points(x) for x in (-0.0001, 0.02, -0.02)] == ["0.0", "+2.0", "\N{MINUS SIGN}2.0"]
     assert series("abcde", 3) == "a, b and 3 more"
+
+
+def test_a_wider_interval_never_strengthens_a_standing():
+    weaker = {"even": {"open"}, "lopsided": {"leaning", "open"}, "leaning": {"open"}, "open": set()}
+    for wins in range(0, 1001, 5):
+        narrow, wide = (standing(Rate(1000, wins, *wilson(wins, 1000, z))) for z in (2, 3.5))
+        assert wide in {narrow, *weaker[narrow]}
+
+
+def test_a_side_that_is_surely_ahead_is_named_at_any_width():
+    run = whole(10, basic=0.5)
+    narrow, wide = (verdict(run, Rate(1000, 560, 0.56 - w, 0.56 + w)) for w in (0.03, 0.05))
+    assert narrow == "It is close to even, with the US a little ahead."
+    assert wide == "The US is ahead, but it may be close to even."
+    assert "too few games" in verdict(run, Rate(1, 0, *wilson(0, 1), draws=1))
+
+
+def test_a_step_matters_only_if_it_is_surely_large():
+    found = dict(findings(whole(1000, basic=0.6, coherent=0.55)))
+    assert "Steps that matter." not in found
+    assert "falls from Basic to Coherent (5 points)" in found["Steps of uncertain size."]
