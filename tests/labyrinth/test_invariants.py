@@ -2,15 +2,15 @@ import pytest
 
 from labsim import _loader
 from labsim.games.labyrinth.logs.inspector import Inspector, faults
-from labsim.games.labyrinth.rules.board import EGYPT, FRANCE
+from labsim.games.labyrinth.rules.board import AFGHANISTAN, EGYPT, FRANCE
 from tests.labyrinth.support import OPPONENTS, SCENARIOS, recorder
 from tests.sizes import size
 
 
-def inspect(scenario, us, jihadist, games, seed, **keys):
+def inspect(scenario, us, jihadist, games, seed, narrating=False, **keys):
     seating, games_of = recorder(scenario, us, jihadist, seed=seed, **keys)
     inspector = Inspector(list(seating.deck))
-    games_of.game.watch(inspector, False)
+    games_of.game.watch(inspector, narrating)
     for game_id in range(games):
         games_of.play(seating.key, game_id)
     assert inspector.plays > games
@@ -35,6 +35,34 @@ def test_invariants_hold_when_the_players_have_a_plan(us, jihadist):
         assert inspect(
             scenario, us, jihadist, size(20 if _loader.COMPILED else 2, 500), seed, decks=2
         )
+
+
+@pytest.mark.parametrize("jihadist", ["flowchart", "random"])
+@pytest.mark.parametrize(
+    "brink",
+    [
+        {"rules.fair_good_countries_to_win": 5},
+        {"rules.good_resources_to_win": 1},
+        {"rules.poor_islamist_countries_to_win": 8, "prestige": 2},
+        {"rules.poor_islamist_countries_to_win": 5, "prestige": 4},
+        {"rules.islamist_resources_to_win": 2},
+        {"rules.cells": 4, "countries.afghanistan.sleepers": 1},
+    ],
+    ids=lambda brink: " ".join(f"{key}={value}" for key, value in brink.items()),
+)
+def test_nothing_is_asked_or_rolled_once_a_side_has_won(brink, jihadist):
+    games = size(150 if _loader.COMPILED else 15, 3000)
+    inspect("lets-roll", "random", jihadist, games, 0, narrating=True, **brink)
+
+
+def test_the_inspector_sees_a_win_that_was_passed_over():
+    seating, games = recorder("lets-roll", "random", "random")
+    seating.opening.begin(games.game, seating.key, 0)
+    games.game.watch(Inspector(list(seating.deck)), True)
+    games.game.roll_prestige()
+    games.game.state.remove_all_cells(AFGHANISTAN)
+    with pytest.raises(AssertionError, match="won by no-cells"):
+        games.game.roll_prestige()
 
 
 @pytest.mark.parametrize(

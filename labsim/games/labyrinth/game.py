@@ -26,7 +26,7 @@ from labsim.games.labyrinth.rules.terms import JIHADIST
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_unused_weights
 
-SIGNATURE: Final = "17c99c6aeb361461"
+SIGNATURE: Final = "6e43f35054f029b5"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
 
 SCENARIOS: Final = {

@@ -45,6 +45,7 @@ def test_lets_roll_reads_as_the_rulebook_sets_it_up():
             "Iraq: 1 Active cell, plot 2, WMD plot, Sadr",
         ),
         ({"hands.us": [43, "unknown"]}, "US hand: Patriot Act (43), unknown"),
+        ({"discard": ["quagmire", "nato"]}, "Discard pile: NATO (41), Quagmire (90)"),
         ({"hands.us": []}, "US hand: empty"),
         ({"cards.fata.event": False}, "Card: fata: event = false"),
         ({"rules.cells": 20}, "Rule: cells = 20 (printed: 15)"),

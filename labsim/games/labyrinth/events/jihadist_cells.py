@@ -186,7 +186,7 @@ class Kashmir(Event):
 class LebanonWar(Event):
     def occur(self, game: Match, side: Side) -> None:
         discard_at_random(game, US, self.discards)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
         game.place_cells(game.ask(JIHADIST, PLACE_CELL, SHIA_MIX), self.cells)
 
 
@@ -215,4 +215,4 @@ class Taliban(Event):
         region = bit(AFGHANISTAN) | bit(PAKISTAN)
         state.besiege(AFGHANISTAN)
         spread_cells(game, region, self.cells)
-        state.add_prestige(self.prestige_if_islamist if state.islamist & region else self.prestige)
+        game.add_prestige(self.prestige_if_islamist if state.islamist & region else self.prestige)

@@ -75,7 +75,7 @@ class VieiraDeMelloSlain(Event):
         return insurgencies(game.state) != 0
 
     def occur(self, game: Match, side: Side) -> None:
-        move_tracks(game.state, self)
+        move_tracks(game, self)
 
 
 @final
@@ -120,15 +120,16 @@ class ExKgb(Event):
 class GazaWar(Event):
     def occur(self, game: Match, side: Side) -> None:
         discard_at_random(game, US, self.discards)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
 
 
 @final
 class HaririKilled(Event):
     def occur(self, game: Match, side: Side) -> None:
         game.test(LEBANON)
-        game.worsen(SYRIA)
+        game.test(SYRIA)
         game.state.set_alignment(SYRIA, ADVERSARY)
+        game.worsen(SYRIA)
 
 
 @final
@@ -145,7 +146,7 @@ class SchroederAndChirac(Event):
     def occur(self, game: Match, side: Side) -> None:
         game.state.set_posture(GERMANY, SOFT)
         game.state.set_posture(FRANCE, SOFT)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
 
 
 @final
@@ -155,7 +156,7 @@ class AbuGhurayb(Event):
 
     def occur(self, game: Match, side: Side) -> None:
         draw(game, JIHADIST, self.draws)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
         estrange_an_ally(game)
 
 

@@ -22,9 +22,9 @@ from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import HARD, JIHADIST, SOFT, US, Side
 
 
-def move_tracks(state: State, event: Event) -> None:
-    state.add_prestige(event.prestige)
-    state.add_funding(event.funding)
+def move_tracks(game: Match, event: Event) -> None:
+    game.state.add_funding(event.funding)
+    game.add_prestige(event.prestige)
 
 
 def insurgencies(state: State) -> Countries:

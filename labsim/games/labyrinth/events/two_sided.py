@@ -63,7 +63,7 @@ def _leaders_exposed(state: State) -> bool:
 class GazaWithdrawal(Event):
     def occur(self, game: Match, side: Side) -> None:
         if side == US:
-            move_tracks(game.state, self)
+            move_tracks(game, self)
         else:
             game.place_cells(ISRAEL, self.cells)
 
@@ -74,7 +74,7 @@ class Hizballah(Event):
         if side == US:
             strike(game, US, HIZBALLAH_RANGE, self.cells)
         else:
-            game.state.set_regime(LEBANON, POOR, NEUTRAL)
+            game.set_regime(LEBANON, POOR, NEUTRAL)
 
 
 @final
@@ -132,7 +132,7 @@ class Zarqawi(Event):
 
     def occur(self, game: Match, side: Side) -> None:
         if side == US:
-            move_tracks(game.state, self)
+            move_tracks(game, self)
         else:
             country = game.ask(JIHADIST, PLACE_CELL, game.state.with_troops & ZARQAWI_RANGE)
             game.place_cells(country, self.cells)
@@ -150,9 +150,9 @@ class AlQaedaLeader(Event):
         state = game.state
         if side == US:
             state.add_funding(self.funding)
-            state.add_prestige(self.us_prestige)
+            game.add_prestige(self.us_prestige)
         else:
-            state.add_prestige(self.prestige_if_islamist if state.islamist else self.prestige)
+            game.add_prestige(self.prestige_if_islamist if state.islamist else self.prestige)
 
 
 @final

@@ -90,7 +90,7 @@ class HamasElected(Event):
         hand = game.state.us_hand
         for _i in range(least(self.discards, hand.size)):
             discard(game, US, game.ask_card(US, DISCARD_CARD, hand, False))
-        move_tracks(game.state, self)
+        move_tracks(game, self)
 
 
 @final
@@ -105,7 +105,7 @@ class HizbUtTahrir(Event):
 @final
 class Kosovo(Event):
     def occur(self, game: Match, side: Side) -> None:
-        move_tracks(game.state, self)
+        move_tracks(game, self)
         game.state.set_posture(SERBIA, opposite(game.state.us_posture()))
 
 
@@ -122,7 +122,7 @@ class Musharraf(Event):
 
     def occur(self, game: Match, side: Side) -> None:
         game.remove_cells(side, PAKISTAN, self.cells)
-        game.state.set_regime(PAKISTAN, POOR, ALLY)
+        game.set_regime(PAKISTAN, POOR, ALLY)
 
 
 @final
@@ -169,8 +169,11 @@ class OilPriceSpike(Event):
         return _best_jihadist_discard(game) == 0
 
     def occur(self, game: Match, side: Side) -> None:
+        self._take_back_card(game, side)
+        game.state.oil_price_spikes += 1
+
+    def _take_back_card(self, game: Match, side: Side) -> None:
         state = game.state
-        state.oil_price_spikes += 1
         offer = game.offer
         offer.clear()
         if side == JIHADIST and game.rules.solitaire:
@@ -215,4 +218,4 @@ def _offer_unless_spike(game: Match, card: i64) -> None:
 class UsElection(Event):
     def occur(self, game: Match, side: Side) -> None:
         game.roll_posture(UNITED_STATES)
-        game.state.add_prestige(-self.prestige if game.state.gwot_penalty() else self.prestige)
+        game.add_prestige(-self.prestige if game.state.gwot_penalty() else self.prestige)

@@ -42,7 +42,7 @@ def peace_process_possible(state: State) -> bool:
 class Abbas(Event):
     def occur(self, game: Match, side: Side) -> None:
         if peace_process_possible(game.state):
-            move_tracks(game.state, self)
+            move_tracks(game, self)
 
 
 @final
@@ -68,7 +68,7 @@ class EuroIslam(Event):
     def occur(self, game: Match, side: Side) -> None:
         choose_posture(game, BENELUX)
         if not game.state.islamist:
-            move_tracks(game.state, self)
+            move_tracks(game, self)
 
 
 @final
@@ -77,7 +77,7 @@ class Quartet(Event):
         return game.state.in_effect(ABBAS) and peace_process_possible(game.state)
 
     def occur(self, game: Match, side: Side) -> None:
-        move_tracks(game.state, self)
+        move_tracks(game, self)
 
 
 @final
@@ -143,7 +143,7 @@ class LibyanDeal(Event):
 
     def occur(self, game: Match, side: Side) -> None:
         game.state.set_alignment(LIBYA, ALLY)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
         others = SCHENGEN
         for _i in range(self.countries):
             others &= ~bit(choose_any_posture(game, others))
@@ -158,5 +158,5 @@ class SaferNow(Event):
 
     def occur(self, game: Match, side: Side) -> None:
         game.roll_posture(UNITED_STATES)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
         choose_any_posture(game, POSTURE_BOXES)

@@ -53,7 +53,7 @@ class AnbarAwakening(Event):
     def occur(self, game: Match, side: Side) -> None:
         state = game.state
         state.add_aid(game.ask(US, ADD_AID, state.with_troops & IRAQ_AND_SYRIA), self.aid)
-        move_tracks(state, self)
+        move_tracks(game, self)
         state.end_effect(AL_ANBAR)
 
 
@@ -64,20 +64,20 @@ class EthiopiaStrikes(Event):
 
     def occur(self, game: Match, side: Side) -> None:
         country = game.ask(US, IMPROVE, game.state.islamist & HORN_OF_AFRICA)
-        game.state.set_regime(country, POOR, NEUTRAL)
+        game.set_regime(country, POOR, NEUTRAL)
 
 
 @final
 class KemalistRepublic(Event):
     def occur(self, game: Match, side: Side) -> None:
-        game.state.set_regime(TURKEY, FAIR, ALLY)
+        game.set_regime(TURKEY, FAIR, ALLY)
 
 
 @final
 class KingAbdullah(Event):
     def occur(self, game: Match, side: Side) -> None:
-        game.state.set_regime(JORDAN, FAIR, ALLY)  # C5
-        move_tracks(game.state, self)
+        game.set_regime(JORDAN, FAIR, ALLY)  # C5
+        move_tracks(game, self)
 
 
 @final
@@ -87,7 +87,7 @@ class SaddamCaptured(Event):
 
     def occur(self, game: Match, side: Side) -> None:
         game.state.add_aid(IRAQ, self.aid)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
 
 
 @final
@@ -129,7 +129,7 @@ class Hijab(Event):
     def occur(self, game: Match, side: Side) -> None:
         game.improve(TURKEY)
         choose_posture(game, FRANCE)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
 
 
 def _offer_regime_change(game: Match, country: Country) -> None:

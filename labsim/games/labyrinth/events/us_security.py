@@ -47,6 +47,7 @@ from labsim.games.labyrinth.rules.questions import BACKLASH_IN, EXTRA_CARD
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import HARD, JIHADIST, MAX_VALUE, NO_CARD, SOFT, US, Side
 from labsim.games.labyrinth.rules.us_operations import alert, disrupt, disrupt_targets
+from labsim.games.labyrinth.rules.victory import check_victory
 
 WMD_CARDS: Final = ("heu", "kazakh-strain", "loose-nuke")
 FORMER_SOVIET: Final = (1 << RUSSIA) | (1 << CENTRAL_ASIA)
@@ -78,7 +79,7 @@ class Ctr(Event):
 class MoroTalks(Event):
     def occur(self, game: Match, side: Side) -> None:
         game.test(PHILIPPINES)
-        move_tracks(game.state, self)
+        move_tracks(game, self)
         game.state.end_effect(ABU_SAYYAF)
 
 
@@ -88,7 +89,7 @@ class Sanctions(Event):
         return game.state.in_effect(PATRIOT_ACT)
 
     def occur(self, game: Match, side: Side) -> None:
-        move_tracks(game.state, self)
+        move_tracks(game, self)
 
 
 @final
@@ -167,6 +168,7 @@ class Wiretapping(Event):
             game.state.remove_all_cells(country)
         game.state.remove_cadres(WIRETAPPED)
         block_all_plots(game, WIRETAPPED)
+        check_victory(game, US)
         draw(game, US, self.draws)
 
 

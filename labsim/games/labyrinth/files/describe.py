@@ -170,7 +170,7 @@ def _cards(scenario: Scenario) -> Iterator[tuple[str, str]]:
     yield "1st Plot", titles([scenario["first_plot_card"]]) or "played" * scenario["first_plot"]
     yield "Lapsing", titles(scenario["lapsing"])
     yield "Removed", titles(scenario["removed"])
-    yield "Discard pile", ", ".join(map(str, scenario["discard"]))
+    yield "Discard pile", titles(scenario["discard"])
     yield "Set-up", "; ".join(STEPS[step] for step in scenario["setup"])
 
 

@@ -20,15 +20,18 @@ from labsim.games.labyrinth.rules.markers import MARKER_IDS
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.numbers import Rules
 from labsim.games.labyrinth.rules.plot_markers import (
+    ANY_MARKER,
     BACKLASH,
     SEEN,
     balance_markers,
+    count_available,
     country_of,
     face_up,
     make_plot,
     marker_of,
     put_on_map,
     seen_of,
+    wmd_in_play,
 )
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import (
@@ -119,9 +122,22 @@ def _read_plots(state: State, scenario: Scenario) -> None:
             state.available_plots[marker] -= 1
             state.plots_set_aside[marker] += 1
     balance_markers(state)
+    _free_markers_for_unknown_plots(state)
     state.arsenal = scenario["arsenal"]
-    if scenario["wmd_in_box"] is not None:
+    if scenario["wmd_in_box"] is None:
+        from_events = wmd_in_play(state) - (0 if state.arsenal else rules.wmd_in_arsenal)
+        state.wmd_in_box = max(0, rules.wmd_from_events - max(0, from_events))
+    else:
         state.wmd_in_box = scenario["wmd_in_box"]
+
+
+def _free_markers_for_unknown_plots(state: State) -> None:
+    """A marker that must be on the map cannot have been set aside (S15)."""
+    unknown = sum(marker_of(plot) == 0 for plot in state.plots.to_list())
+    for marker in (3, 2, 1):
+        while state.plots_set_aside[marker] and count_available(state, ANY_MARKER) < unknown:
+            state.plots_set_aside[marker] -= 1
+            state.available_plots[marker] += 1
 
 
 def _read_cards(state: State, scenario: Scenario, cards: list[int]) -> None:

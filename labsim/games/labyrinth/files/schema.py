@@ -95,7 +95,16 @@ def _fill_in(scenario: Scenario) -> None:
         countries=countries,
     )
     if scenario["arsenal"] is None:
-        scenario["arsenal"] = countries["pakistan"]["governance"] != "islamist"
+        scenario["arsenal"] = _arsenal_is_unreleased(scenario)
+
+
+def _arsenal_is_unreleased(scenario: Scenario) -> bool:
+    """Islamist Rule in Pakistan shows that it is not, and so do more WMD than events can give."""
+    countries = scenario["countries"]
+    on_map = sum(country["plots"].count("wmd") for country in countries.values())
+    elsewhere = on_map + scenario["wmd_available"] + (scenario["wmd_in_box"] or 0)
+    from_events: int = scenario["rules"]["wmd_from_events"]
+    return bool(countries["pakistan"]["governance"] != "islamist" and elsewhere <= from_events)
 
 
 def _country(id_: str, written: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What must be true of any position between two plays."""
+"""What must be true of any position between two plays, and of any game that goes on."""
 
 from __future__ import annotations
 
@@ -29,6 +29,7 @@ from labsim.games.labyrinth.rules.plot_markers import (
     marker_of,
     wmd_in_play,
 )
+from labsim.games.labyrinth.rules.questions import LOST_CELL, Question
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import (
@@ -41,6 +42,7 @@ from labsim.games.labyrinth.rules.terms import (
     WMD,
     Side,
 )
+from labsim.games.labyrinth.rules.victory import NOT_YET, REASONS, jihadist_victory, us_victory
 
 
 def faults(state: State, cards: list[int]) -> list[str]:
@@ -167,7 +169,10 @@ def _cards(state: State, cards: list[int]) -> dict[str, bool]:
 
 @final
 class Inspector(Watcher):
-    """Checks the position before and after every play, and notes which events occur."""
+    """Checks the position before and after every play, and notes which events occur.
+
+    At each question, event and narrated roll it also checks that nobody has won yet (R17).
+    """
 
     def __init__(self, cards: list[int]) -> None:
         self.cards = sorted(cards)
@@ -175,6 +180,7 @@ class Inspector(Watcher):
         self.plays = 0
 
     def begin_play(self, game: Match, side: Side) -> None:
+        self._check_nobody_has_won(game, "a new play")
         self.end_game(game)
 
     def end_play(self, game: Match) -> None:
@@ -183,6 +189,23 @@ class Inspector(Watcher):
 
     def event_occurs(self, game: Match, card: i64) -> None:
         self.occurred.add(card)
+        self._check_nobody_has_won(game, game.events[card].name)
+
+    def answered(
+        self, game: Match, side: Side, question: Question, answer: i64, forced: bool
+    ) -> None:
+        if question is not LOST_CELL:  # It can come amid a Jihad's simultaneous results.
+            self._check_nobody_has_won(game, question.text)
+
+    def say(self, game: Match, text: str) -> None:
+        self._check_nobody_has_won(game, text)
+
+    def _check_nobody_has_won(self, game: Match, what: str) -> None:
+        ending = most(us_victory(game.state), jihadist_victory(game.state))
+        if ending != NOT_YET and not game.setting_up:
+            raise AssertionError(
+                f"game {game.game_id}, play {game.plays}: won by {REASONS[ending]} before: {what}"
+            )
 
     def end_game(self, game: Match) -> None:
         broken = faults(game.state, self.cards)

@@ -60,6 +60,10 @@ def event_comes_first(game: Match, side: Side) -> bool:
     return game.ask(side, ORDER, bit(OPERATION_FIRST) | bit(EVENT_FIRST)) == EVENT_FIRST
 
 
+def _first_plot_open(game: Match, side: Side) -> bool:
+    return side == JIHADIST and not game.state.first_plot and not game.rules.solitaire
+
+
 def play_card(game: Match, side: Side, card: i64) -> None:
     state = game.state
     outer_card = game.card
@@ -68,14 +72,13 @@ def play_card(game: Match, side: Side, card: i64) -> None:
     game.card = card
     game.value = event.ops
     pending = triggers(game, event, side)
-    first_plot_open = side == JIHADIST and not state.first_plot and not game.rules.solitaire
 
     # 1. The event that the card triggers may come first.
     uses: i64 = 0
     barred: i64 = 0
     if pending and event_comes_first(game, side):
         pending = False
-        if trigger(game, event, side) and first_plot_open and not event.automatic:
+        if trigger(game, event, side) and _first_plot_open(game, side) and not event.automatic:
             barred = bit(PLOT)  # The turn's first Plot would have ignored it (8.5.3).
     else:
         if event.playable(game, side):
@@ -98,20 +101,12 @@ def play_card(game: Match, side: Side, card: i64) -> None:
     else:
         if reserves and use != RESERVES and use != PASS:
             _offer_reserves(game, side, use)
-        first_plot = use == PLOT and first_plot_open
-        if first_plot:
-            state.first_plot = True
         conduct(game, side, use)
 
         # 3. Or the event comes after.
-        if pending and (event.automatic or not first_plot):
+        if pending and (event.automatic or card != game.first_plot_card):
             trigger(game, event, side)
-        if first_plot:
-            game.in_play.remove(card)
-            game.occurred.remove(card)
-            state.first_plot_card = card
-    if game.in_play.holds(card):
-        put_away(game, card)
+    put_away(game, card)
     game.card = outer_card
     game.value = outer_value
 
@@ -128,10 +123,13 @@ def _offer_reserves(game: Match, side: Side, use: i64) -> None:
 
 
 def conduct(game: Match, side: Side, use: i64) -> None:
-    """One operation with the value in use."""
+    """One operation with the card and the value in use, whether or not an event gives it."""
     state = game.state
     game.operation = use
     game.count_use(side, use)
+    if use == PLOT and _first_plot_open(game, side):  # 4.7.7.2
+        state.first_plot = True
+        game.first_plot_card = game.card
     if use == RESERVES:
         state.reserves[side] = least(game.rules.max_reserves, state.reserves[side] + game.value)
     elif use != PASS:

@@ -8,7 +8,7 @@ from labsim.games.labyrinth.rules.event import Event, trigger
 from labsim.games.labyrinth.rules.match import DRAWN, PLAYED, Match
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import JIHADIST, NO_CARD, UNASSOCIATED, US, Side
-from labsim.games.labyrinth.rules.victory import end_game, final_count
+from labsim.games.labyrinth.rules.victory import check_victory, end_game, final_count
 
 
 def shuffle_deck(game: Match) -> None:
@@ -34,6 +34,7 @@ def clear_boxes(state: State) -> None:
 def _reshuffle(game: Match) -> None:
     state = game.state
     if state.deck_pass >= game.rules.decks:
+        check_victory(game, game.acting)  # A scenario may start out won.
         game.say("The last deck has run out")
         end_game(game, final_count(state))
     game.say("The discards are shuffled into a new deck")
@@ -145,12 +146,15 @@ def play_from_hand(game: Match, side: Side, card: i64) -> Event:
 
 
 def put_away(game: Match, card: i64) -> None:
-    """After its event and operations (6.2.7, 6.2.9)."""
+    """After its event and operations (4.7.7.2, 6.2.7, 6.2.9)."""
     state = game.state
     game.in_play.remove(card)
     occurred = game.occurred.remove(card)
     if game.leaving.remove(card):
         state.removed.add(card)
+    elif card == game.first_plot_card:
+        state.first_plot_card = card
+        game.first_plot_card = NO_CARD
     elif occurred and game.events[card].lapsing:
         state.lapsing.add(card)
     else:

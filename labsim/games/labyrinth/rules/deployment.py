@@ -155,8 +155,8 @@ def _send(
             fewest = fewest_beside_nato
             free -= NATO_TROOPS
     moved = game.ask_about(US, TROOPS, destination, span(fewest, least(cubes, free)))
-    if origin != TRACK:
-        state.add_cubes(origin, -moved)
     if destination != TRACK:
         game.test(destination)
         state.add_cubes(destination, moved)
+    if origin != TRACK:
+        state.add_cubes(origin, -moved)

@@ -102,7 +102,7 @@ def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
         event.occur(game, side)
         check_victory(game, side)
     else:
-        game.say("No country suits the event's plot, so the event is ignored (9.4.2.1)")
+        game.say("Flowchart: the event is declined, as its plot cannot be placed (9.4.2.1)")
         radicalize(game, event.ops)
     game.depth -= 1
     game.event = outer_event

@@ -102,34 +102,51 @@ def jihad(game: Match, major: bool) -> None:
 
 
 def roll_jihads(game: Match, major: Countries) -> None:
-    """Roll the dice of `game.targets`, country by country."""
-    countries = game.targets.as_set()
+    """Roll the dice of `game.targets`. They are simultaneous (8.1.2), and so are their results."""
+    state = game.state
+    targets = game.targets
+    chosen = targets.as_set()
+
+    # 1. Tests, and cells go Active.
+    with_sadr = major & state.sadr
+    countries = chosen
     while countries:
         country = first(countries)
-        _roll_jihad(game, country, game.targets.count(country), has(major, country))
+        game.test(country)
+        if has(major, country):
+            state.activate(country, state.sleepers[country])
+        elif commit_cells(game, country, targets.count(country)):
+            with_sadr |= bit(country)
+        countries &= countries - 1
+
+    # 2. The dice
+    successes = game.offer
+    successes.clear()
+    countries = chosen
+    while countries:
+        country = first(countries)
+        purpose = "Major Jihad" if has(major, country) else "Jihad"
+        for _i in range(targets.count(country)):
+            if game.succeeds(purpose, country, state.governance(country)):
+                successes.add(country)
+        countries &= countries - 1
+
+    # 3. Their results
+    countries = chosen
+    while countries:
+        country = first(countries)
+        won = successes.count(country)
+        _settle_jihad(game, country, won, has(major, country), has(with_sadr, country))
         countries &= countries - 1
 
 
-def _roll_jihad(game: Match, country: Country, dice: i64, major: bool) -> None:
+def _settle_jihad(game: Match, country: Country, successes: i64, major: bool, sadr: bool) -> None:
     state = game.state
+    dice = game.targets.count(country)
+    governance = state.governance(country)
+    supporters = state.actives[country] if major else dice - 1 if sadr else dice
 
-    # 1. Cells go Active.
-    governance = game.success_number(country)
-    if major:
-        state.activate(country, state.sleepers[country])
-        sadr = has(state.sadr, country)
-        supporters = state.actives[country]
-    else:
-        sadr = commit_cells(game, country, dice)
-        supporters = dice - 1 if sadr else dice
-
-    # 2. Every die is compared with the governance at the outset (8.1.2).
-    successes: i64 = 0
-    for _i in range(dice):
-        if game.succeeds("Major Jihad" if major else "Jihad", country, governance):
-            successes += 1
-
-    # 3. Failures cost cells, even in a revolution (8.4.3, R2).
+    # Failures cost cells, even in a revolution (8.4.3, R2).
     if game.rules.jihad_loses_cells:
         for _i in range(dice - successes):
             kind: i64 = ACTIVE if supporters else SADR
@@ -141,7 +158,7 @@ def _roll_jihad(game: Match, country: Country, dice: i64, major: bool) -> None:
             else:
                 supporters -= 1
 
-    # 4. Successes cost Aid and governance.
+    # Successes cost Aid and governance.
     if major and successes >= successes_for_revolution(state, country):
         _revolution(state, country)
         return

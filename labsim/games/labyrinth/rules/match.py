@@ -42,6 +42,13 @@ from labsim.games.labyrinth.rules.terms import (
     YES,
     Side,
 )
+from labsim.games.labyrinth.rules.victory import (
+    NOT_YET,
+    cells_victory,
+    end_game,
+    governance_victory,
+    isolation_victory,
+)
 
 if TYPE_CHECKING:
     from labsim.games.labyrinth.rules.event import Event
@@ -88,6 +95,8 @@ class Match:
         self.times_played: Final = zeros(len(events))
         self.plot_rounds: i64 = 0
 
+        self.setting_up = False
+
         # The play under way
         self.acting: i64 = JIHADIST
         self.card: i64 = NO_CARD
@@ -107,6 +116,8 @@ class Match:
         """The cards in play whose event has occurred."""
         self.leaving: Final = Pile()
         """Those of them that will be removed from the game."""
+        self.first_plot_card: i64 = NO_CARD
+        """The card in play that is bound for the 1st Plot box."""
         self.targets: Final = Pile()
         """The country of each die, or the destination of each cell, of the operation."""
         self.origins: Final = Pile()
@@ -147,6 +158,7 @@ class Match:
         self.in_play.clear()
         self.occurred.clear()
         self.leaving.clear()
+        self.first_plot_card = NO_CARD
         self.clear_play()
 
     def clear_play(self) -> None:
@@ -170,6 +182,9 @@ class Match:
 
     def count_use(self, side: Side, use: i64) -> None:
         self.tally[side * USE_COUNT + use] += 1
+
+    def uncount_use(self, side: Side, use: i64) -> None:
+        self.tally[side * USE_COUNT + use] -= 1
 
     def count_card(self, card: i64, what: i64) -> None:
         self.card_tally[card * CARD_COUNTS + what] += 1
@@ -258,9 +273,9 @@ class Match:
     def roll_governance(self, country: Country, alignment: i64) -> None:
         needed = self.rules.fair_test_roll
         fair = self.roll("Fair governance", country, 0, needed) >= needed
-        self.state.set_regime(country, FAIR if fair else POOR, alignment)
         if fair:
             self.state.improved |= bit(country)  # C19: any roll that gives Fair
+        self.set_regime(country, FAIR if fair else POOR, alignment)
 
     def roll_posture(self, country: Country) -> None:
         modifier: i64 = self.rules.us_posture_modifier if country == UNITED_STATES else i64(0)
@@ -276,7 +291,7 @@ class Match:
         other = self.dice.die()
         if self.narrating:
             self.say(f"Prestige {'rises' if rises else 'drops'} by the lower of {one} and {other}")
-        self.state.add_prestige(least(one, other) if rises else -least(one, other))
+        self.add_prestige(least(one, other) if rises else -least(one, other))
 
     def test(self, country: Country) -> None:
         """4.9.4."""
@@ -285,6 +300,30 @@ class Match:
             self.roll_governance(country, NEUTRAL)
         elif has(NON_MUSLIM & ~(state.hard | state.soft), country):
             self.roll_posture(country)
+
+    # Changes that can win the game, and then end it at once (R17)
+
+    def add_prestige(self, change: i64) -> None:
+        self.state.add_prestige(change)
+        self._end_on(isolation_victory(self.state))
+
+    def set_governance(self, country: Country, level: i64) -> None:
+        """Short of Islamist Rule, which only a Jihad brings."""
+        state = self.state
+        state.set_governance(country, level)
+        self._end_on(isolation_victory(state) if level == POOR else governance_victory(state))
+
+    def set_regime(self, country: Country, governance: i64, alignment: i64) -> None:
+        self.state.set_alignment(country, alignment)
+        self.set_governance(country, governance)
+
+    def remove_cell(self, country: Country, kind: i64) -> None:
+        self.state.remove_cell(country, kind)
+        self._end_on(cells_victory(self.state))
+
+    def _end_on(self, ending: i64) -> None:
+        if ending != NOT_YET and not self.setting_up:
+            end_game(self, ending)
 
     # Changes that test their country first
 
@@ -300,28 +339,31 @@ class Match:
         """By an event of this side, which picks them."""
         for _i in range(least(cells, self.state.cells(country))):
             kind = self.ask_about(side, LOST_CELL, country, self.state.cell_kinds(country))
-            self.state.remove_cell(country, kind)
+            self.remove_cell(country, kind)
 
     def improve(self, country: Country) -> None:
         self.test(country)
         governance = self.state.governance(country)
         if governance != GOOD:
-            self.state.set_governance(country, governance - 1)
+            self.set_governance(country, governance - 1)
 
     def worsen(self, country: Country) -> None:
         """Never beyond Poor."""
         self.test(country)
         governance = self.state.governance(country)
         if governance < POOR:
-            self.state.set_governance(country, governance + 1)
+            self.set_governance(country, governance + 1)
 
     def undermine(self, country: Country, purpose: str, dice: i64) -> None:
         """Roll with no cell at stake. Each success costs one Aid and one level (8.5.6)."""
         highest = self.success_number(country)
+        successes: i64 = 0
         for _i in range(dice):
             if self.succeeds(purpose, country, highest):
-                self.state.add_aid(country, -1)
-                self.worsen(country)
+                successes += 1
+        self.state.add_aid(country, -successes)
+        if successes and highest < POOR:
+            self.set_governance(country, least(POOR, highest + successes))
 
     def shift_toward_ally(self, country: Country) -> None:
         self._shift(country, -1)

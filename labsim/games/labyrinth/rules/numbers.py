@@ -80,4 +80,6 @@ class Rules:
         self.madrassas_triggers: bool = rulings["C12"] == "triggers"
         self.opium_ignores_funding: bool = rulings["C14"] == "whole-track"
         self.recruit_chooses_each_die: bool = rulings["S12"] == "each-die"
+        # Scenarios stored by 0.1.0 have no S19.
+        self.origins_count_every_cell: bool = rulings.get("S19") != "uncommitted"
         self.biometrics_stops_card: bool = rulings["S20"] == "whole-card"

@@ -172,7 +172,7 @@ def place_plot(game: Match, country: Country, allowed: i64) -> None:
         and state.in_effect(ABU_SAYYAF)
         and state.troops(country) <= state.cells(country)
     ):
-        state.add_prestige(-1)  # C13
+        game.add_prestige(-1)  # C13
 
 
 def take_off_map(state: State, index: i64) -> None:

@@ -172,9 +172,9 @@ def end_turn(game: Match) -> None:
     if not (state.in_effect(PIRATES) and state.islamist & (bit(SOMALIA) | bit(YEMEN)) != 0):
         state.add_funding(-rules.funding_drop)
     if state.islamist:
-        state.add_prestige(-rules.islamist_prestige_drop)
+        game.add_prestige(-rules.islamist_prestige_drop)
     if state.world_support() == MAX_WORLD_POSTURE:
-        state.add_prestige(rules.diplomacy_prestige)
+        game.add_prestige(rules.diplomacy_prestige)
     check_victory(game, JIHADIST)
 
     # 2. Events lapse, and Reserves are lost (5.2.6, 5.2.7)

@@ -63,6 +63,7 @@ class Opening:
         game.us.start(game)
         game.jihadist.start(game)
         improved = state.improved
+        game.setting_up = True
         for step in self.steps:
             if step == "place-three-cells":
                 _scatter_cells(game)
@@ -70,6 +71,7 @@ class Opening:
                 _roll_schengen(game)
         for _i in range(self.bid):
             self._place_bid_marker(game)
+        game.setting_up = False
         state.improved = improved  # C19
 
     def deal(self, game: Match) -> None:

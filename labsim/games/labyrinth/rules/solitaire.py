@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from labsim.engine.fast.bits import bit, first, has, least
 from labsim.games.labyrinth.rules.board import DONE, EVERYWHERE, Countries
 from labsim.games.labyrinth.rules.cards import play_from_hand, put_away
-from labsim.games.labyrinth.rules.event import Event, carry_out
+from labsim.games.labyrinth.rules.event import carry_out
 from labsim.games.labyrinth.rules.jihad import (
     jihad_targets,
     major_jihad_targets,
@@ -54,28 +54,31 @@ def play_bot_card(game: Match, card: i64) -> None:
     if event.side == US and event.playable(game, US):
         game.say("Flowchart: a playable US event, so Plot (9.4.1)")
         _conduct(game, PLOT)
-    elif not _plays_event(game, event):
+    elif not event.playable(game, JIHADIST):
         game.say("Flowchart: the event is not playable, so operations (9.4.1)")
         bot_operations(game)
+    elif game.state.in_effect(ITJIHAD_US) and not event.automatic:  # C11
+        game.say("Flowchart: the US's Itjihad card bars the event, so operations (9.4.1)")
+        bot_operations(game)
+    elif event.declined_by_bot(game):
+        game.say("Flowchart: the event is declined, as it has no card to take, so operations (9.6)")
+        bot_operations(game)
     elif event.places_cells and not game.state.cells_on_track:
-        game.say("Flowchart: the event places cells, but the track is empty (9.4.1)")
+        game.say("Flowchart: the event is declined, as the track has no cell for it (9.4.1)")
+        game.use = RADICALIZATION
+        radicalize(game, event.ops)
+    elif event.lacks_plot_site(game):
+        game.say("Flowchart: the event is declined, as its plot cannot be placed (9.4.2.1)")
         game.use = RADICALIZATION
         radicalize(game, event.ops)
     else:
         game.say("Flowchart: the event is playable, so it occurs (9.4.1)")
         game.use = EVENT
-        if not carry_out(game, event, JIHADIST, False):
-            game.use = RADICALIZATION
-        elif event.side == UNASSOCIATED:
+        carry_out(game, event, JIHADIST, False)
+        if event.side == UNASSOCIATED:
             game.say("Flowchart: an Unassociated event gives its operations too (9.4.1)")
             bot_operations(game)
     put_away(game, card)
-
-
-def _plays_event(game: Match, event: Event) -> bool:
-    if game.state.in_effect(ITJIHAD_US) and not event.automatic:  # C11
-        return False
-    return event.playable(game, JIHADIST) and not event.declined_by_bot(game)
 
 
 def revolution_targets(state: State, value: i64) -> Countries:
@@ -110,6 +113,10 @@ def bot_operations(game: Match) -> None:
 
 
 def _conduct(game: Match, use: i64) -> None:
+    # The use is recorded first, since the game may end at any step of it.
+    game.count_use(JIHADIST, use)
+    if game.depth == 0:
+        game.use = use
     clear_journeys(game)
     if use == MAJOR_JIHAD:
         unspent = _major_jihad(game)
@@ -122,10 +129,10 @@ def _conduct(game: Match, use: i64) -> None:
         unspent = _travel(game)
     else:
         unspent = _plot(game)
-    if unspent < game.value:
-        game.count_use(JIHADIST, use)
-    if game.depth == 0:
-        game.use = use if unspent < game.value else i64(RADICALIZATION)
+    if unspent == game.value:
+        game.uncount_use(JIHADIST, use)
+        if game.depth == 0:
+            game.use = RADICALIZATION
     check_victory(game, JIHADIST)
     radicalize(game, unspent)
 

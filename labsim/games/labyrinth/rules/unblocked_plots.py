@@ -82,7 +82,7 @@ def _resolve(game: Match, plot: Plot) -> None:
 
     # 4. Prestige
     if has(state.with_troops, country):
-        state.add_prestige(-state.prestige if wmd else i64(-1))
+        game.add_prestige(-state.prestige if wmd else i64(-1))
     if country == UNITED_STATES:
         game.roll_prestige()
 

@@ -110,7 +110,7 @@ def court(game: Match, country: Country) -> None:
     """War of Ideas in a non-Muslim country (7.2.3)."""
     game.roll_posture(country)
     if game.state.posture(country) == game.state.us_posture():
-        game.state.add_prestige(1)
+        game.add_prestige(1)
 
 
 def local_modifier(state: State, country: Country) -> i64:
@@ -174,7 +174,7 @@ def disrupt(game: Match, value: i64) -> None:
         return
     state.disrupted |= bit(country)
     if garrisoned(state, country):
-        state.add_prestige(game.rules.disrupt_prestige)
+        game.add_prestige(game.rules.disrupt_prestige)
     cells = state.mobile_cells(country)
     if not cells:
         state.remove_cadres(bit(country))
@@ -193,7 +193,7 @@ def disrupt(game: Match, value: i64) -> None:
             if game.ask_about(US, DISRUPT_CELL, country, kinds) == SLEEPER:
                 woken += 1
     for _i in range(affected - woken):
-        state.remove_cell(country, ACTIVE)
+        game.remove_cell(country, ACTIVE)
     state.activate(country, woken)
 
 

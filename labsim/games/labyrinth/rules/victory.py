@@ -1,16 +1,23 @@
-"""How to win (2.0, 9.1)."""
+"""How to win (2.0, 9.1).
+
+Victory is instant (R17). The methods of `Match` that change governance, Prestige or cells check
+the conditions that they can bring about. An act of several simultaneous changes uses the methods
+of `State` instead, and is followed by `check_victory`.
+"""
 
 from __future__ import annotations
 
-from typing import Final, NoReturn
+from typing import TYPE_CHECKING, Final, NoReturn
 
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import count
 from labsim.games.labyrinth.rules.board import MUSLIM
-from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import JIHADIST, US, Side
+
+if TYPE_CHECKING:
+    from labsim.games.labyrinth.rules.match import Match
 
 NOT_YET: Final = -1
 GOOD_RESOURCES: Final = 0
@@ -47,15 +54,22 @@ def end_game(game: Match, ending: i64) -> NoReturn:
     raise GameOver
 
 
-def us_victory(state: State) -> i64:
+def governance_victory(state: State) -> i64:
     rules = state.rules
     if state.total_resources(state.good) >= rules.good_resources_to_win:
         return GOOD_RESOURCES
     if count(MUSLIM & (state.good | state.fair)) >= rules.fair_good_countries_to_win:
         return FAIR_COUNTRIES
-    if not state.with_cells and not rules.solitaire:
-        return NO_CELLS
     return NOT_YET
+
+
+def cells_victory(state: State) -> i64:
+    return NOT_YET if state.with_cells or state.rules.solitaire else NO_CELLS
+
+
+def us_victory(state: State) -> i64:
+    ending = governance_victory(state)
+    return cells_victory(state) if ending == NOT_YET else ending
 
 
 def jihadist_victory(state: State) -> i64:
@@ -64,9 +78,13 @@ def jihadist_victory(state: State) -> i64:
         rules.solitaire or state.neighbours(state.islamist) & state.islamist != 0
     ):
         return ISLAMIST_RESOURCES
+    return isolation_victory(state)
+
+
+def isolation_victory(state: State) -> i64:
     if (
         state.prestige == 1
-        and count(state.poor | state.islamist) >= rules.poor_islamist_countries_to_win
+        and count(state.poor | state.islamist) >= state.rules.poor_islamist_countries_to_win
     ):
         return US_ISOLATED
     return NOT_YET

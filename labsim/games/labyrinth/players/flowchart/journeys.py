@@ -110,7 +110,9 @@ def origin(game: Match, destination: Country, origins: Countries) -> Country:
     while rest:
         country = first(rest)
         rest &= rest - 1
-        cells = state.cells(country) - game.origins.count(country)
+        cells = state.cells(country)
+        if not game.rules.origins_count_every_cell:
+            cells -= game.origins.count(country)
         if has(state.islamist, country) and cells > game.value:
             strongholds |= bit(country)
         if has(state.regime_change, country) and cells > CROWDED:

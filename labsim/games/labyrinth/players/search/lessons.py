@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from labsim.engine.fast.pile import Pile
+from labsim.engine.interrupts import heed_interrupts
 from labsim.games.labyrinth.players.heuristic.planner import Planner, moment
 from labsim.games.labyrinth.players.search.candidates import candidates
 from labsim.games.labyrinth.players.search.outlook import Signs
@@ -49,6 +50,7 @@ def lessons(game: Match, opening: Opening, key: i64, games: i64) -> Pile:
     rows = Pile()
     signs = Signs()
     for game_id in range(games):
+        heed_interrupts()
         begun = rows.size
         try:
             opening.begin(game, key, game_id)

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from labsim.engine.fast.bits import has
 from labsim.engine.fast.streams import Stream
+from labsim.engine.interrupts import heed_interrupts
 from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner, moment
 from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.match import Match
@@ -78,6 +79,7 @@ class Imagination:
 
     def play_out(self, plan: Plan, to_the_end: bool) -> None:
         """Make the play and go on to the end of the turn, or of the game."""
+        heed_interrupts()
         game = self.game
         self.reset()
         try:

@@ -8,7 +8,6 @@ from mypy_extensions import i64
 
 from labsim.engine.fast.bits import clamp
 from labsim.engine.fast.pile import Pile
-from labsim.engine.interrupts import heed_interrupts
 from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner, moment
 from labsim.games.labyrinth.players.search.candidates import by_score, candidates
 from labsim.games.labyrinth.players.search.outlook import Outlook
@@ -87,7 +86,6 @@ class SearchPlayer(Player):
                 left -= len(plans)
             plans.sort(key=by_score)
             plans = plans[: (len(plans) + 1) // 2]
-            heed_interrupts()
         if game.narrating and samples:
             chance = min(1.0, plans[0].score / float(samples))
             game.say(f"Search: the best of {tried} plays, with a chance near {chance:.0%}")
