@@ -27,11 +27,11 @@ def one_shard(cluster: LocalCluster, log: str, folder: Path) -> None:
 
 
 def summary_of_copies(folder: Path) -> None:
-    (shard,) = survey(folder, [["games"]]).whole
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    (shard,) = survey(folder, manifest["matchups"]).whole
     for start in range(shard.games, SHARDS * shard.games, shard.games):
         copy = type(shard)(0, start, start + shard.games, shard.checksums)
         shutil.copy(folder / "games" / shard.name, folder / "games" / copy.name)
-    manifest = json.loads((folder / "manifest.json").read_bytes())
     manifest["matchups"][0]["games"] *= SHARDS
     (folder / "manifest.json").write_text(json.dumps(manifest), "utf-8")
     began = time.process_time()

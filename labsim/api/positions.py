@@ -17,7 +17,7 @@ from labsim.runs.changes import changes_of, combined
 from labsim.runs.features import needed
 from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
 from labsim.runs.planning import only_matchup
-from labsim.runs.players import PolicyLike, load_player
+from labsim.runs.players import PolicyLike, load_player, playing
 from labsim.runs.study import ScenarioLike
 
 if TYPE_CHECKING:
@@ -44,12 +44,13 @@ def play(
     matchup = only_matchup(
         request(scenario, us=us, jihadist=jihadist, difficulty=difficulty, decks=decks, set=set)
     )
-    account = matchup.game.narrate(
-        matchup.scenario,
-        [player.policy for player in matchup.players],
-        seed=whole_number("seed", seed, 0, MAX_SEED),
-        game_id=whole_number("game_id", game_id, 0, MAX_GAMES),
-    )
+    with playing(matchup.players) as policies:
+        account = matchup.game.narrate(
+            matchup.scenario,
+            policies,
+            seed=whole_number("seed", seed, 0, MAX_SEED),
+            game_id=whole_number("game_id", game_id, 0, MAX_GAMES),
+        )
     title = f"{matchup.id}, seed {seed}, game {game_id}"
     return dataclasses.replace(with_boards(account), title=title, notice=matchup.notice)
 
@@ -145,15 +146,13 @@ def resolve(
     if moves := [str(move) for move in listed(moves)]:
         check_unfinished(position)
     asked = {"us": us, "jihadist": jihadist}
-    policies = [
-        None if (source := asked.get(side)) is None else load_player(game, side, source).policy
-        for side in game.sides
-    ]
-    results = notation.resolve(
-        position,
-        moves,
-        policies,
-        samples=whole_number("samples", samples, 1, MAX_SAMPLES),
-        seed=whole_number("seed", seed, 0, MAX_SEED),
-    )
+    players = {side: load_player(game, side, p) for side, p in asked.items() if p is not None}
+    with playing(list(players.values())) as policies:
+        results = notation.resolve(
+            position,
+            moves,
+            list(map(dict(zip(players, policies, strict=True)).get, game.sides)),
+            samples=whole_number("samples", samples, 1, MAX_SAMPLES),
+            seed=whole_number("seed", seed, 0, MAX_SEED),
+        )
     return [Position(result) for result in results]

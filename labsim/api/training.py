@@ -29,6 +29,7 @@ from labsim.runs.features import RECONSTRUCTION, check_deciding, shared_notice, 
 from labsim.runs.inputs import MAX_TRIALS, whole_number
 from labsim.runs.planning import plan
 from labsim.runs.progress import notify, progress_bar
+from labsim.runs.repeating import check_policies
 from labsim.runs.study import Matchup
 
 CANDIDATE_GAMES = 400
@@ -87,6 +88,7 @@ def train(
     if progress:
         notify(f"Training {len(tuning.weights)} weights of [{tuning.section}] in {total:,} games")
     with pool as workers, progress_bar(total, shown=progress) as advance:
+        check_policies(study, workers, paired=True)
         weights = fit_weights(
             workers, matchups, side, tuning, regimen, seed=study.seed, advance=advance
         )

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import hashlib
+import itertools
 import json
 import os
 from collections.abc import Collection, Iterator
@@ -85,7 +87,21 @@ def describe(study: Study) -> Manifest:
         "endings": game.endings,
         "board": game.board,
     }
-    return dict(json.loads(json.dumps(manifest, default=dataclasses.asdict)))
+    plain: Manifest = json.loads(json.dumps(manifest, default=dataclasses.asdict))
+    for matchup in plain["matchups"]:
+        matchup["key"] = _key(plain, matchup)
+    return plain
+
+
+def _key(manifest: Manifest, matchup: dict[str, Any]) -> str:
+    """Ends the names of a matchup's shards, so that one from another run is never taken for them.
+
+    What a user's policy plays cannot be told from its record, so each such run has its own keys.
+    """
+    settings = [manifest[key] for key in ("seed", "signature", "source_digest")]
+    settings += [matchup[key] for key in ("columns", "tables", "policies", "scenario")]
+    unique = os.urandom(8) if "answers" in matchup["tables"] else b""
+    return hashlib.sha256(json.dumps(settings).encode() + unique).hexdigest()[:16]
 
 
 def write(folder: Path, scratch: Path, manifest: Manifest) -> None:
@@ -112,7 +128,9 @@ def read(folder: Path) -> Manifest:
             f"{folder} has format {manifest['format']}, from labsim {manifest['labsim']}; "
             f"this labsim ({VERSION}) reads up to format {FORMAT}, so upgrade it"
         )
-    if misfit := next(_misfits(manifest, SHAPE), "" if manifest.get("matchups") else "/matchups"):
+    keys = {} if manifest["labsim"] == "0.1.0" else {"matchups": [{"key": str}]}
+    misfits = itertools.chain(_misfits(manifest, SHAPE), _misfits(manifest, keys))
+    if misfit := next(misfits, "" if manifest.get("matchups") else "/matchups"):
         raise BadInput(f"{path} is damaged: {misfit} is missing, or not as labsim wrote it")
     return dict(manifest)
 
@@ -142,6 +160,9 @@ def differences(stored: Manifest, asked: Manifest) -> list[str]:
         found.append("the rules' source or data has been edited since the run began")
     elif _layout(stored) != _layout(asked):
         found.append(f"the tables' columns have changed since labsim {stored['labsim']}")
+    kept, now = ((each.get("experiment") or {}).get("kind") for each in (stored, asked))
+    if kept and kept != now:
+        found.append(f"it holds the result of `labsim {kept}`, which this would erase")
     old, new = ({m["id"]: m for m in each["matchups"]} for each in (stored, asked))
     if old.keys() == new.keys() and list(old) != list(new):
         found.append("the matchups are listed in another order")
@@ -184,7 +205,7 @@ def _matchup_differences(old: dict[str, Any], new: dict[str, Any], same_log: boo
         elif stored.get("source") != policy.get("source"):
             found.append(f"{name}: its source has changed since the run began")
         else:
-            found.append(f"{name}: its attributes are not those that the run began with")
+            found.append(f"{name}: its class or arguments are not those that the run began with")
     if same_log and not any(found):
         found.append(_differs("tables", old["tables"], new["tables"]))
     return found

@@ -200,7 +200,7 @@ def _players(game: Game, side: str, request: Request, problems: list[Problem]) -
         with catching(problems, side):
             player = load_player(game, side, source, request.base)
             name = player.name if label is None else str(label)
-            if name not in players or players[name].record != player.record:
+            if name not in players or not players[name].is_same(player):
                 name = unused_name(name, players)
                 players[name] = dataclasses.replace(player, name=name)
     return list(players.values())

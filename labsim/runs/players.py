@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import ast
+import copy
 import functools
+import hashlib
 import importlib.util
+import io
 import json
 import os
+import pickle
 import re
 import sys
 import traceback
 import types
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -28,13 +32,13 @@ from labsim.engine.problems import Problems
 from labsim.engine.weights import side_of
 from labsim.games import GAMES
 from labsim.runs.features import check_deciding
-from labsim.runs.fingerprint import module_digest, object_digest, state_digest, text_digest
-from labsim.runs.own_modules import Source, own_modules, run_text
+from labsim.runs.own_modules import PROGRAM, OwnModules, Source
 
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | type[Policy]
 
 FILE = re.compile(r"(?P<where>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<settings>.*))?)?", re.IGNORECASE)
 MODULE = re.compile(r"(?P<where>\w+(?:\.\w+)*):(?P<name>\w+)(?::(?P<settings>.*))?")
+FILE_MODULE = "labsim_policy_file"
 FORMS = "NAME, NAME:param=value, WEIGHTS.toml, file.py:Class or package.module:Class"
 
 
@@ -45,37 +49,96 @@ class Player:
     name: str
     policy: Policy
     record: dict[str, Any]
-    """`built_in` and `settings`, or for a user's policy `class`, `source` and `state` (hashes)."""
+    """`built_in` and `settings`; or a user's `class`, with a hash of its `source` if it has one."""
     rebuild: Callable[[], Policy] | None = None
     """Makes the policy again in another process. Without it the object itself is sent."""
-    modules: Mapping[str, Source] = field(default_factory=dict)
-    """The user's own modules that it needs, for workers that have another disk."""
+    modules: OwnModules = PROGRAM
 
     @property
     def built_in(self) -> bool:
         return "built_in" in self.record
 
+    def is_same(self, other: Player) -> bool:
+        """Whether both are sure to play alike. Equal code may still read other data."""
+        if self.built_in or self.modules is not PROGRAM:
+            same_file = self.modules.sources[:1] == other.modules.sources[:1]
+            return same_file and self.record == other.record
+        return self.policy is other.policy
+
+    @functools.cached_property
+    def for_workers(self) -> tuple[Callable[[], Policy], OwnModules | None]:
+        """What makes the policy in another process, and the modules that it needs there."""
+        if self.rebuild:
+            return self.rebuild, None if self.built_in else self.modules
+        file, modules = io.BytesIO(), OwnModules()
+        pickler = _Pickler(file)
+        try:
+            pickler.dump(self.policy)
+        except Exception as error:
+            raise BadInput(
+                f"policy {self.name} cannot be sent to worker processes ({error}); "
+                "make what it holds in start(), or use jobs=1"
+            ) from None
+        modules.read_ahead(pickler.modules)
+        return functools.partial(pickle.loads, file.getvalue()), modules
+
     def __reduce__(self) -> tuple[Any, ...]:
-        rebuild = self.rebuild or functools.partial(cloudpickle.loads, _pickled(self))
-        return _unpack, (self.name, self.record, rebuild)
+        return _unpack, (self.name, self.record, *self.for_workers)
 
 
-def _unpack(name: str, record: dict[str, Any], rebuild: Callable[[], Policy]) -> Player:
-    return Player(name, rebuild(), record, rebuild)
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Notes the modules that the pickle draws on."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.modules: list[str] = []
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, types.ModuleType):
+            self.modules.append(value.__name__)
+        elif (module := sys.modules.get(getattr(value, "__module__", ""))) is not None:
+            self.modules.append(module.__name__)
+            if module.__spec__ is None and isinstance(value, type) and issubclass(value, Policy):
+                cloudpickle.register_pickle_by_value(module)  # a worker could not import it
+        return super().reducer_override(value)
 
 
-def _pickled(player: Player) -> bytes:
-    for kind in type(player.policy).__mro__:
-        module, top = sys.modules.get(kind.__module__), kind.__module__.partition(".")[0]
-        if module and top != "__main__" and not any(f.find_spec(top, None) for f in sys.meta_path):
-            cloudpickle.register_pickle_by_value(module)  # a worker could not import it
-    try:
-        return bytes(cloudpickle.dumps(player.policy))
-    except Exception as error:
-        raise BadInput(
-            f"policy {player.name} cannot be sent to worker processes ({error}); "
-            "make what it holds in start(), or use jobs=1"
-        ) from None
+def _unpack(
+    name: str, record: dict[str, Any], rebuild: Callable[[], Policy], modules: OwnModules | None
+) -> Player:
+    if modules is None:
+        return Player(name, rebuild(), record, rebuild)
+    with modules.in_use():
+        return Player(name, rebuild(), record, rebuild, modules)
+
+
+@contextmanager
+def playing(players: Sequence[Player]) -> Iterator[list[Policy]]:
+    """The players' policies, each of which sees only its own modules while this lasts."""
+    modules = {player.modules for player in players if not player.built_in}
+    if modules <= {PROGRAM}:
+        yield [player.policy for player in players]
+        return
+    with next(iter(modules - {PROGRAM})).in_use():
+        yield [p.policy if p.built_in or len(modules) == 1 else _switching(p) for p in players]
+
+
+def _switching(player: Player) -> Policy:
+    """A copy of a policy that brings its modules in whenever it is called."""
+    kind = type(player.policy)
+
+    def switching(method: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            player.modules.switch_to()
+            return method(*arguments)
+
+        return call
+
+    methods = {name: switching(getattr(kind, name)) for name in ("start", "choose", "finish")}
+    policy = copy.copy(player.policy)
+    subclass = type(kind.__name__, (kind,), {**methods, "__module__": kind.__module__})
+    object.__setattr__(policy, "__class__", subclass)
+    return policy
 
 
 def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = None) -> Player:
@@ -96,7 +159,7 @@ def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = N
     name, _, settings = text.partition(":")
     names = Names(f"{side} policy", {name: name for name in game.policy_names(side)})
     if names.get(name) is None and (found := MODULE.fullmatch(text)):
-        return _from_module(folder, found)
+        return _loaded(OwnModules(str(folder.resolve())), found["where"], found["where"], found)
     name, typed = names.find(name), _settings(settings)
     typed = {slug(key).replace("-", "_"): value for key, value in typed.items()}
     return built_in_player(game, side, _label(name, typed), game.policy(side, name, typed))
@@ -134,10 +197,14 @@ def _settings(text: str | None) -> dict[str, str]:
 
 def _label(name: str, settings: Mapping[str, Any]) -> str:
     shown = [
-        f"{key}={value if isinstance(value, str | int | float) else object_digest(value)[:6]}"
+        f"{key}={value if isinstance(value, str | int | float) else _short_hash(value)}"
         for key, value in settings.items()
     ]
     return f"{name}:{','.join(shown)}" if shown else name
+
+
+def _short_hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:6]
 
 
 def _make_built_in(game_id: str, side: str, name: str, settings: Mapping[str, Any]) -> Policy:
@@ -177,85 +244,47 @@ def _game_of_weights(side: str, weights: Mapping[str, Any]) -> Game | None:
 def _from_object(game: Game, side: str, policy: Policy) -> Player:
     if isinstance(policy, BuiltIn) and is_built_in(policy):
         return built_in_player(game, side, _label(policy.name, policy.settings), policy)
-    kinds = {*type(policy).__mro__, *map(type, vars(policy).values())}
-    homes = [sys.modules[kind.__module__] for kind in kinds if kind.__module__ in sys.modules]
-    return _users(policy, {}, object_digest(type(policy)), None, own_modules(homes))
+    return Player(_name(policy, {}), policy, {"class": type(policy).__name__})
 
 
-def _users(
-    policy: Policy,
-    settings: Mapping[str, Any],
-    source: str,
-    rebuild: Callable[[], Policy] | None,
-    modules: Mapping[str, Source],
-) -> Player:
+def _name(policy: Policy, settings: Mapping[str, Any]) -> str:
     kind = type(policy)
     if kind.choose is Policy.choose and "choose" not in vars(policy):
         raise BadInput(f"policy {kind.__name__} needs a choose(self, view, decision) method")
     # A subclass of a built-in policy must not pass for it under the inherited name.
     name = vars(policy).get("name", vars(kind).get("name"))
-    if not isinstance(name, str) or not name.strip():
-        name = _label(kind.__name__, settings)
-    record = {"class": kind.__name__, "source": source, "state": state_digest(policy)}
-    return Player(name, policy, record, rebuild, modules)
+    return name if isinstance(name, str) and name.strip() else _label(kind.__name__, settings)
 
 
 def _from_file(path: Path, found: re.Match[str]) -> Player:
-    source, settings = _read_source(path), _settings(found["settings"])
-    where = str(path.resolve())
-    rebuild = functools.partial(_make_from_text, where, source, found["name"], settings)
-    policy, module = rebuild(), _run_text(where, source)
-    digest = module_digest(module, source)
-    return _users(policy, settings, digest, rebuild, own_modules([module], source))
-
-
-def _read_source(path: Path) -> str:
     try:
-        return importlib.util.decode_source(path.read_bytes())
+        text = importlib.util.decode_source(path.read_bytes())
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
     except (SyntaxError, ValueError):
         raise BadInput(f"{path}: save this Python file as UTF-8") from None
+    path = path.resolve()
+    modules = OwnModules(str(path.parent))
+    modules.sources.append(Source(FILE_MODULE, str(path), text))
+    return _loaded(modules, FILE_MODULE, str(path), found)
 
 
-def _from_module(folder: Path, found: re.Match[str]) -> Player:
-    _search_also(folder.resolve())
+def _loaded(modules: OwnModules, module: str, where: str, found: re.Match[str]) -> Player:
+    """`where` is what the user calls the module."""
     settings = _settings(found["settings"])
-    rebuild = functools.partial(_make_from_module, found["where"], found["name"], settings)
-    policy, module = rebuild(), sys.modules[found["where"]]
-    return _users(policy, settings, module_digest(module), rebuild, own_modules([module]))
+    rebuild = functools.partial(_make, module, where, found["name"], settings)
+    with modules.in_use():
+        policy = rebuild()
+        modules.read_ahead()
+    record = {"class": type(policy).__name__, "source": modules.digest(), "arguments": settings}
+    record |= {} if module == FILE_MODULE else {"module": module}
+    return Player(_name(policy, settings), policy, record, rebuild, modules)
 
 
-def _search_also(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
-    importlib.invalidate_caches()
-
-
-@functools.lru_cache(maxsize=64)
-def _run_text(path: str, source: str) -> types.ModuleType:
-    """Workers get a file's text, not its name: it may be edited meanwhile, or on another disk."""
-    module = types.ModuleType(f"policy_file_{text_digest(source)}")
-    sys.modules[module.__name__] = module
-    _search_also(Path(path).parent)
-    with _blaming(path):
-        run_text(module, path, source)
-    return module
-
-
-def forget_files() -> None:
-    """Have policy files run anew, as they must once the modules that they import have changed."""
-    _run_text.cache_clear()
-
-
-def _make_from_text(path: str, source: str, name: str | None, settings: dict[str, str]) -> Policy:
-    return _instantiate(_find_class(_run_text(path, source), path, name), settings)
-
-
-def _make_from_module(where: str, name: str, settings: dict[str, str]) -> Policy:
-    with _blaming(f"{where}:{name}"):
-        module = importlib.import_module(where)
-    return _instantiate(_find_class(module, where, name), settings)
+def _make(module: str, where: str, name: str | None, settings: dict[str, str]) -> Policy:
+    with _blaming(where):
+        imported = importlib.import_module(module)
+    return _instantiate(_find_class(imported, where, name), settings)
 
 
 def _find_class(module: types.ModuleType, where: str, name: str | None) -> type[Policy]:

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import pickle
 import threading
-import uuid
 from typing import Any
 
 from labsim._loader import COMPILED, ROOT, digest
 from labsim._version import VERSION
 from labsim.engine.errors import BadInput, PolicyError
-from labsim.runs.own_modules import Importer
-from labsim.runs.players import forget_files
 from labsim.runs.tasks import Receipt, Task, play_task
 
 _PLAYING = [
@@ -24,28 +21,21 @@ BUILD = f"labsim {VERSION} (source {digest(_PLAYING)})"
 """Equal where two installations play and store the same games, whether compiled or not."""
 ENGINE_IS_COMPILED = COMPILED
 
-_PROCESS = uuid.uuid4().hex
-_importer = Importer()
 # Threads would gain nothing, since the engine holds the GIL, and users' policies may share state.
 _one_at_a_time = threading.Lock()
 
 
 def pack(task: Task) -> bytes:
-    """The task is a pickle of its own, since it may need the modules in order to be read."""
-    modules = {n: s for player in task.matchup.players for n, s in player.modules.items()}
-    return pickle.dumps((_PROCESS, modules, pickle.dumps(task)))
+    """As bytes, so that a policy that cannot be loaded is labsim's error and not Dask's."""
+    return pickle.dumps(task)
 
 
 def play(parcel: bytes) -> bytes:
     """Play a packed task. An error that labsim raises on purpose is the reply, with its notes."""
-    sender, modules, task = pickle.loads(parcel)
     reply: Any
     with _one_at_a_time:
-        if sender != _PROCESS and not modules.items() <= _importer.sources.items():
-            _importer.serve(modules)
-            forget_files()
         try:
-            reply = play_task(pickle.loads(task), lambda games: None)
+            reply = play_task(pickle.loads(parcel), lambda games: None)
         except (BadInput, PolicyError) as error:
             reply = error
         except ImportError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import dataclasses
+import functools
 import shutil
 import tempfile
 import time
@@ -17,6 +18,7 @@ from labsim.engine.phrases import bullets, count
 from labsim.engine.tables import Log
 from labsim.runs import manifest
 from labsim.runs.progress import notify, progress_bar, speed
+from labsim.runs.repeating import changed_policies, check_policies
 from labsim.runs.shards import Shard, reach
 from labsim.runs.store import Store, open_store, scratch_file
 from labsim.runs.study import Matchup, Study
@@ -85,7 +87,9 @@ def open_rounds(
     study: Study, out: Path, workers: Workers, *, progress: bool = True, temporary: bool = False
 ) -> Iterator[Rounds]:
     """Begin or take up a run, and say how it went."""
-    with open_store(out, manifest.describe(study)) as store:
+    check_policies(study, workers, paired=study.experiment is not None)
+    recheck = functools.partial(changed_policies, study, workers, out)
+    with open_store(out, manifest.describe(study), recheck) as store:
         if store.faults:
             notify(f"These shards will be played again:\n{bullets(store.faults, 10)}")
         before, began = sum(shard.games for shard in store.shards), time.monotonic()

@@ -6,9 +6,10 @@ import os
 import re
 import warnings
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from labsim.engine.phrases import bullets
 from labsim.runs.manifest import TABLES
@@ -24,7 +25,7 @@ class Shard:
     start: int
     stop: int
     checksums: str
-    """One for each of the matchup's tables, in their order."""
+    """One for each of the matchup's tables, in their order. In a run, the matchup's key follows."""
 
     @property
     def name(self) -> str:
@@ -43,26 +44,43 @@ class Survey:
     broken: list[Shard] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     """What is wrong with the broken shards, file by file."""
+    foreign: list[Shard] = field(default_factory=list)
+    """Shards that were played for another run, or that cannot be told from one that was."""
+
+    def foreign_files(self) -> str:
+        return bullets([shard.name for shard in self.foreign], 6)
 
 
 def checksum(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"
 
 
-def survey(folder: Path, tables: Sequence[Sequence[str]]) -> Survey:
-    """Check every shard in a run folder, given the tables of each matchup."""
-    found = Survey()
-    for shard in sorted(_listed(folder, {table for names in tables for table in names})):
-        last = found.whole[-1] if found.whole else None
-        if shard.matchup >= len(tables) or shard.games < 1:
-            faults = [f"{shard.name} belongs to no matchup of this run"]
-        elif last and last.matchup == shard.matchup and shard.start < last.stop:
-            faults = [f"{shard.name} repeats games of {last.name}"]
-        else:
-            faults = _faults(folder, shard, tables[shard.matchup])
+def survey(folder: Path, matchups: Sequence[Mapping[str, Any]]) -> Survey:
+    """Check every shard in a run folder against the matchups of its manifest."""
+    found, reached = Survey(), dict[int, Shard]()
+    for shard in sorted(_listed(folder, {table for m in matchups for table in m["tables"]})):
+        if shard.matchup >= len(matchups) or not _belongs(shard, matchups[shard.matchup]):
+            found.foreign.append(shard)
+            continue
+        matchup, last = matchups[shard.matchup], reached.get(shard.matchup)
+        faults = _faults(folder, shard, matchup["tables"])
+        if not faults and last and shard.start < last.stop and not matchup.get("key"):
+            # Runs of 0.1.0 have no keys, so nothing tells which of the two is the run's own.
+            found.foreign += [found.whole.pop(), shard] if found.whole[-1:] == [last] else [shard]
+            reached[shard.matchup] = max(last, shard, key=lambda each: each.stop)
+            continue
+        if last and shard.start < last.stop:
+            faults = faults or [f"{shard.name} repeats games of {last.name}"]
         (found.broken if faults else found.whole).append(shard)
         found.faults += faults
+        reached |= {} if faults else {shard.matchup: shard}
     return found
+
+
+def _belongs(shard: Shard, matchup: Mapping[str, Any]) -> bool:
+    key = shard.checksums[8 * len(matchup["tables"]) :]
+    planned = bool(key) or shard.stop <= matchup["games"]
+    return key == matchup.get("key", "") and planned and shard.games > 0
 
 
 def warn_of_strays(folder: Path) -> None:

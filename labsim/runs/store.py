@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import errno
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,9 @@ from labsim.runs.shards import Shard, Survey, gaps, reach, survey, warn_of_stray
 LOCK = ".labsim-lock"
 SCRATCH = ".labsim-scratch"
 FILE_BROWSER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+Recheck = Callable[[Sequence[Shard]], list[str]]
+"""Plays some games of these shards again, and says why they no longer hold, if they do not."""
 
 
 class OtherRun(BadInput):
@@ -57,8 +61,10 @@ class Store:
         manifest.write(self.folder, self.scratch, self.manifest)
 
     def keep(self, shard: Shard) -> None:
+        matchup = self.manifest["matchups"][shard.matchup]
+        shard = dataclasses.replace(shard, checksums=shard.checksums + matchup["key"])
         # `games` comes last, so that whoever reads a game there finds its other rows too.
-        for table in reversed(self.manifest["matchups"][shard.matchup]["tables"]):
+        for table in reversed(matchup["tables"]):
             os.replace(scratch_file(self.scratch, shard, table), self.folder / table / shard.name)
         self.shards.append(shard)
 
@@ -97,7 +103,7 @@ def held_run(folder: Path) -> Manifest | None:
 
 
 @contextmanager
-def open_store(folder: Path, asked: Manifest) -> Iterator[Store]:
+def open_store(folder: Path, asked: Manifest, recheck: Recheck) -> Iterator[Store]:
     """Begin a run, or take up the one that is there. A refusal changes nothing."""
     held_run(folder)
     make_folder(folder)
@@ -109,7 +115,7 @@ def open_store(folder: Path, asked: Manifest) -> Iterator[Store]:
             f"another labsim is writing to {folder}; wait for it, or name another folder"
         ) from None
     try:
-        found = _take_up(folder, asked) if (folder / manifest.FILE).exists() else Survey()
+        found = _take_up(folder, asked, recheck) if (folder / manifest.FILE).exists() else Survey()
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
         (folder / SCRATCH).mkdir(exist_ok=True)
         # A new name each time: a worker of a killed run may still be writing to the old one.
@@ -127,10 +133,15 @@ def open_store(folder: Path, asked: Manifest) -> Iterator[Store]:
         lock.release()
 
 
-def _take_up(folder: Path, asked: Manifest) -> Survey:
+def _take_up(folder: Path, asked: Manifest, recheck: Recheck) -> Survey:
     stored = manifest.read(folder)
-    found = survey(folder, [matchup["tables"] for matchup in stored["matchups"]])
+    found = survey(folder, stored["matchups"])
     warn_of_strays(folder)
+    if found.foreign:
+        raise OtherRun(
+            f"{folder} holds shards of another run:\n{found.foreign_files()}\n"
+            "Move these files out of each table's folder, or name another folder."
+        )
     differences = manifest.differences(stored, asked)
     if not differences and asked["precision"]:
         reached = reach(found.whole, len(asked["matchups"]))
@@ -143,12 +154,16 @@ def _take_up(folder: Path, asked: Manifest) -> Survey:
                 f"games: the run has reached {max(beyond):,} a matchup, but this has "
                 f"{min(planned):,}; a run can only grow"
             ]
+    differences = differences or recheck(found.whole)
     # A run that stopped before its first shard, as at a policy's first bug, has nothing to lose.
     if differences and (found.whole or found.broken):
         raise OtherRun(
             f"{folder} holds a different run:\n{bullets(differences, 12)}\n"
             "Name another folder, or delete this one to start again."
         )
+    if found.whole:
+        for matchup, before in zip(asked["matchups"], stored["matchups"], strict=True):
+            matchup["key"] = before.get("key", "")
     for shard in found.broken:
         for table in manifest.TABLES:
             (folder / table / shard.name).unlink(missing_ok=True)

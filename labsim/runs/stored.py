@@ -49,8 +49,14 @@ class StoredRun:
         """The damaged and missing files, whose games the tables leave out."""
         self._matchups: list[dict[str, Any]] = self.manifest["matchups"]
         if shards is None:
-            found = survey(folder, [matchup["tables"] for matchup in self._matchups])
+            found = survey(folder, self._matchups)
             shards, self.faults = found.whole, found.faults
+            if found.foreign:
+                warnings.warn(
+                    f"{folder} holds shards of another run. labsim leaves these out, but other "
+                    f"programs will read them as part of the tables:\n{found.foreign_files()}",
+                    stacklevel=3,
+                )
             warn_of_strays(folder)
         self._shards = list(shards)
         self._missing = gaps(shards, [matchup["games"] for matchup in self._matchups])

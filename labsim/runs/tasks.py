@@ -22,6 +22,7 @@ from labsim._loader import ROOT
 from labsim.engine.errors import EndlessGame, PolicyError
 from labsim.engine.tables import Batch, Log
 from labsim.runs.features import needed
+from labsim.runs.players import playing
 from labsim.runs.shards import Shard, checksum
 from labsim.runs.store import scratch_file
 from labsim.runs.study import Matchup
@@ -95,14 +96,15 @@ def _play(task: Task, game_ids: range) -> Batch:
     matchup, flags, game = task.matchup, task.matchup.needed, task.matchup.game
     play = needed(game.cards, game, "cards").play if matchup.counts_cards else game.play
     try:
-        return play(
-            matchup.scenario,
-            [player.policy for player in matchup.players],
-            names=[player.name for player in matchup.players],
-            seed=task.seed,
-            game_ids=game_ids if flags is None else [i for i in game_ids if flags[i]],
-            log=task.log,
-        )
+        with playing(matchup.players) as policies:
+            return play(
+                matchup.scenario,
+                policies,
+                names=[player.name for player in matchup.players],
+                seed=task.seed,
+                game_ids=game_ids if flags is None else [i for i in game_ids if flags[i]],
+                log=task.log,
+            )
     except EndlessGame as error:
         error.add_note(f"The matchup is {matchup.id}, and the seed {task.seed}.")
         raise

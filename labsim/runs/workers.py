@@ -67,6 +67,11 @@ class Workers:
         self._pool: Any = None
         self._pipes: list[Any] = []
 
+    @property
+    def plays_here(self) -> bool:
+        """Whether users' policies are played in this process."""
+        return self.count == 1 and self._cluster is None
+
     def __enter__(self) -> Self:
         return self
 

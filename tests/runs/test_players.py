@@ -1,14 +1,11 @@
-import subprocess
 import sys
 import threading
-from types import SimpleNamespace
 
 import pytest
 from polars.testing import assert_frame_equal
 
 import labsim
 from labsim.games import GAMES
-from labsim.runs.fingerprint import object_digest, state_digest
 from labsim.runs.players import load_player
 from tests.runs.support import DICE, Dice, assert_same_tables, quick
 
@@ -132,73 +129,19 @@ def test_an_edited_helper_module_is_refused(folder):
         quick(us="dice.py:Dice", out="run", games=2)
 
 
-def test_a_cell_may_be_run_again_but_not_edited():
+def test_a_cell_may_be_run_again_but_not_changed():
     quick(us=cell(DICE)["Dice"], out="run", games=2)
     assert quick(us=cell(f"# a remark\n{DICE}")["Dice"], out="run").complete
-    with pytest.raises(labsim.BadInput, match="its source has changed"):
-        quick(us=cell(DICE.replace("- 1", "- 2"))["Dice"], out="run")
-    with pytest.raises(labsim.BadInput, match="its attributes"):
-        quick(us=cell(DICE)["Dice"](skip=1), out="run")
-
-
-USES_GLOBALS = """
-import dataclasses, enum, numpy
-LIMIT, UNUSED = 3, 1
-class Mood(enum.Enum):
-    CALM = 1
-def helper(n):
-    return [min(n, LIMIT) for name in "ab" if name in {"iraq", "syria", "egypt"}]
-@dataclasses.dataclass
-class Mine:
-    def __post_init__(self):
-        self.seen, self.weights, self.mood = {"iraq", "syria", "iran"}, numpy.ones(3), Mood.CALM
-    def choose(self):
-        return helper(2)
-"""
-
-
-def test_a_class_counts_with_the_globals_that_it_uses():
-    def digest(old="", new=""):
-        return object_digest(cell(USES_GLOBALS.replace(old, new))["Mine"])
-
-    assert digest() == digest("3, 1", "3, 2")
-    assert digest() != digest("3, 1", "4, 1")
-    assert digest() != digest("min(", "max(")
-    changed = cell(USES_GLOBALS)["Mine"]()
-    changed.weights[1] = 2
-    assert state_digest(changed) != state_digest(cell(USES_GLOBALS)["Mine"]())
-
-
-def test_a_notebooks_other_variables_do_not_count():
-    assert object_digest(cell(f"options = 1\n{DICE}")["Dice"]) == object_digest(cell(DICE)["Dice"])
-
-
-def test_a_web_of_objects_is_walked_once():
-    def web(last):
-        nodes = [SimpleNamespace(worth=worth) for worth in [*range(30), last]]
-        for node in nodes:
-            node.neighbours = list(nodes)
-        return object_digest(nodes[0])
-
-    assert web(1) == web(1) != web(2)
-
-
-def test_hashes_are_the_same_in_every_process():
-    code = "from labsim.runs.fingerprint import *\nprint(object_digest(Mine), state_digest(Mine()))"
-    printed = {
-        subprocess.check_output([sys.executable, "-c", USES_GLOBALS + code]) for _ in range(3)
-    }
-    assert len(printed) == 1
+    for changed in (cell(DICE.replace("skip=0", "skip=1"))["Dice"], cell(DICE)["Dice"](skip=1)):
+        with pytest.raises(labsim.BadInput, match="Dice does not play stored game 0 as it did"):
+            quick(us=changed, out="run")
 
 
 @pytest.mark.parametrize("line", ["from limits import SKIP", "def later(): import limits"])
 def test_a_module_counts_however_it_is_imported(folder, line):
     (folder / "limits.py").write_text("SKIP = 0")
     (folder / "mine.py").write_text(f"{line}\n{DICE}")
-    try:
-        quick(us="mine.py", games=1, out="run")
-        (folder / "limits.py").write_text("SKIP = 10")
-        with pytest.raises(labsim.BadInput, match="its source has changed"):
-            quick(us="mine.py", games=2, out="run")
-    finally:
-        sys.modules.pop("limits", None)
+    quick(us="mine.py", games=1, out="run")
+    (folder / "limits.py").write_text("SKIP = 10")
+    with pytest.raises(labsim.BadInput, match="its source has changed"):
+        quick(us="mine.py", games=2, out="run")

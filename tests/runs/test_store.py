@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -218,6 +219,58 @@ def test_a_stray_copy_of_a_shard_is_named_and_not_counted(tmp_path):
     shard.with_stem(f"{shard.stem} - Copy").write_bytes(shard.read_bytes())
     with pytest.warns(UserWarning, match="did not write(?s:.*)- Copy.parquet"):
         assert labsim.open_run(tmp_path).games.collect().height == 6
+
+
+@pytest.mark.parametrize("other", [{"seed": 2}, {"set": {"prestige": 3}}, {"games": 9, "seed": 2}])
+def test_a_shard_of_another_run_is_never_counted_and_nothing_is_deleted(tmp_path, other):
+    own = quick(out=tmp_path / "own", seed=1).games.collect()
+    quick(out=tmp_path / "mixed", **{"seed": 1, **other})
+    shutil.copytree(tmp_path / "own", tmp_path / "mixed", dirs_exist_ok=True)
+    before = contents(tmp_path)
+    with pytest.warns(UserWarning, match="shards of another run"):
+        run = labsim.open_run(tmp_path / "mixed")
+    assert run.complete
+    assert_frame_equal(run.games.collect(), own)
+    with pytest.raises(labsim.BadInput, match="shards of another run"):
+        quick(out=tmp_path / "mixed", seed=1)
+    assert contents(tmp_path) == before
+
+
+def test_another_runs_manifest_counts_none_of_the_shards(tmp_path):
+    quick(out=tmp_path / "a", seed=1)
+    quick(out=tmp_path / "b", seed=2)
+    shutil.copy(tmp_path / "a" / "manifest.json", tmp_path / "b")
+    with pytest.warns(UserWarning, match="another run"), pytest.warns(labsim.PartialRun):
+        assert labsim.open_run(tmp_path / "b").games.collect().is_empty()
+
+
+@pytest.mark.parametrize("command", [labsim.simulate, labsim.balance])
+@pytest.mark.parametrize(
+    ("experiment", "own", "same_games"),
+    [
+        (labsim.tournament, {"us": "random", "jihadist": "random"}, {"jihadist": "random"}),
+        (labsim.compare, {"vs": "us=heuristic"}, {"us": ["random", "heuristic"]}),
+    ],
+)
+def test_an_experiments_result_is_never_erased(tmp_path, command, experiment, own, same_games):
+    options = {"us": "random", "difficulty": "basic", "games": 4, "jobs": 1}
+    experiment("lets-roll", **options | own, out=tmp_path / "run")
+    before = contents(tmp_path)
+    out = tmp_path if command is labsim.balance else tmp_path / "run"
+    with pytest.raises(labsim.BadInput, match=f"result of `labsim {experiment.__name__}`"):
+        command("lets-roll", **options | same_games, out=out)
+    assert contents(tmp_path) == before
+
+
+def test_the_manuals_way_to_read_a_table_survives_a_file_browser(tmp_path, monkeypatch):
+    quick(out=tmp_path / "runs" / "first")
+    for name in (".DS_Store", "Thumbs.db"):
+        (tmp_path / "runs" / "first" / "games" / name).write_text("litter")
+    manual = (Path(__file__).parents[2] / "docs" / "runs.md").read_text("utf-8")
+    *imports, polars, pandas = manual.split("```python")[1].split("```")[0].strip().splitlines()
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(imports), names := {})
+    assert len(eval(polars, names)) == len(eval(pandas, names)) == 6
 
 
 def test_a_manifest_that_lacks_any_key_still_serves_or_is_called_damaged(tmp_path):

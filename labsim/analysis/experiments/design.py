@@ -73,10 +73,7 @@ def tidy_keys(game: Game, keys: Mapping[str, Any], base: Path | None = None) -> 
 
 
 def same_games(a: Matchup, b: Matchup) -> bool:
-    return (a.scenario, [p.record for p in a.players]) == (
-        b.scenario,
-        [p.record for p in b.players],
-    )
+    return a.scenario == b.scenario and all(map(Player.is_same, a.players, b.players))
 
 
 def rate_row(rounds: Rounds, matchup: int, games: int, z: float = Z95) -> Row:

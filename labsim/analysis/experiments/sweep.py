@@ -114,4 +114,4 @@ class Sweep(Design):
 
 
 def _same(a: Change, b: Change) -> bool:
-    return [p.record for p in a.players.values()] == [p.record for p in b.players.values()]
+    return all(player.is_same(b.players[side]) for side, player in a.players.items())
