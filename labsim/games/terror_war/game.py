@@ -22,7 +22,7 @@ from labsim.games.terror_war.levers import levers, setting, setting_name
 from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.tuning import lead, tuning
 
-SIGNATURE: Final = "c2b7147a8fac2ce5"
+SIGNATURE: Final = "e0e2edb1ce26342e"
 """A hash of fixed-seed games, which tests/terror_war/test_determinism.py keeps true."""
 
 SCENARIOS: Final = {

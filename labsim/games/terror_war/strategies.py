@@ -56,7 +56,7 @@ class Withdrawal(GrandStrategy):
 
 
 class FreedomFighters(GrandStrategy):
-    """Keeps a Hostile country uninvaded, and backs an insurgency there to win in the last turn."""
+    """Keeps one Hostile country uninvaded, and backs an insurgency there to win on time."""
 
     name = "freedom-fighters"
     number = q.FREEDOM_FIGHTERS

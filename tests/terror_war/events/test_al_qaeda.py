@@ -98,17 +98,15 @@ def test_the_offensive_ends_with_a_turn_that_leaves_no_insurgent_in_afghanistan(
     assert game.play(END, PHASE_D).where(TALIBAN[1]) == "pakistan"
 
 
-def test_a_pacified_afghanistan_relapses_only_if_an_attacker_survives():
-    assert offensive(quiet().pacify("afghanistan", *FOUR), 3).countries("insurgency") == {
-        "afghanistan"
-    }
-    game = quiet().pacify("afghanistan", *FOUR).put("afghanistan", *GUARD[:2])
-    offensive(game.answer(reinforce=only(*GUARD, "us-bomber")), 1)
-    assert (game.countries("pacified"), game.tally("killed_in_battle")) == ({"afghanistan"}, 2)
+def test_r19_the_taliban_surge_into_a_pacified_afghanistan_and_it_stays_so():
+    game = offensive(quiet().pacify("afghanistan", *FOUR), 3)
+    assert (game.countries("pacified"), game.state.insurgency) == ({"afghanistan"}, 0)
+    assert game.within("afghanistan") >= set(TALIBAN)
 
 
 def test_an_abandoned_afghanistan_relapses_without_a_fight():
-    game = offensive(quiet().pacify("afghanistan").set(abandoned="afghanistan", garrisoned=[]))
+    game = quiet().pacify("afghanistan").set(abandoned="afghanistan", garrisoned=[])
+    offensive(game.put("pakistan", "aq-weak-1"))
     assert (game.countries("insurgency"), game.state.pacified) == ({"afghanistan"}, 0)
 
 

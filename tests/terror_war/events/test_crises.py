@@ -34,8 +34,12 @@ def test_r45_korea_without_a_fleet_or_an_air_unit(missing):
     assert (game.ending, len(game.at("asia-box"))) == (None, 1)
 
 
-def test_r45_a_fleet_that_is_off_chasing_pirates_does_not_qualify():
-    assert Game().event("somali-pirates").event("korean-conflict").ending == "unmet-requirement"
+@pytest.mark.parametrize(
+    ("first", "second"), [("somali-pirates", "korean-conflict"), ("far-east-cells",) * 2]
+)
+def test_r45_an_event_is_void_if_the_turns_first_has_just_taken_its_unit(first, second):
+    game = Game().event(first).event(second)
+    assert (game.ending, game.fate) == (None, "void")
 
 
 def test_korea_escalates_on_a_third_of_its_rolls_and_is_never_fatal():
@@ -109,7 +113,8 @@ def test_cells_may_take_the_australians_who_can_be_bought_again_in_three_turns()
 
 @pytest.mark.parametrize(("changes", "ending"), [(None, "unmet-requirement"), (IGNORE, None)])
 def test_r45_cells_with_no_sof_to_send(changes, ending):
-    assert Game(changes=changes).event("far-east-cells").event("far-east-cells").ending == ending
+    game = Game(changes=changes).event("far-east-cells", "enemy-operations")
+    assert game.set(year=2002).event("far-east-cells").ending == ending
 
 
 @pytest.mark.parametrize(("ep", "collapse", "crisis"), [(2, 1, 3), (3, 0, 3), (6, 0, 2), (8, 0, 2)])

@@ -158,7 +158,7 @@ def test_an_invaded_iran_strikes_twice_in_all_and_its_army_attacks_once():
     assert (game.tally("battles"), game.where("us-82nd")) == (2, "iran")
 
 
-def test_r53_the_turn_after_a_gulf_war_any_strategy_may_be_adopted_afresh_with_no_roll():
+def test_r53_the_turn_after_a_gulf_war_small_axis_may_be_adopted_afresh_with_no_roll():
     game = quiet(strategy="small-axis").conquer("afghanistan", *FOUR).set(invasions=1)
     gulf_war(game, MISS).play("movement")
     game.set(year=2002).answer(change_strategy="yes", strategy="small-axis")

@@ -119,12 +119,13 @@ def test_r50_a_syria_that_israel_wipes_out_is_in_insurgency_and_egypt_attacks():
     assert (game.tally("enemy_losses"), game.state.egypt_defeated) == (2, False)
 
 
-def test_r50_israels_conquest_needs_no_garrison_and_does_not_block_victory():
+def test_r50_israels_conquest_needs_no_garrison_but_blocks_victory_until_pacified():
     game = arab_war(after_the_syrian_war().put("lost", *SYRIA_ARMY[1:]), 1, 1)
     assert game.state.egypt_defeated
     game.adopt("small-axis").play("end-of-turn")
     assert game.state.garrisoned == 0
-    assert game.set(bin_laden="gone").play("end-of-turn").ending == "victory"
+    assert game.set(bin_laden="gone").play("end-of-turn").ending is None
+    assert game.set(insurgency=0, pacified="syria").play("end-of-turn").ending == "victory"
 
 
 def test_r87_the_us_may_pacify_israels_conquest_without_invading_it():

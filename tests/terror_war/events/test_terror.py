@@ -116,7 +116,7 @@ def test_r48_on_a_four_both_allied_sof_come_free_for_one_turn():
     game = strikes(unwatched(quiet()), 1, EUROPE, SUCCESS, 4)
     assert (game.where("uk-sof"), game.where("australia-sof")) == ("europe-box", "asia-box")
     assert game.state.ep == 5
-    game.set(year=2002).play(PHASE_D)
+    game.set(year=2002).answer(move={"uk-sof": "kuwait"}).play("movement", PHASE_D)
     assert game.where("uk-sof") == game.where("australia-sof") == "pool"
 
 

@@ -117,10 +117,35 @@ def test_a_civil_war_costs_a_unit_for_good_and_the_oil():
     assert (game.where("iran-army-3"), game.state.ep) == ("gone", 2)
 
 
-def test_r92_an_allied_iran_can_have_a_civil_war():
-    assert quiet().set(iran_allied=True).roll(2).event("civil-war").countries("civil_war") == {
-        "iran"
-    }
+def test_r92_an_allied_iran_has_no_civil_war():
+    game = quiet().set(iran_allied=True).roll(2).event("civil-war")
+    assert (game.fate, game.state.civil_war, game.state.civil_wars) == ("void", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("event", "country", "die", "other_die"),
+    [
+        ("civil-war", "egypt", 1, 6),
+        ("lose-basing", "turkey", 6, 1),
+        ("ally-insurgency", "saudi-arabia", 3, 1),
+        ("civilian-casualties", "iraq", 1, 5),
+        ("bin-laden-found", "pakistan", 2, 1),
+    ],
+)
+def test_r92_a_regime_change_marker_stops_an_event_whose_die_picks_it(
+    event, country, die, other_die
+):
+    def marked():
+        game = occupied_iraq().put("pool", "western-intel")
+        return game.set(year=2010, street=6, regime_change=country)
+
+    game = marked().roll(die).event(event)
+    assert (game.fate, game.state.regime_change, game.state.street) == ("cancelled", 0, 6)
+    assert game.state.civil_war == 0
+    assert game.countries("insurgency") == {"iraq"}
+    assert (game.state.bases, game.where("bin-laden")) == (marked().state.bases, "pool")
+    assert game.roll(die).event(event).fate == "applied"
+    assert marked().roll(other_die).event(event).countries("regime_change") == {country}
 
 
 def test_a_country_in_civil_war_is_passed_over_and_a_game_has_only_two():
@@ -154,6 +179,11 @@ def test_r52_two_failed_rolls_force_a_withdrawal_from_that_country():
 def test_r52_one_failed_roll_or_an_empty_country_forces_nothing():
     assert after_civil_war_in_iraq(occupied_iraq(), 3, 4).strategy == "axis-of-evil"
     assert after_civil_war_in_iraq(quiet().conquer("iraq"), 3, 3).strategy == "axis-of-evil"
+
+
+def test_r52_a_switch_makes_one_failed_roll_enough():
+    game = occupied_iraq({"rulings.withdrawal_after_one_roll": True})
+    assert after_civil_war_in_iraq(game, 3, 4).strategy == "withdrawal"
 
 
 def test_r52_nothing_is_forced_under_total_war():

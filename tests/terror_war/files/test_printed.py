@@ -31,12 +31,12 @@ def with_file(tmp_path):
     return loaded
 
 
-def test_319_of_1071_values_are_assumed():
+def test_322_of_1074_values_are_assumed():
     rows = GAME.listing("rules")
-    assert tally(None) == {"assumed": 319, "rules": 1071 - 319}
-    assert sum(row["assumed"] for row in rows) == 319
+    assert tally(None) == {"assumed": 322, "rules": 1074 - 322}
+    assert sum(row["assumed"] for row in rows) == 322
     assert all(row["meaning"] for row in rows)
-    assert "319 of its 1,071" in GAME.notice(load())
+    assert "322 of its 1,074" in GAME.notice(load())
     assert len(GAME.cases(load())) == 14
 
 
@@ -69,13 +69,13 @@ def test_an_edited_copy_gives_only_its_edits(with_file):
     )
     scenario = with_file(text)
     assert scenario["printed"] == {"units": {"iraq_army": {"cf": 3}}, "street": {"max": 10}}
-    assert "317 of its 1,071" in GAME.notice(scenario)
+    assert "320 of its 1,074" in GAME.notice(scenario)
 
 
 def test_an_edited_placement_leaves_the_others_assumed(with_file):
     missile = '"iraq_missile", count = 1, at = '
     scenario = with_file(SHIPPED.replace(f'{missile}"baghdad"', f'{missile}"basra"'))
-    assert tally(scenario)["assumed"] == 318
+    assert tally(scenario)["assumed"] == 321
     assert load(source=scenario) == scenario
     fewer = in_force({"units.syria_army.count": 1}, scenario)["setup"]["placements"]
     assert {"unit": "syria_army", "count": 1, "at": "damascus"} in fewer

@@ -1,3 +1,5 @@
+import signal
+
 import polars as pl
 import pytest
 
@@ -155,6 +157,50 @@ def test_the_heuristic_goes_nuclear_only_in_a_game_that_is_about_to_be_lost():
     nuclear = games.filter(pl.col("reason").is_in(["us-nuclear", "draw-us-nuclear"]))
     assert nuclear.height > 0
     assert set(nuclear["year"]) <= {2003, 2007}
+
+
+def test_the_heuristic_sends_the_cia_when_no_air_unit_can_make_the_attack():
+    position = {"extends": "tw-global-posture", "year": 2020, "step": "strikes"}
+    position |= {"countries": {"afghanistan": {"status": "hostile", "strike_leave": True}}}
+    position |= {"from_set_up": False, "face_up": ["aq-weak-1"]}
+    position |= {"counters": {"cia-1": "afghanistan", "aq-weak-1": "afghanistan"}}
+    position["counters"]["aq-weak-2"] = "pakistan"
+    assert set(games_of(position, "heuristic", 3)["strikes"]) == {1}
+
+
+def test_the_heuristic_spares_the_last_al_qaeda_unit_for_a_draw_that_it_cannot_better():
+    position = {"extends": "tw-global-posture", "year": 2020, "step": "uav", "bin_laden": "dead"}
+    position |= {"from_set_up": False, "face_up": ["aq-weak-1"]}
+    position |= {"counters": {"us-uav": "us-box", "aq-weak-1": "pakistan"}}
+    assert set(games_of(position, "heuristic", 2)["strikes"]) == {1}
+    position["countries"] = {"syria": "hostile"}
+    assert set(games_of(position, "heuristic", 2)["strikes"]) == {0}
+
+
+def test_the_heuristic_declares_a_hostile_country_that_small_axis_is_to_invade():
+    position = {"extends": "tw-small-axis", "year": 2020, "step": "declarations"}
+    position |= {"countries": {"iraq": {"status": "hostile", "declared": False}}}
+    keen = built_in("heuristic", conquer_iraq=9, last_invasion=0, fighters_from=2021)
+    assert tables(position, keen, 1, log="games")["games"]["do_declarations"].item() == 1
+
+
+def test_the_heuristic_pacifies_a_syria_that_israel_has_conquered():
+    position = {"extends": "tw-small-axis", "year": 2012, "bin_laden": "dead", "street": 0}
+    position |= {"countries": {"syria": {"status": "insurgency", "israeli_conquest": True}}}
+    games = games_of(position, "heuristic", 4, **{"limits.event_rolls": 0})
+    assert set(games["unpacified_conquests"]) == {0}
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
+def test_a_search_of_any_size_heeds_ctrl_c():
+    usual = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.5)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            tables("tw-historical", built_in("search", rollouts=10**7), 1)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, usual)
 
 
 def test_stronger_units_do_not_stand_in_for_the_heads_that_garrisons_need():

@@ -64,9 +64,9 @@ def test_israel_and_hezbollah_get_one_unit_a_turn_beside_any_us_troops():
     assert (phase_a(game).at("lost"), game.where("israel-army-3")) == (set(), "pool")
 
 
-def test_r49_neither_side_is_replaced_during_the_syrian_war():
-    game = quiet().set(syrian_war=True).put("lost", "israel-army-1", "syria-army-1")
-    assert phase_a(game).at("lost") == {"israel-army-1", "syria-army-1"}
+def test_r49_both_sides_are_replaced_during_the_syrian_war():
+    game = quiet().set(syrian_war=True).put("lost", "israel-army-1", "israel-army-2")
+    assert phase_a(game.put("lost", "syria-army-1", "syria-army-2")).at("lost") == {"israel-army-2"}
 
 
 @pytest.mark.parametrize(("returns", "place"), [(False, "gone"), (True, "beirut")])

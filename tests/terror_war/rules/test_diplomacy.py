@@ -208,6 +208,28 @@ def test_r28_a_modified_2_allows_one_air_strike_on_al_qaeda(die, help_, strikes)
     assert game.tally("killed_by_air") == strikes
 
 
+def with_leave(game, marker_in="pakistan"):
+    game.declare("pakistan").put("pakistan", "aq-weak-1", "taliban-weak-1").put(marker_in, "cia-1")
+    return game.set(strike_leave="pakistan", face_up={"aq-weak-1", "taliban-weak-1"})
+
+
+def test_r28_the_cia_may_make_the_one_attack_and_kills_on_1_or_2():
+    def killed(game):
+        with_leave(game).answer(target="aq-weak-1").play("strikes")
+        assert game.offered("target") == game.offered("target", "cia-1") == [{"aq-weak-1", "done"}]
+        return game.where("aq-weak-1") == "pool"
+
+    assert chance(killed) == Fraction(1, 3)
+    assert chance(killed, changes={"limits.us_strike_markers": 0}) == Fraction(1, 3)
+
+
+def test_r28_the_cia_needs_to_be_there_and_never_attacks_bin_laden_this_way():
+    assert not with_leave(Game(), "afghanistan").play("strikes").offered("target", "cia-1")
+    game = with_leave(Game()).set(bin_laden="pakistan", bin_laden_found=True).play("strikes")
+    assert game.offered("target", "cia-1") == [{"aq-weak-1", "done"}]
+    assert game.offered("target", "us-bomber") == [{"aq-weak-1", "done"}]
+
+
 def test_r29_iran_alone_may_be_approached_when_not_hostile():
     assert spend(Game().roll(6), "negotiate").offered("negotiate-with") == [{"iran"}]
     game = Game().declare("iraq", "syria").invade("iran", "pakistan").roll(6)
@@ -236,13 +258,35 @@ def test_r30_bribes_and_regime_change_need_an_ep_in_hand():
     assert not open_operations(Game().set(ep=0)) & {"bribe", "regime-change"}
 
 
-def test_r30_regime_change_is_one_try_for_a_do_and_an_ep_and_not_where_invaded():
-    game = spend(Game().invade("iraq").conquer("iran").roll(5), "regime-change")
+def test_r30_regime_change_is_one_try_for_a_do_and_an_ep_in_any_country():
+    game = Game().invade("iraq").conquer("iran").conquer("pakistan").set(abandoned="pakistan")
+    spend(game.roll(5), "regime-change")
     assert (game.state.ep, game.state.dos) == (4, 3)
     (targets,) = game.offered("regime-change-in")
-    assert {"israel", "pakistan"} <= targets
-    assert not targets & {"iraq", "iran", "us-box", "europe-box", "asia-box"}
+    assert {"israel", "pakistan", "iraq", "iran"} <= targets
+    assert not targets & {"us-box", "europe-box", "asia-box"}
     assert "regime-change" not in open_operations(game.play("end-of-turn"))
+
+
+def test_r30_a_new_regime_ends_an_invasion_with_no_conquest():
+    game = Game("global-posture").invade("iraq").put("mosul", "us-82nd").put("iraq", "us-sof-1")
+    game.set(invasions=1, turkish_front="iraq").put("fallujah", "turkey-army-1")
+    spend(game.roll(6), "regime-change", on="iraq")
+    assert game.state.hostile == game.state.invaded == game.state.conquered == 0
+    assert game.where("us-82nd") == game.where("us-sof-1") == "us-box"
+    assert game.where("turkey-army-1") == "turkey"
+    game.set(hostile="iran").play("movement")
+    assert not game.offered("move", "us-82nd")[0] & {"iraq", "mosul", "iran"}
+
+
+def test_r30_the_afghan_allies_stay_under_a_new_regime():
+    game = Game().invade("afghanistan").put("kandahar", "warlords")
+    assert spend(game.roll(6), "regime-change", on="afghanistan").where("warlords") == "afghanistan"
+
+
+def test_r30_a_new_regime_in_a_conquest_gives_the_marker():
+    game = spend(Game().conquer("iraq").roll(6), "regime-change", on="iraq")
+    assert game.countries("regime_change") == game.countries("insurgency") == {"iraq"}
 
 
 def bribe_pakistan(game, *insurgents):
@@ -263,8 +307,8 @@ def test_r31_a_bribed_pakistan_kills_a_taliban_unit_and_never_al_qaeda(cia, sixt
 
 def test_r74_the_attack_is_offered_against_any_insurgent_and_may_find_no_taliban():
     assert bribe_pakistan(Game().roll(6, 6), "aq-weak-1").where("aq-weak-1") == "pakistan"
-    game = Game().invade("pakistan").put("pakistan", "taliban-strong").roll(1)
-    assert "pakistan" not in spend(game, "bribe").offered("bribe-country")[0]
+    game = Game().invade("pakistan").put("pakistan", "taliban-strong").roll(6)
+    assert spend(game, "bribe", on="pakistan").offered("bribe-benefit") == [{"regime-change"}]
 
 
 def test_r75_the_marker_stops_the_next_event_that_could_occur_and_lists_the_country():

@@ -107,13 +107,20 @@ def test_r19_with_no_room_anywhere_the_rest_go_to_the_pool():
     assert (spread(game, AL_QAEDA), spread(game, TALIBAN)) == ([0, 1, 1, 0, 0], [0] * 5)
 
 
-@pytest.mark.parametrize(("die", "pacified"), [(4, False), (1, True)])
-def test_r19_a_country_relapses_only_if_an_attacker_survives(die, pacified):
+@pytest.mark.parametrize(
+    ("attacker", "die", "dies", "status"),
+    [
+        ("aq-weak-1", 5, False, "insurgency"),
+        ("aq-weak-1", 1, True, "pacified"),
+        ("taliban-weak-1", 4, False, "pacified"),
+    ],
+)
+def test_r19_a_country_relapses_only_if_al_qaeda_attacks_and_survives(attacker, die, dies, status):
     garrison = ("us-82nd", "us-3rd-mech", "us-4th-mech")
-    game = Game().pacify("afghanistan", *garrison).put("afghanistan", "taliban-weak-1")
+    game = Game().pacify("afghanistan", *garrison).put("afghanistan", attacker)
     game.set(offensive=True).roll(die).play("enemy-operations")
-    assert (game.where("taliban-weak-1") == "pool") == pacified
-    assert game.countries("pacified" if pacified else "insurgency") == {"afghanistan"}
+    assert (game.where(attacker) == "pool") == dies
+    assert game.countries(status) == {"afghanistan"}
 
 
 def test_r71_objectives_fill_in_a_fixed_order_and_sof_do_not_keep_one():

@@ -68,10 +68,29 @@ def test_r16_a_new_unit_misses_the_military_operations_of_its_turn():
 )
 def test_r16_allied_sof_bought_in_2011_leave_at_the_end_of_2013(purchase, unit, box):
     game = buy(Game().set(year=2011), purchase).play("arrivals")
-    places = [game.set(year=y).play("enemy-operations").where(unit) for y in (2011, 2012, 2013)]
-    assert places == [box, box, "pool"]
+    assert game.play("enemy-operations").where(unit) == box
+    game.answer(move={unit: "kuwait"})
+    places = [
+        game.set(year=y).play("movement", "enemy-operations").where(unit) for y in (2012, 2013)
+    ]
+    assert places == ["kuwait", "pool"]
     again = "british-sof" if purchase == "british" else purchase
     assert (buy(game.set(year=2014), again).at("transit"), game.state.ep) == ({unit}, 3)
+
+
+@pytest.mark.parametrize(
+    "places",
+    [
+        ["asia-box", "asia-box", "asia-box", "kuwait", "kuwait"],
+        ["kuwait", "us-box", "kuwait", "kuwait"],
+    ],
+)
+def test_r16_allied_sof_leave_only_from_the_map_after_beginning_a_turn_there(places):
+    game, found = buy(Game().set(year=2011), "australian").play("arrivals"), []
+    for year, place in enumerate(places, 2012):
+        game.set(year=year).answer(move={"australia-sof": place})
+        found.append(game.play("movement", "enemy-operations").where("australia-sof"))
+    assert found == [*places[:-1], "pool"]
 
 
 def test_r16_the_reserve_cap_counts_units_in_play():

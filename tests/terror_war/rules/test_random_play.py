@@ -48,7 +48,10 @@ def test_invariants_hold_after_every_step_and_the_games_go_far():
         (lambda game: game.put("basra", "us-sof-1"), "no objective shared with an enemy"),
         (lambda game: game.put("iran", "aq-weak-2"), "al Qaeda in its havens"),
         (lambda game: game.set(invaded="iraq"), "an invaded country is Hostile until overrun"),
-        (lambda game: game.set(pacified="afghanistan"), "few insurgents where Pacified"),
+        (
+            lambda game: game.set(pacified="afghanistan").put("afghanistan", "aq-weak-2"),
+            "few insurgents where Pacified",
+        ),
     ],
 )
 def test_the_inspector_sees_damage(damage, invariant):

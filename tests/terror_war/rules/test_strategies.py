@@ -182,29 +182,49 @@ def test_r11_a_second_invasion_is_not_offered_until_the_caps_restart():
     game.answer(move={"us-82nd": "iraq"}).play("movement").answer(move=None)
     assert "iran" not in game.offered("move", "us-4th-mech")[0]
     assert open_to(game) == {"iraq"}
-    assert open_to(changed(game, "small-axis")) == {"iraq", "iran"}
-    assert game.set(dos=1).play("declarations").offered("declare") == [
-        {"afghanistan", "pakistan", "done"}
-    ]
+    changed(game, "small-axis").set(dos=1).answer(declare="iran").play("declarations")
+    assert game.offered("declare") == [{"afghanistan", "pakistan", "iran", "done"}]
+    assert open_to(game) == {"iraq", "iran"}
 
 
-def test_r11_syria_is_outside_the_caps():
-    game = Game("small-axis").declare("iraq").set(hostile={"iraq", "syria"})
-    game.answer(move={"us-82nd": "syria", "us-ranger": "iraq"}).play("movement")
-    assert game.countries("invaded") == {"syria", "iraq"}
-    assert open_to(Game().adopt("freedom-fighters").set(hostile={"iraq", "syria"})) == {"syria"}
+@pytest.mark.parametrize(("restarts", "fronts"), [(True, {"iraq", "iran"}), (False, {"iraq"})])
+def test_r11_a_switch_makes_a_cap_count_the_whole_game(restarts, fronts):
+    game = Game("global-posture", {"rulings.invasion_cap_restarts": restarts}).invade("iraq")
+    assert open_to(game.adopt("small-axis").declare("iran")) == fronts
 
 
-@pytest.mark.parametrize(("strategy", "fronts"), [("small-axis", {"iran"}), ("withdrawal", set())])
-def test_r61_the_cap_serves_for_a_country_that_an_earlier_strategy_named(strategy, fronts):
-    assert open_to(Game().declare("iran").adopt(strategy)) == fronts
+@pytest.mark.parametrize(("first", "second"), [("syria", "iraq"), ("iraq", "syria")])
+def test_r11_syria_is_global_postures_one_invasion_like_any_other(first, second):
+    game = Game("global-posture").declare("iraq").set(hostile={"iraq", "syria"})
+    game.answer(move={"us-82nd": first}).play("movement").answer(move=None)
+    assert second not in game.offered("move", "us-ranger")[0]
+    assert open_to(game) == {first}
 
 
-def test_r60_a_gulf_war_lets_axis_of_evil_go_early_and_its_deadline_with_it():
+def test_r11_small_axis_invades_only_the_country_that_it_declares():
+    game = Game("small-axis").set(hostile={"iran", "syria"})
+    assert open_to(game) == set()
+    assert open_to(game.declare("iraq")) == {"iraq"}
+
+
+@pytest.mark.parametrize("strategy", ["withdrawal", "freedom-fighters"])
+def test_r61_strategies_4_and_5_may_invade_syria_alone(strategy):
+    assert open_to(Game().adopt(strategy).set(hostile={"iraq", "syria"})) == {"syria"}
+
+
+def test_r60_a_gulf_war_is_no_way_out_of_the_conquests_that_are_owed():
     game = Game().declare("iraq", "iran", "pakistan").event("gulf-war")
-    game.set(year=2002).answer(change_strategy="yes", strategy="small-axis").play("strategy")
+    assert not game.set(year=2002).play("strategy").offered("change-strategy")
+    assert game.conquer("iraq").conquer("pakistan").play("strategy").offered("change-strategy")
+
+
+@pytest.mark.parametrize("first", ["small-axis", "global-posture"])
+def test_r53_the_change_after_a_gulf_war_opens_iran_and_no_other_country(first):
+    game = Game(first).invade("iraq").set(invasions=1, hostile={"iraq", "pakistan", "syria"})
+    game.set(year=2009).event("gulf-war").set(year=2010, dos=2)
+    game.answer(change_strategy="yes", strategy="small-axis").play("strategy", "declarations")
     assert game.offered("strategy") == [{"small-axis", "freedom-fighters"}]
-    assert game.set(year=2003).play("end-of-turn").ending is None
+    assert (game.offered("declare"), open_to(game)) == ([], {"iraq", "iran"})
 
 
 def two_garrisons():

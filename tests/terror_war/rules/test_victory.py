@@ -71,14 +71,16 @@ def test_r2_what_a_win_needs(position, result):
 @pytest.mark.parametrize(
     ("position", "result"),
     [
-        (lambda game: game.declare("iran"), "draw-time"),
+        (lambda game: game.declare("iran"), "timeout"),
+        (lambda game: game.invade("iran").put("kabul", "taliban-strong"), "timeout"),
+        (lambda game: remnant(game.declare("iran")), "draw-time"),
         (lambda game: remnant(game.invade("iran")), "draw-time"),
         (lambda game: remnant(game.conquer("iraq")), "timeout"),
         (lambda game: game.conquer("iraq").set(abandoned="iraq"), "timeout"),
         (lambda game: game.pacify("iraq").set(abandoned="iraq"), "victory"),
     ],
 )
-def test_r3_a_draw_ignores_unconquered_hostiles_but_not_abandoned_conquests(position, result):
+def test_r3_a_draw_needs_al_qaeda_and_every_conquest_pacified(position, result):
     assert ending(position(cleared(year=2020))) == result
 
 
@@ -120,19 +122,40 @@ def test_r4_egypt_and_lebanon_are_never_left_hostile():
 
 
 @pytest.mark.parametrize(
-    ("reading", "strategy", "insurgency", "result"),
+    ("reading", "strategy", "hostile", "insurgency", "al_qaeda", "result"),
     [
-        ("needs_insurgency", "freedom-fighters", "iran", "freedom-fighters"),
-        ("needs_insurgency", "freedom-fighters", 0, "draw-time"),
-        ("strategy_only", "freedom-fighters", 0, "freedom-fighters"),
-        ("strategy_only", "small-axis", 0, "draw-time"),
-        ("off", "freedom-fighters", "iran", "draw-time"),
+        ("needs_insurgency", "freedom-fighters", ["iran"], "iran", True, "freedom-fighters"),
+        ("needs_insurgency", "freedom-fighters", ["iran"], "iran", False, "freedom-fighters"),
+        ("needs_insurgency", "freedom-fighters", ["iran", "iraq"], "iran", True, "draw-time"),
+        ("needs_insurgency", "freedom-fighters", ["iran", "iraq"], "iran", False, "timeout"),
+        ("needs_insurgency", "freedom-fighters", [], 0, True, "draw-time"),
+        ("strategy_only", "freedom-fighters", [], 0, True, "freedom-fighters"),
+        ("strategy_only", "freedom-fighters", ["iran"], 0, True, "draw-time"),
+        ("strategy_only", "freedom-fighters", ["iran"], 0, False, "timeout"),
+        ("strategy_only", "small-axis", [], 0, True, "draw-time"),
+        ("off", "freedom-fighters", ["iran"], "iran", True, "draw-time"),
+        ("off", "freedom-fighters", ["iran"], "iran", False, "timeout"),
     ],
 )
-def test_r5_amelioration(reading, strategy, insurgency, result):
-    game = remnant(cleared(changes={"rulings.amelioration": reading}, year=2020))
+def test_r5_amelioration(reading, strategy, hostile, insurgency, al_qaeda, result):
+    game = cleared(changes={"rulings.amelioration": reading}, year=2020)
+    game.declare(*hostile).adopt(strategy).set(friendly_insurgency=insurgency)
+    assert ending(remnant(game) if al_qaeda else game) == result
+
+
+@pytest.mark.parametrize(
+    ("country", "changes", "result"),
+    [
+        ("syria", None, "timeout"),
+        ("egypt", None, "timeout"),
+        ("lebanon", None, "victory"),
+        ("syria", {"rulings.israeli_conquests_block_victory": False}, "victory"),
+    ],
+)
+def test_r50_israels_conquests_have_to_be_pacified_too(country, changes, result):
+    game = cleared(changes=changes, year=2020)
     assert (
-        ending(game.declare("iran").adopt(strategy).set(friendly_insurgency=insurgency)) == result
+        ending(game.set(israeli_conquests=country, insurgency=country, restive=country)) == result
     )
 
 
@@ -149,7 +172,8 @@ def backing(changes=None):
 
 def test_r5_a_loss_is_not_ameliorated_nor_a_draw_once_the_insurgency_is_crushed():
     assert ending(backing().set(bin_laden="pool")) == "timeout"
-    assert ending(backing().event("wmd-attack").roll(5)) == "draw-time"
+    assert ending(remnant(backing()).event("wmd-attack").roll(5)) == "draw-time"
+    assert ending(backing().event("wmd-attack").roll(5)) == "timeout"
 
 
 def test_r5_a_nuclear_draw_is_not_ameliorated():

@@ -17,6 +17,11 @@ from tests.terror_war.rules.support import FIRST_STRATEGIES, rules_and_events
 OPTIONAL_RULES = (
     *("full_intel", "demobilization", "strong_diplomacy", "uncertain_bin_laden", "terror_nukes"),
 )
+RARE_TURNS = {
+    "rulings.invasion_cap_restarts": False,
+    "rulings.withdrawal_after_one_roll": True,
+    "rolls.regime_change.min": 2,
+}
 EAGER = (q.JOIN, q.COIN, q.TRY_CHANGE, q.CANCEL_EVENT, q.PAY_ENERGY)
 
 
@@ -74,6 +79,7 @@ def mixed_rules(number):
         "options.street_cap_delta": draw.choice((0, 0, -4)),
         **({"options.diplomacy": "roll"} if draw.random() < 0.2 else {}),
         **{f"options.{rule}": True for rule in OPTIONAL_RULES if draw.random() < 0.3},
+        **{key: value for key, value in RARE_TURNS.items() if draw.random() < 0.25},
     }
 
 

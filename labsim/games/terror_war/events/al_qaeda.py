@@ -14,6 +14,7 @@ from labsim.games.terror_war.rules.insurgents import expose_bin_laden, has_room,
 from labsim.games.terror_war.rules.intelligence import assassinate
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.offensives import attack_in_iraq
+from labsim.games.terror_war.rules.random_events import fate_in
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.terms import APPLIED, FELL_FLAT, VOID
 from labsim.games.terror_war.rules.terror import make_terror_strikes, use_wmd
@@ -30,8 +31,9 @@ class CivilianCasualties(Event):
         country = place_named(game.pick(game.tables.civilian_casualties))
         if not state.western.within(country) & rules.us & ~rules.western.markers:
             return VOID
-        if country != AFGHANISTAN:
-            return APPLIED
+        fate = fate_in(state, country)
+        if fate != APPLIED or country != AFGHANISTAN:
+            return fate
         taliban = rules.taliban & state.local.at(POOL)
         haven = AFGHANISTAN if has_room(state, AFGHANISTAN) else PAKISTAN  # R19
         if taliban and has_room(state, haven):
@@ -81,6 +83,9 @@ class BinLadenFound(Event):
 
     def occur(self, game: Match) -> i64:
         hideout = place_named(game.pick(game.tables.bin_laden_found))
+        fate = fate_in(game.state, hideout)
+        if fate != APPLIED:
+            return fate
         expose_bin_laden(game.state, hideout)
         if game.state.markers_in(hideout):
             assassinate(game)

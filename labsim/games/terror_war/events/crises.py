@@ -34,6 +34,11 @@ def _demand(game: Match, units: Units) -> bool:
     return units != 0
 
 
+def _just_played(state: State, event: str) -> bool:
+    """Whether it was this turn's first event, which the US has had no chance to make good (R45)."""
+    return has(state.pending, list(state.rules.values["events"]).index(event))
+
+
 def _lend(state: State, unit: Unit, place: Place, turns: i64) -> None:
     """It returns with the arrivals of a later turn (R46)."""
     state.western.move(unit, place)
@@ -52,6 +57,10 @@ def deterrent(state: State, box: Place) -> i64:
 @final
 class KoreanConflict(Event):
     """11.5."""
+
+    def possible(self, state: State) -> bool:
+        fleets = state.western.in_play & state.rules.western.fleets
+        return fleets != 0 or not _just_played(state, "somali_pirates")
 
     def occur(self, game: Match) -> i64:
         state, roster = game.state, game.rules.western
@@ -109,9 +118,12 @@ class SomaliPirates(Event):
 class FarEastCells(Event):
     """11.23. The Australians have to be bought again."""
 
+    def possible(self, state: State) -> bool:
+        return self._sof(state) != 0 or not _just_played(state, "far_east_cells")
+
     def occur(self, game: Match) -> i64:
         state, rules = game.state, game.rules
-        units = state.ready() & rules.western.sof & (rules.us | rules.australian)
+        units = self._sof(state)
         if not _demand(game, units):
             return VOID
         unit = game.ask_western(q.EVENT_TAKES, units)
@@ -121,6 +133,10 @@ class FarEastCells(Event):
             return_to_pool(state, unit)
             state.due[unit] = state.year + CELLS_TURNS
         return APPLIED
+
+    def _sof(self, state: State) -> Units:
+        rules = state.rules
+        return state.ready() & rules.western.sof & (rules.us | rules.australian)
 
 
 @final

@@ -10,6 +10,7 @@ from labsim.engine.fast.bits import each
 from labsim.games.terror_war.rules.bases import close_base
 from labsim.games.terror_war.rules.event import Event
 from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.random_events import fate_in
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.terms import APPLIED, FELL_FLAT
 
@@ -24,8 +25,9 @@ class LoseBasing(Event):
         fate: i64 = FELL_FLAT
         for base in each(game.state.bases):
             if game.rules.base_lost_on[base] == face:
-                close_base(game.state, base)
-                fate = APPLIED
+                fate = fate_in(game.state, base)
+                if fate == APPLIED:
+                    close_base(game.state, base)
         return fate
 
 

@@ -28,6 +28,7 @@ from labsim.games.terror_war.rules.event import Event
 from labsim.games.terror_war.rules.hostility import start_insurgency
 from labsim.games.terror_war.rules.intelligence import intercepted
 from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.random_events import fate_in
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.terms import APPLIED, CANCELLED, INDO_PAKISTANI_NUCLEAR, VOID
 
@@ -92,6 +93,9 @@ class CivilWar(Event):
             country = place_named(game.pick(game.tables.civil_war))
         if has(state.civil_war, country):
             return VOID
+        fate = fate_in(state, country)
+        if fate != APPLIED:
+            return fate
         state.civil_wars += 1
         state.civil_war |= bit(country)
         state.new_civil_war |= bit(country)
@@ -118,6 +122,9 @@ class AllyInsurgency(Event):
 
     def occur(self, game: Match) -> i64:
         country = place_named(game.pick(game.tables.ally_insurgency))
+        fate = fate_in(game.state, country)
+        if fate != APPLIED:
+            return fate
         start_insurgency(game.state, country)
         _lose_a_unit(game, country, LOST)
         if has(BASES, country):

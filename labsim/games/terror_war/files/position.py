@@ -33,6 +33,7 @@ from labsim.games.terror_war.rules.board import (
     region_of,
 )
 from labsim.games.terror_war.rules.economy import yearly_dos
+from labsim.games.terror_war.rules.hostility import beyond_cap
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.numbers import Rules
 from labsim.games.terror_war.rules.questions import DONE, SUPPORT_BATTLE, SUPPORT_COIN
@@ -146,7 +147,8 @@ def _read_strategy(state: State, scenario: Scenario) -> None:
     earlier = [STRATEGIES.index(id_) + 1 for id_ in scenario["earlier_strategies"]]
     state.strategies_used |= sum(1 << number for number in earlier)
     state.declarations = count(state.named)
-    state.invasions = count(state.named & state.invaded)
+    enemies = state.named | state.hostile_by_event | 1 << SYRIA
+    state.invasions = count(enemies & state.invaded & ~beyond_cap(state.strategy))
     if scenario["reserve_cap"] is not None:
         state.reserve_cap = scenario["reserve_cap"]
     elif earlier and state.terms().inherits_reserve_cap:
@@ -176,6 +178,7 @@ def _read_counters(opening: Opening, scenario: Scenario) -> None:
     state.upgraded = listed("upgraded") & (in_play | coming)
     state.awaited = listed("on_loan") & in_play | coming
     state.tied, state.confined, state.struck = listed("tied"), listed("confined"), listed("struck")
+    state.visiting = listed("visiting") & in_play
     state.fielded |= listed("fielded") | (in_play | coming) & ~western.touring
     for unit, id_ in enumerate(western.ids):
         serving = has(in_play & western.touring, unit)
@@ -264,6 +267,7 @@ def _write(state: State, face_down: bool) -> dict[str, Any]:
         "fielded": _ids(state.fielded & ~_plainly_fielded(state), western.ids),
         "on_loan": _ids(state.awaited & state.western.in_play, western.ids),
         **{key: _ids(getattr(state, key), western.ids) for key in ("tied", "confined", "struck")},
+        "visiting": _ids(state.visiting, western.ids),
         "face_up": _ids(state.face_up, rules.local.ids),
         "unknown": [],
         "from_set_up": False,

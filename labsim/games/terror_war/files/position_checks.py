@@ -137,6 +137,7 @@ def _counters(scenario: Scenario, state: State) -> Iterator[Problem]:
         ("upgraded", state.upgraded, western.upgradable, "has no upgrade (7.3.2)"),
         ("tied", state.tied, western.markers, "is not a marker"),
         ("confined", state.confined, western.fleets, "is not a fleet"),
+        ("visiting", state.visiting, western.touring, "is not an allied SOF unit (12.1)"),
         ("on_loan", state.awaited & state.western.in_play, western.fleets | western.air, _LOANS),
     ):
         yield from (Problem(key, f"{western.ids[unit]} {what}") for unit in each(units & ~kind))

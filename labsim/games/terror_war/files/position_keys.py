@@ -144,7 +144,7 @@ COUNTRY_KEYS: Final = {
     "talks_aided": _flag("A bribe or a marker aids the next negotiation this turn."),
     "coin_aided": _flag("A marker aids counterinsurgency this turn."),
     "bribed": _flag("A bribe aids regime change this turn."),
-    "strike_leave": _flag("Negotiations allow an air strike this turn."),
+    "strike_leave": _flag("Negotiations allow one attack on al Qaeda this turn."),
 }
 
 POSITION_KEYS: Final = {
@@ -153,7 +153,7 @@ POSITION_KEYS: Final = {
     "strategy": Key(STRATEGY, STRATEGIES[0], "The grand strategy in force (5.3)."),
     "earlier_strategies": Key(ListOf(STRATEGY, repeats=False), [], "Those in force before it."),
     "declarations": _auto(_NUMBER, "Countries declared Hostile since it was adopted."),
-    "invasions": _auto(_NUMBER, "Invasions since it was adopted, but not of Syria."),
+    "invasions": _auto(_NUMBER, "Invasions since it was adopted."),
     "reserve_cap": _auto(Whole(-1, 30), "The cap on reserves, where it is not the strategy's."),
     "must_change": _flag("The strategy must change in the next strategy year (11.27)."),
     "ep": _auto(_NUMBER, "US EP."),
@@ -204,6 +204,7 @@ POSITION_KEYS: Final = {
     "on_loan": Key(_COUNTERS, [], "Counters that an event holds in a box until they are `due`."),
     "tied": Key(_COUNTERS, [], "Markers that may not move at the next stationing."),
     "confined": Key(_COUNTERS, [], "Fleets that Egypt's civil war keeps in their box."),
+    "visiting": Key(_COUNTERS, [], "Allied SOF that bombings have brought for one turn (12.1)."),
     "struck": Key(_COUNTERS, [], "Counters that have had their strike or mission this turn."),
     "face_up": Key(_COUNTERS, [], "Insurgents named in `counters` that are face up."),
     "unknown": Key(_COUNTERS, [], "Insurgents that stand for ones drawn in each game."),
@@ -222,5 +223,5 @@ POSITION_KEYS: Final = {
         "The year in which a counter arrives, ends its tour, or is for sale again.",
     ),
 }
-WESTERN_LISTS: Final = ("upgraded", "fielded", "on_loan", "tied", "confined", "struck")
+WESTERN_LISTS: Final = ("upgraded", "fielded", "on_loan", "tied", "confined", "visiting", "struck")
 INSURGENT_LISTS: Final = ("face_up", "unknown")

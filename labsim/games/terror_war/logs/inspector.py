@@ -39,6 +39,7 @@ from labsim.games.terror_war.rules.board import (
 )
 from labsim.games.terror_war.rules.forces import Forces
 from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.movement import on_tour
 from labsim.games.terror_war.rules.player import Watcher
 from labsim.games.terror_war.rules.roster import Roster, Units
 from labsim.games.terror_war.rules.state import State
@@ -176,9 +177,9 @@ def _western(state: State) -> dict[str, bool]:
         "no Western counter lost or fired": not western.at(LOST) | western.at(FIRED),
         "upgrades on units in play": not state.upgraded & ~(western.in_play & roster.upgradable),
         "only markers are tied": not state.tied & ~(western.in_play & roster.markers),
-        "no tour overstayed": all(
-            state.due[unit] >= state.year for unit in each(state.ready() & roster.touring)
-        ),
+        "only allied SOF in play are visiting": not state.visiting
+        & ~(western.in_play & roster.touring),
+        "no tour overstayed": all(state.due[unit] >= state.year for unit in each(on_tour(state))),
     }
 
 
@@ -213,6 +214,9 @@ def _insurgents(state: State) -> dict[str, bool]:
     rules, local = state.rules, state.local
     havens = TALIBAN_LANDS | (state.invaded & bit(IRAQ)) | (state.restive & bit(EGYPT))
     havens |= state.restive & bit(SYRIA)
+    if state.regime_change_tried:  # A new regime in Iraq leaves al Qaeda there until the deal.
+        havens |= bit(IRAQ)
+    surging = local.within(AFGHANISTAN) & rules.taliban  # 7.6.2 lets an offensive's units in
     on_map = state.bin_laden < POOL
     opening = state.year == rules.first_year and state.step <= ARRIVALS
     return {
@@ -223,7 +227,7 @@ def _insurgents(state: State) -> dict[str, bool]:
         "only insurgents in play are face up": not state.face_up
         & ~(local.in_play & rules.local.insurgents),
         "few insurgents where Pacified": all(
-            count(state.insurgents_in(country)) <= rules.insurgents_in_pacified
+            count(state.insurgents_in(country) & ~surging) <= rules.insurgents_in_pacified
             for country in each(state.pacified)
         ),
         "an offensive has attackers": not (state.offensive and state.step == STRATEGY_STEP)

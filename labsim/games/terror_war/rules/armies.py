@@ -64,13 +64,12 @@ def _losses(state: State, country: Country) -> Units:
 
 
 def replace_losses(state: State) -> None:
-    """In Phase A. Neither side gets any while Syria's war goes on (R49)."""
+    """In Phase A, at war or not."""
     deploy_at_home(state, PAKISTAN, _losses(state, PAKISTAN))
+    deploy_at_home(state, SYRIA, _losses(state, SYRIA))
     _replace_one(state, LEBANON)
     _replace_one(state, SAUDI_ARABIA)
-    if not state.syrian_war:
-        deploy_at_home(state, SYRIA, _losses(state, SYRIA))
-        _replace_one(state, ISRAEL)
+    _replace_one(state, ISRAEL)
 
 
 def _replace_one(state: State, country: Country) -> None:

@@ -15,7 +15,6 @@ from labsim.games.terror_war.rules.board import (
     OBJECTIVES,
     PAKISTAN,
     POOL,
-    TURKEY,
     Place,
     Places,
     objectives_of,
@@ -23,7 +22,7 @@ from labsim.games.terror_war.rules.board import (
 )
 from labsim.games.terror_war.rules.combat import begin_battle, fight
 from labsim.games.terror_war.rules.garrisons import holds_objective_alone
-from labsim.games.terror_war.rules.hostility import check_conquests, invade
+from labsim.games.terror_war.rules.hostility import check_conquests, invade, send_turks_home
 from labsim.games.terror_war.rules.insurgents import expose_bin_laden, hide_bin_laden
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.movement import afghan_allies_fight
@@ -47,7 +46,9 @@ def fight_battles(game: Match) -> None:
         attacked |= bit(place)
         _attack(game, place)
         check_conquests(state)
-    _send_turks_home(state)
+    for country in each(state.turkish_front):
+        if not state.army_of(country):
+            send_turks_home(state)
     regroup(state)
 
 
@@ -192,12 +193,3 @@ def _left_bare(state: State, objective: Place, victors: Units) -> bool:
         if not holds_objective_alone(state, unit):
             return False
     return has(state.garrisoned, region_of(objective)) and not state.troops_at(objective)
-
-
-def _send_turks_home(state: State) -> None:
-    """9.9."""
-    for country in each(state.turkish_front):
-        if not state.army_of(country):
-            state.western.move_all(state.rules.turks & state.western.in_play, TURKEY)
-            state.turkish_front = 0
-            state.turks_withdrawn = True

@@ -21,7 +21,7 @@ from labsim.games.terror_war.rules.board import (
     Countries,
     Country,
 )
-from labsim.games.terror_war.rules.hostility import end_hostility, make_hostile
+from labsim.games.terror_war.rules.hostility import call_off_invasion, end_hostility, make_hostile
 from labsim.games.terror_war.rules.insurgents import kill_insurgent
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.purchases import send_for
@@ -33,7 +33,10 @@ STRIKE_LEAVE_ROLL: Final = 2
 
 
 def declarable(state: State) -> Countries:
-    countries = state.rules.declarable & ~state.hostile & ~state.invaded & ~state.israeli_conquests
+    """Strategy 3 may name one that is Hostile already, so as to invade it (R61)."""
+    countries = state.rules.declarable & ~state.invaded & ~state.israeli_conquests
+    if state.strategy != q.SMALL_AXIS:
+        countries &= ~state.hostile
     return countries & ~bit(IRAN) if state.iran_allied else countries
 
 
@@ -58,6 +61,7 @@ def declare_hostile(game: Match) -> None:
         if country == NOWHERE:
             return
         make_hostile(state, country)
+        state.hostile_by_event &= ~bit(country)
         state.named |= bit(country)
         state.declarations += 1
         if country != AFGHANISTAN and not paid:
@@ -78,8 +82,8 @@ def may_ally_iran(state: State) -> bool:
 
 
 def regimes(state: State) -> Countries:
-    """Those that the one try at regime change may be aimed at (R30)."""
-    return i64(0) if state.regime_change_tried else COUNTRIES & ~state.theatres() & ~state.abandoned
+    """Those that the one try at regime change may be aimed at (9.3)."""
+    return i64(0) if state.regime_change_tried else i64(COUNTRIES)
 
 
 def benefits(state: State, country: Country) -> i64:
@@ -220,6 +224,8 @@ def _change_regime(game: Match, country: Country) -> None:
     state.regime_change_tried = True
     if game.roll(roll, roll.drm if has(state.bribed, country) else i64(0)):
         if has(state.hostile, country):
+            if has(state.invaded, country):
+                call_off_invasion(state, country)
             end_hostility(state, country)
         else:
             state.regime_change |= bit(country)

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from labsim.engine.fast.bits import bit, each, first, has
+from mypy_extensions import i64
+
+from labsim.engine.fast.bits import bit, count, each, first, has, most
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.armies import bring_home
 from labsim.games.terror_war.rules.bases import shield
 from labsim.games.terror_war.rules.board import (
+    AFGHANISTAN,
+    COUNTRIES,
+    COUNTRY_COUNT,
     GONE,
     GULF_STATES,
     IRAN,
@@ -14,11 +19,14 @@ from labsim.games.terror_war.rules.board import (
     SAUDI_OIL,
     STANS,
     SYRIA,
+    TURKEY,
+    US_BOX,
     Countries,
     Country,
     objectives_of,
 )
 from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.questions import FREEDOM_FIGHTERS, SMALL_AXIS, WITHDRAWAL
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.terms import IRANIAN_NUCLEAR, NO_LIMIT, PAKISTANI_NUCLEAR
 
@@ -45,25 +53,62 @@ def end_hostility(state: State, country: Country) -> None:
         state.syrian_war = False
 
 
+def invasions_left(state: State) -> i64:
+    """Under the cap of the strategy in effect (5.4, R11)."""
+    cap = state.terms().invasion_cap
+    if cap == NO_LIMIT:
+        return COUNTRY_COUNT
+    if state.rules.invasion_cap_restarts:
+        return cap - state.invasions
+    return cap - most(state.invasions, count(state.invaded))
+
+
+def beyond_cap(strategy: i64) -> Countries:
+    """Strategies 4 and 5 do not speak of invasions, so 11.6 still opens Syria (R61)."""
+    return bit(SYRIA) if strategy in (WITHDRAWAL, FREEDOM_FIGHTERS) else i64(0)
+
+
+def within_cap(state: State) -> Countries:
+    """What the cap may be spent on: under Strategy 3, only the country that it declares (5.3.3)."""
+    return state.named if state.strategy == SMALL_AXIS else i64(COUNTRIES)
+
+
 def open_to_invasion(state: State) -> Countries:
-    """R11: Syria is outside the strategies' caps."""
     if state.broken_force:
         return 0
-    cap = state.terms().invasion_cap
-    targets = state.hostile & ~state.invaded
-    return targets if cap == NO_LIMIT or state.invasions < cap else targets & bit(SYRIA)
+    allowed = within_cap(state) if invasions_left(state) > 0 else i64(0)
+    return state.hostile & ~state.invaded & (allowed | beyond_cap(state.strategy))
 
 
 def invade(game: Match, country: Country) -> None:
     state = game.state
     state.invaded |= bit(country)
     state.friendly_insurgency &= ~bit(country)
-    if country != SYRIA:
+    if not has(beyond_cap(state.strategy), country):
         state.invasions += 1
     if country != IRAN:
         game.shift_street(game.rules.street_on_invasion, t.STREET_BY_INVASION)
     if game.rules.terror_nukes:
         _risk_nuclear_reply(game, country)
+
+
+def call_off_invasion(state: State, country: Country) -> None:
+    """The troops leave a country that has a new regime, and it is no conquest (R30)."""
+    rules, western = state.rules, state.western
+    state.invaded &= ~bit(country)
+    if has(state.turkish_front, country):
+        send_turks_home(state)
+    troops = western.within(country) & (rules.western.ground | rules.western.sof)
+    western.move_all(troops, US_BOX)
+    western.move_all(troops & rules.turks, TURKEY)
+    western.move_all(troops & rules.afghan_allies, AFGHANISTAN)
+
+
+def send_turks_home(state: State) -> None:
+    """For the rest of the game (9.9)."""
+    state.western.move_all(state.rules.turks & state.western.in_play, TURKEY)
+    state.turkish_front = 0
+    state.turks_withdrawn = True
 
 
 def _risk_nuclear_reply(game: Match, country: Country) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, has, prefer
+from labsim.engine.fast.bits import bit, count, each, first, has, least, most, prefer
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.bases import air_berths, ground_berths
 from labsim.games.terror_war.rules.board import (
@@ -68,6 +68,7 @@ def move_troops(game: Match) -> None:
     """Each unit moves in turn. `game.spent` holds those that have, and the air units."""
     state, roster = game.state, game.rules.western
     game.spent = roster.air
+    _date_tours(state)
     if afghan_allies_fight(state):
         for unit in each(state.ready() & game.rules.afghan_allies):
             _move(game, unit)
@@ -78,6 +79,23 @@ def move_troops(game: Match) -> None:
     if game.rules.shortfall_loses and gaps(state, state.ready()):
         game.end(GARRISON)
     check_conquests(state)
+
+
+def _date_tours(state: State) -> None:
+    """Before allied SOF move: a tour runs from the turn in which the unit leaves its box (R16)."""
+    roster = state.rules.western
+    for unit in each(state.ready() & roster.touring & ~state.visiting):
+        last_year = state.year + roster.tour[unit] - 1
+        if has(BOXES, state.western.place_of(unit)):
+            state.due[unit] = last_year
+        else:
+            state.due[unit] = most(state.year, least(state.due[unit], last_year - 1))
+
+
+def on_tour(state: State) -> Units:
+    """The allied SOF that leave in their `due` year. Those in a box are exempt (6.0 D, 12.1)."""
+    exempt = state.western.within_any(BOXES) & ~state.visiting
+    return state.ready() & state.rules.western.touring & ~exempt
 
 
 def _move(game: Match, unit: Unit) -> None:

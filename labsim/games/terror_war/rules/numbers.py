@@ -167,6 +167,9 @@ class Rules:
         self.strategy_ameliorates: bool = rulings["amelioration"] == "strategy_only"
         self.unmet_requirement_loses: bool = rulings["unmet_requirement"] == "loss"
         self.shortfall_loses: bool = rulings["garrison_shortfall"] == "loss"
+        self.invasion_cap_restarts: bool = rulings["invasion_cap_restarts"]
+        self.israeli_conquests_block_victory: bool = rulings["israeli_conquests_block_victory"]
+        self.withdrawal_after_one_roll: bool = rulings["withdrawal_after_one_roll"]
 
         self.demobilization: bool = options["demobilization"]
         self.terror_nukes: bool = options["terror_nukes"]

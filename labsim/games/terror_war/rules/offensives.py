@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from mypy_extensions import i64
+
 from labsim.engine.fast.bits import bit, first, has, prefer
 from labsim.games.terror_war.rules.board import (
     AFGHANISTAN,
@@ -43,5 +45,6 @@ def _attack(game: Match, country: Country, objective: Place) -> None:
     state = game.state
     attackers = state.insurgents_in(country)
     state.face_up |= attackers
-    if attackers and assault(game, attackers, objective) and has(state.pacified, country):  # R19
+    survivors = assault(game, attackers, objective) if attackers else i64(0)
+    if survivors & game.rules.al_qaeda and has(state.pacified, country):  # 10.11, R19
         start_insurgency(state, country)

@@ -133,6 +133,7 @@ def return_to_pool(state: State, unit: Unit) -> None:
     state.western.move(unit, POOL)
     state.upgraded &= ~bit(unit)
     state.confined &= ~bit(unit)
+    state.visiting &= ~bit(unit)
     state.due[unit] = 0
 
 

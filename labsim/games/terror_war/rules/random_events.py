@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from labsim.engine.fast.bits import bit, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
-from labsim.games.terror_war.rules.board import IRAN, ISRAEL, NOWHERE
+from labsim.games.terror_war.rules.board import IRAN, ISRAEL, NOWHERE, Countries, Place
 from labsim.games.terror_war.rules.event import CERTAIN, NO_EVENT, Event, EventTable
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import NOBODY
@@ -89,11 +89,24 @@ def _resolve(game: Match, event: Event, occasion: i64) -> i64:
     return event.occur(game)
 
 
+def fate_in(state: State, country: Place) -> i64:
+    """What becomes of an event whose die has picked a country: APPLIED, unless that is spared."""
+    if country == IRAN and state.iran_allied:  # 9.7
+        return VOID
+    return CANCELLED if _spends_marker(state, bit(country)) else APPLIED
+
+
+def _spends_marker(state: State, countries: Countries) -> bool:
+    """Whether a Regime Change marker in one of them stops an event (9.3, R75)."""
+    marked = state.regime_change & countries
+    state.regime_change &= ~marked
+    return marked != 0
+
+
 def _headed_off(game: Match, event: Event) -> bool:
-    """By a Regime Change marker (9.3, R75, R92), or by one try at diplomacy (9.10)."""
+    """By a Regime Change marker, or by one try at diplomacy (9.10)."""
     state = game.state
-    if state.regime_change & event.involves:
-        state.regime_change &= ~event.involves
+    if _spends_marker(state, event.involves):
         return True
     if event.underlined and state.dos and game.agrees(q.CANCEL_EVENT):
         game.spend_dos(1, t.DO_ON_EVENTS)

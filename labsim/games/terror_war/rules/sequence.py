@@ -27,6 +27,7 @@ from labsim.games.terror_war.rules.israel import wage_syrian_war
 from labsim.games.terror_war.rules.match import GameOver, Match
 from labsim.games.terror_war.rules.movement import (
     move_troops,
+    on_tour,
     receive_arrivals,
     station_air_and_sea,
 )
@@ -102,7 +103,7 @@ def _enemy_operations(game: Match) -> None:
     game.key_dice(3)
     for event in pending:
         game.events[event].strike(game)
-    for unit in each(state.ready() & game.rules.western.touring):
+    for unit in each(on_tour(state)):
         if state.due[unit] <= state.year:
             return_to_pool(state, unit)
 

@@ -150,6 +150,8 @@ class State:
         """Markers that may not move at the next stationing."""
         self.confined: Units = 0
         """Fleets kept in their box by Egypt's civil war."""
+        self.visiting: Units = 0
+        """Allied SOF that bombings brought (12.1). They leave when `due`, even from a box."""
 
         # This turn only
         self.talks_aided: Countries = 0
@@ -157,7 +159,7 @@ class State:
         self.bribed: Countries = 0
         """Towards regime change."""
         self.strike_leave: Countries = 0
-        """Where negotiations have allowed an air strike (R28)."""
+        """Where negotiations have allowed one attack, by air or by the CIA (R28)."""
         self.struck: Units = 0
         """Those that have made their strike, and a UAV that has had its mission."""
         self.uav_support: i64 = DONE
@@ -243,6 +245,7 @@ class State:
         self.awaited = other.awaited
         self.tied = other.tied
         self.confined = other.confined
+        self.visiting = other.visiting
         self.talks_aided = other.talks_aided
         self.coin_aided = other.coin_aided
         self.bribed = other.bribed

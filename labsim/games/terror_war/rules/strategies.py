@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count
+from labsim.engine.fast.bits import bit, count, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import AFGHANISTAN, GONE, IRAN, Countries
@@ -47,14 +47,34 @@ def review_strategy(game: Match) -> None:
         state.must_change = False
         if others:
             _change(game, game.ask_word(q.STRATEGY, others), state.held(), t.FORCED_CHANGES)
-    elif state.year == state.gulf_war_year + 1:  # R53
-        if later_strategies(state) and game.agrees(q.TRY_CHANGE):
-            strategy = game.ask_word(q.STRATEGY, later_strategies(state))
-            _change(game, strategy, state.held(), t.CHOSEN_CHANGES)
+    elif gulf_war_allows_change(state):
+        _answer_gulf_war(game)
     elif strategy_year and others and game.agrees(q.TRY_CHANGE):
         allowed = game.roll(game.tables.change_strategy)
         if allowed:
             _change(game, game.ask_word(q.STRATEGY, others), state.held(), t.CHOSEN_CHANGES)
+
+
+def gulf_war_allows_change(state: State) -> bool:
+    """In the next turn, but not as a way out of conquests that are owed (R53, R60)."""
+    return state.year == state.gulf_war_year + 1 and not conquests_owed(state)
+
+
+def gulf_war_strategies(state: State) -> i64:
+    """Strategy 3 has no other to turn to for an invasion, so it alone may be taken up anew."""
+    renews = state.strategy == q.SMALL_AXIS and has(state.hostile & ~state.invaded, IRAN)
+    return later_strategies(state) if renews else later_strategies(state) & ~bit(state.strategy)
+
+
+def _answer_gulf_war(game: Match) -> None:
+    """The change is made to invade Iran, so Iran is the country that the new strategy names."""
+    state = game.state
+    strategies = gulf_war_strategies(state)
+    if strategies and game.agrees(q.TRY_CHANGE):
+        _change(game, game.ask_word(q.STRATEGY, strategies), state.held(), t.CHOSEN_CHANGES)
+        if state.terms().most_declared and has(state.hostile & ~state.invaded, IRAN):
+            state.named = bit(IRAN)
+            state.declarations = 1
 
 
 def _change(game: Match, strategy: i64, may_leave: Countries, tally: i64) -> None:

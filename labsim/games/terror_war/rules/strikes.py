@@ -1,4 +1,4 @@
-"""Air, fleet, missile and UAV strikes (10.9, 10.10, 13.3)."""
+"""Air, fleet, missile, UAV and CIA strikes (9.1, 10.9, 10.10, 13.3)."""
 
 from __future__ import annotations
 
@@ -46,14 +46,16 @@ def _offer_targets(game: Match, striker: Unit) -> bool:
     """Make them the options of the next question, and say whether there are any."""
     state, rules, local = game.state, game.rules, game.state.local
     uav = has(rules.western.uav, striker)
-    countries = i64(COUNTRIES) if uav else open_skies(state)
+    cia = has(rules.western.markers, striker)
+    countries = i64(COUNTRIES) if uav else i64(0) if cia else open_skies(state)
     visible = local.within_any(countries) & state.face_up
     hidden = state.face_down() if uav else i64(0)
     if not uav:
         weapons = rules.local.air | rules.local.missiles
         visible |= local.within_any(countries & state.hostile) & weapons
-    if has(rules.western.air, striker):  # R28
-        with_leave = local.within_any(state.strike_leave)
+    if cia or has(rules.western.air, striker):  # R28
+        reach = bit(state.western.place_of(striker)) if cia else i64(COUNTRIES)
+        with_leave = local.within_any(state.strike_leave & reach)
         visible |= with_leave & state.face_up & rules.al_qaeda
         hidden = with_leave & state.face_down()
     game.offer(q.PLACE, local.places_of(hidden))
@@ -81,6 +83,9 @@ def _strike(game: Match, striker: Unit, may_pass: bool) -> None:
     target = game.ask(q.TARGET)
     if target == q.DONE:
         return
+    if has(game.rules.western.markers, striker):
+        _attack_by_cia(game, striker, target)
+        return
     state.struck |= bit(striker)
     uav = has(game.rules.western.uav, striker)
     modifier = tables.facility_drm if target == q.FACILITY else i64(0)
@@ -92,6 +97,13 @@ def _strike(game: Match, striker: Unit, may_pass: bool) -> None:
         hit = game.consult(tables.strike, modifier) == "hit"
     if game.attempt(t.US_STRIKES, hit):
         _destroy(game, target, uav)
+
+
+def _attack_by_cia(game: Match, marker: Unit, target: i64) -> None:
+    """It has an assassination's odds, and takes no strike marker (R28)."""
+    game.state.strike_leave &= ~bit(game.state.western.place_of(marker))
+    if game.attempt(t.US_STRIKES, game.roll(game.tables.cia_attack)):
+        _destroy(game, target, False)
 
 
 def _use_leave(state: State, target: i64) -> None:
@@ -152,6 +164,9 @@ def _fly_mission(game: Match, uav: Unit) -> None:
 
 
 def make_strikes(game: Match) -> None:
+    if game.state.strike_leave:
+        for marker in each(game.state.ready() & game.rules.western.markers):
+            _strike(game, marker, True)
     for striker in each(strikers(game.state)):
         if strikers(game.state):
             _strike(game, striker, True)

@@ -106,6 +106,7 @@ class Tables:
         self.find_bin_laden = Roll("A lead on bin Laden", rolls["find_bin_laden"])
         self.confirm_bin_laden = Roll("Find bin Laden", rolls["find_bin_laden"], "then_")
         self.assassinate = Roll("Assassinate bin Laden", rolls["assassinate"])
+        self.cia_attack = Roll("CIA attack", rolls["assassinate"])
         self.drain = Roll("Drain al Qaeda's funds", rolls["drain"])
         self.aid_talks = Roll("Aid negotiations", rolls["aid_talks"])
         self.aid_coin = Roll("Aid counterinsurgency", rolls["aid_coin"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from labsim.engine.fast.bits import each, least
+from labsim.engine.fast.bits import bit, each, least
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import EUROPE_BOX, GONE, PAKISTAN, POOL, place_named
 from labsim.games.terror_war.rules.intelligence import intercepted
@@ -53,6 +53,7 @@ def _fall_out(game: Match) -> None:
             if state.due[unit] <= state.year:
                 state.western.move(unit, roster.home[unit])
                 state.due[unit] = state.year + 1
+                state.visiting |= bit(unit)
     else:
         ally = roster.of_nation(result)
         state.western.move_all(ally, GONE)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.engine.fast.bits import bit, each, first, has
-from labsim.games.terror_war.rules.board import EGYPT, NAMES, Countries
+from labsim.games.terror_war.rules.board import EGYPT, LEBANON, NAMES, Countries
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.questions import FREEDOM_FIGHTERS, TOTAL_WAR
 from labsim.games.terror_war.rules.state import State
@@ -40,18 +40,21 @@ def roll_for_civil_wars(game: Match) -> None:
             state.long_civil_war &= ~bit(country)
             if country == EGYPT:
                 state.confined = 0
-        elif not has(state.long_civil_war, country):
+        else:
+            too_long = has(state.long_civil_war, country) or game.rules.withdrawal_after_one_roll
+            occupied = has(state.held(), country) and state.troops_in(country) != 0
+            if too_long and occupied and state.strategy != TOTAL_WAR:
+                state.withdrawal_due |= bit(country)
             state.long_civil_war |= bit(country)
-        elif (
-            has(state.held(), country) and state.troops_in(country) and state.strategy != TOTAL_WAR
-        ):
-            state.withdrawal_due |= bit(country)
     state.new_civil_war = 0
 
 
 def unpacified(state: State) -> Countries:
-    """The US conquests, abandoned ones among them, that are not Pacified."""
-    return state.conquered & ~state.pacified
+    """The conquests, abandoned ones among them, that are not Pacified (R3, R50)."""
+    conquests = state.conquered
+    if state.rules.israeli_conquests_block_victory:
+        conquests |= state.israeli_conquests & ~bit(LEBANON)
+    return conquests & ~state.pacified
 
 
 def blocking_hostiles(state: State) -> Countries:
@@ -61,18 +64,28 @@ def blocking_hostiles(state: State) -> Countries:
 
 
 def check_victory(game: Match) -> None:
-    state, rules, terms = game.state, game.rules, game.state.terms()
+    state, terms = game.state, game.state.terms()
     owes = conquests_owed(state) > 0
     if owes and state.year == terms.deadline:
         game.end(DEADLINE_MISSED)
-    settled = state.bin_laden_dead() and not unpacified(state)
-    if settled and not (owes or state.al_qaeda_units() or blocking_hostiles(state)):
+    if _settled(state) and not (owes or state.al_qaeda_units() or blocking_hostiles(state)):
         game.end(VICTORY)
-    if state.year < terms.last_year:
-        return
-    if not settled:
-        game.end(TIMEOUT)
-    ameliorated = (rules.insurgency_ameliorates and state.friendly_insurgency != 0) or (  # R58
-        rules.strategy_ameliorates and state.strategy == FREEDOM_FIGHTERS
+    if state.year >= terms.last_year:
+        game.end(ending_on_time(state))
+
+
+def _settled(state: State) -> bool:
+    return state.bin_laden_dead() and not unpacified(state)
+
+
+def ending_on_time(state: State) -> i64:
+    """How the last turn ends without the victory of 4.0 A (R3, R5, R58)."""
+    rules, survives = state.rules, state.al_qaeda_units() > 0
+    if not _settled(state):
+        return TIMEOUT
+    ameliorated = (rules.insurgency_ameliorates and state.friendly_insurgency != 0) or (
+        rules.strategy_ameliorates and state.strategy == FREEDOM_FIGHTERS and survives
     )
-    game.end(FREEDOM_FIGHTERS_WIN if ameliorated else DRAW_TIME)
+    if ameliorated and not blocking_hostiles(state) & ~state.friendly_insurgency:
+        return FREEDOM_FIGHTERS_WIN
+    return DRAW_TIME if survives else TIMEOUT

@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, first, has, most
+from labsim.engine.fast.bits import bit, count, each, first, has, most
 from labsim.engine.fast.pile import fill, zeros
 from labsim.games.terror_war.players.heuristic.situation import Situation, real
 from labsim.games.terror_war.rules.bases import flying, supplied
@@ -146,8 +146,12 @@ class Deployment:
             self._send(self._pick(False), first(bare))
             bare &= bare - 1
 
+    def _occupations(self) -> Countries:
+        """The US's conquests, and those of Israel's that its troops have to pacify."""
+        return self.state.held() | (self.situation.to_pacify() & ~ARAB_ALLIES)
+
     def _man_garrisons(self) -> None:
-        held = self.state.held()
+        held = self._occupations()
         while held:
             country = first(held)
             held &= held - 1
@@ -157,7 +161,7 @@ class Deployment:
 
     def _open_fronts(self) -> None:
         state, situation = self.state, self.situation
-        held = state.held()
+        held = self._occupations()
         while held:
             if state.free_objectives(first(held)) != objectives_of(first(held)):
                 self._commit(first(held))
@@ -272,6 +276,10 @@ class Deployment:
         later = self._to_comb() | (state.restive & ~state.pacified & ARAB_ALLIES)
         if self.fronts:
             later = self.fronts
+        if not state.ready() & state.rules.western.sof & state.rules.us:
+            for unit in each(sof & state.rules.australian & ~state.visiting):
+                self.orders[unit] = ASIA_BOX  # There it stays in play, to answer 11.23.
+                sof &= ~bit(unit)
         while sof:
             if not tasks:
                 tasks = later

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, has, most
+from labsim.engine.fast.bits import bit, count, each, first, has, least, most
 from labsim.games.terror_war.players.heuristic.situation import Situation, real
 from labsim.games.terror_war.players.heuristic.statecraft import negotiation_score
 from labsim.games.terror_war.rules import questions as q
@@ -25,8 +25,10 @@ from labsim.games.terror_war.rules.board import (
 from labsim.games.terror_war.rules.counterinsurgency import may_counter
 from labsim.games.terror_war.rules.intelligence import operations_in
 from labsim.games.terror_war.rules.roster import Unit, Units
+from labsim.games.terror_war.rules.strikes import open_skies, strikers
 from labsim.games.terror_war.rules.tables import Roll
 from labsim.games.terror_war.rules.terms import BATTLES
+from labsim.games.terror_war.rules.victory import unpacified
 
 SURVIVES_AIR_AND_GROUND: Final = 0.05
 """Roughly, the chance that a face-up counter outlives a turn where the US can fight."""
@@ -38,7 +40,8 @@ def chance(roll: Roll, modifier: i64 = 0) -> float:
 
 def _kill_worth(situation: Situation, country: Country, al_qaeda_share: float) -> float:
     weights = situation.weights
-    worth = al_qaeda_share * weights.kill_al_qaeda + (1.0 - al_qaeda_share) * weights.kill_taliban
+    worth = al_qaeda_share * situation.al_qaeda_worth()
+    worth += (1.0 - al_qaeda_share) * weights.kill_taliban
     if has(situation.to_pacify() & ~situation.state.insurgency, country):
         worth += weights.kill_the_last / real(
             most(1, count(situation.state.insurgents_in(country)))
@@ -129,6 +132,8 @@ def target_score(situation: Situation, striker: Unit, target: i64) -> float:
     state, weights, rules = situation.state, situation.weights, situation.state.rules
     uav = rules.tables.uav_strike
     hit = chance(uav) if has(rules.western.uav, striker) else 0.5
+    if has(rules.western.markers, striker) and _air_is_idle(situation):
+        return -1.0
     if target == q.BIN_LADEN:
         return hit * weights.kill_bin_laden
     if target == q.FACILITY:
@@ -147,6 +152,16 @@ def target_score(situation: Situation, striker: Unit, target: i64) -> float:
         return hit * weights.enemy_air * (1.0 if fights else 0.1)
     share = 1.0 if has(rules.al_qaeda, unit) else 0.0
     return hit * _kill_worth(situation, state.local.region_of(unit), share)
+
+
+def _air_is_idle(situation: Situation) -> bool:
+    """Whether an air unit with no other work can make the attack of 9.1 at better odds."""
+    state, rules = situation.state, situation.state.rules
+    weapons = state.local.within_any(state.hostile) & (rules.local.air | rules.local.missiles)
+    work = state.local.within_any(open_skies(state)) & (state.face_up | weapons)
+    better = rules.tables.strike.faces("hit", 0) > rules.tables.cia_attack.faces(0)
+    able = strikers(state) & rules.western.air
+    return better and least(count(able), rules.us_strike_markers) > count(work)
 
 
 def _spoils_capture(situation: Situation, place: Place) -> bool:
@@ -190,11 +205,11 @@ def coin_score(situation: Situation, country: Country) -> float:
     insurgents = state.insurgents_in(country)
     worth = 0.0
     if not has(state.pacified, country):
-        worth = weights.coin if has(state.conquered, country) else weights.coin_elsewhere
+        worth = weights.coin if has(unpacified(state), country) else weights.coin_elsewhere
     elif has(situation.to_thin_out(), country):
         worth = weights.coin_thinning
     if insurgents:
         hidden = real(count(insurgents & state.face_down())) * situation.al_qaeda_share(country)
         seen = real(count(insurgents & state.face_up & state.rules.al_qaeda))
-        worth += weights.kill_al_qaeda * (hidden + seen) / real(count(insurgents)) / 2.0
+        worth += situation.al_qaeda_worth() * (hidden + seen) / real(count(insurgents)) / 2.0
     return worth - situation.ep_cost(state.rules.coin_ep)

@@ -19,8 +19,8 @@ from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.rules.questions import Question
 from labsim.games.terror_war.rules.roster import NOBODY, Unit
-from labsim.games.terror_war.rules.terms import COUNTERINSURGENCY
-from labsim.games.terror_war.rules.victory import unpacified
+from labsim.games.terror_war.rules.terms import COUNTERINSURGENCY, TIMEOUT
+from labsim.games.terror_war.rules.victory import blocking_hostiles, ending_on_time
 
 
 @final
@@ -115,8 +115,9 @@ class Staff:
         """Whether, with its last operation made, the US is about to lose on time."""
         state, situation = self.game.state, self.situation
         overdue = situation.duties != 0 and state.year == state.terms().deadline
-        unsettled = not state.bin_laden_dead() or unpacified(state) != 0
-        last_chance = overdue or (unsettled and not situation.turns_left())
+        wins = situation.only_hostiles_remain() and not blocking_hostiles(state)
+        timed_out = not (situation.turns_left() or wins) and ending_on_time(state) == TIMEOUT
+        last_chance = overdue or timed_out
         return last_chance and state.step == COUNTERINSURGENCY
 
     def _score(self, question: Question, option: i64) -> float:

@@ -15,7 +15,6 @@ from labsim.games.terror_war.rules.board import (
     IRAN,
     NOWHERE,
     PAKISTAN,
-    SYRIA,
     TALIBAN_LANDS,
     TRANSIT,
     Countries,
@@ -23,13 +22,16 @@ from labsim.games.terror_war.rules.board import (
     Place,
     objectives_of,
 )
+from labsim.games.terror_war.rules.diplomacy import declarable, may_declare
 from labsim.games.terror_war.rules.economy import gross_income
+from labsim.games.terror_war.rules.hostility import beyond_cap, invasions_left, within_cap
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.strategies import conquests_owed
-from labsim.games.terror_war.rules.terms import COUNTERINSURGENCY, NO_LIMIT
-from labsim.games.terror_war.rules.victory import unpacified
+from labsim.games.terror_war.rules.terms import COUNTERINSURGENCY
+from labsim.games.terror_war.rules.victory import blocking_hostiles, unpacified
 
 NO_AIM: Final = 0
+SPARED: Final = -5.0
 _REALS: Final = vec[float]([float(n) for n in range(4096)])
 
 
@@ -73,33 +75,41 @@ class Situation:
         self.plays_for_fighters = self.aim == q.FREEDOM_FIGHTERS or (
             self.aim == NO_AIM
             and state.strategy != q.TOTAL_WAR
+            and state.rules.insurgency_ameliorates
             and (
                 (state.al_qaeda_units() > 0 and year >= weights.fighters_from)
                 or (has(untouched, IRAN) and year >= weights.fighters_from_iran)
             )
         )
         foils = untouched & state.rules.declarable if self.plays_for_fighters else i64(0)
+        if state.rules.strategy_ameliorates:  # Al Qaeda will do, and only Iran is hard to appease.
+            foils &= bit(IRAN)
         self.foil = state.friendly_insurgency or foils & bit(IRAN) or foils & -foils
         self._choose_wars(untouched & ~self.foil)
 
     def _choose_wars(self, candidates: Countries) -> None:
-        state, cap = self.state, self.state.terms().invasion_cap
+        state = self.state
         self.wanted = 0
         if real(self.turns_left()) < self.weights.last_invasion:
             return
-        invasions = state.invasions + count(self.campaigns & ~state.invaded)
+        lawful = within_cap(state) | (declarable(state) if may_declare(state) else i64(0))
         while candidates:
             country = self.most_wanted(candidates)
             candidates &= ~bit(country)
             if self.weights.conquer[country] <= 0.0:
                 return
-            if country == SYRIA:
+            if has(beyond_cap(state.strategy), country) or (
+                has(lawful, country) and self.may_plan_invasion()
+            ):
                 self.campaigns |= bit(country)
-            elif cap == NO_LIMIT or invasions < cap:
-                self.campaigns |= bit(country)
-                invasions += 1
             else:
                 self.wanted |= bit(country)
+
+    def may_plan_invasion(self) -> bool:
+        """Whether the strategy's cap has room for one beside those that it has planned."""
+        state = self.state
+        planned = self.campaigns & ~state.invaded & ~beyond_cap(state.strategy)
+        return count(planned) < invasions_left(state)
 
     def most_wanted(self, countries: Countries) -> Country:
         best: Country = NOWHERE
@@ -117,6 +127,16 @@ class Situation:
         state = self.state
         return state.bin_laden_dead() and not (unpacified(state) or state.al_qaeda_units())
 
+    def spares_al_qaeda(self) -> bool:
+        """Whether its last unit is all that makes a draw of a game that cannot be won (4.0 F)."""
+        state = self.state
+        lasting = blocking_hostiles(state) & ~state.friendly_insurgency & ~self.campaigns
+        return lasting != 0 and not self.turns_left() and state.al_qaeda_units() == 1
+
+    def al_qaeda_worth(self) -> float:
+        """Of killing one of its units."""
+        return SPARED if self.spares_al_qaeda() else self.weights.kill_al_qaeda
+
     def iran_threatens(self) -> bool:
         state = self.state
         return not (state.iran_allied or has(state.conquered, IRAN) or state.gulf_war_year)
@@ -125,7 +145,7 @@ class Situation:
         return self.state.ready() & self.state.rules.western.uav != 0
 
     def to_pacify(self) -> Countries:
-        return self.state.held() & ~self.state.pacified
+        return unpacified(self.state) & ~self.state.abandoned
 
     def to_thin_out(self) -> Countries:
         """A Taliban killed in either of its lands leaves fewer to be dealt to both."""

@@ -6,17 +6,19 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, first, has
+from labsim.engine.fast.bits import bit, first, has
 from labsim.games.terror_war.players.heuristic.situation import NO_AIM, Situation, real
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.bases import supplied
 from labsim.games.terror_war.rules.board import (
     AFGHANISTAN,
+    COUNTRIES,
     IRAN,
     IRAQ,
     PAKISTAN,
     STANS,
     SYRIA,
+    Countries,
     Country,
 )
 from labsim.games.terror_war.rules.diplomacy import (
@@ -26,10 +28,15 @@ from labsim.games.terror_war.rules.diplomacy import (
     negotiable,
     regimes,
 )
+from labsim.games.terror_war.rules.hostility import beyond_cap
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.numbers import entry
 from labsim.games.terror_war.rules.random_events import can_occur
-from labsim.games.terror_war.rules.strategies import later_strategies
+from labsim.games.terror_war.rules.strategies import (
+    gulf_war_allows_change,
+    gulf_war_strategies,
+    later_strategies,
+)
 
 NEVER: Final = -1000.0
 DANGERS: Final = 5.0
@@ -44,15 +51,31 @@ def strategy_score(situation: Situation, strategy: i64) -> float:
         safe = state.held() & state.pacified != 0
         return (3.0 if situation.aim == strategy else -3.0) if safe else NEVER
     if situation.plays_for_fighters:
-        if strategy == q.FREEDOM_FIGHTERS and (situation.foil or _needs_fresh_caps(situation)):
+        suffices = situation.foil != 0 or state.rules.strategy_ameliorates
+        if strategy == q.FREEDOM_FIGHTERS and (suffices or _needs_fresh_caps(situation)):
             return 3.0
         if declares and not situation.foil and _wants_foil(situation):
             return 2.0
     elif strategy == situation.aim:
         return 3.0
     elif situation.aim == NO_AIM and situation.wanted and weights.reopen_war > 0.0:
-        return 2.0 if declares else 1.0 if state.terms().most_declared else -1.0
+        if situation.wanted & _opened_by(situation, strategy):
+            return 2.0
+        detour = not declares and state.terms().most_declared > 0
+        if detour and situation.wanted & _opened_by(situation, q.SMALL_AXIS):
+            return 1.0
     return -2.0 + (min(1.0, weights.forced_small_axis) if declares else 0.0)
+
+
+def _opened_by(situation: Situation, strategy: i64) -> Countries:
+    """The countries that it could invade after adopting a strategy."""
+    state, rules = situation.state, situation.state.rules
+    spent = state.invaded != 0 and not rules.invasion_cap_restarts
+    if spent or not rules.strategy(strategy).invasion_cap:
+        return beyond_cap(strategy)
+    if strategy != q.SMALL_AXIS:
+        return COUNTRIES
+    return bit(IRAN) if gulf_war_allows_change(state) else rules.declarable
 
 
 def _needs_fresh_caps(situation: Situation) -> bool:
@@ -68,7 +91,8 @@ def _wants_foil(situation: Situation) -> bool:
     years = state.rules.strategy_years
     in_time = len(years) > 0 and state.year < years[len(years) - 1]
     stuck = real(state.al_qaeda_units()) >= situation.weights.new_foil_al_qaeda
-    return in_time and (stuck or situation.aim == q.FREEDOM_FIGHTERS)
+    needed = not state.rules.strategy_ameliorates
+    return needed and in_time and (stuck or situation.aim == q.FREEDOM_FIGHTERS)
 
 
 def change_score(situation: Situation) -> float:
@@ -77,11 +101,14 @@ def change_score(situation: Situation) -> float:
     if situation.duties:
         return best
     kept = state.strategy == situation.aim and not situation.plays_for_fighters
-    if kept or (state.strategy == q.FREEDOM_FIGHTERS and situation.foil):
+    suffices = situation.foil != 0 or (
+        situation.plays_for_fighters and state.rules.strategy_ameliorates
+    )
+    if kept or (state.strategy == q.FREEDOM_FIGHTERS and suffices):
         return best
-    strategies = later_strategies(state)
-    if state.year != state.gulf_war_year + 1:
-        strategies &= ~bit(state.strategy)
+    strategies = later_strategies(state) & ~bit(state.strategy)
+    if gulf_war_allows_change(state):
+        strategies = gulf_war_strategies(state)
     while strategies:
         best = max(best, strategy_score(situation, first(strategies)))
         strategies &= strategies - 1
@@ -96,14 +123,15 @@ def declaration_score(situation: Situation, country: Country) -> float:
         return wish + weights.name_iran if only_named and country == IRAN else wish
     if terms.fewest_declared:
         return NEVER
+    if has(state.hostile, country):  # Strategy 3 must name it to invade it.
+        return -NEVER if has(situation.campaigns, country) else NEVER
     if state.year == state.rules.first_year:
         return wish
     if situation.plays_for_fighters:
         wanted = not situation.foil and _wants_foil(situation)
         return (2.0 if country == IRAQ else 1.0) if wanted else NEVER
     in_time = real(situation.turns_left()) >= weights.last_invasion
-    may_invade = state.invasions + count(situation.campaigns & ~state.invaded) < terms.invasion_cap
-    useful = in_time and may_invade and state.al_qaeda_units() > 0
+    useful = in_time and situation.may_plan_invasion() and state.al_qaeda_units() > 0
     return wish + weights.later_war if useful else NEVER
 
 

@@ -69,7 +69,8 @@ class BattlePlan:
         """What clearing a stack is worth, where an objective is 1."""
         state, situation = self.state, self.situation
         al_qaeda = count(state.enemies_at(place) & state.face_up & state.rules.al_qaeda)
-        prize = real(al_qaeda) + (3.0 if state.bin_laden == place else 0.0)
+        prize = real(al_qaeda) * (-1.0 if situation.spares_al_qaeda() else 1.0)
+        prize += 3.0 if state.bin_laden == place else 0.0
         if has(OBJECTIVES, place):
             prize += 1.5 if has(situation.duties, region_of(place)) else 1.0
         elif has(situation.to_pacify() | situation.campaigns, place):

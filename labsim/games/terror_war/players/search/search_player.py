@@ -97,7 +97,6 @@ class SearchPlayer(Player):
         deal: i64 = 0
         for _round in range(ROUNDS):
             for _i in range(most(1, self.rollouts // (ROUNDS * (len(candidates) + 1)))):
-                heed_interrupts()
                 deal += 1
                 baseline = self._roll_out(game, key, deal, usual, usual)
                 for candidate in candidates:
@@ -110,6 +109,7 @@ class SearchPlayer(Player):
         return candidates[0]
 
     def _roll_out(self, game: Match, key: i64, deal: i64, now: Weights, later: Weights) -> float:
+        heed_interrupts()
         imagined = self.imagined
         assert imagined is not None
         imagined.begin(key, deal)
