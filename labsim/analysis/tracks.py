@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import polars as pl
 
 from labsim.analysis.sample import Sample, summed, tally
-from labsim.engine.errors import BadInput
 from labsim.runs.stored import known_columns
 
 PERCENTILES = {"p10": 10, "p25": 25, "median": 50, "p75": 75, "p90": 90}
@@ -52,6 +51,4 @@ def _columns(sample: Sample, tracks: str | Sequence[str] | None) -> list[str]:
     if tracks is None:
         return [track.column for track in sample.run.tracks]
     metrics = turns.select(pl.selectors.integer()).drop("game_id", "turn", *sample.board.columns)
-    if not (columns := known_columns(metrics, tracks)):
-        raise BadInput("tracks: name at least one column of the turns table")
-    return columns
+    return known_columns(metrics, tracks)

@@ -11,6 +11,7 @@ from labsim.analysis.sample import tally, with_share
 from labsim.analysis.scores import DRAWN
 from labsim.engine.errors import BadInput
 from labsim.runs.features import RECONSTRUCTION
+from labsim.runs.inputs import listed, some
 from labsim.runs.stored import StoredRun, known_columns
 
 RESULTS = ("reason", "winner", "us_won")
@@ -26,7 +27,8 @@ def win_rates(run: StoredRun, by: str | Sequence[str] | None = None) -> pl.DataF
     one of `RESULTS`, and last the mark of a reconstruction.
     """
     described = run.matchups.drop("games", "planned")
-    keys = described.columns if by is None else known_columns(run.games, by)
+    asked = some("by", listed(by) or None)  # `by=[]` pools every game
+    keys = described.columns if by is None else known_columns(run.games, asked) if asked else []
     if "game_id" in keys:
         raise BadInput("by: game_id is the sampling unit; group by other columns")
     events = {"wins": WON} | ({"draws": DRAWN, "losses": LOST} if run.has_draws else {})

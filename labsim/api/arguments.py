@@ -10,13 +10,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict, TypeVar, Unpack, cast
 
-from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
 from labsim.engine.names import nearest
 from labsim.engine.tables import Log
-from labsim.runs.changes import as_typed, changes_of
-from labsim.runs.inputs import listed
-from labsim.runs.planning import plan
+from labsim.runs.changes import changes_of, setting_words
+from labsim.runs.inputs import listed, some
+from labsim.runs.planning import NUMBERS, plan
 from labsim.runs.players import PolicyLike
 from labsim.runs.request import Question, Request
 from labsim.runs.runner import temporary_folder
@@ -94,11 +93,13 @@ def request(
 ) -> Request:
     """What to play. The other options say how."""
     policies = {"us": options.get("us"), "jihadist": options.get("jihadist")}
+    named = {side: some(side, asked) for side, asked in policies.items()}
+    some("variants", variants)
     return Request(
-        scenarios=listed(scenarios),
-        policies={s: p if isinstance(p, Mapping) else listed(p) for s, p in policies.items()},
-        difficulty=listed(options.get("difficulty")),
-        decks=listed(options.get("decks")),
+        scenarios=[scenarios] if isinstance(scenarios, Mapping) else some("scenarios", scenarios),
+        policies={s: p if isinstance(p, Mapping) else named[s] for s, p in policies.items()},
+        difficulty=some("difficulty", options.get("difficulty")),
+        decks=some("decks", options.get("decks")),
         changes=changes_of(options.get("set")),
         variants={str(name): changes_of(keys) for name, keys in (variants or {}).items()},
         games=options.get("games"),
@@ -132,13 +133,21 @@ def plan_unlogged(command: str, asked: Request) -> Study:
 def command_line(command: str, asked: Request, **own: Any) -> str | None:
     """The command that makes this request, unless it holds objects that cannot be typed."""
     options = {**own, **asked.policies, "difficulty": asked.difficulty, "decks": asked.decks}
-    options |= {key: getattr(asked, key) for key in ("games", "precision", "seed", "log")}
-    options["set"] = [f"{key}={as_typed(value)}" for key, value in flatten(asked.changes)]
-    words = ["labsim", command, *listed(asked.scenarios)]
+    for key, kind in NUMBERS.items():
+        options[key] = None if (given := getattr(asked, key)) is None else kind.read(given)
+    options["log"] = asked.log
+    words = ["labsim", command, *map(_not_an_option, listed(asked.scenarios))]
     for option, values in options.items():
         words += [word for value in listed(values) for word in (f"--{option}", value)]
-    if asked.variants or not all(
-        isinstance(word, str | int | float | os.PathLike) for word in words
-    ):
+    try:
+        words += (settings := setting_words(asked.changes))
+        changes_of(settings[1::2])  # refuses a key that is given twice
+        texts = [str(word) if isinstance(word, int | float) else os.fspath(word) for word in words]
+    except (TypeError, BadInput):
         return None
-    return shlex.join(map(str, words))
+    return shlex.join(texts) if not asked.variants and all(map(str.isprintable, texts)) else None
+
+
+def _not_an_option(scenario: Any) -> Any:
+    named = isinstance(scenario, str | os.PathLike) and os.fspath(scenario).startswith("-")
+    return f"./{os.fspath(scenario)}" if named else scenario

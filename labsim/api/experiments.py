@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, Unpack
 import polars as pl
 
 from labsim.analysis.experiments.conduct import check_request, conduct
+from labsim.analysis.experiments.design import Design
 from labsim.analysis.run import Run
 from labsim.api.arguments import (
     Changes,
@@ -146,7 +147,11 @@ def run_experiment(
     """`own` are the experiment's settings. Without `out`, the run is good only for its result."""
     own = {key: _spent(value) for key, value in own.items() if value is not None}
     asked = request(scenario, question=Question(kind, own), **options)
-    planned, command = check_request(asked), command_line(kind, asked, **own)
+    planned = check_request(asked)
+    assert isinstance(planned, Design)
+    # As they were read: the text `"a,b"` is two cards, but `--card a,b` is one.
+    read = {key: planned.asked[key] for key in own if not isinstance(planned.asked[key], Mapping)}
+    command = command_line(kind, asked, **own | read)
     if chart is not None:
         from labsim.reporting.charts import sweep as charts
 

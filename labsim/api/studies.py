@@ -99,9 +99,7 @@ def balance(
                 notify("Playing the sensitivity cases")
             cases = BalanceSensitivity(planned, max(run.matchups["games"]))
             conduct(cases, run.path / CASES, workers, command=None, progress=progress)
-    if progress:
-        notify("Writing the report")
-    index = report(run, folder, jobs=options.get("jobs"))
+    index = report(run, folder, jobs=options.get("jobs"), progress=progress)
     if progress:
         notify(f"Report: {index}")
     return run
@@ -112,7 +110,7 @@ def summary(run: RunLike, by: str | Sequence[str] | None = None) -> pl.DataFrame
     return as_run(run).win_rates(by)
 
 
-def report(run: RunLike, out: PathLike, *, jobs: int | None = None) -> Path:
+def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bool = True) -> Path:
     """Write a run's report into the folder `out`. Gives the path of its index page."""
     from labsim.reporting import write_report
 
@@ -120,7 +118,7 @@ def report(run: RunLike, out: PathLike, *, jobs: int | None = None) -> Path:
     job_count(jobs)
     _check_report_folder(folder)
     make_folder(folder)
-    return write_report(run, folder, jobs=jobs)
+    return write_report(run, folder, jobs=jobs, progress=progress)
 
 
 def as_run(run: RunLike) -> Run:

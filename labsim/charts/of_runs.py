@@ -19,7 +19,7 @@ from labsim.reporting.charts.canvas import Chart, house_style
 from labsim.reporting.names import Name
 from labsim.reporting.subject import Subject, Whole
 from labsim.runs.features import inapplicable, side_named
-from labsim.runs.inputs import listed
+from labsim.runs.inputs import some
 from labsim.runs.study import ScenarioLike
 
 _Matchup: TypeAlias = str | int | None
@@ -138,7 +138,7 @@ def _side(subject: Subject, side: str) -> str:
 
 def _several(run: RunLike, matchups: _Matchup | Sequence[str | int]) -> tuple[Whole, list[Name]]:
     whole = Whole(as_run(run))
-    asked = [Subject(whole, matchup).name for matchup in listed(matchups)] or whole.names
+    asked = [Subject(whole, matchup).name for matchup in some("matchups", matchups)] or whole.names
     names = [name for name in asked if name.matchup in whole.rates]
     check_rows(names)
     return whole, names

@@ -99,7 +99,8 @@ def _print_comparison(row: Mapping[str, Any], run: Run, kept: bool) -> None:
     if kept:
         game_id = str((row["ids_won_only_in_a"] or row["ids_won_only_in_b"])[0])
         for arm in "ab":
-            replay = ["labsim", "replay", str(run.path), game_id, "--matchup", row[arm]]
+            name = row[arm] if row[arm].isprintable() else str(run._find(row[arm]))
+            replay = ["labsim", "replay", str(run.path), game_id, "--matchup", name]
             print_text(f"Game {game_id} in {arm.upper()}: {shlex.join(replay)}")
     else:
         print("Keep the games with --out, and `labsim replay` tells any of them.")
@@ -141,6 +142,8 @@ def _print_sweep(rows: Rows) -> None:
 
 
 def _print_cards(rows: Rows) -> None:
+    from labsim.analysis.experiments.cards import clarity
+
     table = [
         {
             "matchup": row["matchup"],
@@ -149,7 +152,7 @@ def _print_cards(rows: Rows) -> None:
             **({"games": f"{row['games']:,}"} if len({r["games"] for r in rows}) > 1 else {}),
             "effect": points(row["effect"]),
             INTERVAL: _span(row),
-            "clear": "yes" if row["significant"] else "",
+            "clear": clarity(row, ""),
             "drawn": f"{row['drawn']:.0%}",
             "played": f"{row['played']:.0%}",
             "as event": f"{row['event_played']:.0%}",
@@ -165,6 +168,8 @@ def _print_cards(rows: Rows) -> None:
 
 
 def _print_rebalance(rows: Rows) -> None:
+    from labsim.runs.changes import setting_words
+
     table = [
         {
             "matchup": row["base"],
@@ -180,8 +185,7 @@ def _print_rebalance(rows: Rows) -> None:
     ]
     _print_figures(table, "change", "reached")
     if rows[0]["changes"]:
-        words = [word for setting in _settings(rows[0]["changes"]) for word in ("--set", setting)]
-        print_text(f"\nTo play the first: {shlex.join(words)}")
+        print_text(f"\nTo play the first: {shlex.join(setting_words(rows[0]['changes']))}")
 
 
 def _print_sensitivity(rows: Rows) -> None:

@@ -78,6 +78,7 @@ def report(
     run: options.RunFolder,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder, or an earlier report's.")],
     jobs: options.Jobs = None,
+    quiet: options.Quiet = False,
 ) -> None:
     """Write a run's report: an index, and a page for each matchup."""
-    print_text(labsim.report(run, out, jobs=jobs))
+    print_text(labsim.report(run, out, jobs=jobs, progress=not quiet))

@@ -16,7 +16,7 @@ from typing import Any, Final, NamedTuple, Protocol
 from labsim.engine.errors import BadInput
 from labsim.engine.names import Names, nearest, slug
 from labsim.engine.problems import MOST_SHOWN, Problem, Problems, quoted, refuse
-from labsim.engine.spelling import key_name, number_in, typed, word
+from labsim.engine.spelling import check_signs, key_name, number_in, typed, word
 
 DRAFT: Final = "http://json-schema.org/draft-07/schema#"
 """The version of JSON Schema that all editors read."""
@@ -180,6 +180,7 @@ class ListOf:
 
     def read(self, value: Any) -> list[Any]:
         items = self._items(value)
+        check_signs(items)
         if len(items) > self.longest:
             raise BadInput(f"may hold at most {self.longest} entries, not {len(items)}")
         problems: list[Problem] = []

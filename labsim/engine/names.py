@@ -12,6 +12,8 @@ from labsim.engine.errors import BadInput
 
 T = TypeVar("T")
 LISTED_IN_FULL = 8
+NEGATED = re.compile(r"\s*[-\u2212\u2013!^](?!.*\.(toml|py)\b)", re.IGNORECASE)
+"""Text that starts with a sign that might mean "all but", and is no file's name."""
 
 
 def slug(text: object) -> str:
@@ -32,6 +34,12 @@ def nearest(text: object, known: Iterable[str]) -> str:
         return f"choose from {', '.join(spellings.values())}"
     close = difflib.get_close_matches(typed, spellings, n=3, cutoff=0)
     return f"the nearest are {', '.join(spellings[name] for name in close)}"
+
+
+def sign_fault(names: Iterable[str]) -> str:
+    """`slug` drops a minus, which would choose the very thing that was to be left out."""
+    signed = next(filter(NEGATED.match, names), "").strip()
+    return signed and f"{signed!r} has a sign in front, which leaves nothing out; name those wanted"
 
 
 class Names(Generic[T]):

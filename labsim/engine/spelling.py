@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import json
 import math
 import numbers
 import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-from labsim.engine.names import slug
+from labsim.engine.errors import BadInput
+from labsim.engine.names import sign_fault, slug
 
 
 def typed(text: str) -> Any:
-    """Text as the TOML value that it spells, or else as it is."""
+    """Text as the TOML value that it spells, or the JSON, which has `null`; or else as it is."""
     text = text.strip()
-    if "\n" in text or "#" in text or len(text) > 10_000:
-        return text
-    try:
-        value = tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
-        return text
-    return value if isinstance(value, int | float | str | list | dict) else text
+    if "\n" not in text and "#" not in text and len(text) <= 10_000:
+        with suppress(ValueError, RecursionError):
+            value = tomllib.loads(f"value = {text}")["value"]
+            return value if isinstance(value, int | float | str | list | dict) else text
+    with suppress(ValueError, RecursionError):
+        return json.loads(text, parse_constant=str)
+    return text
 
 
 def word(value: Any) -> str:
@@ -43,3 +47,9 @@ def number_in(value: Any) -> float | None:
     except (ValueError, OverflowError):
         return None
     return number if math.isfinite(number) else None
+
+
+def check_signs(values: Iterable[Any]) -> None:
+    """Refuse a name with a minus in front, among values that may be negative numbers."""
+    if fault := sign_fault(v for v in values if isinstance(v, str) and number_in(v) is None):
+        raise BadInput(fault)

@@ -16,7 +16,7 @@ from labsim.reporting.script import changed_keys
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Subject, Whole
 from labsim.reporting.words import capital, percent, points
-from labsim.runs.changes import as_typed
+from labsim.runs.changes import setting_words
 
 TITLE = "How far the assumptions matter"
 MOST_CHARTS = 12
@@ -138,7 +138,7 @@ def _unplayed(whole: Whole, index: int) -> Section | None:
     for side in run.game.deciding_sides:
         for policy in dict.fromkeys(_policy(each, side) for each in alike):
             words += [f"--{side}", policy]
-    words += [w for k, v in (changed or {}).items() for w in ("--set", f"{k}={as_typed(v)}")]
+    words += setting_words(changed or {})
     told = (
         f"This run did not play the reconstruction's {count(len(cases), 'sensitivity case')}, so "
         "it cannot say how far the assumed values move its figures. “labsim balance” plays them "

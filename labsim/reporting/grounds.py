@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from labsim.engine.dotted import value_at
 from labsim.engine.phrases import count
+from labsim.games.scenarios import parse_setting
 from labsim.reporting.blocks import Block, Bullets, Code, Facts, Link, Note, Section
 from labsim.reporting.folder import INDEX
 from labsim.reporting.script import Script, changed_keys
@@ -93,7 +96,7 @@ def reproduction(whole: Whole, sheet: Sheet) -> Section:
         "given the same rules and any files that it names:"
     )
     blocks: list[Block]
-    if command := stored.get("command"):
+    if command := _command(run):
         blocks = [f"This {same}", Code(f"{command} --out new-run")]
     elif sheet.root:
         index = Link("The index has Python that plays it again.", f"{sheet.root}{INDEX}#reproduce")
@@ -106,14 +109,30 @@ def reproduction(whole: Whole, sheet: Sheet) -> Section:
         "Rules' signature": stored["signature"],
     }
     blocks += ["This writes the report again from the stored games:", Code(shlex.join(again))]
+    new_run = "new-run/run" if command and command.startswith("labsim balance") else "new-run"
     elsewhere = (
         f"The report and replay commands read the run at {run_path(run)}. Without it, play it "
-        "again as above and give them new-run instead."
+        f"again as above and give them {new_run} instead."
     )
     if command:  # a script may name the matchups otherwise
         blocks.append(Note([elsewhere]))
     blocks.append(Facts([(term, [value]) for term, value in facts.items()]))
     return Section("reproduce", "How to reproduce it", blocks)
+
+
+def _command(run: StoredRun) -> str | None:
+    """labsim 0.1.0 stored the text "true" and None as settings that read back as other values."""
+    command: str | None = run.manifest.get("command")
+    if command and run.manifest["labsim"] == "0.1.0":
+        words = shlex.split(command)
+        changes = [parse_setting(b) for a, b in itertools.pairwise(words) if a == "--set"]
+        scenario = run.scenario(0)
+        for key, value in changes:
+            held = value_at(scenario, key)
+            was_text = isinstance(held, str) and not isinstance(value, str)
+            if was_text or (held is None and value == "none"):
+                return None
+    return command
 
 
 def _script(script: Script, sheet: Sheet) -> Iterator[Block]:

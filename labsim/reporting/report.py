@@ -8,19 +8,21 @@ import tempfile
 from pathlib import Path
 
 from labsim.analysis.run import Run
+from labsim.engine.phrases import count
 from labsim.reporting.charts.canvas import house_style
 from labsim.reporting.folder import publish
 from labsim.reporting.index_page import write_index
 from labsim.reporting.matchup_page import write_matchup
 from labsim.reporting.sheet import TEMPLATES, Sheet
 from labsim.reporting.subject import Subject, Whole
+from labsim.runs.progress import notify, progress_bar
 from labsim.runs.workers import Workers, job_count
 
 PAGES_A_WORKER = 3
 """A worker takes about as long to start as this many pages take to write."""
 
 
-def write_report(run: Run, out: Path, *, jobs: int | None = None) -> Path:
+def write_report(run: Run, out: Path, *, jobs: int | None = None, progress: bool = False) -> Path:
     """Write the report into the folder `out`, and give the path of its index page.
 
     It is drafted elsewhere, so a failure leaves an earlier report as it was.
@@ -28,10 +30,15 @@ def write_report(run: Run, out: Path, *, jobs: int | None = None) -> Path:
     whole = Whole(run)
     pages = [None, *whole.paged]
     jobs = max(1, min(job_count(jobs), len(pages) // PAGES_A_WORKER))
+    if progress:
+        notify(f"Writing the report: {count(len(pages), 'page')}")
     with tempfile.TemporaryDirectory(prefix="labsim-report-") as scratch:
         draft = Path(scratch)
-        with Workers(jobs) as workers:
-            workers.each(functools.partial(_write_page, whole, draft), pages)
+        with (
+            Workers(jobs) as workers,
+            progress_bar(len(pages), shown=progress, unit="pages") as advance,
+        ):
+            workers.each(functools.partial(_write_page, whole, draft), pages, advance)
         shutil.copyfile(TEMPLATES / "style.css", draft / "style.css")
         return publish(draft, Path(out))
 

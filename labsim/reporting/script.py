@@ -71,6 +71,9 @@ class Script:
             for name, group in groups.items()
             for part in ([group] if self._is_product(group) else [[each] for each in group])
         ]
+        if self.asked and self.asked.settings.get("rival"):  # they meet in one study
+            scenarios = Source(list(dict.fromkeys(scenario for scenario, _, _ in parts)))
+            parts = [(scenarios, parts[0][1], self._starts())]
         calls = [self._call(number, *part) for number, part in enumerate(parts)]
         self.text = "\n".join(["import labsim", "", *self.own, *calls])
         self.runs = len(calls)
@@ -136,7 +139,7 @@ class Script:
         self, number: int, scenario: str, changes: dict[str, Any], group: list[Stored]
     ) -> str:
         manifest, options = self.run.manifest, dict[str, Any]()
-        for key in (*self.sides, "difficulty", "decks"):
+        for key in (*self.run.game.deciding_sides, "difficulty", "decks"):
             values = list(dict.fromkeys(filter(None, (each["columns"][key] for each in group))))
             values = [self.policies.get((key, value), value) for value in values]
             if values not in ([], [1]) and key not in self._varied:
@@ -158,7 +161,7 @@ class Script:
         def played(key: str, value: Any) -> Any:
             return self.policies.get((key, value), value) if key in self.sides else value
 
-        options = {key: value for key, value in asked.settings.items() if value != []}
+        options = {key: value for key, value in asked.settings.items() if value not in ([], {})}
         if "vs" in options:
             options["vs"] = [{k: played(k, v) for k, v in each.items()} for each in options["vs"]]
         if "vary" in options:

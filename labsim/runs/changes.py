@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping
 from typing import Any
 
 from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
 from labsim.engine.names import slug
+from labsim.engine.spelling import typed
 from labsim.games.scenarios import parse_setting
-from labsim.runs.inputs import listed
+from labsim.runs.inputs import listed, some
 
 BASE_VARIANT = "base"
 NO_CHANGE = ("name", "description", "players", "difficulty", "decks")
@@ -42,14 +44,35 @@ def changes_of(changes: Any) -> dict[str, Any]:
     if isinstance(changes, Mapping):
         return dict(changes)
     settings: dict[str, Any] = {}
-    for key, value in (parse_setting(str(text)) for text in listed(changes)):
+    for key, value in (parse_setting(str(text)) for text in some("set", listed(changes) or None)):
         if settings.setdefault(key, value) != value:
             raise BadInput(f"{key} is set twice; to try several values, use variants or a sweep")
     return settings
 
 
+def setting_words(changes: Mapping[str, Any]) -> list[str]:
+    """The `--set` options that read back as just these changes.
+
+    Raises `TypeError` for a value that cannot be typed.
+    """
+    return [word for key, value in flatten(changes) for word in ("--set", f"{key}={_exact(value)}")]
+
+
+def _exact(value: object) -> str:
+    """The short form where it reads back the same, and else JSON."""
+    plain = json.loads(json.dumps(value, default=_as_data))
+    for text in (as_typed(plain), json.dumps(plain, ensure_ascii=False)):
+        if text.isprintable() and repr(typed(text)) == repr(plain):
+            return text
+    return json.dumps(plain)
+
+
+def _as_data(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
+
+
 def as_typed(value: object) -> str:
-    """A value as it would follow `--set KEY=`."""
+    """A value in short, for names and labels. Commands need `setting_words`."""
     if isinstance(value, Mapping):
         return f"{{{','.join(f'{key}={_in_toml(item)}' for key, item in value.items())}}}"
     if isinstance(value, list | tuple):

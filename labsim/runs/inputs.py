@@ -8,6 +8,7 @@ from typing import Any
 
 from labsim.engine.errors import BadInput
 from labsim.engine.kinds import Share, Whole, attempt
+from labsim.engine.names import sign_fault
 from labsim.engine.problems import Problem, refuse
 
 MAX_MATCHUPS = 10_000
@@ -40,3 +41,23 @@ def listed(value: Any) -> list[Any]:
         if len(values) > MAX_MATCHUPS:
             raise BadInput(f"too many values: a study holds at most {MAX_MATCHUPS:,} matchups")
     return values
+
+
+def list_fault(value: Any) -> str:
+    """Why this will not do for an option that takes a list; empty if it will, or is None."""
+    entries = list(value) if isinstance(value, Mapping) else listed(value)
+    texts = [entry for entry in entries if isinstance(entry, str)]
+    if value is not None and len(entries) == sum(not text.strip(" ,\t") for text in texts):
+        return "the list is empty; name at least one, or leave it out"
+    names = [part for text in texts for part in ([text] if "=" in text else text.split(","))]
+    return "" if isinstance(value, Mapping) else sign_fault(names)
+
+
+def some(key: str, value: Any) -> list[Any]:
+    """As `listed`, for an option whose default must not stand in for a list that names nothing."""
+    entries = listed(value)
+    if value is not None and (
+        fault := list_fault(value if isinstance(value, Mapping) else entries)
+    ):
+        raise BadInput(f"{key}: {fault}")
+    return entries

@@ -46,7 +46,7 @@ def mention_slow_engine() -> None:
 
 @contextmanager
 def progress_bar(
-    total: int, *, done: int = 0, shown: bool = True
+    total: int, *, done: int = 0, shown: bool = True, unit: str = "games"
 ) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each number of games newly played."""
     if not shown or done >= total:
@@ -77,20 +77,20 @@ def progress_bar(
             while len(history) > 2 and now - history[0][0] > RATE_WINDOW_SECONDS:
                 history.popleft()
             then, done_then = history[0]
-            draw(done, status(done, total, (done - done_then) / (now - then)))
+            draw(done, status(done, total, (done - done_then) / (now - then), unit))
 
         yield advance
 
 
-def status(done: int, total: int, rate: float) -> str:
-    text = f"{done:,} of {total:,} games"
+def status(done: int, total: int, rate: float, unit: str = "games") -> str:
+    text = f"{done:,} of {total:,} {unit}"
     if rate <= 0:
         return text
-    return f"{text}, {speed(rate)}, {timedelta(seconds=round((total - done) / rate))} left"
+    return f"{text}, {speed(rate, unit)}, {timedelta(seconds=round((total - done) / rate))} left"
 
 
-def speed(rate: float) -> str:
-    return f"{rate:,.0f} games/s" if rate >= 10 else f"{rate:.2g} games/s"
+def speed(rate: float, unit: str = "games") -> str:
+    return f"{rate:,.0f} {unit}/s" if rate >= 10 else f"{rate:.2g} {unit}/s"
 
 
 @contextmanager

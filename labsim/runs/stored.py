@@ -21,7 +21,7 @@ from labsim.engine.tables import Answers, BoardField, Ending, PackedBoard, Track
 from labsim.games import GAMES
 from labsim.runs import manifest
 from labsim.runs.features import has_draws, shared_notice
-from labsim.runs.inputs import MAX_GAMES, listed, whole_number
+from labsim.runs.inputs import MAX_GAMES, some, whole_number
 from labsim.runs.players import stored_policy
 from labsim.runs.progress import notify
 from labsim.runs.shards import Shard, gaps, survey, warn_of_strays
@@ -262,5 +262,7 @@ class StoredRun:
 def known_columns(frame: pl.LazyFrame, asked: str | Sequence[str]) -> list[str]:
     """Columns' names as typed, perhaps with commas between, in the frame's own spelling."""
     columns = Names("column", {name: name for name in frame.collect_schema().names()})
-    typed = [part for names in listed(asked) for part in str(names).split(",") if part.strip()]
+    typed = [
+        part for names in some("columns", asked) for part in str(names).split(",") if part.strip()
+    ]
     return list(dict.fromkeys(map(columns.find, typed)))

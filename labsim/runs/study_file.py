@@ -16,7 +16,7 @@ from labsim.engine.spelling import key_name
 from labsim.games import GAMES
 from labsim.games.scenarios import shipped_folder
 from labsim.runs.changes import combined
-from labsim.runs.inputs import listed
+from labsim.runs.inputs import list_fault, listed
 from labsim.runs.planning import default_scenario, plan
 from labsim.runs.request import Question, Request
 from labsim.runs.study import Study
@@ -138,9 +138,7 @@ def _read(path: Path) -> Request:
             fault = f"{key} is given twice"
         elif key in TABLES and not isinstance(value, dict):
             fault = f"expected a table, such as [{key}], not {quoted(value)}"
-        elif key in LISTS and value == []:
-            fault = "the list is empty; name at least one, or leave the key out"
-        else:
+        elif not (fault := list_fault(value) if key in LISTS else ""):
             keys[key] = value
         problems += [Problem(typed, fault)] if fault else []
     if "scenarios" not in keys and not problems:

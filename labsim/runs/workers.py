@@ -146,11 +146,14 @@ class Workers:
                 ) from error
             raise
 
-    def each(self, work: Callable[[Any], object], items: Sequence[Any]) -> None:
+    def each(
+        self, work: Callable[[Any], object], items: Sequence[Any], advance: Callable[[int], None]
+    ) -> None:
         """Do some other work than playing, for each item. One job does it in this process."""
         if self.count == 1:
             for item in items:
                 work(item)
+                advance(1)
             return
         running: set[Future[object]] = set()
         try:
@@ -160,6 +163,7 @@ class Workers:
                     done, running = wait(running, timeout=0.1, return_when=FIRST_COMPLETED)
                     for future in done:
                         future.result()
+                    advance(len(done))
         except BrokenExecutor as error:
             raise WorkerDied("a worker process was killed, ran out of memory or crashed") from error
 

@@ -1,8 +1,12 @@
+import itertools
+from types import SimpleNamespace
+
 import pytest
 
 import labsim
 from labsim import BadInput
 from labsim.reporting.folder import LEDGER, publish
+from tests.cli.support import cli
 from tests.runs.support import contents
 
 
@@ -71,3 +75,14 @@ def test_a_file_of_the_report_that_the_ledger_lost_is_no_obstacle(tmp_path):
     (out / LEDGER).write_text("index.html\n")
     publish(draft, out)
     assert "scenario-1.toml" in (out / LEDGER).read_text()
+
+
+def test_a_report_tells_its_progress_unless_quiet(tmp_path, monkeypatch):
+    run = labsim.simulate(difficulty="basic,potent", games=1, jobs=1, log="games")
+    clock = SimpleNamespace(monotonic=itertools.count(step=20).__next__)
+    monkeypatch.setattr("labsim.runs.progress.time", clock)
+    line = f"report {run.path} --out {tmp_path} --jobs 1"
+    told = cli(line)
+    assert "2 of 3 pages" in told.stderr
+    assert told.stdout == f"{tmp_path / 'index.html'}\n"
+    assert cli(f"{line} --quiet").stderr == ""

@@ -28,6 +28,13 @@ from labsim.runs.study import Matchup
 from labsim.runs.workers import Workers
 
 DEFAULT_FDR = 0.05
+HARDLY = 0.05
+"""An event that occurs in a smaller share of games than this has hardly been tried."""
+HARDLY_PLAYED = "hardly ever played"
+UNTRIED = (
+    f"An event that is {HARDLY_PLAYED} occurred in under {HARDLY:.0%} of the games, so its figure "
+    "says little of what it is worth to a player who uses it."
+)
 USES = {
     "drawn": "drawn",
     "played": "played",
@@ -114,11 +121,13 @@ class Cards(Design):
             found = [self._row(rounds, *pair) for pair in own]
             for row, q in zip(found, q_values([row["p_value"] for row in found]), strict=True):
                 row.update(q_value=q, significant=q <= self.settings["fdr"])
+                row["hardly_played"] = hardly_played(row)
             rows += sorted(found, key=lambda row: -abs(row["effect"]))
             notes.append(
                 f"{self.matchups[base].id}: a clear effect for "
                 f"{sum(row['significant'] for row in found)} of {count(len(found), 'event')}, "
                 f"at a false discovery rate of {100 * self.settings['fdr']:.4g}%."
+                + untried_told(found)
             )
         return rows, notes
 
@@ -167,6 +176,27 @@ class Cards(Design):
             "flipped": (pairs.only_a + pairs.only_b) / games,
             **{key: times / games for key, times in used.collect().row(0, named=True).items()},
         }
+
+
+def hardly_played(row: Mapping[str, Any]) -> bool:
+    """Rows that 0.1.0 stored lack the key, and a frame for a chart may lack the shares."""
+    occurred = row.get("event_played", 1) + row.get("triggered", 0)
+    return bool(row.get("hardly_played", occurred < HARDLY))
+
+
+def untried_told(rows: Sequence[Row]) -> str:
+    """A sentence after a space, or nothing."""
+    if not (untried := [row["name"] for row in rows if hardly_played(row)]):
+        return ""
+    if len(untried) == 1:
+        return f" {untried[0]} was {HARDLY_PLAYED}, so these games do not show its worth."
+    return f" {len(untried)} events were {HARDLY_PLAYED}, so these games do not show their worth."
+
+
+def clarity(row: Mapping[str, Any], otherwise: str) -> str:
+    """What a table says under "clear"."""
+    words = ["yes"] * row["significant"] + [HARDLY_PLAYED] * hardly_played(row)
+    return ", but ".join(words) or otherwise
 
 
 def _draws(rounds: Rounds, trial: Trial, games: int) -> pl.LazyFrame:

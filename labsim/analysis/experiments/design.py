@@ -23,6 +23,7 @@ from labsim.engine.spelling import key_name
 from labsim.games.scenarios import change_tables
 from labsim.runs.changes import BASE_VARIANT, combined, variant_name
 from labsim.runs.features import has_draws
+from labsim.runs.inputs import list_fault
 from labsim.runs.planning import plan, unused_name
 from labsim.runs.players import Player, load_player
 from labsim.runs.request import Request
@@ -115,6 +116,10 @@ class Design(ABC):
         table = Table(self.options, f"option of {self.kind}", self.aliases, hints)
         with self._as_in_file():
             self.asked = attempt(table, self.question.settings, "", self.problems) or {}
+            for key, value in self.asked.items():
+                lists = value.values() if isinstance(value, Mapping) and key == "rival" else ()
+                if fault := next(filter(None, map(list_fault, [value, *lists])), ""):
+                    self.problems.append(Problem(key, fault))
         so_far = (*request.problems, *self.problems)
         self.base = self.plan_base(dataclasses.replace(request, problems=so_far))
         self.game = self.base.game

@@ -8,7 +8,7 @@ from typing import Any
 
 from labsim.engine.errors import BadInput
 from labsim.engine.problems import quoted
-from labsim.engine.spelling import typed
+from labsim.engine.spelling import check_signs, typed
 from labsim.runs.inputs import MAX_MATCHUPS, listed
 
 RANGE = re.compile(r"([+-]?\d{1,9})\s*\.\.\s*([+-]?\d{1,9})(?:\s*:\s*(\d{1,9}))?")
@@ -23,6 +23,7 @@ def keyed_values(asked: Any) -> dict[str, list[Any]]:
             if key in found:
                 raise BadInput(f"{key} is given twice; list its values once, as {key}=a,b,c")
             found[key] = _values(values)
+            check_signs(found[key])
             if not found[key]:
                 raise BadInput(f"{key} has no values; write {FORMS}")
     return found

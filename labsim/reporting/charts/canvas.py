@@ -18,14 +18,17 @@ from typing import Any, Literal
 import matplotlib
 import polars as pl
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Transform
 
+from labsim.reporting.charts.fonts import FONT, fonts_for
 from labsim.reporting.colours import FAINT_INK, INK, RULE, ink_on
 from labsim.reporting.words import shortened
 
@@ -38,7 +41,7 @@ NOTE, SMALL, TEXT, TITLE = 8.5, 9.2, 9.5, 11.5
 PAGE_FONT = "font-family: 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sans-serif"
 """All narrower than DejaVu Sans, for which room is made, so nothing can come to overlap."""
 STYLE: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",
+    "font.family": FONT,
     "font.size": TEXT,
     "text.color": INK,
     "text.parse_math": False,
@@ -50,6 +53,8 @@ STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "labsim",
 }
+NO_GLYPH = r"Glyph \d+ .*missing from|Matplotlib currently does not support"
+"""matplotlib warns of each letter; `Canvas.draw` does it once."""
 Mark = Literal["block", "solid", "dashed", "dot", "ring"]
 Key = Sequence[tuple[str, str, Mark]]
 """A label, a colour and a mark for each thing drawn."""
@@ -73,16 +78,15 @@ class Chart:
 def house_style() -> Iterator[None]:
     """Draw and save within this, so that a user's own matplotlib settings change nothing."""
     with matplotlib.rc_context(), warnings.catch_warnings():
-        # Pages keep text as text, and a browser has fonts for letters that matplotlib lacks.
-        warnings.filterwarnings("ignore", message=r"Glyph \d+ .*missing from")
+        warnings.filterwarnings("ignore", message=NO_GLYPH)
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(STYLE)
         yield
 
 
-def to_svg(figure: Figure) -> str:
-    """Call it within `house_style`."""
-    image = io.StringIO()
+def to_svg(figure: Canvas) -> str:
+    """Call it within `house_style`. Text stays text, for which a browser has fonts of its own."""
+    image, figure.needs_fonts = io.StringIO(), False
     figure.savefig(
         image, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
     )
@@ -91,7 +95,9 @@ def to_svg(figure: Figure) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def width_of(text: str, size: float = SMALL, bold: bool = False) -> float:
-    font = FontProperties(family="DejaVu Sans", size=size, weight="bold" if bold else "normal")
+    families = fonts_for(text).families
+    weight = "bold" if bold and families == [FONT] else "normal"
+    font = FontProperties(family=families, size=size, weight=weight)
     return float(text_to_path.get_text_width_height_descent(text, font, False)[0]) / 72
 
 
@@ -118,6 +124,29 @@ def wrapped(text: str, room: float, size: float = SMALL, bold: bool = False) -> 
 
 class Canvas(Figure):
     """A figure with a title, a key and one pair of axes. It shows in a notebook without pyplot."""
+
+    needs_fonts = True
+    _warned = False
+
+    def draw(self, renderer: RendererBase) -> None:
+        """Letters that the house font lacks are set in any installed font that has them."""
+        missing = ""
+        for text in self.findobj(Text) if self.needs_fonts else ():
+            fonts = fonts_for(text.get_text())
+            missing += fonts.missing
+            if fonts.families != [FONT] and text.get_fontfamily() == [FONT]:
+                text.set_fontfamily(fonts.families)
+                text.set_fontweight("normal")  # few such fonts have a bold
+        if missing and not self._warned:
+            self._warned = True
+            warnings.warn(
+                f"No installed font has {shortened(''.join(dict.fromkeys(missing)), 20)}, so the "
+                "chart shows boxes. Install one that does, such as a Noto font.",
+                stacklevel=2,
+            )
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", message=NO_GLYPH)
+            super().draw(renderer)
 
     def prepare(
         self,

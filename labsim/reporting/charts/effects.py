@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from labsim.analysis.experiment_result import Experiment
+from labsim.analysis.experiments.cards import HARDLY_PLAYED, hardly_played
 from labsim.engine.tables import Ending
 from labsim.reporting.charts.canvas import Chart, Key
 from labsim.reporting.charts.estimates import Estimate, estimates
@@ -97,10 +98,10 @@ def cards(rows: Rows, sides: Mapping[str, str], stem: str, top: int = MOST_CARDS
     first, places = next(iter(sides.values())), apart(row["matchup"] for row in rows)
     shown = sorted(rows, key=lambda row: (not row["significant"], -abs(row["effect"])))[:top]
     shown.sort(key=lambda row: -row["effect"])
-    marks = [
-        _effect(": ".join(filter(None, (places[row["matchup"]], row["name"]))), row, "effect")
-        for row in shown
-    ]
+    marks = []
+    for row in shown:
+        label = ": ".join(filter(None, (places[row["matchup"]], row["name"])))
+        marks.append(_effect(label + f" ({HARDLY_PLAYED})" * hardly_played(row), row, "effect"))
     figure = estimates(
         "What each event is worth"
         if len(shown) == len(rows)
@@ -114,7 +115,8 @@ def cards(rows: Rows, sides: Mapping[str, str], stem: str, top: int = MOST_CARDS
     )
     largest = sorted(marks, key=lambda mark: (not mark.filled, -abs(mark.value)))
     alt = f"Chart of events' effects on the {first} win rate, in points: {_told(largest)}."
-    return Chart(stem, figure, frame(rows), alt)
+    data = frame([{**row, "hardly_played": hardly_played(row)} for row in rows])
+    return Chart(stem, figure, data, alt)
 
 
 def rebalance(rows: Rows, side: str, asked: Mapping[str, Any], stem: str) -> Chart:

@@ -6,6 +6,13 @@ from collections.abc import Iterator
 from statistics import median
 
 from labsim.analysis.experiment_result import Experiment, Row
+from labsim.analysis.experiments.cards import (
+    HARDLY_PLAYED,
+    UNTRIED,
+    clarity,
+    hardly_played,
+    untried_told,
+)
 from labsim.engine.phrases import count
 from labsim.reporting.blocks import Block, Note, Section, Table
 from labsim.reporting.charts import effects
@@ -21,7 +28,10 @@ def headline(whole: Whole, found: Experiment) -> str:
         return _told(whole, found.rows)
     clear = [row for row in found.rows if row["significant"]]
     if not clear:
-        return f"No event clearly moves the win rate in any of {len(tables):,} matchups."
+        untried = sum(map(hardly_played, found.rows))
+        doubt = f" In {untried:,} of {len(found.rows):,} trials the event was {HARDLY_PLAYED}."
+        told = f"No event clearly moves the win rate in any of {len(tables):,} matchups."
+        return told + doubt * bool(untried)
     best = max(clear, key=lambda row: abs(row["effect"]))
     return (
         f"In at least one of {len(tables):,} matchups, the {whole.first} win rate is clearly moved "
@@ -39,6 +49,11 @@ def _tables(found: Experiment) -> dict[str, list[Row]]:
 
 def _told(whole: Whole, rows: list[Row]) -> str:
     clear = [row for row in rows if row["significant"]]
+    tried = [row for row in rows if row["significant"] or not hardly_played(row)]
+    if not tried:
+        return (
+            f"In {whole.named[rows[0]['matchup']].title} nothing was measured.{untried_told(rows)}"
+        )
     told = (
         f"In {whole.named[rows[0]['matchup']].title}, {len(clear) or 'none'} of "
         f"{count(len(rows), 'event')} clearly move{'' if len(clear) > 1 else 's'} the "
@@ -49,9 +64,9 @@ def _told(whole: Whole, rows: list[Row]) -> str:
             best = max(own, key=lambda row: abs(row["effect"]))
             told += f" {best['name']} helps the {side} most ({points(best['effect'])} points)."
     if not clear:
-        reach = median(row["ci_high"] - row["ci_low"] for row in rows) / 2
+        reach = median(row["ci_high"] - row["ci_low"] for row in tried) / 2
         told += f" A typical effect is known only to within {100 * reach:.1f} points."
-    return told
+    return told + untried_told(rows)
 
 
 def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]:
@@ -62,7 +77,7 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
         f"most {100 * found.settings['fdr']:.4g}% are expected to be luck, and the largest tend to "
         "be overstated. A card that these players use badly looks weak. “Played” is the share of "
         "games in which the card is played for its event; “set off”, in which its event occurs "
-        "otherwise."
+        f"otherwise. {UNTRIED}"
     )
     heads = ["Card", "Points", "95% interval", "Clear", "Played", "Set off"]
     for number, (matchup, rows) in enumerate(tables.items(), 1):
@@ -71,7 +86,7 @@ def sections(whole: Whole, found: Experiment, sheet: Sheet) -> Iterator[Section]
                 f"{row['name']} ({whole.sides.get(row['side'], capital(row['side']))})",
                 points(row["effect"]),
                 span(row),
-                "yes" if row["significant"] else "no",
+                clarity(row, "no"),
                 *(percent(row[key]) for key in ("event_played", "triggered")),
             ]
             for row in rows

@@ -13,7 +13,7 @@ from labsim.reporting.charts import effects
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 from labsim.reporting.words import capital, drawn, interval, percent, series
-from labsim.runs.changes import as_typed
+from labsim.runs.changes import setting_words
 
 TITLE = "Rebalance"
 
@@ -104,7 +104,4 @@ def _change(whole: Whole, row: Row) -> tuple[str | Link, list[str | Code]]:
         f"{percent(row['us_win_rate'], 1)} ({interval(row['ci_low'], row['ci_high'])}) of "
         f"{count(row['games'], 'game')}{rest}. To play it, add:"
     )
-    words = [
-        w for key, value in row["changes"].items() for w in ("--set", f"{key}={as_typed(value)}")
-    ]
-    return capital(row["description"]), [told, Code(shlex.join(words))]
+    return capital(row["description"]), [told, Code(shlex.join(setting_words(row["changes"])))]

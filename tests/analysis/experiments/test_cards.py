@@ -6,6 +6,7 @@ import pytest
 import labsim
 from labsim.games import GAMES
 from tests.analysis.experiments.support import CLOSE, QUICK, WON
+from tests.cli.support import cli
 from tests.runs.support import Dice
 from tests.sizes import size
 
@@ -108,3 +109,20 @@ def test_every_event_still_in_the_game_gets_a_row():
     deck = labsim.list("cards").filter(pl.col("number") < 26)
     assert sorted(rows["card"]) == sorted(set(deck["id"]) - {"nest"})
     assert set(rows.select("effect", "significant").rows()) == {(0, False)}
+
+
+def test_an_event_that_was_hardly_played_is_not_said_to_have_no_effect(tmp_path):
+    # A one-deck game never draws a discarded card.
+    start = {"extends": "lets-roll", "discard": ["nato"]}
+    asked = {"card": ["nato", "al-azhar"], "games": 40, "jobs": 1, "log": "games"}
+    table = labsim.cards(start, out=tmp_path / "run", **asked)
+    assert dict(table.select("card", "hardly_played").rows()) == {"nato": True, "al-azhar": False}
+    run = labsim.open_run(tmp_path / "run")
+    assert "NATO was hardly ever played" in run.experiment.notes[0]
+    old = table.drop("hardly_played")
+    labels = {text.get_text() for text in labsim.charts.cards(old).axes[0].texts}
+    assert {"NATO (hardly ever played)", "Al-Azhar"} <= labels
+    page = labsim.report(run, tmp_path / "pages", jobs=1).read_text("utf-8")
+    assert page.count(">hardly ever played<") == 1
+    printed = cli("cards --set discard=nato --card nato --games 5 --jobs 1").stdout
+    assert any("nato" in line and "hardly ever played" in line for line in printed.splitlines())
