@@ -46,7 +46,8 @@ def test_a_page_leaves_the_fonts_to_the_browser():
         assert warned(lambda: to_svg(drawn(NOWHERE))) == []
 
 
-def test_a_sweep_of_a_chinese_name_has_its_letters_or_says_so(tmp_path):
+def test_a_sweep_of_a_chinese_name_has_its_letters_or_says_so(tmp_path, caplog):
     (path := tmp_path / "反恐.toml").write_text('extends = "lets-roll"')
     asked = {"vary": "prestige=4,5", "games": 1, "jobs": 1, "chart": tmp_path / "c.png"}
     assert len(warned(lambda: labsim.sweep(path, **asked))) == bool(fonts_for("反恐").missing)
+    assert "findfont" not in caplog.text

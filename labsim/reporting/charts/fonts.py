@@ -6,7 +6,13 @@ import functools
 from contextlib import suppress
 from typing import NamedTuple
 
-from matplotlib.font_manager import FontProperties, findSystemFonts, fontManager, get_font
+from matplotlib.font_manager import (
+    FontEntry,
+    FontProperties,
+    findSystemFonts,
+    fontManager,
+    get_font,
+)
 
 FONT = "DejaVu Sans"
 PLACEHOLDERS = ("last resort", "lastresort")
@@ -27,24 +33,27 @@ def fonts_for(text: str) -> Fonts:
 
 @functools.cache
 def _family_with(letter: str) -> str | None:
-    if _has(FONT, letter):
+    if _has(fontManager.findfont(FontProperties(FONT, "normal", weight="normal")), letter):
         return FONT
-    return next((family for family in _families() if _has(family, letter)), None)
+    return next((font.name for font in _installed() if _has(font.fname, letter)), None)
 
 
-def _has(family: str, letter: str) -> bool:
-    with suppress(OSError, RuntimeError, ValueError):
-        path = fontManager.findfont(FontProperties(family=[family]), fallback_to_default=False)
+def _has(path: str, letter: str) -> bool:
+    with suppress(OSError, RuntimeError):
         return bool(get_font(path).get_char_index(ord(letter)))
     return False
 
 
 @functools.cache
-def _families() -> list[str]:
-    """Those without serifs first. matplotlib's own list lacks fonts installed since it was made."""
+def _installed() -> list[FontEntry]:
+    """The plainest first. matplotlib's own list lacks fonts installed since it was made."""
     for path in sorted(set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}):
         with suppress(OSError, RuntimeError):
             fontManager.addfont(path)
-    names = {font.name for font in fontManager.ttflist if font.weight in (400, 500, "normal")}
-    real = (name for name in names if not name.lower().lstrip(".").startswith(PLACEHOLDERS))
-    return sorted(real, key=lambda name: ("Sans" not in name, "Mono" in name, name))
+    upright = [
+        font
+        for font in fontManager.ttflist
+        if (font.style, font.weight) in (("normal", 400), ("normal", 500))
+        and not font.name.lower().lstrip(".").startswith(PLACEHOLDERS)
+    ]
+    return sorted(upright, key=lambda f: (f.weight, "Sans" not in f.name, "Mono" in f.name, f.name))
