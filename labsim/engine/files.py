@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
 import json
+import math
 import os
 import re
 import stat
 import tomllib
 from pathlib import Path
 from typing import Any
+
+from charset_normalizer import from_bytes
 
 from labsim import _loader
 from labsim.engine.errors import BadInput
@@ -18,35 +20,23 @@ MOST_BYTES = 1_000_000
 LONGEST_LINE = 50_000
 MOST_DOTS = 200
 """In one key, since tomllib's time and memory grow with their square."""
-_MOST_MENDING = 5_000**2
-"""Mending can cost the square of a line's length, so a file of huge lines is left as it is."""
-
-# UTF-32 comes first, since its little-endian mark starts like that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
 _SLIPS = re.compile(
     r"""
-      ^[^\S\n]*\[(?=[ ]*[^\W\d])(?P<header>[^][\n",=\#]+)\](?=[^\S\n]*(?:\#|$))
-    | (?P<sound>"{3}(?:\\.|[^\\])*?(?:"{3}|\Z) | '{3}.*?(?:'{3}|\Z) | \#[^\n]*
-        | "(?:\\[^\n]|[^"\\\n])*" | '[^'\n]*')
+      ^[ \t]*\[[ ]*(?!.*\.[ ]*')(?P<table>[^\W\d][^][\n"\u201c\u2018,=\#]*)\]  # [a.Gulf States]
+    | "{3}(?s:.*?)"{3} | '{3}(?s:.*?)'{3} | (?<!\\)"(?:\\.|[^"\\\n])*" | '.*?' | \#.*  # sound
     | ["\u201c\u201d\u201e](?P<double>[^"\u201c\u201d\n]*)["\u201c\u201d]
-    | [\u2018\u2019](?P<single>[^\n]*?)[\u2018\u2019](?=[^\S\n]*(?:[],}=\#]|$))
-    | (?P<unclosed>["\u201c\u201d\u201e\u2018\u2019][^\n]*)
-    | (?<![\w.-])(?P<flag>(?i:true|false))(?![\w-])
-    | (?P<minus>[\u2212\u2013])(?=\d)
-    | (?P<space>[^\S\n\t ])
-    | [\ufeff\u200b\x1a] | ^`{3}\w*[ ]*$
+    | [\u2018\u2019](?P<single>.*?)[\u2018\u2019](?=[ \t]*(?:[],}=\#]|$))  # past any apostrophe
+    | ["\u2018\u2019].*  # never closed
     """,
-    re.VERBOSE | re.MULTILINE | re.DOTALL,
+    re.VERBOSE | re.MULTILINE,
 )
 
 _HINTS = {
+    r"[^\S \t]|[\u200b\ufeff\x1a]": "it has an invisible character; type the line again",
+    r"[\u2212\u2013]\d": "write a minus sign as -",
+    r"=\s*(?:True|False|TRUE|FALSE)\b": "write true and false in lower case",
     r"\\": "write a path with / between its folders",
     r"=\s*\[?\s*(?!(?i:true|false)\b)[^\W\d]": 'text goes in quotes, as in name = "text"',
     r"^[^=\[]*$|^[^=\[]*\w\s+\w[^=]*=": "a line is key = value, with no spaces inside the key",
@@ -63,11 +53,16 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """A file's text in any usual encoding, with Unix line ends. Raises `BadInput`, naming it."""
+    """A file's text in UTF-8, UTF-16 or Windows-1252, with Unix line ends. Raises `BadInput`."""
     try:
         return _decode(_contents(path))
     except BadInput as error:
         raise BadInput(f"{os.fspath(path)}: {error}") from None
+
+
+def mended(text: str) -> str:
+    """TOML for a text that has curly quotes, or spaces in a table's name."""
+    return _SLIPS.sub(_mend, text)
 
 
 def source_digest(folder: Path) -> str:
@@ -95,23 +90,17 @@ def _contents(path: str | os.PathLike[str]) -> bytes:
     return raw
 
 
-def _encodings(raw: bytes) -> list[str]:
-    if marked := [encoding for mark, encoding in _MARKS.items() if raw.startswith(mark)]:
-        return marked[:1]
-    if 0 in raw[:2]:
-        return ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
-    return ["utf-8", "cp1252"]
-
-
 def _decode(raw: bytes) -> str:
-    for encoding in _encodings(raw):
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text and not text.startswith("{\\rtf"):
-            return re.sub(r"\r\n?", "\n", text)
-    raise BadInput("is not plain text; save it as plain text in UTF-8")
+    # The library ranks readings as prose, which misreads a few short files. So it is to drop none,
+    # and one that shows a key's "=" wins, UTF-8 first.
+    readings = from_bytes(
+        raw, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    plain = [each for each in readings if "\0" not in str(each)]
+    if not plain or raw.startswith(b"{\\rtf"):
+        raise BadInput("is not plain text; save it as plain text in UTF-8")
+    best = max(plain, key=lambda each: ("=" in str(each), each.encoding == "utf_8"))
+    return re.sub(r"\r\n?", "\n", str(best))
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -125,9 +114,7 @@ def _parse(text: str) -> dict[str, Any]:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            if sum(len(line) ** 2 for line in text.split("\n")) > _MOST_MENDING:
-                raise
-            return tomllib.loads(_SLIPS.sub(_mend, text))
+            return tomllib.loads(mended(text))
     except tomllib.TOMLDecodeError as error:
         raise BadInput(_explain(str(error), text)) from None
     except (RecursionError, ValueError):
@@ -135,22 +122,9 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _mend(slip: re.Match[str]) -> str:
-    """TOML for a slip with only one meaning, such as curly quotes or `[countries.Gulf States]`."""
-    match slip.lastgroup:
-        case "header":
-            parts = [part.strip().strip("'\u201c\u201d") for part in slip["header"].split(".")]
-            sound = re.fullmatch(r"(?:[\w\-. \t]|'[^']*')*", slip["header"], re.ASCII)
-            if not all(parts) or (sound and "'" in slip["header"]):
-                return slip[0]
-            return f"[{'.'.join(map(_string, parts))}]"
-        case "double" | "single" as quotes:
-            return _string(slip[quotes])
-        case "flag":
-            return slip[0].lower()
-        case "sound" | "unclosed":
-            return slip[0]
-        case other:
-            return {"minus": "-", "space": " "}.get(other or "", "")
+    if slip.lastgroup == "table" and re.search(r"[^\w.-]", slip["table"], re.ASCII):
+        return f"[{'.'.join(_string(part.strip()) for part in slip['table'].split('.'))}]"
+    return _string(slip[slip.lastgroup]) if slip.lastgroup in ("double", "single") else slip[0]
 
 
 def _string(text: str) -> str:
@@ -163,7 +137,7 @@ def _explain(error: str, text: str) -> str:
     lines = text.rstrip("\n").split("\n")
     found = re.match(r"line (\d+)", place)
     number = min(int(found[1]), len(lines)) if found else len(lines)
-    line = lines[number - 1].strip()[:100]
+    line = lines[number - 1].strip(" \t")[:100]
     if reason.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         hint = "a key or a [table] may appear only once"
     elif reason.startswith(("Unclosed", "Unterminated", "Illegal character '\\n'")) or not found:

@@ -11,6 +11,12 @@ from tests.sizes import size
 
 TEXT = 'name = "Caf\u00e9 \u2019s"\nabout = """one\ntwo"""\n\n[table]\nn = 3\n'
 KEYS = {"name": "Caf\u00e9 \u2019s", "about": "one\ntwo", "table": {"n": 3}}
+WESTERN_NAMES = [
+    *("é", "Côte d\u2019Ivoire", "“Größe”", "ÀÉÎÕÜ", "€5 \u2013 ½", "Œuvre™", "£", "±3°", "ÿþ"),
+    *("Señor ¿qué?", "éééééé", "§9.3…", "coding: cp1252 é", "plain"),
+]
+OTHER_NAMES = ["反恐", "反恐战争" * 30, "Россия", "Łódź", "😀"]
+SHORT_FILES = ['name = "{}"', 'name="{}"\n', "#{}\n[us]\na=1", "# {}\nprestige = 5\n", "a = “{}”\n"]
 
 
 def saved(folder, contents):
@@ -29,7 +35,6 @@ def saved(folder, contents):
         (codecs.BOM_UTF16_BE, "utf-16-be"),
         (b"", "utf-16-le"),
         (b"", "utf-16-be"),
-        (codecs.BOM_UTF32_LE, "utf-32-le"),
         (b"", "cp1252"),
     ],
 )
@@ -37,6 +42,11 @@ def test_every_way_of_saving_gives_the_same_keys(tmp_path, mark, encoding, line_
     path = saved(tmp_path, mark + TEXT.replace("\n", line_end).encode(encoding))
     assert read_text(path) == TEXT
     assert read_toml(path) == KEYS
+    for name in WESTERN_NAMES + ([] if encoding == "cp1252" else OTHER_NAMES):
+        for short in SHORT_FILES:
+            text = short.format(name)
+            path = saved(tmp_path, mark + text.replace("\n", line_end).encode(encoding))
+            assert read_text(path) == text
 
 
 @pytest.mark.parametrize(
@@ -45,17 +55,16 @@ def test_every_way_of_saving_gives_the_same_keys(tmp_path, mark, encoding, line_
         ("a = \u201cLet\u2019s Roll!\u201d", {"a": "Let\u2019s Roll!"}),
         ("a = [\u2018Let\u2019s\u2019, \u2018b\u2019]", {"a": ["Let\u2019s", "b"]}),
         ('a = "mixed\u201d', {"a": "mixed"}),
-        ("a = True\nb = FALSE\nc = 'True' # it's True", {"a": True, "b": False, "c": "True"}),
-        ('a = True\nb = """\n[x y]\nTrue"""', {"a": True, "b": "[x y]\nTrue"}),
-        ("a\u00a0=\u00a0\u22121\n\u200b\x1a", {"a": -1}),
+        ("a = “x”\nb = \"“y”\" # “z\nc = '“'", {"a": "x", "b": "“y”", "c": "“"}),
+        ('a = “x”\nb = """\n[x y]\n“z”"""', {"a": "x", "b": "[x y]\n“z”"}),
+        ("[c.“Gulf States”]", {"c": {"Gulf States": {}}}),
         ("[c.Gulf States]\nn = 1", {"c": {"Gulf States": {"n": 1}}}),
         ("[c.Let's Roll!] # note", {"c": {"Let's Roll!": {}}}),
         ("[c.Kenya/Tanzania]\n[c.'x.y']", {"c": {"Kenya/Tanzania": {}, "x.y": {}}}),
-        ("a = True\nb = [\n  [1]\n]", {"a": True, "b": [[1]]}),
-        ("```toml\na = 1\n```\n", {"a": 1}),
+        ("[a b]\nc = [\n  [1],\n  [true]\n]", {"a b": {"c": [[1], [True]]}}),
     ],
 )
-def test_slips_with_one_meaning_are_read_as_meant(tmp_path, typed, keys):
+def test_curly_quotes_and_spaces_in_a_tables_name_are_read_as_meant(tmp_path, typed, keys):
     assert read_toml(saved(tmp_path, typed)) == keys
 
 
@@ -63,6 +72,10 @@ def test_slips_with_one_meaning_are_read_as_meant(tmp_path, typed, keys):
     ("contents", "message"),
     [
         ("a = 1\nposture = hard", "line 2 .*posture = hard; text goes in quotes"),
+        ("a = “x”\nb = True", "line 2 .*b = True; write true and false in lower case"),
+        ("a = \u22121", "line 1 .*minus sign"),
+        ("a = 1\nb\u00a0= 1", "line 2 .*invisible character"),
+        ("```toml\na = 1\n```\n", "line 1 is not valid TOML"),
         ("a = 1\na = 2", "line 2 .*only once"),
         ("[t]\n[t]", "line 2 .*only once"),
         ('a = "open\nb = 1', "line 1 .*missing quote"),

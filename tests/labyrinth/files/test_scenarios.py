@@ -73,7 +73,7 @@ Events = ["GTMO", 43]
 US = ["19", "Mossad & Shin Bet"]
 [Countries.Gulf States]
 Governance = "Islamist Rule"
-Cadre = True
+Cadre = true
 Plots = ["1", "WMD"]
 [Cards.90]
 Ops = "2"
