@@ -1,50 +1,52 @@
-"""Writing trained weights into a file, beside any other sections that it has."""
+"""Writing trained weights into a file, which keeps its other sections, comments and layout."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+
+import tomlkit
+from tomlkit.items import InlineTable, Table
 
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game, Tuning
-from labsim.engine.names import slug
+from labsim.engine.rewriting import open_document, replace_text
+from labsim.engine.spelling import key_name, word
 
 WEIGHTS_MARK = "# Weights for the `heuristic` policy, written by labsim train."
+COMMENT_COLUMN = 36
 
 
-def other_sections(game: Game, side: str, path: Path | None, section: str) -> dict[str, Any]:
-    """Also refuses, before any game is played, a file that cannot or must not be written."""
-    if path is None:
-        return {}
+def check_writable(game: Game, side: str, path: Path) -> None:
+    """Refuse a file that cannot or must not be written."""
     if path.suffix.lower() != ".toml" or path.is_dir():
         raise BadInput(f"{path}: a weights file's name ends in .toml")
-    if not path.exists():
-        folder = next(parent for parent in path.resolve().parents if parent.exists())
-        if not (folder.is_dir() and os.access(folder, os.W_OK)):
-            raise BadInput(f"cannot write {path}")
-        return {}
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise BadInput(f"cannot write {path}")
     try:
-        content = read_toml(path)
-        game.policy(side, "heuristic", {"weights": content})
-    except BadInput:
-        raise BadInput(f"{path} exists and is not a weights file; name another") from None
-    return {slug(name): weights for name, weights in content.items() if slug(name) != section}
+        if path.exists():
+            game.policy(side, "heuristic", {"weights": read_toml(path)})
+    except BadInput as error:
+        raise BadInput(f"{path} exists and is not a weights file; name another\n{error}") from None
 
 
-def write_weights(
-    path: Path, tuning: Tuning, weights: Mapping[str, float], others: dict[str, Any]
-) -> None:
-    lines = [WEIGHTS_MARK]
-    for section, table in sorted({**others, tuning.section: weights}.items()):
-        lines += ["", f"[{section}]"]
-        for key, weight in table.items():
-            name = slug(key).replace("-", "_")
-            setting = f"{name} = {float(weight)}"
-            lines.append(f"{setting:<36}# {tuning.meanings[name]}")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    draft.replace(path)
+def write_weights(path: Path, tuning: Tuning, weights: Mapping[str, float]) -> None:
+    """Set the weights of one section. One that the file lacks is added with its meaning."""
+    document = open_document(path) if path.exists() else tomlkit.parse(f"{WEIGHTS_MARK}\n")
+    heading = {word(name): name for name in document}.get(tuning.section, tuning.section)
+    table = document.setdefault(heading, tomlkit.table())
+    spellings = {key_name(key): key for key in table}
+    # Comments at a table's end are about the next one, so they stay below what is added.
+    body, below = table.value.body if isinstance(table, Table) else [], []
+    while spellings and body and body[-1][0] is None:
+        below.append(body.pop())
+    for name, weight in weights.items():
+        table[spellings.get(name, name)] = float(weight)
+        if name not in spellings and not isinstance(table, InlineTable):
+            table[name].comment(tuning.meanings[name])
+            table[name].trivia.comment_ws = " ".ljust(COMMENT_COLUMN - len(f"{name} = {weight}"))
+    body += reversed(below)
+    replace_text(path, tomlkit.dumps(document))

@@ -12,7 +12,7 @@ import polars as pl
 
 from labsim.analysis.precision import first_look
 from labsim.analysis.training import Regimen, Training, fit_weights, measure_gain, with_weights
-from labsim.analysis.weights_file import other_sections, write_weights
+from labsim.analysis.weights_file import check_writable, write_weights
 from labsim.api.arguments import (
     Options,
     PathLike,
@@ -51,9 +51,9 @@ def train(
 ) -> Training:
     """Fit one side's heuristic weights to some matchups, and write them to `out`.
 
-    The side's own policy, `heuristic` or a weights file, is where training starts. Other sections
-    of an existing `out` are kept. Each candidate plays `games` games (default 400). The gain is
-    measured on `test_games` (default 5,000), or until its interval has the `precision`.
+    The side's own policy, `heuristic` or a weights file, is where training starts. An existing
+    `out` keeps its other sections and its comments. Each candidate plays `games` games (default
+    400). The gain is measured on `test_games` (default 5,000), or until it has the `precision`.
     """
     games, progress = options.pop("games", None), shows_progress(options)
     asked = request(scenarios, **options)
@@ -81,7 +81,8 @@ def train(
         tests = first_look(study.precision) if study.precision else TEST_GAMES
     tuning = _tuning(matchups, side, from_scratch)
     path = None if out is None else Path(os.path.expanduser(out))
-    other_sections(game, side, path, tuning.section)
+    if path is not None:
+        check_writable(game, side, path)
 
     total = regimen.total_games(len(matchups)) + 2 * len(matchups) * tests
     pool = workers_for(options)
@@ -93,7 +94,8 @@ def train(
             workers, matchups, side, tuning, regimen, seed=study.seed, advance=advance
         )
         if path is not None:
-            write_weights(path, tuning, weights, other_sections(game, side, path, tuning.section))
+            check_writable(game, side, path)  # It may have been edited meanwhile.
+            write_weights(path, tuning, weights)
         rows = []
         for matchup in matchups:
             pair = [

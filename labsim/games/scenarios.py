@@ -10,8 +10,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-import tomli_w
-
 from labsim.engine.dotted import nested, value_at
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
@@ -120,9 +118,9 @@ def scenario_id(source: Source) -> str:
 
 def to_toml(scenario: Scenario) -> str:
     """A scenario as the text of a file that loads back equal."""
-    text = tomli_w.dumps(_without_blanks(scenario))
-    # tomli_w gives every entry of a list its own line, which is a page for a discard pile.
-    return re.sub(r"(?m)= \[\n((?:    .*,\n)+)\]$", _on_one_line, text)
+    import tomlkit
+
+    return tomlkit.dumps(_without_blanks(scenario))
 
 
 def shipped_folder() -> Path:
@@ -267,8 +265,3 @@ def _traced(problem: Problem, layers: list[_Layer], parents: int) -> Problem:
 def _without_blanks(table: Mapping[str, Any]) -> dict[str, Any]:
     inner = {k: _without_blanks(v) if isinstance(v, Mapping) else v for k, v in table.items()}
     return {key: value for key, value in inner.items() if value not in (None, {})}
-
-
-def _on_one_line(array: re.Match[str]) -> str:
-    items = [line.strip().removesuffix(",") for line in array[1].split("\n")[:-1]]
-    return f"= [{', '.join(items)}]"

@@ -9,7 +9,7 @@ import keyword
 from collections.abc import Mapping
 from typing import Any
 
-import tomli_w
+import tomlkit
 
 from labsim.analysis.experiment_result import Experiment
 from labsim.engine.dotted import flatten
@@ -107,7 +107,7 @@ class Script:
             typed = ",".join(f"{key}={value}" for key, value in settings.items())
             return f"{record['built_in']}:{typed}".rstrip(":")
         if record.get("built_in") == "heuristic" and settings.keys() == {"weights"}:
-            return self._file("weights", tomli_w.dumps(settings["weights"]))
+            return self._file("weights", tomlkit.dumps(settings["weights"]))
         kind, variable = str(record.get("class")), f"policy_{len(self.own) + 1}"
         named = "class" in record and kind.isidentifier() and not keyword.iskeyword(kind)
         self.own.append(

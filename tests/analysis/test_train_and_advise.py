@@ -64,6 +64,28 @@ def test_training_the_other_side_keeps_the_files_first_section(tmp_path):
     assert tomllib.loads(out.read_text("utf-8")) == {**first, **second}
 
 
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-16", "\r\n")])
+def test_training_changes_only_the_numbers_in_a_file(tmp_path, encoding, line_end):
+    above = "# Zoë's weights\n\n['US Solitaire']  # tuned\n  'War of Ideas'  =  {}  # too low?\n"
+    below = "\n# Leave these.\n[jihadist]\nfunding=1   # as it was\n"
+    out = tmp_path / "mine.toml"
+    out.write_text(above.format("“1”") + below, encoding, newline=line_end)
+    weights = labsim.train("lets-roll", out=out, **TINY).weights["us-solitaire"]
+    text = out.read_bytes().decode()
+    assert text.startswith(above.format(weights["war_of_ideas"]).replace("\n", line_end))
+    assert text.endswith(below.replace("\n", line_end))
+    weights["War of Ideas"] = weights.pop("war_of_ideas")
+    assert tomllib.loads(text) == {"US Solitaire": weights, "jihadist": {"funding": 1}}
+
+
+def test_training_writes_through_a_link(tmp_path):
+    real, link = tmp_path / "real.toml", tmp_path / "link.toml"
+    real.write_text("# Mine\n")
+    link.symlink_to(real)
+    training = labsim.train("lets-roll", out=link, **TINY)
+    assert tomllib.loads(real.read_text("utf-8")) == training.weights
+
+
 def test_training_does_not_overwrite_another_file(tmp_path):
     out = tmp_path / "scenario.toml"
     out.write_text("prestige = 4\n")

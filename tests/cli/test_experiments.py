@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-import tomli_w
+import tomlkit
 
 import labsim
 from labsim.analysis.experiments.conduct import check_request
@@ -51,7 +51,7 @@ EXPERIMENTS = [
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
-    Path("close.toml").write_text(tomli_w.dumps(CLOSE))
+    Path("close.toml").write_text(tomlkit.dumps(CLOSE))
     Path("studies").mkdir()
 
 

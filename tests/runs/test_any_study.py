@@ -2,7 +2,7 @@
 
 import datetime
 
-import tomli_w
+import tomlkit
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -29,7 +29,7 @@ values = st.recursive(
 @example(keys={"us": "~nobody-at-all/a.toml"})
 def test_any_keys_give_a_study_or_a_clear_error(tmp_path_factory, keys):
     file = tmp_path_factory.getbasetemp() / "study.toml"
-    file.write_text(tomli_w.dumps({"scenarios": "lets-roll", **keys}), "utf-8")
+    file.write_text(tomlkit.dumps({"scenarios": "lets-roll", **keys}), "utf-8")
     try:
         said = labsim.check(file)
     except labsim.BadInput as error:

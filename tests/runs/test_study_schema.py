@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-import tomli_w
+import tomlkit
 from referencing import Registry, Resource
 
 import labsim
@@ -24,7 +24,7 @@ VALIDATOR = jsonschema.Draft7Validator(SCHEMA, registry=BESIDE)
 @pytest.fixture
 def check(tmp_path):
     def check(keys):
-        (tmp_path / "study.toml").write_text(tomli_w.dumps(keys))
+        (tmp_path / "study.toml").write_text(tomlkit.dumps(keys))
         return labsim.check(tmp_path / "study.toml")
 
     return check
