@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Unpack
 
+import numpy as np
 import polars as pl
 
+from labsim.analysis.differences import z_for_all
 from labsim.analysis.intervals import wilson
+from labsim.analysis.paired import Pairs
 from labsim.analysis.precision import first_look, next_look
 from labsim.api.arguments import Options, plan_unlogged, request, shows_progress, takes_options
 from labsim.engine.errors import BadInput
@@ -15,6 +19,16 @@ from labsim.runs.features import needed, side_named
 from labsim.runs.inputs import MAX_JOBS, MAX_TRIALS, whole_number
 from labsim.runs.progress import mention_slow_engine, notify, progress_bar
 from labsim.runs.study import ScenarioLike
+
+RANKING, MEASURING = slice(0, None, 2), slice(1, None, 2)
+"""The samples that rank the moves are kept out of their rates, or luck would flatter the best."""
+COLUMNS = {
+    **dict.fromkeys(("move", "side", "card"), pl.String()),
+    "games": pl.Int64(),
+    **dict.fromkeys(("win_rate", "ci_low", "ci_high"), pl.Float64()),
+    **dict.fromkeys(("behind", "behind_low", "behind_high"), pl.Float64()),
+    "clearly_behind": pl.Boolean(),
+}
 
 
 @takes_options
@@ -27,8 +41,9 @@ def advise(
 ) -> pl.DataFrame:
     """The most promising moves of the side to move, best first, with their chances to win.
 
-    Each is played out `games` times (1,000 by default), or until all have the `precision`, from
-    only what that side can see. The games are played in this process, whatever `jobs` is.
+    Each is played out `games` times (1,000 by default) to rank it, and as often again to measure
+    its chance and how far it is `behind` the first; or until all have the `precision`. The games
+    start from only what that side can see, and are played in this process, whatever `jobs` is.
     """
     if (games := options.get("games")) is not None:
         whole_number("games", games, 1, MAX_TRIALS)
@@ -49,32 +64,42 @@ def advise(
     moves = whole_number("moves", moves, 1, 200)
     mention_slow_engine()
 
-    wins, cards = Counter[str](), dict[str, str]()
+    wins: defaultdict[str, bytearray] = defaultdict(bytearray)
     played, wanted = 0, first_look(study.precision) if study.precision else study.games
     while played < wanted:
-        with progress_bar(wanted - played, shown=shows_progress(options)) as advance:
+        samples = range(2 * played, 2 * wanted)
+        with progress_bar(len(samples), shown=shows_progress(options)) as advance:
             advice = notation.advise(
                 matchup.scenario,
                 [player.policy for player in matchup.players],
                 side=side,
                 moves=moves,
-                samples=range(played, wanted),
+                samples=samples,
                 seed=study.seed,
                 progress=advance,
             )
-        for move, card, won in advice.moves:
+        for move, _, won in advice.moves:
             wins[move] += won
-            cards[move] = card
         played = wanted
         if study.precision:
             wanted = max(
-                next_look(played, wilson(n, played), study.precision) for n in wins.values()
+                next_look(played, wilson(won[MEASURING].count(1), played), study.precision)
+                for won in wins.values()
             )
     for note in advice.notes:
         notify(note)
-    rows = [
-        (move, advice.side, cards[move], played, won / played, *wilson(won, played))
-        for move, won in wins.most_common()
-    ]
-    columns = ["move", "side", "card", "games", "win_rate", "ci_low", "ci_high"]
-    return pl.DataFrame(rows, schema=columns, orient="row")
+    return _table(advice.side, {move: card for move, card, _ in advice.moves}, wins)
+
+
+def _table(side: str, cards: Mapping[str, str], wins: Mapping[str, bytearray]) -> pl.DataFrame:
+    ranked = sorted(wins, key=lambda move: -wins[move][RANKING].count(1))
+    fresh = {move: np.frombuffer(wins[move], np.bool_)[MEASURING] for move in ranked}
+    best, z = ranked[0], z_for_all(len(ranked) - 1)
+    rows = []
+    for move in ranked:
+        won, games = int(fresh[move].sum()), len(fresh[move])
+        lead = Pairs.of(fresh[move], fresh[best])
+        behind = (None, None, None) if move == best else (lead.difference, *lead.interval())
+        rate = won / games, *wilson(won, games)
+        rows.append((move, side, cards[move], games, *rate, *behind, lead.interval(z)[0] > 0))
+    return pl.DataFrame(rows, schema=COLUMNS, orient="row")

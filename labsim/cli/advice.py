@@ -6,7 +6,16 @@ from typer import Option
 
 import labsim
 from labsim.cli import options
-from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, print_text
+from labsim.cli.output import (
+    Output,
+    Rows,
+    keeping_stdout_clean,
+    points,
+    print_table,
+    print_text,
+    span,
+)
+from labsim.engine.phrases import count
 
 
 @options.playing(
@@ -54,11 +63,15 @@ def _print_advice(rows: Rows) -> None:
             "card": row["card"],
             "wins": f"{row['win_rate']:.1%}",
             "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",
+            "against the first": ""
+            if row["behind"] is None
+            else f"{points(-row['behind'])} ({span(-row['behind_high'], -row['behind_low'])})",
+            "verdict": "clearly behind" if row["clearly_behind"] else "could be best",
         }
         for row in rows
     ]
-    print_table(table, right=("wins", "95% interval"))
+    print_table(table, right=("wins", "95% interval", "against the first"))
     print_text(
-        f"\nEach move was played out {rows[0]['games']:,} times. The best of many "
-        "is a little flattered,\nand moves whose intervals overlap may be equally good."
+        f"\nEach move was ranked by {count(rows[0]['games'], 'game')} and measured on as many "
+        "fresh ones,\nso a later move may show a higher rate than the first."
     )

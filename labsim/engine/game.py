@@ -37,8 +37,8 @@ class Advice:
     """How some moves of one side fared, each over the same deals and dice."""
 
     side: str
-    moves: tuple[tuple[str, str, int], ...]
-    """Each move, the name of its card, and the games that it won."""
+    moves: tuple[tuple[str, str, bytes], ...]
+    """Each move, the name of its card, and for each sample 1 if it won and 0 if not."""
     notes: tuple[str, ...]
     """What was assumed where the position was silent."""
 
@@ -142,7 +142,8 @@ class Moves(Protocol):
     ) -> Advice:
         """Play the most promising moves out to the end, from what the side to move can see.
 
-        The moves do not depend on `samples`, so the wins of several calls add up.
+        The moves do not depend on `samples`, so the results of several calls can be joined. No
+        sample, here or in `resolve`, has the luck of any game of a run.
         """
 
 

@@ -8,15 +8,20 @@ from typing import Final
 from labsim.engine.built_in import Heuristic, Search
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Advice, Scenario
+from labsim.engine.phrases import count
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
 from labsim.games.labyrinth.logs.scribe import Scribe
+from labsim.games.labyrinth.moves.luck import own_key
 from labsim.games.labyrinth.players.heuristic.planner import Plan
 from labsim.games.labyrinth.players.search.candidates import candidates
 from labsim.games.labyrinth.players.search.rollouts import Imagination
 from labsim.games.labyrinth.policies import make_planner, make_player
 from labsim.games.labyrinth.rules.cards import draw
 from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.plot_markers import marker_of, with_marker
+from labsim.games.labyrinth.rules.redeal import redeal, turn_plots_face_down
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import EVENT, JIHADIST, SIDES, US, opponent
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, check_victory
 from labsim.games.labyrinth.seating import Seating
@@ -37,7 +42,10 @@ def advise(
     mover = SIDES.index(side or _side_to_move(scenario))
     notes: list[str] = []
     own, other = _players(scenario, policies, mover)
-    game = _set_up(scenario, policies, mover, seed, notes)
+    seating = Seating(scenario, seed)
+    game = _set_up(seating, policies, mover, notes)
+    plots = seating.opening.state.plots.to_list()
+    unknown_plots = [i for i, plot in enumerate(plots) if not marker_of(plot)]
 
     imagination = Imagination(
         game, make_planner(own, mover, game.rules), make_player(other, opponent(mover), game.rules)
@@ -48,15 +56,28 @@ def advise(
         plans.setdefault(_as_move(imagination, plan), plan)
     imagination.game.watched = False
 
-    wins = dict.fromkeys(list(plans)[:moves], 0)
+    wins = {move: bytearray() for move in list(plans)[:moves]}
     for sample in samples:
-        imagination.deal(sample)
-        for move in wins:
+        _deal(imagination, sample, unknown_plots)
+        for move, won in wins.items():
             imagination.play_out(plans[move], True)
-            wins[move] += imagination.game.winner == mover
+            won.append(imagination.game.winner == mover)
         progress(1)
-    results = [(move, game.events[plans[move].card].name, won) for move, won in wins.items()]
+    results = [(move, game.events[plans[move].card].name, bytes(won)) for move, won in wins.items()]
     return Advice(SIDES[mover], tuple(results), tuple(notes))
+
+
+def _deal(imagination: Imagination, sample: int, unknown_plots: Sequence[int]) -> None:
+    """Deal what the side cannot see, and draw the position's unknown plots, as a run does."""
+    imagination.sample_id = sample
+    imagination.stream.seed(imagination.key, sample, 4)
+    imagination.sample.copy_from(imagination.root)
+    redeal(imagination.sample, imagination.side, imagination.stream)
+    state = imagination.sample
+    for i in unknown_plots:
+        state.available_plots[marker_of(state.plots.at(i))] += 1
+        state.plots.items[i] = with_marker(state.plots.at(i), 0)
+    turn_plots_face_down(state, imagination.stream)
 
 
 def _side_to_move(scenario: Scenario) -> str:
@@ -95,16 +116,19 @@ def _players(
     return own, other
 
 
-def _set_up(
-    scenario: Scenario, policies: Sequence[Policy], mover: int, seed: int, notes: list[str]
-) -> Match:
+def _set_up(seating: Seating, policies: Sequence[Policy], mover: int, notes: list[str]) -> Match:
+    scenario = seating.scenario
     if "unknown" in (scenario["hands"][SIDES[mover]] or ()):
         raise BadInput(f"hands.{SIDES[mover]}: name every card of the side that is to move")
-    seating = Seating(scenario, seed)
     game = seating.match(*(seating.player(side, policies[side]) for side in (US, JIHADIST)))
     state, other = game.state, opponent(mover)
-    seating.opening.begin(game, seating.key, 0)
-    if state.to_move != mover or state.cards_played >= CARDS_PER_PHASE:
+    seating.opening.begin(game, own_key("advise", seating.seed), 0)
+    is_due = state.to_move == mover and state.cards_played < CARDS_PER_PHASE
+    if scenario["setup"] or scenario["handicap"]:
+        notes.append("The set-up differs from game to game, and this advice is for one of them.")
+    if any("unknown" in country["plots"] for country in scenario["countries"].values()):
+        notes.append("An unknown plot is drawn from the Available markers, whoever placed it.")
+    if not is_due:
         if scenario["to_move"]:
             notes.append(f"It is not yet the turn of {SIDES[mover]}; this is as if it were.")
             begin_phase(state, mover)
@@ -115,16 +139,25 @@ def _set_up(
             names = ", ".join(f"{c} {game.events[c].name}" for c in state.hand(mover).to_list())
             notes.append(f"No hand was given, so one was dealt: {names}.")
         if scenario["hands"][SIDES[other]] is None:
-            played = state.hand_size(mover) - state.hand(mover).size - state.cards_played
-            played += CARDS_PER_PHASE if mover == US else 0
-            draw(game, other, max(0, state.hand_size(other) - max(0, played)))
-            notes.append(f"The other side is taken to hold {state.hand(other).size} unknown cards.")
+            # A run that starts with this play deals a whole hand, and the two must agree.
+            played = 0 if is_due else _cards_played_against(state, mover)
+            draw(game, other, max(0, state.hand_size(other) - played))
+            notes.append(
+                f"The other side is taken to hold {count(state.hand(other).size, 'unknown card')}; "
+                f'to change that, list "unknown" for each card in hands.{SIDES[other]}.'
+            )
         check_victory(game, mover)
     except GameOver:
         raise BadInput(f"this game is over already: {REASONS[game.ending]}") from None
     if not state.hand(mover).size:
         raise BadInput(f"hands.{SIDES[mover]}: the side to move has no card")
     return game
+
+
+def _cards_played_against(state: State, mover: int) -> int:
+    """How many cards the other side has played this turn, to judge by the mover's hand."""
+    own = state.hand_size(mover) - state.hand(mover).size - state.cards_played
+    return max(0, own + (CARDS_PER_PHASE if mover == US else 0))
 
 
 def _as_move(imagination: Imagination, plan: Plan) -> str:

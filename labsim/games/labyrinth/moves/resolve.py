@@ -12,6 +12,7 @@ from labsim.engine.game import Scenario
 from labsim.engine.policy import Policy
 from labsim.games.labyrinth.files.position import write_position
 from labsim.games.labyrinth.logs.notation import ARGUMENTS
+from labsim.games.labyrinth.moves.luck import own_key
 from labsim.games.labyrinth.moves.reader import BOT, STEPS, Move, MoveReader
 from labsim.games.labyrinth.moves.refusals import why_not_move
 from labsim.games.labyrinth.moves.script import Misfit, Script
@@ -76,6 +77,7 @@ class Resolver:
         self, scenario: Scenario, moves: Sequence[str], policies: Sequence[Policy | None], seed: int
     ) -> None:
         self.seating = seating = Seating(scenario, seed)
+        self.key = own_key("resolve", seed)
         reader = MoveReader(seating.deck)
         self.moves = [reader.read(move) for move in moves]
         self.script = Script(reader)
@@ -104,7 +106,7 @@ class Resolver:
         game, seating = self.game, self.seating
         seating.tape.clear()
         self.script.load(Move("", BOT))
-        seating.opening.lay_out(game, seating.key, sample)
+        seating.opening.lay_out(game, self.key, sample)
         self._keep_named_cards_out_of_unknown_hands()
         seating.opening.seat_players(game)
         if seating.scenario["reason"] in REASONS:

@@ -1,0 +1,16 @@
+"""The luck of `resolve` and `advise`, which no game of a run has."""
+
+from __future__ import annotations
+
+import hashlib
+
+from labsim.engine.fast.streams import run_key
+
+
+def own_key(command: str, seed: int) -> int:
+    """What keys a command's dice, shuffles and deals.
+
+    It is that of a seed below 0, which no run can have. Otherwise a policy that looks ahead with
+    the run's seed would see the real dice and the real deck.
+    """
+    return run_key(-1 - int.from_bytes(hashlib.sha256(f"{command} {seed}".encode()).digest()))
