@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -12,6 +14,8 @@ from labsim.analysis.position import Position, with_boards
 from labsim.api.arguments import Changes, PathLike, request
 from labsim.engine.account import Account
 from labsim.engine.errors import BadInput
+from labsim.engine.files import read_text
+from labsim.engine.rewriting import open_document, replace_text, set_keys
 from labsim.games.scenarios import check_unfinished, load_scenario, to_toml
 from labsim.runs.changes import changes_of, combined
 from labsim.runs.features import needed
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
     from labsim.analysis.run import Run
 
 SAVED_MARK = "# Saved by labsim replay"
+OWN_HEADING = re.compile(rf"\A{SAVED_MARK}.*\n(?:# This describes a reconstruction: .*\n)?")
 
 
 def play(
@@ -63,6 +68,7 @@ def replay(
     *,
     at: None = None,
     save: PathLike | None = None,
+    exact: bool = False,
 ) -> Account: ...
 @overload
 def replay(
@@ -72,6 +78,7 @@ def replay(
     *,
     at: int,
     save: PathLike | None = None,
+    exact: bool = False,
 ) -> Position: ...
 def replay(
     run: Run | PathLike,
@@ -80,37 +87,42 @@ def replay(
     *,
     at: int | None = None,
     save: PathLike | None = None,
+    exact: bool = False,
 ) -> Account | Position:
     """A stored game, play by play; or with `at`, its position after that many plays.
 
-    `save` writes the position, by default the last one, as a scenario file.
+    `save` writes the position, by default the last one, as a scenario file. What no deciding side
+    has seen is unknown in it, unless it is `exact`.
     """
     from labsim.api.studies import as_run
 
     account = as_run(run).replay(game_id, matchup)
     if save is not None:
-        _save(account, account.plays if at is None else at, Path(os.path.expanduser(save)))
-    return account if at is None else Position(account.position(at))
+        _save(account, account.plays if at is None else at, exact, Path(os.path.expanduser(save)))
+    return account if at is None else Position(account.position(at, exact=exact))
 
 
-def _save(account: Account, play: int, path: Path) -> None:
+def _save(account: Account, play: int, exact: bool, path: Path) -> None:
     title = "".join(filter(str.isprintable, account.title))
-    text = f"{SAVED_MARK}: {title}, after play {play}\n{_as_file(account.position(play))}"
+    position = account.position(play, exact=exact)
+    heading = f"{SAVED_MARK}: {title}, after play {play}\n{_notice_line(position)}"
     try:
-        if path.is_file() and path.read_bytes()[: len(SAVED_MARK)] not in (
-            b"",
-            SAVED_MARK.encode(),
-        ):
+        old = read_text(path) if path.exists() else ""
+        if old and not old.startswith(SAVED_MARK):
             raise BadInput(f"{path} exists, and replay did not write it; name another file")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-    except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as error:
+        body = to_toml(position)
+        if "#" in OWN_HEADING.sub("", old):  # Someone has added comments.
+            document = open_document(path)
+            set_keys(document, tomllib.loads(body))
+            body = OWN_HEADING.sub("", document.as_string())
+        replace_text(path, heading + body)
+    except (NotADirectoryError, FileExistsError, PermissionError) as error:
         raise BadInput(f"cannot write {path}: {error.strerror}") from None
 
 
-def _as_file(position: dict[str, Any]) -> str:
+def _notice_line(position: dict[str, Any]) -> str:
     notice = Position(position).notice
-    return f"# {notice}\n{to_toml(position)}" if notice else to_toml(position)
+    return f"# {notice}\n" if notice else ""
 
 
 @overload
@@ -122,7 +134,7 @@ def show(scenario: ScenarioLike, *, set: Changes = None, toml: Literal[True]) ->
 def show(scenario: ScenarioLike, *, set: Changes = None, toml: bool = False) -> Position | str:
     """A position with everything that it extends filled in; with `toml`, as a file's text."""
     _, position = load_scenario(scenario, changes_of(set))
-    return _as_file(position) if toml else Position(position)
+    return _notice_line(position) + to_toml(position) if toml else Position(position)
 
 
 def resolve(

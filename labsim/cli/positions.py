@@ -26,9 +26,12 @@ def replay(
     save: Annotated[
         Path | None, Option(metavar="FILE", help="Write that position as a scenario file.")
     ] = None,
+    exact: Annotated[
+        bool, Option("--exact", help="Keep in that position what no player has seen.")
+    ] = False,
 ) -> None:
     """Tell one game of a run, play by play."""
-    told = labsim.replay(run, game_id, matchup, at=at, save=save)
+    told = labsim.replay(run, game_id, matchup, at=at, save=save, exact=exact)
     print_text(told if save is None else f"Saved {save}")
 
 

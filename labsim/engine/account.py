@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -43,6 +43,8 @@ class Account:
     """Headings for turns, where the game has better ones than "Turn 3"."""
     notice: str | None = None
     """The game's `notice`. A game leaves it out: it is added for whoever reads the account."""
+    _conceal: Callable[[dict[str, Any]], dict[str, Any]] | None = field(default=None, compare=False)
+    """Gives the keys that replace what no deciding side has seen, in a game that hides things."""
 
     @property
     def winner(self) -> str:
@@ -56,17 +58,23 @@ class Account:
     def plays(self) -> int:
         return len(self._positions) - 1
 
-    def position(self, play: int | None = None) -> dict[str, Any]:
+    def position(self, play: int | None = None, *, exact: bool = False) -> dict[str, Any]:
         """The position after this many plays, as a dict that loads as a scenario.
 
         0 is the set-up. Whatever falls before the next play, such as the end of a turn, has been
         carried out. The default is the final position.
+
+        While the game goes on, what no deciding side has seen is unknown, so that each game from
+        here deals it afresh. `exact` gives it as it lay.
         """
         if play is None:
             play = self.plays
         if not 0 <= play <= self.plays:
             raise BadInput(f"play {play}: this game has plays 0 (the set-up) to {self.plays}")
-        return copy.deepcopy(self._positions[play])
+        position = copy.deepcopy(self._positions[play])
+        if self._conceal and not exact and play < self.plays:
+            position |= self._conceal(position)
+        return position
 
     def turn_name(self, turn: int) -> str:
         return self.turn_names.get(turn, f"Turn {turn}")

@@ -14,6 +14,7 @@ from labsim.engine.tables import Answers, Batch, Log
 from labsim.games.batches import batch, only_row, play_each
 from labsim.games.labyrinth.columns import COLUMNS, ENDINGS
 from labsim.games.labyrinth.files.describe import changes
+from labsim.games.labyrinth.files.hidden import conceal
 from labsim.games.labyrinth.files.position import PositionWriter
 from labsim.games.labyrinth.logs.narrator import Narrator
 from labsim.games.labyrinth.logs.recorder import Recorder
@@ -82,6 +83,7 @@ def narrate(
         entries=(_with_hands(set_up, chronicle.positions[0], game), *entries),
         row=only_row(COLUMNS["games"], recorder.games),
         _positions=tuple(chronicle.positions),
+        _conceal=conceal,
     )
 
 

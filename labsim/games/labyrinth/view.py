@@ -15,26 +15,13 @@ from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.events.unassociated import Fatwa
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel
-from labsim.games.labyrinth.files.position import (
-    UNKNOWN,
-    cards_of_events,
-    write_country,
-    write_position,
-)
+from labsim.games.labyrinth.files.hidden import hand_as_seen, keys_as_seen
+from labsim.games.labyrinth.files.position import write_country, write_position
 from labsim.games.labyrinth.players.relay import Relay
 from labsim.games.labyrinth.rules.board import IDS, NAMES
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
-    JIHADIST,
-    NO_CARD,
-    POSTURES,
-    SIDES,
-    UNASSOCIATED,
-    US,
-    opponent,
-)
+from labsim.games.labyrinth.rules.terms import JIHADIST, POSTURES, UNASSOCIATED, US, opponent
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,7 +146,8 @@ class View(BaseView):
     @property
     def opponent_cards(self) -> tuple[Card, ...]:
         """The cards that events have shown to be in the other hand."""
-        return self._cards([c for c in self._hand_as_seen(opponent(self._relay.side)) if c])
+        side = self._relay.side
+        return self._cards([c for c in hand_as_seen(self._game.state, side, opponent(side)) if c])
 
     @property
     def deck_size(self) -> int:
@@ -191,36 +179,11 @@ class View(BaseView):
 
     def to_dict(self) -> Scenario:
         """The position as this side knows it. It loads as a scenario."""
-        game, side = self._game, self._relay.side
+        game = self._game
         position = write_position(game, self._scenario)
-        position["hands"] = {
-            SIDES[holder]: [card or UNKNOWN for card in self._hand_as_seen(holder)]
-            for holder in (US, JIHADIST)
-        }
-        # Whatever this side has not seen might be in the deck.
-        seen = {card for cards in position["hands"].values() for card in cards}
-        for pile in (game.state.discard, game.state.removed, game.state.lapsing, game.in_play):
-            seen.update(pile.to_list())
-        seen.add(game.state.first_plot_card)
-        position["in_deck"] = [card for card in cards_of_events(game.state) if card not in seen]
-        position["discard"] = sorted(position["discard"] + game.in_play.to_list())
-        if side == US:
-            for country in each(game.state.with_plots):
-                position["countries"][IDS[country]] = write_country(game.state, country, True)
-            face_up_wmd = sum(c["plots"].count("wmd") for c in position["countries"].values())
-            position["wmd_available"] = wmd_in_play(game.state) - face_up_wmd
-            position["plots_set_aside"] = None
-        return position
-
-    def _hand_as_seen(self, holder: int) -> list[int]:
-        """Top card first, with NO_CARD for each that this side has not seen."""
-        state, solitaire = self._game.state, self._game.rules.solitaire
-        cards = state.hand(holder).to_list()
-        is_pile = holder == JIHADIST and solitaire
-        if holder == self._relay.side and not is_pile:
-            return cards if holder == US else cards[::-1]
-        cards = [card if state.shown.holds(card) else NO_CARD for card in reversed(cards)]
-        return cards if is_pile and not state.pile_shuffled else sorted(cards)
+        return position | keys_as_seen(
+            position, game.state, self._relay.side, game.in_play.to_list()
+        )
 
     def _cards(self, numbers: list[int]) -> tuple[Card, ...]:
         events = self._game.events

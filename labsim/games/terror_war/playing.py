@@ -16,7 +16,7 @@ from labsim.games.batches import batch, only_row, play_each
 from labsim.games.terror_war.columns import COLUMNS, ENDINGS
 from labsim.games.terror_war.data.names import STRATEGY_NAMES
 from labsim.games.terror_war.files.describe import TRACKS, changes
-from labsim.games.terror_war.files.position import write_position
+from labsim.games.terror_war.files.position import conceal, write_position
 from labsim.games.terror_war.logs.narrator import Narrator
 from labsim.games.terror_war.logs.recorder import Recorder
 from labsim.games.terror_war.logs.scribe import Scribe
@@ -82,6 +82,7 @@ def narrate(
         ),
         row=row,
         _positions=tuple(chronicle.positions),
+        _conceal=conceal,
         turn_names={turn: str(first_year + turn - 1) for turn in range(1, row["turns"] + 1)},
     )
 

@@ -209,7 +209,7 @@ def test_a_turns_row_has_the_position_that_the_turn_left():
         rows = turns.filter(game_id=game_id).to_dicts()
         assert [row["turn"] for row in rows] == list(range(story.row["turns"] + 1))
         for row in rows:
-            position = story.position(min(row["turn"] * len(STEPS), story.plays))
+            position = story.position(min(row["turn"] * len(STEPS), story.plays), exact=True)
             assert row["year"] == 2016 + max(row["turn"] - 1, 0)
             assert row.items() >= standing_of(position).items()
             for there in board.filter(game_id=game_id, turn=row["turn"]).iter_rows(named=True):

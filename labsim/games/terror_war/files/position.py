@@ -231,6 +231,11 @@ def write_position(game: Match, scenario: Scenario, face_down: bool = False) -> 
     }
 
 
+def conceal(position: Scenario) -> dict[str, Any]:
+    """The keys of a position with nothing left to draw, as the US sees them."""
+    return _write(read_position(position, Rules(components(position))).state, True)
+
+
 def spelled_out(scenario: Scenario) -> Scenario:
     """With all that it leaves to the set-up filled in, but for what each game draws."""
     opening = read_position(scenario, Rules(components(scenario)))
