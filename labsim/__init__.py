@@ -8,6 +8,7 @@ import importlib  # noqa: E402
 from typing import TYPE_CHECKING  # noqa: E402
 
 from labsim._version import VERSION  # noqa: E402
+from labsim.runs import forks  # noqa: E402, F401  # it has to see every fork
 
 __version__ = VERSION
 

@@ -84,7 +84,7 @@ class Kernel:
 
     def workers(self):
         children = psutil.Process(self.manager.provisioner.pid).children(recursive=True)
-        return [child for child in children if "LokyProcess" in " ".join(child.cmdline())]
+        return [child for child in children if "labsim.runs.processes" in " ".join(child.cmdline())]
 
 
 @pytest.fixture(scope="module")
@@ -154,6 +154,6 @@ def test_a_bar_shows_progress_and_an_interrupt_stops_the_workers(kernel):
     assert done == sorted(done)
     assert [error["ename"] for error in found["error"]] == ["KeyboardInterrupt"]
     assert "text/html" not in found["update_display_data"][-1]["data"]
-    assert len(workers) == 2
+    assert 1 <= len(workers) <= 2  # at first the kernel is one of the two jobs
     assert psutil.wait_procs(workers, timeout=10)[1] == []
     assert "1 game" in kernel.value("labsim.simulate(games=1, jobs=1)")

@@ -14,11 +14,12 @@ from labsim.engine.errors import BadInput
 from labsim.engine.names import nearest
 from labsim.engine.tables import Log
 from labsim.runs.changes import changes_of, setting_words
+from labsim.runs.cleanup import temporary_folder
+from labsim.runs.forks import refuse_if_forked
 from labsim.runs.inputs import listed, some
 from labsim.runs.planning import NUMBERS, plan
 from labsim.runs.players import PolicyLike
 from labsim.runs.request import Question, Request
-from labsim.runs.runner import temporary_folder
 from labsim.runs.study import ScenarioLike, Study
 from labsim.runs.workers import Scheduler, Workers
 
@@ -72,6 +73,7 @@ def takes_options(function: _Function) -> _Function:
 
     @functools.wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
+        refuse_if_forked()
         for name in keywords:
             if name not in signature.parameters:
                 raise TypeError(

@@ -5,11 +5,9 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from importlib.util import find_spec
-from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -21,6 +19,7 @@ from labsim.engine.fast.decision import Decision
 from labsim.engine.policy import Option, Policy
 from labsim.engine.tables import Log
 from labsim.games import GAMES
+from labsim.runs.cleanup import scratch_folder
 from labsim.runs.planning import default_scenario, only_matchup
 from labsim.runs.progress import mention_slow_engine, notify
 from labsim.runs.request import Request
@@ -109,8 +108,8 @@ def workload(
     matchup = only_matchup(Request(scenario, policies or {}))
 
     def play(games: int, jobs: int = 1) -> None:
-        with tempfile.TemporaryDirectory(prefix="labsim-") as folder:
-            play_study(Study((matchup,), games, log=log), Path(folder), jobs=jobs, progress=False)
+        with scratch_folder() as folder:
+            play_study(Study((matchup,), games, log=log), folder, jobs=jobs, progress=False)
 
     return play
 

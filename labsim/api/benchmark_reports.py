@@ -6,7 +6,6 @@ import io
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +19,7 @@ from labsim.analysis.run import Run
 from labsim.api.studies import simulate
 from labsim.reporting import write_report
 from labsim.runs import manifest
+from labsim.runs.cleanup import scratch_folder
 from labsim.runs.shards import Shard, checksum
 from labsim.runs.workers import job_count
 
@@ -29,9 +29,10 @@ if TYPE_CHECKING:
 PLAIN_CHARTS = 20
 COPIES = 500
 ANALYSE = """
-import resource, sys, tempfile, labsim, polars as pl
+import resource, sys, labsim, polars as pl
+from labsim.runs.cleanup import scratch_folder
 run = labsim.open_run(sys.argv[1])
-with tempfile.TemporaryDirectory() as folder:
+with scratch_folder() as folder:
     labsim.report(run, folder, jobs=1)
 run.win_chances().group_by("turn").agg(pl.col("chance").mean()).collect(engine="streaming")
 unit = 1 if sys.platform == "darwin" else 1024
@@ -41,8 +42,7 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
 
 def report_rows(games: int) -> Iterator[Row]:
     """All of a report's CPU time is counted: analysis, game logs and the workers' start-up too."""
-    with tempfile.TemporaryDirectory(prefix="labsim-") as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder:
         run = simulate("all", difficulty="all", games=games, out=folder / "run", progress=False)
         # Plain charts are drawn before and after, so that both meet the same noise.
         plain = [_plain_chart(folder) for _ in range(PLAIN_CHARTS + 1)][1:]
@@ -70,7 +70,7 @@ def memory_rows(games: int, copies: int = COPIES) -> Iterator[Row]:
     """Every analysis of one large matchup. Copies of a few games stand in for playing them all."""
     if os.name == "nt":
         return
-    with tempfile.TemporaryDirectory(prefix="labsim-") as scratch:
+    with scratch_folder() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "large")
         _repeat(simulate(games=games, out=small, progress=False), large, copies)
         less, more = (

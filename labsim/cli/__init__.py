@@ -9,6 +9,7 @@ from labsim._version import VERSION
 from labsim.cli import advice, experiments, positions, reference, studies, tournaments, training
 from labsim.cli.failures import reporting_failures
 from labsim.cli.options import Command
+from labsim.runs.printing import reserving_stdout
 
 GROUPS: dict[str, list[Command]] = {
     "Studies": [studies.balance, studies.run, studies.summary, studies.report],
@@ -53,4 +54,5 @@ def _labsim(
 
 
 def main() -> None:
-    app(prog_name="labsim")
+    with reserving_stdout():
+        app(prog_name="labsim")

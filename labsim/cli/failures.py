@@ -28,6 +28,7 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_, **__: _say(f"Warning: {message}")
                 command(*arguments, **options)
+            print(end="", flush=True)  # here, where a failure to write is reported
         except BadInput as error:
             _fail(f"Error: {error}", error, BAD_INPUT)
         except BrokenPipeError:

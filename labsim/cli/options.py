@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
@@ -109,7 +110,12 @@ def playing(**reworded: Any) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_options(*, quiet: bool, json: bool, csv: bool, **others: Any) -> None:
-            command(output=Output(json, csv), progress=not quiet, **others)
+            from labsim.runs.processes import starting_early
+
+            # They import the library while this process does, which is then one of the jobs.
+            jobs = others["jobs"] if others["scheduler"] is None else None
+            with starting_early(min(jobs or 1, os.cpu_count() or 1) - 1):
+                command(output=Output(json, csv), progress=not quiet, **others)
 
         *own, _output, _shared = inspect.signature(command).parameters.values()
         vars(with_options)["__signature__"] = inspect.Signature([*own, *added])

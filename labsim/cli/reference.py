@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import labsim
 from labsim.cli import options
-from labsim.cli.output import Output, Rows, print_table, print_text
+from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, print_text
 
 
 def list_(
@@ -57,7 +57,9 @@ def check(
     problems = []
     for file in files:
         try:
-            print_text(f"{file} is {labsim.check(file)}")
+            with keeping_stdout_clean():
+                verdict = labsim.check(file)
+            print_text(f"{file} is {verdict}")
         except labsim.BadInput as error:
             problems.append(str(error))
     if problems:

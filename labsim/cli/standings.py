@@ -1,6 +1,5 @@
 """Printing what a tournament found."""
 
-import shutil
 import sys
 from typing import Any
 
@@ -86,7 +85,9 @@ def _print_matrix(cells: Rows, first: str, second: str) -> None:
         row[column] += f", {cell['draw_rate']:.1%} drawn" if "draw_rate" in cell else ""
     table = list(rows.values())
     widths = {key: 2 + max(len(key), *(len(row[key]) for row in table)) for key in table[0]}
-    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else UNWRAPPED_WIDTH
+    from rich.console import Console
+
+    room = Console().width if sys.stdout.isatty() else UNWRAPPED_WIDTH
     room -= widths.pop(corner)
     blocks: list[list[str]] = []
     for column in widths:

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextvars import ContextVar
 
 from labsim.engine.fast.caller import Caller
 from labsim.engine.fast.streams import run_key
 from labsim.engine.fast.tape import Tape
 from labsim.engine.game import Scenario
 from labsim.engine.policy import Policy
+
+CALLERS: ContextVar[list[Caller]] = ContextVar("callers")
+"""Where set, it collects the callers that are made, which know the game that a policy is in."""
 
 
 class BaseSeating:
@@ -25,4 +29,6 @@ class BaseSeating:
 
     def caller(self, policy: Policy, name: str | None, side: str) -> Caller:
         name = name or type(policy).__name__
-        return Caller(policy, name, side, self.tape, self.seed, self.wraps_errors)
+        caller = Caller(policy, name, side, self.tape, self.seed, self.wraps_errors)
+        CALLERS.get([]).append(caller)
+        return caller

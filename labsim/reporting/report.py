@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import shutil
-import tempfile
 from pathlib import Path
 
 from labsim.analysis.run import Run
@@ -15,6 +14,7 @@ from labsim.reporting.index_page import write_index
 from labsim.reporting.matchup_page import write_matchup
 from labsim.reporting.sheet import TEMPLATES, Sheet
 from labsim.reporting.subject import Subject, Whole
+from labsim.runs.cleanup import scratch_folder
 from labsim.runs.progress import notify, progress_bar
 from labsim.runs.workers import Workers, job_count
 
@@ -32,8 +32,7 @@ def write_report(run: Run, out: Path, *, jobs: int | None = None, progress: bool
     jobs = max(1, min(job_count(jobs), len(pages) // PAGES_A_WORKER))
     if progress:
         notify(f"Writing the report: {count(len(pages), 'page')}")
-    with tempfile.TemporaryDirectory(prefix="labsim-report-") as scratch:
-        draft = Path(scratch)
+    with scratch_folder() as draft:
         with (
             Workers(jobs) as workers,
             progress_bar(len(pages), shown=progress, unit="pages") as advance,

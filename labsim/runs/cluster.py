@@ -16,6 +16,7 @@ from labsim.engine.phrases import bullets, count
 from labsim.runs import remote
 from labsim.runs.progress import notify
 from labsim.runs.shards import Shard
+from labsim.runs.stalls import Stall
 from labsim.runs.tasks import Backlog, Task, write_files
 
 ADDRESS = re.compile(r"(\w+://)?([\w.-]+|\[[\w:.%]+\]):\d{1,5}|inproc://\S+")
@@ -32,7 +33,7 @@ class ClusterFailed(BrokenExecutor):
     """The scheduler went away, or one task killed worker after worker."""
 
 
-def _errand() -> Callable[[str, bytes | None], tuple[str, bool, bytes | None]]:
+def _errand(topic: str) -> Callable[[str, bytes | None], tuple[str, bool, bytes | None]]:
     """A nested function is sent by value, so it runs where labsim is another or absent."""
 
     def errand(build: str, parcel: bytes | None) -> tuple[str, bool, bytes | None]:
@@ -42,7 +43,11 @@ def _errand() -> Callable[[str, bytes | None], tuple[str, bool, bytes | None]]:
             found, compiled = remote.BUILD, remote.ENGINE_IS_COMPILED
         except Exception as error:
             return f"no labsim that can serve ({type(error).__name__}: {error})", False, None
-        return found, compiled, remote.play(parcel) if parcel and found == build else None
+        if not parcel or found != build:
+            return found, compiled, None
+        from labsim.runs.dask_task import run_task
+
+        return found, compiled, run_task(lambda: remote.play(parcel), topic)
 
     return errand
 
@@ -50,7 +55,7 @@ def _errand() -> Callable[[str, bytes | None], tuple[str, bool, bytes | None]]:
 class Cluster:
     """A connection to a scheduler, whose workers all have this very labsim."""
 
-    def __init__(self, scheduler: Any) -> None:
+    def __init__(self, scheduler: Any, hear: Callable[[Stall], None] = lambda stall: None) -> None:
         """`scheduler` is an address, or a `distributed.Client`, which is left open."""
         try:
             import distributed
@@ -58,10 +63,12 @@ class Cluster:
             raise BadInput('--scheduler needs Dask: pip install "labsim[dask]"') from None
         self._borrowed = isinstance(scheduler, distributed.Client)
         self._client: Any = scheduler if self._borrowed else _connect(scheduler)
-        self._errand = _errand()
+        self._topic = f"labsim-{uuid.uuid4().hex}"
+        self._errand = _errand(self._topic)
         _CLIENT_LOG.addFilter(_has_no_traceback)
         self.workers = 0
         try:
+            self._client.subscribe_topic(self._topic, lambda event: hear(Stall(*event[1])))
             self._inspect()
         except BaseException:
             self.close()
@@ -70,6 +77,8 @@ class Cluster:
     def close(self) -> None:
         if not self._borrowed:
             self._client.close()
+        elif self._client.status == "running":
+            self._client.unsubscribe_topic(self._topic)
         _CLIENT_LOG.removeFilter(_has_no_traceback)
 
     def play(

@@ -16,7 +16,7 @@ import sys
 import traceback
 import types
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -33,6 +33,8 @@ from labsim.engine.weights import side_of
 from labsim.games import GAMES
 from labsim.runs.features import check_deciding
 from labsim.runs.own_modules import PROGRAM, OwnModules, Source
+from labsim.runs.printing import printing_to_stderr
+from labsim.runs.stalls import watching
 
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | type[Policy]
 
@@ -114,12 +116,17 @@ def _unpack(
 
 @contextmanager
 def playing(players: Sequence[Player]) -> Iterator[list[Policy]]:
-    """The players' policies, each of which sees only its own modules while this lasts."""
+    """The players' policies, each of which sees only its own modules while this lasts.
+
+    Users' policies are also watched for stalls, and print to standard error.
+    """
     modules = {player.modules for player in players if not player.built_in}
-    if modules <= {PROGRAM}:
-        yield [player.policy for player in players]
-        return
-    with next(iter(modules - {PROGRAM})).in_use():
+    with ExitStack() as stack:
+        if modules:
+            stack.enter_context(printing_to_stderr())
+            stack.enter_context(watching())
+        if own := modules - {PROGRAM}:
+            stack.enter_context(next(iter(own)).in_use())
         yield [p.policy if p.built_in or len(modules) == 1 else _switching(p) for p in players]
 
 
@@ -319,7 +326,8 @@ def _instantiate(kind: type[Policy], settings: Mapping[str, str]) -> Policy:
 def _blaming(what: str) -> Iterator[None]:
     """Report a failure of the user's code while it loads as bad input, with its line."""
     try:
-        yield
+        with printing_to_stderr(), watching(what.removeprefix("making ")):
+            yield
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == what]

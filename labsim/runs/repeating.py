@@ -6,8 +6,6 @@ This notices whatever changes a policy's play: its code, its data, its surroundi
 from __future__ import annotations
 
 import math
-import multiprocessing
-import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,6 +13,7 @@ from pathlib import Path
 import polars as pl
 
 from labsim.engine.errors import BadInput
+from labsim.runs.cleanup import scratch_folder
 from labsim.runs.own_modules import PROGRAM
 from labsim.runs.shards import Shard
 from labsim.runs.store import scratch_file
@@ -79,7 +78,7 @@ def check_policies(study: Study, workers: Workers, *, paired: bool) -> None:
         wanted = [(0, range(min(TRIAL_GAMES, study.games)))]
         with ExitStack() as stack:
             here, elsewhere = stack.enter_context(Workers(1)), workers
-            if not (shared_out or is_object or multiprocessing.current_process().daemon):
+            if not (shared_out or is_object):
                 elsewhere = stack.enter_context(Workers(2))  # a set's order differs by process
             first, second = (_play(w, [matchup], wanted, study.seed) for w in (here, elsewhere))
         if differing := _differing(first, second):
@@ -118,11 +117,11 @@ def _play(
     workers: Workers, matchups: Sequence[Matchup], wanted: Iterable[tuple[int, range]], seed: int
 ) -> Answers:
     answers: Answers = {}
-    with tempfile.TemporaryDirectory(prefix="labsim-", ignore_cleanup_errors=True) as name:
+    with scratch_folder() as scratch:
         for shard in workers.play(
-            matchups, wanted, Path(name), seed=seed, log="games", advance=lambda games: None
+            matchups, wanted, scratch, seed=seed, log="games", advance=lambda games: None
         ):
-            data = scratch_file(Path(name), shard, "answers").read_bytes()
+            data = scratch_file(scratch, shard, "answers").read_bytes()
             answers |= _read(data, shard.matchup, range(shard.start, shard.stop))
     return answers
 

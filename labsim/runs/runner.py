@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import atexit
 import dataclasses
 import functools
-import shutil
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +14,7 @@ import polars as pl
 from labsim.engine.phrases import bullets, count
 from labsim.engine.tables import Log
 from labsim.runs import manifest
+from labsim.runs.cleanup import scratch_folder
 from labsim.runs.progress import notify, progress_bar, speed
 from labsim.runs.repeating import changed_policies, check_policies
 from labsim.runs.shards import Shard, reach
@@ -26,13 +24,6 @@ from labsim.runs.workers import Scheduler, Workers
 
 BYTES_A_GAME = {"games": 20, "turns": 200, "plays": 900}
 """Roughly, for saying how large a study is."""
-
-
-def temporary_folder() -> Path:
-    """A folder that lasts as long as this process, since lazy frames may outlive their run."""
-    folder = Path(tempfile.mkdtemp(prefix="labsim-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
 
 
 def study_size(study: Study) -> str:
@@ -162,8 +153,7 @@ def play_matchups(
     """
     wanted = [(index, game_ids) for index in range(len(matchups))]
     parts: list[dict[str, list[pl.DataFrame]]] = [{} for _ in matchups]
-    with tempfile.TemporaryDirectory(prefix="labsim-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name)
+    with scratch_folder() as scratch:
         shards = workers.play(matchups, wanted, scratch, seed=seed, log=log, advance=advance)
         for shard in sorted(shards):
             for table in matchups[shard.matchup].tables(log):

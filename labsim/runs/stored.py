@@ -21,6 +21,7 @@ from labsim.engine.tables import Answers, BoardField, Ending, PackedBoard, Track
 from labsim.games import GAMES
 from labsim.runs import manifest
 from labsim.runs.features import has_draws, shared_notice
+from labsim.runs.forks import refuse_if_forked
 from labsim.runs.inputs import MAX_GAMES, some, whole_number
 from labsim.runs.players import stored_policy
 from labsim.runs.progress import notify
@@ -39,6 +40,7 @@ class StoredRun:
     """The tables of a run folder, as they were when it was opened."""
 
     def __init__(self, path: str | os.PathLike[str], shards: Sequence[Shard] | None = None) -> None:
+        refuse_if_forked()
         folder = Path(os.path.expanduser(path))
         if not (folder / manifest.FILE).exists() and (folder / "run" / manifest.FILE).exists():
             folder /= "run"  # the folder of `labsim balance`
@@ -99,6 +101,7 @@ class StoredRun:
     @property
     def matchups(self) -> pl.DataFrame:
         """A row for each matchup, with the `games` it has and those `planned`."""
+        refuse_if_forked()
         played = [0] * len(self._matchups)
         for shard in self._shards:
             played[shard.matchup] += shard.games
@@ -214,6 +217,7 @@ class StoredRun:
         return f"game {game_id} does not replay to its stored outcome: {symptom}. {cause}"
 
     def _scan(self, table: str, shards: Sequence[Shard]) -> pl.LazyFrame:
+        refuse_if_forked()
         files = [
             self.path / table / shard.name
             for shard in shards

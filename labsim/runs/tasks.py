@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import io
 import math
-import os
 import time
 import traceback
 from collections import deque
@@ -18,17 +17,16 @@ from pathlib import Path
 
 import polars as pl
 
-from labsim._loader import ROOT
 from labsim.engine.errors import EndlessGame, PolicyError
 from labsim.engine.tables import Batch, Log
 from labsim.runs.features import needed
 from labsim.runs.players import playing
 from labsim.runs.shards import Shard, checksum
+from labsim.runs.stalls import users_lines
 from labsim.runs.store import scratch_file
 from labsim.runs.study import Matchup
 from labsim.runs.tables import compact, labelled, to_frame
 
-FRAMES_SHOWN = 8
 SHARD_GAMES = 5000
 STEP_SECONDS = 0.2
 """How long the engine plays between two reports of progress."""
@@ -81,7 +79,7 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict
 
 
 def play_to_disk(task: Task, scratch: Path, advance: Callable[[int], None]) -> Receipt:
-    """Only the small receipt travels back: a worker killed in a long reply would hang its pool."""
+    """Play a task into files in `scratch`, so that only the small receipt travels back."""
     receipt, files = play_task(task, advance)
     write_files(scratch, receipt.shard, files)
     return receipt
@@ -110,11 +108,10 @@ def _play(task: Task, game_ids: range) -> Batch:
         raise
     except PolicyError as error:
         # As a note, since the cause itself does not come back from a worker.
-        frames = traceback.extract_tb(error.__cause__.__traceback__ if error.__cause__ else None)
-        engine = f"{ROOT}{os.sep}", f"{ROOT.name}/"  # compiled frames have relative paths
-        own = [frame for frame in frames if not frame.filename.startswith(engine)]
+        frames = traceback.walk_tb(error.__cause__.__traceback__ if error.__cause__ else None)
+        if lines := users_lines(frames):
+            error.add_note(lines)
         error.add_note(
-            f"{''.join(traceback.format_list(own[-FRAMES_SHOWN:]))}"
             f"The matchup is {matchup.id}. For a debugger, labsim.play(..., seed=, game_id=) "
             "plays that game alone."
         )

@@ -1,27 +1,25 @@
-"""Worker processes that report their progress and never outlive their parent."""
+"""Sharing games and other work out among this process, worker processes or a Dask cluster."""
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-import signal
-import sys
+import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
-from joblib import cpu_count
-from joblib.externals.loky import ProcessPoolExecutor
+import cloudpickle
 
 from labsim.engine.tables import Log
 from labsim.runs.inputs import MAX_JOBS, whole_number
+from labsim.runs.processes import Worker, new_worker, tell
 from labsim.runs.progress import mention_slow_engine
 from labsim.runs.shards import Shard
+from labsim.runs.stalls import Stall, Stalls, told_to
 from labsim.runs.study import Matchup
 from labsim.runs.tasks import Backlog, Receipt, Task, play_to_disk
 
@@ -34,18 +32,21 @@ Scheduler: TypeAlias = "str | Client | None"
 
 ALONE_SECONDS = 0.3
 """Built-in policies first play in the parent: a small study is over before workers could start."""
-THREAD_LIMITS = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-
-_reports: Connection[Any, Any] | None = None
-
-
-class WorkerDied(BrokenExecutor):
-    """A worker process was killed or crashed."""
+PARENT_SECONDS = 20.0
+"""For so long the parent is one of their jobs, which saves a short run one worker's start-up.
+Later tasks are long, and the workers' shards would wait for the parent's to end."""
 
 
 def job_count(jobs: int | None) -> int:
-    """How many processes `--jobs` asks for. None and -1 are all cores."""
-    return int(cpu_count()) if jobs in (None, -1) else whole_number("jobs", jobs, 1, MAX_JOBS)
+    """How many processes `jobs` asks for: -1 is all cores, as is None unless joblib is set."""
+    if jobs not in (None, -1):
+        return whole_number("jobs", jobs, 1, MAX_JOBS)
+    from joblib import cpu_count, parallel
+
+    if jobs is None:
+        backend, jobs = parallel.get_active_backend()
+        jobs = 1 if isinstance(backend, parallel.SequentialBackend) else jobs or -1
+    return min(jobs if jobs > 0 else max(1, int(cpu_count()) + 1 + jobs), MAX_JOBS)
 
 
 class Workers:
@@ -56,16 +57,19 @@ class Workers:
 
     def __init__(self, jobs: int | None = None, scheduler: Scheduler = None) -> None:
         self.count = job_count(jobs)
+        self._stalls = Stalls()
         self._cluster: Cluster | None = None
         if scheduler is not None:
             from labsim.runs import cluster
 
-            self._cluster = cluster.Cluster(scheduler)
+            self._cluster = cluster.Cluster(scheduler, self._stalls.hear)
             self.count = max(self._cluster.workers, 1)
         self._alone_seconds = ALONE_SECONDS if jobs is None else 0.0
+        self._played_seconds = 0.0
         self._rates: dict[str, float] = {}
-        self._pool: Any = None
-        self._pipes: list[Any] = []
+        self._workers: list[Worker] = []
+        self._busy: dict[Future[Any], Worker] = {}
+        self._threads = ThreadPoolExecutor(self.count)
 
     @property
     def plays_here(self) -> bool:
@@ -75,17 +79,21 @@ class Workers:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self._stalls.explain(error)
         self.stop()
+        self._threads.shutdown()
         if self._cluster is not None:
             self._cluster.close()
 
     def stop(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(wait=True, kill_workers=True)
-        for pipe in self._pipes:
-            pipe.close()
-        self._pool, self._pipes = None, []
+        workers, self._workers = self._workers, []
+        for worker in workers:
+            worker.kill()
+        wait(self._busy)
+        self._busy = {}
+        for worker in workers:
+            worker.close()
 
     def play(
         self,
@@ -104,7 +112,7 @@ class Workers:
         pairings = [" ".join(player.name for player in matchup.players) for matchup in matchups]
         backlog = Backlog(wanted, self.count, pairings, self._rates)
 
-        def next_task(most_seconds: float = float("inf")) -> Task:
+        def next_task(most_seconds: float = math.inf) -> Task:
             index, ids, seconds, rate = backlog.take()
             seconds = min(seconds, most_seconds)
             return Task(index, matchups[index], ids, seed, log, seconds, rate)
@@ -114,36 +122,52 @@ class Workers:
             return
         if backlog.games:
             mention_slow_engine()
-        players = {id(p): p for matchup in matchups for p in matchup.players if not p.built_in}
-        while backlog.games and (self.count == 1 or (self._alone_seconds > 0 and not players)):
-            began = time.monotonic()
-            task = next_task() if self.count == 1 else next_task(self._alone_seconds)
-            receipt = play_to_disk(task, scratch, advance)
-            self._alone_seconds -= time.monotonic() - began
-            backlog.settle(receipt)
-            yield receipt.shard
-        if not backlog.games:
-            return
-        for player in players.values():
-            player.__reduce__()  # a clear refusal now, rather than a broken pool
+        built_in = all(player.built_in for matchup in matchups for player in matchup.players)
+        lock, finished, reported = threading.Lock(), deque[Shard](), deque[int]()
 
-        running: set[Future[Receipt]] = set()
+        def next_call() -> bytes | None:
+            with lock:
+                if not backlog.games:
+                    return None
+                return bytes(cloudpickle.dumps(partial(_play_in_worker, next_task(), scratch)))
+
+        def settle(receipt: Receipt) -> None:
+            with lock:
+                backlog.settle(receipt)
+            finished.append(receipt.shard)
+
+        def listen(news: Stall | int) -> None:
+            self._stalls.hear(news) if isinstance(news, Stall) else reported.append(news)
+
+        def feed(call: bytes | None, worker: Worker) -> None:
+            """In a thread, so that no worker waits while the parent plays or keeps a shard."""
+            while call:
+                settle(worker.call(call, listen))
+                call = next_call()
+
+        def advance_all(games: int = 0) -> None:
+            advance(games + sum(reported.popleft() for _ in range(len(reported))))
+
         try:
-            while backlog.games or running:
-                # One task more than workers, so that none waits while the parent keeps a shard.
-                while backlog.games and len(running) <= self.count:
-                    running.add(self._submit(play_to_disk, next_task(), scratch, _report))
-                done, running = wait(running, timeout=0.1, return_when=FIRST_COMPLETED)
-                advance(self._reported())
-                for future in sorted(done, key=lambda future: future.exception() is not None):
-                    backlog.settle(future.result())
-                    yield future.result().shard
-        except BaseException as error:
+            while backlog.games or self._busy:
+                workers, own_seconds = self._shares(built_in)
+                while len(self._busy) < workers and (call := next_call()):
+                    self._start(partial(feed, call))
+                with lock:
+                    task = next_task(own_seconds) if own_seconds and backlog.games else None
+                if task:
+                    began = time.monotonic()
+                    with told_to(self._stalls.hear):
+                        settle(play_to_disk(task, scratch, advance_all))
+                    self._played_seconds += time.monotonic() - began
+                ended = self._ended(0 if task else 0.1)
+                advance_all()
+                while finished:
+                    yield finished.popleft()
+                for future in ended:
+                    future.result()
+        except BaseException:
             self.stop()
-            if isinstance(error, BrokenExecutor):
-                raise WorkerDied(
-                    "a worker process died: it was killed, ran out of memory or crashed"
-                ) from error
             raise
 
     def each(
@@ -155,66 +179,39 @@ class Workers:
                 work(item)
                 advance(1)
             return
-        running: set[Future[object]] = set()
-        try:
-            for number, item in enumerate(items, 1):
-                running.add(self._submit(work, item))
-                while len(running) > (self.count if number < len(items) else 0):
-                    done, running = wait(running, timeout=0.1, return_when=FIRST_COMPLETED)
-                    for future in done:
-                        future.result()
-                    advance(len(done))
-        except BrokenExecutor as error:
-            raise WorkerDied("a worker process was killed, ran out of memory or crashed") from error
+        for number, item in enumerate(items, 1):
+            self._start(partial(Worker.call, function=cloudpickle.dumps(partial(work, item))))
+            while len(self._busy) >= (self.count if number < len(items) else 1):
+                for future in self._ended(0.1):
+                    future.result()
+                    advance(1)
 
-    def _submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        if self._pool is not None:
-            return self._pool.submit(function, *arguments)
-        self._pipes = [*multiprocessing.Pipe(duplex=False), *multiprocessing.Pipe(duplex=False)]
-        self._pool = ProcessPoolExecutor(
-            self.count,
-            initializer=_begin_work,
-            initargs=(self._pipes[1], self._pipes[2]),
-            env=dict.fromkeys(THREAD_LIMITS, "1"),
-        )
-        with _children_ignore_interrupts():
-            return self._pool.submit(function, *arguments)
+    def _shares(self, built_in: bool) -> tuple[int, float]:
+        """How many workers are to play now, and for how many more seconds the parent is."""
+        if self.count == 1:
+            return 0, math.inf
+        if not built_in or self._played_seconds >= PARENT_SECONDS:
+            return self.count, 0
+        if self._played_seconds < self._alone_seconds:
+            return 0, self._alone_seconds - self._played_seconds
+        return self.count - 1, PARENT_SECONDS - self._played_seconds
 
-    def _reported(self) -> int:
-        games = 0
-        while self._pipes[0].poll():
-            games += self._pipes[0].recv()
-        return games
+    def _start(self, job: Callable[[Worker], object]) -> None:
+        """Give an idle worker, or a new one, to a job that runs in a thread."""
+        idle = [worker for worker in self._workers if worker not in self._busy.values()]
+        if not idle:
+            idle.append(new_worker())
+            self._workers += idle
+        self._busy[self._threads.submit(job, idle[0])] = idle[0]
 
-
-@contextmanager
-def _children_ignore_interrupts() -> Iterator[None]:
-    """Ctrl-C reaches the whole process group, even workers that are still importing."""
-    previous = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or previous is None:
-        yield
-        return
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    def _ended(self, patience: float) -> set[Future[Any]]:
+        """The jobs that have ended, whose workers are idle again."""
+        ended, _ = wait(self._busy, patience, FIRST_COMPLETED)
+        for future in ended:
+            del self._busy[future]
+        return ended
 
 
-def _begin_work(reports: Connection[Any, Any], lifeline: Connection[Any, Any]) -> None:
-    global _reports
-    _reports = reports
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr  # what a policy prints must not get into --json
-
-    def die_with_parent() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()  # nothing is ever sent: this returns when the parent's end closes
-        os._exit(1)
-
-    threading.Thread(target=die_with_parent, daemon=True).start()
-
-
-def _report(games: int) -> None:
-    assert _reports is not None
-    _reports.send(games)
+def _play_in_worker(task: Task, scratch: Path) -> Receipt:
+    with told_to(tell):
+        return play_to_disk(task, scratch, tell)

@@ -1,8 +1,11 @@
 """What the tests of runs and of the command line share."""
 
+import os
+import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import polars as pl
@@ -36,6 +39,37 @@ def quick(scenarios="lets-roll", **options):
 def command(*words, **options):
     words = [*LABSIM, *map(str, words)]
     return subprocess.run(words, capture_output=True, text=True, timeout=120, **options)
+
+
+@contextmanager
+def started(folder, *words, program=LABSIM):
+    """A process as a terminal would start it, whose standard error is the file `errors`."""
+    (folder / "temporary").mkdir(exist_ok=True)
+    with open(folder / "errors", "w") as errors:
+        process = subprocess.Popen(
+            [*program, *map(str, words)],
+            cwd=folder,
+            env={**os.environ, "TMPDIR": str(folder / "temporary")},
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            start_new_session=True,
+            preexec_fn=_heed_signals,
+        )
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _heed_signals():
+    """Tests that run in the background would pass on that they ignore these."""
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    for number in (signal.SIGINT, signal.SIGHUP, signal.SIGQUIT):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def assert_same_tables(first, second):

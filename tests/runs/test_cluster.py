@@ -19,7 +19,8 @@ from labsim.runs.request import Request
 from labsim.runs.runner import play_matchups
 from labsim.runs.workers import Workers
 from tests.cli.support import cli
-from tests.runs.support import Dice, assert_same_tables, command, quick, wait_until
+from tests.runs.support import Dice, assert_same_tables, command, quick, started, wait_until
+from tests.runs.test_stalls import IMPATIENT, STUCK, assert_names_the_stall
 
 distributed = pytest.importorskip("distributed")
 
@@ -195,6 +196,16 @@ def test_a_failing_policy_is_reported_with_its_line(dask, policies):
     (policies / "aids" / "picking.py").write_text("def pick(v, them):\n    return 1 / 0")
     with pytest.raises(labsim.PolicyError, match=r"(?s)ZeroDivisionError.*return 1 / 0"):
         quick(us=f"{policies / 'mine.py'}:Mine", scheduler=dask.address)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals")
+def test_a_stuck_policy_is_named_and_ctrl_c_frees_its_worker(dask, tmp_path):
+    (tmp_path / "stuck.py").write_text(STUCK)
+    words = "run", "--us", "stuck.py", "--seed", 7, "--scheduler", dask.address
+    with started(tmp_path, *words, program=IMPATIENT) as parent:
+        assert_names_the_stall(parent, tmp_path / "errors", "as us, in seed 7, game 0")
+    with started(tmp_path, "run", "--games", 1, "--scheduler", dask.address) as parent:
+        assert parent.wait(120) == 0
 
 
 def test_the_games_of_a_worker_that_dies_are_played_again(dask, tmp_path):

@@ -3,13 +3,17 @@
 import os
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 
+import joblib
 import psutil
 import pytest
 
 import labsim
-from tests.runs.support import LABSIM, assert_same_tables, command, quick, wait_until
+from labsim.runs import processes, workers
+from tests.cli.support import cli
+from tests.runs.support import LABSIM, assert_same_tables, command, quick, started, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals and limits")
 
@@ -135,3 +139,151 @@ def test_a_failed_write_keeps_whole_shards(tmp_path):
 def test_two_jobs_give_the_tables_of_one():
     options = {"us": ["heuristic", "random"], "jihadist": ["flowchart", "random"], "log": "plays"}
     assert_same_tables(quick(**options, jobs=1), quick(**options, jobs=2))
+
+
+# One call into C that never lets go of the GIL, so no other thread and no signal handler runs.
+HOGGING = """
+import itertools, os, pathlib
+import labsim
+
+class Hogging(labsim.Policy):
+    def choose(self, view, decision):
+        pathlib.Path(f"{os.getpid()}.waiting").touch()
+        sum(itertools.repeat(0))
+"""
+PYTHON = [sys.executable, "-c"]
+
+
+def waiting(folder, jobs):
+    wait_until(lambda: len(list(folder.glob("*.waiting"))) == jobs)
+    return [psutil.Process(int(path.stem)) for path in folder.glob("*.waiting")]
+
+
+@pytest.mark.parametrize(
+    ("name", "jobs", "send"),
+    [
+        ("SIGTERM", 1, os.kill),
+        ("SIGHUP", 1, os.killpg),
+        ("SIGQUIT", 1, os.killpg),
+        ("SIGTERM", 2, os.kill),
+        ("SIGKILL", 2, os.kill),
+    ],
+)
+def test_no_worker_or_temporary_folder_outlives_a_command(tmp_path, name, jobs, send):
+    (tmp_path / "hogging.py").write_text(HOGGING)
+    with started(tmp_path, "run", "--us", "hogging.py", "--jobs", jobs) as parent:
+        players = waiting(tmp_path, jobs)
+        assert any((tmp_path / "temporary").iterdir())
+        send(parent.pid, getattr(signal, name))
+        assert parent.wait(60) == -getattr(signal, name)
+        wait_until(lambda: all(map(is_gone, players)))
+        wait_until(lambda: not any((tmp_path / "temporary").iterdir()))
+    assert "Traceback" not in (tmp_path / "errors").read_text()
+
+
+@pytest.mark.parametrize("call", ["train(jobs=1)", "report(labsim.simulate(games=9), 'pages')"])
+def test_scratch_folders_go_with_a_terminated_python(tmp_path, call):
+    with started(tmp_path, f"import labsim; labsim.{call}", program=PYTHON) as parent:
+        wait_until(lambda: any((tmp_path / "temporary").glob("*/*.[ps][av][rg]*")))
+        parent.terminate()
+        assert parent.wait(60) == -signal.SIGTERM
+        wait_until(lambda: not any((tmp_path / "temporary").iterdir()))
+
+
+def test_ctrl_c_needs_neither_psutil_nor_pgrep(tmp_path):
+    (tmp_path / "hogging.py").write_text(HOGGING)
+    slim = (
+        "import os, sys; os.environ['PATH'] = ''; sys.modules['psutil'] = None\n"
+        "import labsim.cli; labsim.cli.main()"
+    )
+    words = "run", "--us", "hogging.py", "--jobs", 2, "--quiet"
+    with started(tmp_path, slim, *words, program=PYTHON) as parent:
+        players = waiting(tmp_path, 2)
+        os.killpg(parent.pid, signal.SIGINT)
+        assert parent.wait(60) == 130
+        assert all(map(is_gone, players))
+    said = (tmp_path / "errors").read_text().splitlines()
+    assert [line for line in said if "interpreted" not in line] == ["Interrupted."]
+    assert not any((tmp_path / "temporary").iterdir())
+
+
+FORKING = """
+import multiprocessing, os, sys
+import labsim
+
+def rate(jobs):
+    return labsim.simulate(us="random", games=4, jobs=jobs).win_rates()["games"].item()
+
+def pooled(work, argument):
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        try:
+            return pool.apply(work, [argument])
+        except labsim.BadInput as error:
+            return error
+
+labsim.simulate  # imports polars, which is harmless so far
+print(pooled(rate, 2))
+run = labsim.simulate(us="random", games=4, jobs=1)
+print(pooled(rate, 1))
+print(pooled(labsim.summary, run.path))
+print(pooled(labsim.summary, run), flush=True)
+if not os.fork():
+    sys.exit()
+os.wait()
+print(run.games.collect().height)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
+def test_a_forked_child_works_or_refuses_and_leaves_its_parents_run_alone():
+    done = subprocess.run([*PYTHON, FORKING], capture_output=True, text=True, timeout=120)
+    early, *refusals, games = done.stdout.splitlines()
+    assert (early, games) == ("4", "4"), done.stderr
+    assert ['"spawn"' in refusal for refusal in refusals] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "jobs", "expected"),
+    [
+        ({}, None, 8),
+        ({"backend": "sequential"}, None, 1),
+        ({"n_jobs": 3}, None, 3),
+        ({"n_jobs": -2}, None, 7),
+        ({"n_jobs": 1}, 2, 2),
+        ({"n_jobs": 1}, -1, 8),
+    ],
+)
+def test_joblib_sets_the_default_of_jobs(monkeypatch, settings, jobs, expected):
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 8)
+    with joblib.parallel_config(**settings):
+        assert workers.Workers(jobs).count == expected
+
+
+@pytest.fixture
+def handed_out(monkeypatch):
+    """For each worker that a pool takes, whether it had been started early."""
+    taken = []
+
+    def new_worker():
+        taken.append(bool(processes._started_early))
+        return processes.new_worker()
+
+    monkeypatch.setattr(workers, "new_worker", new_worker)
+    return taken
+
+
+def test_a_short_run_of_two_jobs_has_one_worker_which_starts_early(handed_out):
+    cli("run --us random --games 40 --jobs 2")
+    assert handed_out == [True]
+
+
+def test_the_parent_hands_its_share_over_in_a_long_run(handed_out, monkeypatch):
+    monkeypatch.setattr(workers, "PARENT_SECONDS", 1e-9)
+    assert_same_tables(quick(games=40, jobs=2), quick(games=40))
+    assert handed_out == [False, False]
+
+
+def test_a_command_that_fails_stops_the_workers_that_it_started_early():
+    before = psutil.Process().children()
+    cli("run no-such-scenario --jobs 2", status=2)
+    assert set(psutil.Process().children()) <= set(before)
