@@ -22,7 +22,14 @@ if TYPE_CHECKING:
     from labsim.analysis.training import Training
     from labsim.api.advice import advise
     from labsim.api.benchmark import bench
-    from labsim.api.experiments import cards, compare, rebalance, sensitivity, sweep
+    from labsim.api.experiments import (
+        cards,
+        compare,
+        rebalance,
+        reconstructions,
+        sensitivity,
+        sweep,
+    )
     from labsim.api.positions import play, replay, resolve, show
     from labsim.api.reference import check, listing
     from labsim.api.studies import balance, report, simulate, summary
@@ -48,7 +55,7 @@ _HOMES = {
     "analysis.training": ("Training",),
     "api.advice": ("advise",),
     "api.benchmark": ("bench",),
-    "api.experiments": ("cards", "compare", "rebalance", "sensitivity", "sweep"),
+    "api.experiments": ("cards", "compare", "rebalance", "reconstructions", "sensitivity", "sweep"),
     "api.positions": ("play", "replay", "resolve", "show"),
     "api.reference": ("check", "list"),
     "api.studies": ("balance", "report", "simulate", "summary"),
@@ -99,6 +106,7 @@ __all__ = [
     "open_run",
     "play",
     "rebalance",
+    "reconstructions",
     "replay",
     "report",
     "resolve",

@@ -1,8 +1,7 @@
-"""Terror War's findings: results by rung and their causes, the cases, and the grand strategies."""
+"""Terror War's findings: over whole reconstructions, and then with the assumed values."""
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,16 +10,19 @@ import polars as pl
 from findings_page import Page, bullets, table
 
 import labsim
-from labsim.analysis.differences import z_for_all
-from labsim.analysis.experiments.spread import Rows, choice_told, contests, end_name, extremes
-from labsim.analysis.scores import SCORING, Scores, lead, scores
+from labsim.analysis.experiments import ranges as told
+from labsim.analysis.experiments.ranges import Range
+from labsim.analysis.experiments.spread import contests, end_name, extremes
+from labsim.analysis.scores import SCORING
+from labsim.reporting.charts import ranges as range_charts
+from labsim.reporting.charts.canvas import house_style
 from labsim.reporting.subject import Whole
-from labsim.reporting.words import percent, points, series
+from labsim.reporting.words import percent, series
 
 HEADING = "# How Terror War is balanced"
 GAMES = 2_000
 RUNG, SHORT = "rung-4", "tw-total-war"
-RETEST_SEED, RETEST_TIMES = 1, 5
+MOST_DOUBTS = 6
 NEGLIGIBLE = 0.1
 """A matchup is hopeless if no policy wins this often, and trivial if none fails this often."""
 RESULTS = ("us_win_rate", "draw_rate", "loss_rate")
@@ -30,8 +32,6 @@ SUDDEN = LOST & ~TIMEOUT & ~DEADLINE
 SWAPPED_CLOCKS = {
     f"strategies.{number}.last_year": 2020 if number == 2 else 2007 for number in range(1, 7)
 }
-Gap = tuple[float, float, float]
-"""A difference of scores, and its interval."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,16 @@ class Evidence:
     """The win rates of the ladder's hardest matchup under each policy but `search`."""
     swapped: pl.DataFrame
     """The win rates with Total War ending in 2020, and the rest in 2007."""
-    study: labsim.Run
-    retest: dict[str, Scores]
-    """New games for each baseline of the study, by its id."""
+    study: Whole
+    """The shipped study of the grand strategies."""
+
+    @property
+    def openings(self) -> list[Range]:
+        """`heuristic` in each scenario."""
+        return [own for own in self.study.ranges if own.contest.startswith("openings")]
+
+    def scenario(self, base: str) -> str:
+        return self.study.named[base].scenario
 
 
 def gather(folder: Path, games: int, jobs: int | None) -> Evidence:
@@ -58,32 +65,99 @@ def gather(folder: Path, games: int, jobs: int | None) -> Evidence:
     hardest = play(worst["scenario"], difficulty=worst["difficulty"], us=plain)
     at_random = play("terror-war", difficulty=["rung-1", RUNG], us="random")
     swapped = play("terror-war", set=SWAPPED_CLOCKS)
-    study = play("grand-strategies")
-    again = {"games": RETEST_TIMES * games, "seed": RETEST_SEED}
-    retest = {
-        row["base"]: scores(play(row["scenario"], us=row["us"], **again).games, "us")
-        for row in study.experiment.rows
-        if not row["case"]
-    }
     rates = hardest.win_rates(), swapped.win_rates()
-    return Evidence(Whole(ladder), at_random, *rates, study, retest)
+    return Evidence(Whole(ladder), at_random, *rates, Whole(play("grand-strategies")))
 
 
 def compose(evidence: Evidence) -> Page:
     page, run = Page(), evidence.ladder.run
     page.add(
-        f"**{run.notice}** The printed game may play quite differently: see "
-        "[Terror War](../docs/terror-war.md). The US is the trained `heuristic`, unless another "
-        "policy is named."
+        f"{run.notice} The US is the trained `heuristic`, unless another policy is named. "
+        "[Terror War](../docs/terror-war.md) says what is assumed."
     )
-    for section in (results, endings, assumptions, strategies):
+    for section in (the_range, doubts, strategies, results, endings, cases):
         section(page, evidence)
     page.add(
-        f"Each matchup is {run.matchups['games'][0]:,} games from seed {run.seed}, with the rules' "
-        f"signature `{run.manifest['signature']}`. `labsim balance terror-war` writes the full "
-        "report, and `labsim run grand-strategies` plays the study."
+        f"With the assumed values each matchup is {run.matchups['games'][0]:,} games. All are "
+        f"from seed {run.seed}, with the rules' signature `{run.manifest['signature']}`. `labsim "
+        "balance terror-war` writes the full report, and `labsim run grand-strategies` plays the "
+        "reconstructions and the cases."
     )
     return page
+
+
+def the_range(page: Page, evidence: Evidence) -> None:
+    openings, rates = evidence.openings, evidence.ladder.rates
+    first = openings[0]
+    above = sum(rate < rates[first.base].rate for rate in first.win_rates) / first.reconstructions
+    with house_style():
+        chart = range_charts.ranges(openings, "US", evidence.scenario, "")
+        chart.figure.sign(f"Rung 4; {first.games:,} games each", reconstruction=True)
+    page.add(
+        "## What the US could win",
+        f"**In {evidence.scenario(first.base)} {told.range_told(first, 'US')}** The values that "
+        f"labsim assumes give more than {percent(above)} of the reconstructions do.",
+        page.image("terror-war-range", chart.figure, chart.alt),
+        table(
+            ["US wins at Rung 4", "middle 90%", "median", "with the assumed values"],
+            (
+                [evidence.scenario(o.base), o.span, *map(percent, (o.median, rates[o.base].rate))]
+                for o in openings
+            ),
+        ),
+        f"{told.method_told(openings)} See [the method](../docs/experiments.md#reconstructions).",
+    )
+
+
+def doubts(page: Page, evidence: Evidence) -> None:
+    found = [{each.doubt: each for each in own.doubts} for own in evidence.openings]
+    if not all(found):
+        return
+    ranked = sorted(found[0], key=lambda id_: -sum(each[id_].share for each in found))
+    shown = ranked[:MOST_DOUBTS]
+    margin = max(each[id_].high - each[id_].share for each in found for id_ in shown)
+    lines = [
+        [
+            found[0][id_].name,
+            *(percent(each[id_].share) for each in found),
+            told.keys_told(found[0][id_], "`{}`"),
+        ]
+        for id_ in shown
+    ]
+    others = [sum(each[id_].share for id_ in ranked[MOST_DOUBTS:]) for each in found]
+    rest = [max(1 - sum(own.share for own in each.values()), 0) for each in found]
+    lines.append([f"{len(ranked) - len(shown)} other doubts", *map(percent, others), ""])
+    lines.append(["Doubts in combination, and single values", *map(percent, rest), ""])
+    heads = ["doubt", *(evidence.scenario(own.base) for own in evidence.openings), "keys"]
+    page.add(
+        "## Which printed values to give first",
+        "The share of the variance between reconstructions that each doubt explains alone, each "
+        f"within about {100 * margin:.0f} points. An owner of the game narrows the range most by "
+        "[giving](../docs/terror-war-scenarios.md#give-the-printed-values) these, from the top.",
+        table(heads, lines, words=(0, len(heads) - 1)),
+    )
+
+
+def strategies(page: Page, evidence: Evidence) -> None:
+    def standings(ranking: list[Range]) -> str:
+        lines = told.best_table(ranking)
+        rows = ([*line.values(), own.span] for line, own in zip(lines, ranking, strict=True))
+        return table([*map(str.lower, lines[0]), "wins, middle 90%"], rows)
+
+    bound, free = told.rankings(evidence.study.ranges).values()
+    page.add(
+        "## Which grand strategy does best",
+        f"**{told.best_told(bound)}**",
+        "Each strategy's policy plays where its strategy can be played, in the same "
+        f"reconstructions and with the same dice. {SCORING}",
+        standings(bound),
+        "With `heuristic` free to change strategy after each opening:",
+        standings(free),
+        "Much of this belongs to the players. The six policies are `heuristic` bound to one "
+        "strategy, with weights that were trained for free play with the assumed values. "
+        "`withdrawal` and `freedom-fighters` take up theirs even where a person would not, and a "
+        "gap of a few points can change with the training.",
+    )
 
 
 def results(page: Page, evidence: Evidence) -> None:
@@ -96,7 +170,8 @@ def results(page: Page, evidence: Evidence) -> None:
         for row in whole.ladders
     )
     page.add(
-        "## Wins, draws and losses",
+        "## Wins, draws and losses, with the assumed values",
+        "From here on the values are the assumed ones, and an interval covers only the dice. "
         f"US wins / draws / losses, in per cent, each within about {100 * margin:.0f} points. "
         "Rung 4 is the standard game.",
         table(["scenario", *whole.levels], rows),
@@ -195,97 +270,17 @@ def sudden_defeats(evidence: Evidence, games: pl.DataFrame) -> tuple[str, str]:
     )
 
 
-def assumptions(page: Page, evidence: Evidence) -> None:
+def cases(page: Page, evidence: Evidence) -> None:
     def at(row: Any) -> str:
         return f"{percent(row['us_win_rate'])} ({end_name(row)})"
 
-    _, openings = contests(evidence.study.experiment.rows).values()
+    _, openings = contests(evidence.study.run.experiment.rows).values()
     page.add(
-        "## How far the assumptions matter",
-        "The US win rate at Rung 4 over the [sensitivity cases](../docs/experiments.md#sensitivity)"
-        ". They are tried one at a time, so this is no bound on the printed game's.",
+        "## One assumption at a time",
+        "US wins at Rung 4 over the [sensitivity cases](../docs/experiments.md#sensitivity).",
         table(
-            ["scenario", "baseline", "lowest", "highest"],
-            (
-                [scenario(evidence, own), percent(own[0]["us_win_rate"]), *map(at, extremes(own))]
-                for own in openings
-            ),
-            words=(0, 2, 3),
+            ["scenario", "lowest", "highest"],
+            ([evidence.scenario(own[0]["base"]), *map(at, extremes(own))] for own in openings),
+            words=(0, 1, 2),
         ),
-    )
-
-
-def scenario(evidence: Evidence, own: Rows) -> str:
-    return Whole(evidence.study).named[own[0]["base"]].scenario
-
-
-def strategies(page: Page, evidence: Evidence) -> None:
-    bound, free = contests(evidence.study.experiment.rows).values()
-    heads = ["policy", "scenario", "wins / draws / losses", "score against the best"]
-    games = RETEST_TIMES * bound[0][0]["games"]
-    chart = labsim.charts.rivals(evidence.study, "strategies")
-    page.add(
-        "## Which grand strategy does best",
-        answer(evidence, bound),
-        "Each strategy's policy plays where its strategy can be played, on the same seeds. The "
-        f"tables are of {games:,} further games each, from seed {RETEST_SEED}, and a table's 95% "
-        f"intervals hold all at once. {SCORING} The last column counts the ends of the sensitivity "
-        "cases at which each has the best score, by however little; the ends share their seeds, "
-        "and so their luck.",
-        table([*heads, "best at"], standings(evidence, bound), words=(0, 1)),
-        f"On the study's own games, {choice_told(bound)} {leading_half(bound)}",
-        page.image("grand-strategies", chart, "Win rates of the strategies in each case"),
-        "With `heuristic` free to change strategy after each opening:",
-        table([*heads, "best at"], standings(evidence, free), words=(0, 1)),
-        f"On the study's own games, {choice_told(free)}",
-        "Much of this belongs to the players. The six policies are `heuristic` bound to one "
-        "strategy, with weights that were trained for free play in the baseline. `withdrawal` and "
-        "`freedom-fighters` take up theirs even where a person would not, and a gap of a few "
-        "points can change with the training.",
-    )
-
-
-def retested(evidence: Evidence, contest: list[Rows]) -> list[tuple[Rows, Gap]]:
-    """From the best, each with its score less the best's. These games also chose the best."""
-    ranked = sorted(contest, key=lambda own: -evidence.retest[own[0]["base"]].mean())
-    scored, z = (
-        [evidence.retest[own[0]["base"]] for own in ranked],
-        z_for_all(math.comb(len(contest), 2)),
-    )
-    return [(own, lead(its, scored[0], z)) for own, its in zip(ranked, scored, strict=True)]
-
-
-def answer(evidence: Evidence, contest: list[Rows]) -> str:
-    (best, _), *others = retested(evidence, contest)
-    close = series(f"`{own[0]['us']}`" for own, (_, _, high) in others if high >= 0)
-    doubt = f"but is not clearly ahead of {close}" if close else "beyond luck"
-    return f"**`{best[0]['us']}` scores best, {doubt}.**"
-
-
-def standings(evidence: Evidence, contest: list[Rows]) -> list[list[str]]:
-    lines = []
-    for own, gap in retested(evidence, contest):
-        scored = evidence.retest[own[0]["base"]]
-        lines.append(
-            [
-                f"`{own[0]['us']}`",
-                scenario(evidence, own),
-                shares(*((scored == result).mean() for result in (1, 0.5, 0))),
-                "{} ({} to {})".format(*map(points, gap)) if lines else "",
-                f"{sum(row['rank'] == 1 for row in own[1:])} of {len(own) - 1}",
-            ]
-        )
-    return lines
-
-
-def leading_half(contest: list[Rows]) -> str:
-    ranked = sorted(contest, key=lambda own: own[0]["rank"])
-    half, last = ranked[: len(ranked) // 2], ranked[-1]
-    ends = list(zip(*half, strict=True))[1:]
-    ahead = sum(all(row["rank"] <= len(half) for row in end) for end in ends)
-    behind = sum(row["rank"] == len(contest) for row in last[1:])
-    leaders = series(f"“{own[0]['rival']}”" for own in half)
-    return (
-        f"{leaders} lead the rest at {ahead} of the ends, and “{last[0]['rival']}” is last at "
-        f"{behind}."
     )

@@ -21,7 +21,7 @@ class Experiment:
     """The question that a run was played to answer, and the answer."""
 
     kind: str
-    """`compare`, `sweep`, `cards`, `rebalance`, `sensitivity` or `tournament`."""
+    """The name of its command, such as `compare` or `tournament`."""
     settings: dict[str, Any]
     """Its own options, in their standard spelling."""
     rows: list[Row] = field(default_factory=list)

@@ -9,6 +9,7 @@ import polars as pl
 
 from labsim.analysis.differences import z_for_all
 from labsim.analysis.scores import lead, ranks, scores
+from labsim.runs.features import RECONSTRUCTION
 from labsim.runs.stored import StoredRun
 
 GROUP = ("scenario", "difficulty", "decks", "variant")
@@ -48,4 +49,5 @@ def ranking_told(group: Sequence[Mapping[str, Any]]) -> str:
         return f"“{best['us']}” {record}."
     close = ", ".join(f"“{row['us']}”" for row in others if not row["clearly_behind"])
     rest = f"It is not clearly ahead of {close}." if close else "Every other is clearly behind."
-    return f"“{best['us']}” has the best score: it {record}. {rest}"
+    given = " with the values as they are assumed" if best.get(RECONSTRUCTION) else ""
+    return f"“{best['us']}” has the best score{given}: it {record}. {rest}"

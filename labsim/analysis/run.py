@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 import polars as pl
 
@@ -17,6 +18,8 @@ from labsim.runs import manifest
 
 CASES = "sensitivity"
 """The folder within a run of `balance` that holds its sensitivity cases, as a run of their own."""
+RANGES = "reconstructions"
+"""Likewise the folder within a run of the cases that holds its whole reconstructions."""
 
 
 class Run(Analyses):
@@ -38,11 +41,19 @@ class Run(Analyses):
     @property
     def sensitivity(self) -> Experiment | None:
         """What the sensitivity cases did, if `sensitivity` or `balance` played them all."""
-        stored = self.manifest
-        if (self.path / CASES / manifest.FILE).is_file():
-            stored = manifest.read(self.path / CASES)
+        return self._answer("sensitivity", self.path / CASES)
+
+    @property
+    def reconstructions(self) -> Experiment | None:
+        """The range over whole reconstructions, after `reconstructions` or either of those."""
+        return self._answer("reconstructions", self.path / CASES / RANGES, self.path / RANGES)
+
+    def _answer(self, kind: str, *folders: Path) -> Experiment | None:
+        """From the first of these folders that holds a run, or else from this run."""
+        within = (manifest.read(each) for each in folders if (each / manifest.FILE).is_file())
+        stored = next(within, self.manifest)
         found = stored_experiment(stored)
-        if not (found and found.kind == "sensitivity" and found.rows):
+        if not (found and found.kind == kind and found.rows):
             return None
         bases = {row["base"] for row in found.rows}
         return found if manifest.agree(stored, self.manifest, bases) else None

@@ -129,6 +129,27 @@ def sensitivity(
     return _table(run_experiment("sensitivity", scenario, out, options, case=case, rival=rival))
 
 
+@takes_options
+def reconstructions(
+    scenario: Scenarios = None,
+    *,
+    count: int | None = None,
+    rival: Iterable[str] | Mapping[str, Iterable[str]] | None = None,
+    out: PathLike | None = None,
+    **options: Unpack[Options],
+) -> pl.DataFrame:
+    """The range of the win rate when all of a game's assumed values are drawn together.
+
+    Each of `count` reconstructions (default 300) gets `games` games (default 200). A matchup's row
+    has the `low`, `median` and `high` of the middle 90% of them, and the `doubts` that explain the
+    most. With several policies, scenarios or a `rival` list as for `sensitivity`, `best` is the
+    share of reconstructions in which each scores best.
+    """
+    return _table(
+        run_experiment("reconstructions", scenario, out, options, count=count, rival=rival)
+    )
+
+
 def _table(run: Run) -> pl.DataFrame:
     found = run.experiment
     assert found is not None
@@ -142,9 +163,13 @@ def run_experiment(
     options: Options,
     *,
     chart: PathLike | None = None,
+    told: bool = False,
     **own: Any,
 ) -> Run:
-    """`own` are the experiment's settings. Without `out`, the run is good only for its result."""
+    """`own` are the experiment's settings.
+
+    Without `out` the run is good only for its rows, or for all its findings if they are `told`.
+    """
     own = {key: _spent(value) for key, value in own.items() if value is not None}
     asked = request(scenario, question=Question(kind, own), **options)
     planned = check_request(asked)
@@ -166,6 +191,7 @@ def run_experiment(
             progress=shows_progress(options),
             temporary=out is None,
             unseen=out is None,
+            rows_only=out is None and not told,
         )
     if chart is not None and run.experiment:
         charts.save(run.experiment.rows, run.game.side_names[0], chart)

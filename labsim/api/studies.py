@@ -79,8 +79,9 @@ def balance(
     The report is `out/index.html` and the run `out/run`. In the default folder, `reports/balance`,
     a run with other settings is moved into `earlier/`; in any other it is refused.
 
-    A game's id stands for all its scenarios. Any sensitivity cases are played too, at the
-    difficulty nearest the default, and the run's `sensitivity` has what they did.
+    A game's id stands for all its scenarios. Where values are assumed, the cases and whole
+    reconstructions are played too, at the difficulty nearest the default. The run's `sensitivity`
+    and `reconstructions` have what they found.
     """
     asked, progress = request(scenarios, variants=variants, **options), shows_progress(options)
     planned, command = check_request(asked, BALANCE), command_line("balance", asked)

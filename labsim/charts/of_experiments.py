@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
 import polars as pl
@@ -10,6 +11,7 @@ from matplotlib.figure import Figure
 
 from labsim.analysis.experiment_result import Row
 from labsim.analysis.experiments import spread
+from labsim.analysis.experiments.ranges import ranges_of
 from labsim.analysis.tournament import SETTING, Tournament
 from labsim.api.studies import RunLike, as_run
 from labsim.charts.figures import check_rows, signed
@@ -19,6 +21,7 @@ from labsim.engine.names import slug
 from labsim.engine.phrases import bullets, count
 from labsim.games import GAMES
 from labsim.reporting.charts import cases, effects, rates
+from labsim.reporting.charts import ranges as range_charts
 from labsim.reporting.charts import sweep as sweeps
 from labsim.reporting.charts import tournament as tournaments
 from labsim.reporting.charts.canvas import house_style
@@ -35,6 +38,7 @@ _COLUMNS = {
     "sweep": "matchup",
     "cards": "matchup name games effect ci_low ci_high significant",
     "rebalance": "base description games us_win_rate ci_low ci_high reached",
+    "reconstructions": "base reconstructions low median high doubts win_rates",
     "sensitivity": "base case end name games us_wins difference_low score rank standing",
     "matrix": "us difficulty games us_win_rate ci_low ci_high",
     "ratings": "side policy rating rating_low rating_high",
@@ -113,6 +117,30 @@ def rivals(result: _Result, matchup: str | None = None) -> Figure:
         return signed(cases.rivals(contest, next(iter(sides.values())), ""), source, rows)
 
 
+def ranges(result: _Result) -> Figure:
+    """Each matchup's median win rate over whole reconstructions, and their middle 90%.
+
+    `result` may also be a run of `balance` or `sensitivity`.
+    """
+    rows, sides, whole = _result(result, "reconstructions")
+    with house_style():
+        chart = range_charts.ranges(ranges_of(rows), next(iter(sides.values())), _titles(whole), "")
+        return signed(chart, f"{count(rows[0]['games'], 'game')} each", rows)
+
+
+def doubts(result: _Result, matchup: str | None = None) -> Figure:
+    """The doubts that explain the most of one matchup's range. `matchup` is as for `tornado`."""
+    rows, _, _ = _result(result, "reconstructions")
+    own = _picked({each.base: each for each in ranges_of(rows)}, matchup)
+    source = f"{own.base}; {count(own.reconstructions, 'reconstruction')}"
+    with house_style():
+        return signed(range_charts.doubts(own, "Which assumptions matter most", ""), source, rows)
+
+
+def _titles(whole: Whole | None) -> Callable[[str], str]:
+    return (lambda base: whole.named[base].title) if whole else str
+
+
 def tournament(result: Tournament | _Result) -> Figure:
     """The matrix, or the ranking, of a tournament in one scenario, length and variant."""
     rows, sides = _standings(result, "matrix")
@@ -137,6 +165,8 @@ def _result(result: _Result, kind: str) -> tuple[list[Row], dict[str, str], Whol
     rows = result.to_dicts() if isinstance(result, pl.DataFrame) else []
     if whole and kind == "sensitivity":
         rows = [dict(row) for own in whole.cases.values() for row in own]
+    elif whole and kind == "reconstructions":
+        rows = found.rows if (found := whole.run.reconstructions) else []
     elif whole and whole.experiment and whole.answered and whole.experiment.kind == kind:
         rows = whole.experiment.rows
     fits = rows and set(_COLUMNS[kind].split()) <= rows[0].keys()

@@ -19,6 +19,7 @@ GROUPS: dict[str, list[Command]] = {
         experiments.cards,
         experiments.rebalance,
         experiments.sensitivity,
+        experiments.reconstructions,
     ],
     "Policies": [tournaments.tournament, training.train, advice.advise],
     "Games and positions": [positions.replay, positions.show, positions.resolve],

@@ -1,4 +1,4 @@
-"""`compare`, `sweep`, `cards`, `rebalance` and `sensitivity`."""
+"""`compare`, `sweep`, `cards`, `rebalance`, `sensitivity` and `reconstructions`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +12,10 @@ from labsim.cli.output import Output, keeping_stdout_clean
 Out = Annotated[
     Path | None, Option(metavar="RUN", help="Keep the games and the result in this run folder.")
 ]
+Rivals = Annotated[
+    list[str] | None,
+    Option(metavar="SCENARIO/POLICY", help="Rank just these, across scenarios. Repeat it."),
+]
 
 
 def _conduct(
@@ -20,7 +24,7 @@ def _conduct(
     from labsim.api.experiments import run_experiment
 
     with keeping_stdout_clean():
-        run = run_experiment(kind, scenario, out, shared, **own)
+        run = run_experiment(kind, scenario, out, shared, told=output.for_people, **own)
     print_findings(run, output, kept=out is not None)
 
 
@@ -154,10 +158,7 @@ def sensitivity(
         list[str] | None,
         Option(metavar="NAME", help="Only this case. May be repeated.", show_default="all"),
     ] = None,
-    rival: Annotated[
-        list[str] | None,
-        Option(metavar="SCENARIO/POLICY", help="Rank just these, across scenarios. Repeat it."),
-    ] = None,
+    rival: Rivals = None,
     out: Out = None,
     *,
     output: Output,
@@ -169,6 +170,31 @@ def sensitivity(
 
     With several --us policies or rivals, also whether the best of them stays the best.
 
-    By default each end of each case gets 2,000 games.
+    By default each end of each case gets 2,000 games. Without --case, whole reconstructions
+    are played too, as by labsim reconstructions.
     """
     _conduct("sensitivity", scenario, out, output, shared, case=case, rival=rival)
+
+
+@options.playing()
+def reconstructions(
+    scenario: options.Scenarios = None,
+    count: Annotated[
+        str | None, Option(metavar="N", help="How many to draw.", show_default="300")
+    ] = None,
+    rival: Rivals = None,
+    out: Out = None,
+    *,
+    output: Output,
+    **shared: Any,
+) -> None:
+    """Show the range of the win rate when all assumed values vary together.
+
+    For example: labsim reconstructions tw-historical
+
+    Also which assumptions matter most, and with several policies, scenarios or rivals, how
+    often each is the best.
+
+    By default each reconstruction gets 200 games.
+    """
+    _conduct("reconstructions", scenario, out, output, shared, count=count, rival=rival)

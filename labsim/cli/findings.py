@@ -28,12 +28,22 @@ def print_findings(run: Run, output: Output, *, kept: bool) -> None:
     """`kept` says whether the run will still be there to replay."""
     found = run.experiment
     assert found is not None
+    if found.kind == "sensitivity":
+        lead_with_ranges(run, output)
     if output.for_people and found.kind == "compare" and len(found.rows) == 1:
         _print_comparison(found.rows[0], run, kept)
         output.notes(run.notice)
     else:
         output.rows(found.rows, TABLES[found.kind])
         output.notes(*found.notes, run.notice)
+
+
+def lead_with_ranges(run: Run, output: Output) -> None:
+    """Where whole reconstructions were played beside a run's own games."""
+    if output.for_people and (found := run.reconstructions):
+        _print_ranges(found.rows)
+        output.notes(*found.notes)
+        print("\nAll that follows starts from the values as they are assumed.\n")
 
 
 def _span(row: Mapping[str, Any]) -> str:
@@ -224,10 +234,21 @@ def _rivals(trial: Rows) -> dict[str, str]:
     return cells | {"favourite's lead": trial[0]["standing"]}
 
 
+def _print_ranges(rows: Rows) -> None:
+    from labsim.analysis.experiments.ranges import best_table, range_table, ranges_of, rankings
+
+    ranges = ranges_of(rows)
+    print(f"The US win rate over {ranges[0].reconstructions:,} whole reconstructions")
+    for table in (range_table(ranges), *map(best_table, rankings(ranges).values())):
+        print()
+        print_table(table, right=list(table[0])[1:])
+
+
 TABLES = {
     "compare": _print_comparisons,
     "sweep": _print_sweep,
     "cards": _print_cards,
     "rebalance": _print_rebalance,
     "sensitivity": _print_sensitivity,
+    "reconstructions": _print_ranges,
 }

@@ -8,7 +8,7 @@ from typer import Option
 
 import labsim
 from labsim.cli import options
-from labsim.cli.findings import print_findings
+from labsim.cli.findings import lead_with_ranges, print_findings
 from labsim.cli.output import Output, keeping_stdout_clean, print_text, print_win_rates
 
 
@@ -18,6 +18,7 @@ def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywo
     if played.experiment:
         print_findings(played, output, kept=keywords["out"] is not None)
     else:
+        lead_with_ranges(played, output)
         output.rows(played.win_rates().to_dicts(), print_win_rates)
         output.notes(*(found.notes if (found := played.sensitivity) else ()), played.notice)
 
@@ -36,7 +37,8 @@ def balance(
     """Play every scenario at every difficulty, then write the report.
 
     By default that is Labyrinth's 24 matchups of 10,000 games. Name a game for all of
-    its scenarios: labsim balance terror-war. Any sensitivity cases are played too.
+    its scenarios: labsim balance terror-war. Where values are assumed, the
+    sensitivity cases and whole reconstructions are played too.
     """
     _play(labsim.balance, output, scenarios, out=out, **shared)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from labsim.engine.account import Account
 from labsim.engine.layout import Fate, Layout, Tile, Use
@@ -56,6 +56,41 @@ class Case:
     """Dotted keys, as for `--set`, that should hurt the first side. None if it has no such end."""
     high: Mapping[str, Any] | None
     """Likewise, those that should help it."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Assumed values that are unknown for one reason, and how they fell in one reconstruction."""
+
+    id: str
+    name: str
+    """For a chart's axis: about 24 letters at most."""
+    why: str
+    keys: tuple[str, ...]
+    """The dotted keys that would settle it."""
+    measures: tuple[float, ...]
+    """A few numbers that sum up the values drawn, as many in every reconstruction."""
+
+
+@dataclass(frozen=True)
+class Reconstruction:
+    """All of a scenario's assumed values, drawn together from their plausible ranges."""
+
+    changes: Mapping[str, Any]
+    """Dotted keys, as for `--set`, that select it."""
+    doubts: tuple[Doubt, ...]
+    """Each is drawn independently of the others."""
+
+
+@runtime_checkable
+class Reconstructed(Protocol):
+    """What a `Game` with assumed values adds for `labsim reconstructions`."""
+
+    def reconstruction(self, scenario: Scenario, number: int) -> Reconstruction | None:
+        """The same for the same number, from 1. None if nothing is left to draw in this scenario.
+
+        Each should play with dice of its own, or one run of luck would shift the whole range.
+        """
 
 
 @dataclass(frozen=True)

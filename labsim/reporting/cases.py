@@ -51,7 +51,7 @@ def of_run(whole: Whole, sheet: Sheet) -> Section | None:
 
 def unplayed(whole: Whole, sheet: Sheet) -> Section | None:
     usual = [name.difficulty == whole.run.game.default_difficulty for name in whole.names]
-    return None if whole.cases else _unplayed(whole, usual.index(any(usual)))
+    return None if whole.cases or whole.ranges else _unplayed(whole, usual.index(any(usual)))
 
 
 def overview(whole: Whole, sheet: Sheet) -> Iterator[Block]:
@@ -87,7 +87,7 @@ def of_matchup(subject: Subject, sheet: Sheet) -> Section | None:
     whole, name = subject.whole, subject.name
     near = [whole.named[base] for base in whole.cases if whole.named[base].row == name.row]
     if not near:
-        return _unplayed(whole, subject.sample.index)
+        return None if whole.ranges else _unplayed(whole, subject.sample.index)
     shown = name if name in near else near[0]
     own = whole.cases[shown.matchup]
     told = spread_told(own, whole.first)

@@ -37,7 +37,7 @@ def _chosen(
             for base in dict.fromkeys(row["base"] for row in rows):
                 yield base, "As it stands"
                 yield next(row for row in rows if row["base"] == base)["matchup"], "Changed"
-        case "sensitivity":
+        case "sensitivity" | "reconstructions":
             yield from ((row["base"], "As it stands") for row in rows)
         case "tournament":
             yield from _finals(rows, rates, sides)

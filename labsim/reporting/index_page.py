@@ -18,6 +18,7 @@ from labsim.reporting import cases, experiments, grounds
 from labsim.reporting.blocks import Block, Bullets, Cell, Grid, Link, Note, Section
 from labsim.reporting.charts import rates
 from labsim.reporting.colours import leaning
+from labsim.reporting.experiments import reconstructions
 from labsim.reporting.findings import findings, headline, step_kind
 from labsim.reporting.folder import INDEX
 from labsim.reporting.names import Name, level_name
@@ -31,7 +32,8 @@ ROWS_A_CHART = 24
 
 def write_index(whole: Whole, sheet: Sheet) -> None:
     found = whole.experiment
-    sections = list(experiments.sections(whole, found, sheet)) if found else []
+    sections = list(reconstructions.sections(whole, found, sheet)) if _has_range_too(whole) else []
+    sections += experiments.sections(whole, found, sheet) if found else ()
     makers = (cases.unplayed, *CLOSING) if found else (*SECTIONS, *CLOSING)
     sections += [section for make in makers if (section := make(whole, sheet))]
     sheet.page(
@@ -47,12 +49,20 @@ def write_index(whole: Whole, sheet: Sheet) -> None:
     )
 
 
+def _has_range_too(whole: Whole) -> bool:
+    """Whether whole reconstructions were played beside the run's own games."""
+    found = whole.experiment
+    return bool(whole.ranges) and not (found and found.kind == "reconstructions")
+
+
 def kind(whole: Whole) -> str:
     return experiments.title(whole.experiment) if whole.experiment else "Balance report"
 
 
 def lead(whole: Whole) -> str:
     told = experiments.headline(whole, whole.experiment) if whole.experiment else headline(whole)
+    if _has_range_too(whole):
+        told = f"{reconstructions.headline(whole)} The rest starts from the assumed values. {told}"
     return re.sub(r"([?!])\.(?= |$)", r"\1", told)
 
 

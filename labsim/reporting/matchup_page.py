@@ -12,6 +12,7 @@ from labsim.engine.phrases import count
 from labsim.reporting import cases, grounds
 from labsim.reporting.blocks import Block, Grid, Listing, Note, Section
 from labsim.reporting.charts import board, course, endings, uses
+from labsim.reporting.experiments import reconstructions
 from labsim.reporting.findings import verdict
 from labsim.reporting.folder import INDEX
 from labsim.reporting.game_pages import games_to_read
@@ -194,6 +195,7 @@ def start(subject: Subject, sheet: Sheet) -> Section | None:
 
 
 SECTIONS: tuple[Callable[[Subject, Sheet], Section | None], ...] = (
+    reconstructions.of_matchup,
     ends,
     cases.of_matchup,
     tracks,

@@ -20,7 +20,13 @@ from labsim.runs.changes import NO_CHANGE
 from labsim.runs.stored import StoredRun
 
 Stored = Mapping[str, Any]
-STARTS = {"compare": "a", "cards": "matchup", "rebalance": "base", "sensitivity": "base"}
+STARTS = {
+    "compare": "a",
+    "cards": "matchup",
+    "rebalance": "base",
+    "sensitivity": "base",
+    "reconstructions": "base",
+}
 """The key of an experiment's rows that names the matchup it started from."""
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from labsim.analysis.chances import Forecast
 from labsim.analysis.endings import game_lengths, ways_of_ending
 from labsim.analysis.experiment_result import Experiment
+from labsim.analysis.experiments.ranges import Range, ranges_of
 from labsim.analysis.experiments.spread import Rows, by_base
 from labsim.analysis.fates import country_fates
 from labsim.analysis.intervals import wilson
@@ -27,7 +28,15 @@ from labsim.reporting.words import decimals_for, interval, percent, plural
 from labsim.runs.features import is_solo
 
 FEWEST_WINS = 30
-EXPERIMENTS = ("compare", "sweep", "cards", "rebalance", "sensitivity", "tournament")
+EXPERIMENTS = (
+    "compare",
+    "sweep",
+    "cards",
+    "rebalance",
+    "sensitivity",
+    "reconstructions",
+    "tournament",
+)
 
 
 @dataclass(frozen=True)
@@ -158,6 +167,11 @@ class Whole:
     def cases(self) -> dict[str, Rows]:
         """The rows of the sensitivity cases, by the id of the matchup that they change."""
         return by_base(found.rows) if (found := self.run.sensitivity) else {}
+
+    @cached_property
+    def ranges(self) -> list[Range]:
+        """Of the matchups that were played in whole reconstructions too."""
+        return ranges_of(found.rows) if (found := self.run.reconstructions) else []
 
     @cached_property
     def tournament(self) -> Tournament:

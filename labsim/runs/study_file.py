@@ -24,7 +24,7 @@ from labsim.runs.study import Study
 SIDES = tuple(dict.fromkeys(side for game in GAMES.values() for side in game.sides))
 LISTS = ("scenarios", *SIDES, "difficulty", "decks")
 VALUES = ("games", "precision", "seed", "log")
-EXPERIMENTS = ("compare", "sweep", "cards", "rebalance", "sensitivity")
+EXPERIMENTS = ("compare", "sweep", "cards", "rebalance", "sensitivity", "reconstructions")
 TABLES = ("set", "variants", *EXPERIMENTS)
 KEYS = Names(
     "key",

@@ -11,7 +11,8 @@ from labsim.cli import app, options
 from tests.cli.support import cli
 
 COMMANDS = typer.main.get_command(app).commands
-PLAYING = "run balance compare sweep cards rebalance sensitivity tournament train advise"
+PLAYING = "run balance compare sweep cards rebalance sensitivity reconstructions tournament"
+PLAYING += " train advise"
 
 
 @pytest.mark.parametrize("name", PLAYING.split())

@@ -19,7 +19,8 @@ from tests.reporting.test_charts import assert_legible
 from tests.reporting.test_report import commands, files, text
 from tests.runs.support import Dice, quick
 
-KINDS = [kind for kind in tellers.TELLERS if kind != "sensitivity"]  # Labyrinth has no cases
+KINDS = [kind for kind in tellers.TELLERS if kind not in ("sensitivity", "reconstructions")]
+"""Labyrinth has no assumed values."""
 CHARTS = {
     "comparison": "compare",
     "moved_endings": "compare",

@@ -108,7 +108,7 @@ def test_each_named_list_of_rivals_is_a_contest_at_each_difficulty():
     ("rival", "said"),
     [
         (["north-face/timid", "North Face/timid"], "at least two different rivals"),
-        ({"none": []}, "at least two different rivals"),
+        ({"none": []}, "the list is empty"),
         (["north-face/timid", "north-fase/random"], "did you mean north-face"),
         (["north-face/timid", "north-face/timd"], "did you mean timid"),
         ({name: ["north-face", "north-face/timid"] for name in "ab"}, "in two lists"),

@@ -1,19 +1,23 @@
-"""Which matchups a sensitivity experiment ranks against each other."""
+"""Which matchups `sensitivity` and `reconstructions` rank against each other."""
 
 from __future__ import annotations
 
 import dataclasses
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from labsim.analysis.experiments.design import Design
 from labsim.engine.errors import BadInput
 from labsim.engine.game import Case
 from labsim.engine.kinds import ListOf, Text, read
 from labsim.engine.names import Names
 from labsim.runs.inputs import listed
+from labsim.runs.planning import plan
 from labsim.runs.players import load_player
+from labsim.runs.request import Request
 from labsim.runs.study import Matchup, Recipe, Study
 
 Entrant: TypeAlias = tuple[Matchup, Recipe]
@@ -59,6 +63,25 @@ class RivalLists:
         return {"anyOf": [texts, {"type": "object", "additionalProperties": texts}]}
 
 
+class Rivalry(Design):
+    """An experiment that has the option `rival`."""
+
+    def plan_base(self, request: Request) -> Study:
+        named = [scenario_of(each) for own in self.asked.get("rival", {}).values() for each in own]
+        return plan(dataclasses.replace(request, scenarios=request.scenarios or named))
+
+    def asked_contests(self) -> list[Contest]:
+        """Those of `rival`, or else the policies of each scenario."""
+        contests: list[Contest] = []
+        for name, rivals in self.asked.get("rival", {}).items():
+            with self.reading("rival"):
+                contests += named_rivals(self.base, name, rivals, self.folder_of("rival"))
+                ids = Counter(matchup.id for each in contests for matchup, _ in each.entrants)
+                if twice := [matchup for matchup, times in ids.items() if times > 1]:
+                    raise BadInput(f"{twice[0]} is in two lists; a rival may be in only one")
+        return contests or list(policies_of_each_scenario(self.base))
+
+
 def scenario_of(rival: str) -> str:
     return rival.partition("/")[0].strip()
 
@@ -66,6 +89,14 @@ def scenario_of(rival: str) -> str:
 def policies_of_each_scenario(study: Study) -> Iterator[Contest]:
     for entrants in alike(entrants_of(study), study.game.sides[0]):
         yield Contest(_shared_id(entrants), entrants)
+
+
+def across_scenarios(contests: list[Contest]) -> list[Contest]:
+    """Where no entrant has a rival, those that differ only in their scenario become rivals."""
+    if any(len(each.entrants) > 1 for each in contests):
+        return contests
+    groups = alike((each.entrants[0] for each in contests), "scenario")
+    return [Contest(_shared_id(entrants), entrants) for entrants in groups]
 
 
 def named_rivals(study: Study, name: str, rivals: list[str], base: Path | None) -> list[Contest]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -11,26 +9,23 @@ from typing import ClassVar
 from labsim.analysis.differences import z_for_all
 from labsim.analysis.experiment_result import Row
 from labsim.analysis.experiments.compare import LEVEL
-from labsim.analysis.experiments.design import Change, Design, rate_row, tidy_keys
+from labsim.analysis.experiments.design import Change, rate_row, tidy_keys
 from labsim.analysis.experiments.rivals import (
     Contest,
     RivalLists,
+    Rivalry,
     alike,
     entrants_of,
-    named_rivals,
-    policies_of_each_scenario,
-    scenario_of,
 )
 from labsim.analysis.experiments.spread import notes
 from labsim.analysis.paired import Pairs, q_values
 from labsim.analysis.precision import Interval, play_rows, wins
 from labsim.analysis.scores import Scores, lead, ranks, scores
-from labsim.engine.errors import BadInput
 from labsim.engine.game import Case
 from labsim.engine.kinds import Kind, ListOf, Text
 from labsim.engine.names import Names
 from labsim.runs.features import inapplicable
-from labsim.runs.planning import check_size, plan
+from labsim.runs.planning import check_size
 from labsim.runs.request import Question, Request
 from labsim.runs.runner import Rounds
 from labsim.runs.study import Study
@@ -49,7 +44,7 @@ class Trial:
     end: str | None = None
 
 
-class Sensitivity(Design):
+class Sensitivity(Rivalry):
     kind = "sensitivity"
     default_games = 2000
     options: ClassVar[Mapping[str, Kind]] = {
@@ -58,14 +53,10 @@ class Sensitivity(Design):
     }
     aliases: ClassVar[Mapping[str, str]] = {"cases": "case", "rivals": "rival"}
 
-    def plan_base(self, request: Request) -> Study:
-        named = [scenario_of(each) for own in self.asked.get("rival", {}).values() for each in own]
-        return plan(dataclasses.replace(request, scenarios=request.scenarios or named))
-
     def lay_out(self) -> None:
         self.contests: list[list[Trial]] = []
         """For each set of rivals; baseline first."""
-        contests = self._named_contests() or list(policies_of_each_scenario(self.base))
+        contests = self.asked_contests()
         cases = [contest.cases() for contest in contests]
         if not any(cases):
             why = "no sensitivity case is open in these scenarios"
@@ -80,16 +71,6 @@ class Sensitivity(Design):
         for contest, known in zip(contests, cases, strict=True):
             if own := [case for case in known if case.id in chosen or not chosen]:
                 self.contests.append(list(self._trials(contest, own)))
-
-    def _named_contests(self) -> list[Contest]:
-        contests: list[Contest] = []
-        for name, rivals in self.asked.get("rival", {}).items():
-            with self.reading("rival"):
-                contests += named_rivals(self.base, name, rivals, self.folder_of("rival"))
-                ids = Counter(matchup.id for each in contests for matchup, _ in each.entrants)
-                if twice := [matchup for matchup, times in ids.items() if times > 1]:
-                    raise BadInput(f"{twice[0]} is in two lists; a rival may be in only one")
-        return contests
 
     def _trials(self, contest: Contest, cases: list[Case]) -> Iterator[Trial]:
         yield Trial(contest, tuple(self.enter(matchup) for matchup, _ in contest.entrants))

@@ -72,6 +72,7 @@ class TerrorWar:
     caveats = staticmethod(reconstruction.caveats)
     notice = staticmethod(reconstruction.notice)
     cases = staticmethod(reconstruction.cases)
+    reconstruction = staticmethod(reconstruction.reconstruction)
     policy_names = staticmethod(CATALOGUE.names)
     policy = staticmethod(CATALOGUE.policy)
     play = staticmethod(playing.play)

@@ -1,4 +1,4 @@
-"""What a result must say of the assumed values, and the cases that measure their weight."""
+"""What a result must say of the assumed values, and the changes that measure their weight."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from functools import lru_cache
 from typing import Final
 
 from labsim.engine.errors import BadInput
-from labsim.engine.game import Case, Scenario
+from labsim.engine.game import Case, Doubt, Reconstruction, Scenario
 from labsim.engine.names import slug
-from labsim.games.terror_war.data import FILE
-from labsim.games.terror_war.data.components import components
+from labsim.games.terror_war.data import ASSUMED, FILE
+from labsim.games.terror_war.data.components import components, drawn
+from labsim.games.terror_war.data.doubts import doubts_file
 from labsim.games.terror_war.data.names import in_words
-from labsim.games.terror_war.data.provenance import ASSUMED, provenance
+from labsim.games.terror_war.data.provenance import provenance
 from labsim.games.terror_war.files.schema import complete
 
 RULINGS: Final = (
@@ -37,7 +38,10 @@ def _assumed_beside(printed: str) -> str | None:
 
 def notice(scenario: Scenario) -> str | None:
     assumed = _assumed(scenario)
-    return assumed and f"This describes a reconstruction: {assumed}, not Terror War's printed ones."
+    return assumed and (
+        f"This describes a reconstruction: {assumed}, not Terror War's printed ones. Other "
+        "plausible values give other rates and rankings: see `labsim reconstructions`."
+    )
 
 
 def caveats(scenario: Scenario) -> tuple[str, ...]:
@@ -52,7 +56,22 @@ def caveats(scenario: Scenario) -> tuple[str, ...]:
 
 def cases(scenario: Scenario) -> tuple[Case, ...]:
     """Without the ends that have nothing left to change, or that the position does not fit."""
-    return _cases(json.dumps(scenario)) if scenario["sensitivity"] == "none" else ()
+    return _cases(json.dumps(scenario)) if _is_baseline(scenario) else ()
+
+
+def _is_baseline(scenario: Scenario) -> bool:
+    return scenario["sensitivity"] == "none" and not scenario.get("reconstruction_number")
+
+
+def reconstruction(scenario: Scenario, number: int) -> Reconstruction | None:
+    if not (_is_baseline(scenario) and (found := drawn(number, scenario))):
+        return None
+    written = doubts_file()["doubts"]
+    doubts = (
+        Doubt(slug(id_), written[id_]["name"], written[id_]["why"], (*own.values,), own.measures)
+        for id_, own in found.items()
+    )
+    return Reconstruction({"reconstruction_number": number}, tuple(doubts))
 
 
 @lru_cache(maxsize=256)

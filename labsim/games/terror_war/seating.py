@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from labsim.engine.fast.streams import run_key
 from labsim.engine.game import Scenario
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
 from labsim.games.seating import BaseSeating
@@ -23,6 +24,9 @@ from labsim.games.terror_war.view import TerrorWarView
 class Seating(BaseSeating):
     def __init__(self, scenario: Scenario, seed: int, *, wraps_errors: bool = True) -> None:
         super().__init__(scenario, seed, ("US",), wraps_errors)
+        if number := scenario.get("reconstruction_number"):
+            # Dice of its own, or one run of luck would shift the whole range of reconstructions.
+            self.key = run_key(seed + (number << 64))
         self.rules = Rules(components(scenario))
         self.opening = read_position(scenario, self.rules)
 

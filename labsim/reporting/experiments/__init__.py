@@ -11,7 +11,15 @@ from typing import Protocol
 from labsim.analysis.experiment_result import Experiment
 from labsim.engine.phrases import count
 from labsim.reporting.blocks import Block, Bullets, Facts, Link, Note, Section
-from labsim.reporting.experiments import cards, compare, rebalance, sensitivity, sweep, tournament
+from labsim.reporting.experiments import (
+    cards,
+    compare,
+    rebalance,
+    reconstructions,
+    sensitivity,
+    sweep,
+    tournament,
+)
 from labsim.reporting.sheet import Sheet
 from labsim.reporting.subject import Whole
 
@@ -31,6 +39,7 @@ TELLERS: dict[str, Teller] = {
     "cards": cards,
     "rebalance": rebalance,
     "sensitivity": sensitivity,
+    "reconstructions": reconstructions,
     "tournament": tournament,
 }
 

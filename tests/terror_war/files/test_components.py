@@ -73,7 +73,7 @@ def test_a_completed_scenario_loads_as_itself_and_still_follows_its_difficulty()
 
 
 def test_every_sensitivity_case_is_a_sound_change():
-    assert len(CASES) == 2 * 14 - 2
+    assert len(CASES) == 2 * 15 - 2
     for case, changes in CASES.items():
         assert in_force({"sensitivity": case}) == in_force(changes) != components({})
 

@@ -37,7 +37,7 @@ def test_322_of_1074_values_are_assumed():
     assert sum(row["assumed"] for row in rows) == 322
     assert all(row["meaning"] for row in rows)
     assert "322 of its 1,074" in GAME.notice(load())
-    assert len(GAME.cases(load())) == 14
+    assert len(GAME.cases(load())) == 15
 
 
 def test_a_row_says_where_its_value_comes_from():

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Final
 
 from labsim.engine.dotted import flatten, merged, nested
 from labsim.engine.names import slug
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, FILE
+from labsim.games.terror_war.data.doubts import Drawn, draw
 
 ANNOTATIONS: Final = ("source", "source_of", "note", "why")
 _NOT_IN_PLAY: Final = ("ladder", "sensitivity", "scenarios")
@@ -64,10 +67,29 @@ def _layers(scenario: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """What lies over the shipped values, lowest first."""
     rung = (scenario.get("difficulty") or DEFAULT_DIFFICULTY).removeprefix("rung-")
     yield scenario.get("printed", {})
+    if number := scenario.get("reconstruction_number"):
+        for doubt in drawn(number, scenario).values():
+            yield nested(doubt.values)
     yield nested(case_changes(scenario.get("sensitivity", "none"), scenario))
     yield plain(FILE["ladder"][rung])
+    yield _own_changes(scenario)
+
+
+def _own_changes(scenario: Mapping[str, Any]) -> dict[str, Any]:
     tables = {SECTIONS.get(k, k): v for k, v in scenario.items() if isinstance(v, Mapping)}
-    yield {section: changes for section, changes in tables.items() if section in SHIPPED}
+    return {section: changes for section, changes in tables.items() if section in SHIPPED}
+
+
+def drawn(number: int, scenario: Mapping[str, Any]) -> dict[str, Drawn]:
+    """What a drawn reconstruction changes: nothing that the scenario gives, printed or not."""
+    given = merged(scenario.get("printed") or {}, _own_changes(scenario))
+    return _drawn(number, json.dumps(dict(dotted(given))))
+
+
+@lru_cache(maxsize=64)
+def _drawn(number: int, given: str) -> dict[str, Drawn]:
+    """Rivals play the same reconstruction, and each loads it several times."""
+    return draw(number, json.loads(given))
 
 
 def case_changes(case: str, scenario: Mapping[str, Any]) -> dict[str, Any]:

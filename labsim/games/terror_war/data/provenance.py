@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, Final, NamedTuple
 
-from labsim.games.terror_war.data import FILE
+from labsim.games.terror_war.data import ASSUMED, FILE, source_of
 from labsim.games.terror_war.data.components import ANNOTATIONS, components, dotted, plain
 
-ASSUMED: Final = "assumed"
 PRINTED: Final = "printed"
 PLACEMENTS: Final = "setup.placements"
 _NOT_VALUES: Final = (*ANNOTATIONS, "name", "effect")
@@ -18,15 +17,6 @@ _NOT_COMPONENTS: Final = ("schema", "ladder", "sensitivity")
 class Sourced(NamedTuple):
     value: Any
     source: str
-
-
-def source_of(record: Mapping[str, Any], field: str) -> str | None:
-    """The source that a record of the file gives for one of its fields."""
-    value = record.get(field)
-    if isinstance(value, Mapping) and "value" in value:
-        return source_of(value, "value")
-    source: str | None = record.get("source_of", {}).get(field, record.get("source"))
-    return source
 
 
 def placement_fields(placements: list[dict[str, Any]]) -> Iterator[tuple[str, dict[str, Any], str]]:

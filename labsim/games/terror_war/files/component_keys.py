@@ -12,10 +12,10 @@ from labsim.engine.errors import BadInput
 from labsim.engine.kinds import Choice, Flag, Kind, ListOf, Share, Table, Whole
 from labsim.engine.problems import Problem, Problems, quoted, refuse
 from labsim.engine.spelling import key_name, typed, word
-from labsim.games.terror_war.data import FILE, FOLDER, STRATEGIES
+from labsim.games.terror_war.data import ASSUMED, FILE, FOLDER, STRATEGIES, source_of
 from labsim.games.terror_war.data.components import ANNOTATIONS, SHIPPED, plain
 from labsim.games.terror_war.data.names import regions
-from labsim.games.terror_war.data.provenance import ASSUMED, PLACEMENTS, source_of
+from labsim.games.terror_war.data.provenance import PLACEMENTS
 
 Path = tuple[str, ...]
 

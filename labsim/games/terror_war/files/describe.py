@@ -165,6 +165,7 @@ def _variant(position: Scenario) -> Iterator[tuple[str, str]]:
     if printed := list(dotted(position["printed"])):
         yield "Printed", f"{count(len(printed), 'value')} from the printed game"
     yield "Sensitivity", position["sensitivity"] if position["sensitivity"] != "none" else ""
+    yield "Reconstruction", str(position.get("reconstruction_number") or "")
     usual, options = dict(dotted(SHIPPED)), components(position)["options"]
     own = {section: position[key] for key, section in SECTIONS.items()}
     for key, value in dotted({**own, "options": options}):

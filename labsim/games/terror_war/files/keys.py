@@ -9,7 +9,7 @@ from typing import Any, Final
 from labsim.engine.dotted import nested
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
-from labsim.engine.kinds import Choice, Described, Key, Kind, Table, Text, described
+from labsim.engine.kinds import Choice, Described, Key, Kind, Table, Text, Whole, described
 from labsim.engine.problems import Problems
 from labsim.engine.spelling import key_name, typed, word
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE
@@ -64,6 +64,11 @@ GAME_KEYS: Final = {
         Choice("sensitivity case", ["none", *CASES]),
         "none",
         "One end of a doubt about the assumed values.",
+    ),
+    "reconstruction_number": Key(
+        Whole(0, 10**15),
+        0,
+        "Draws every assumed value afresh, from this number. 0 keeps the shipped ones.",
     ),
 }
 RECORDS: Final = {key: Record((section,)) for key, section in SECTIONS.items()}
