@@ -12,6 +12,7 @@ from tomlkit.items import InlineTable, Table
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game, Tuning
+from labsim.engine.paths import probe_writing, trying_to
 from labsim.engine.rewriting import open_document, replace_text
 from labsim.engine.spelling import key_name, word
 
@@ -21,11 +22,10 @@ COMMENT_COLUMN = 36
 
 def check_writable(game: Game, side: str, path: Path) -> None:
     """Refuse a file that cannot or must not be written."""
-    if path.suffix.lower() != ".toml" or path.is_dir():
+    if path.suffix.lower() != ".toml" or os.path.isdir(path):
         raise BadInput(f"{path}: a weights file's name ends in .toml")
-    folder = next(parent for parent in path.resolve().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise BadInput(f"cannot write {path}")
+    with trying_to("write the weights to", path):
+        probe_writing(path)
     try:
         if path.exists():
             game.policy(side, "heuristic", {"weights": read_toml(path)})
@@ -49,4 +49,5 @@ def write_weights(path: Path, tuning: Tuning, weights: Mapping[str, float]) -> N
             table[name].comment(tuning.meanings[name])
             table[name].trivia.comment_ws = " ".ljust(COMMENT_COLUMN - len(f"{name} = {weight}"))
     body += reversed(below)
-    replace_text(path, tomlkit.dumps(document))
+    with trying_to("write the weights to", path):
+        replace_text(path, tomlkit.dumps(document))

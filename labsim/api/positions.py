@@ -15,6 +15,7 @@ from labsim.api.arguments import Changes, PathLike, request
 from labsim.engine.account import Account
 from labsim.engine.errors import BadInput
 from labsim.engine.files import read_text
+from labsim.engine.paths import probe_writing, trying_to
 from labsim.engine.rewriting import open_document, replace_text, set_keys
 from labsim.games.scenarios import check_unfinished, load_scenario, to_toml
 from labsim.runs.changes import changes_of, combined
@@ -106,7 +107,8 @@ def _save(account: Account, play: int, exact: bool, path: Path) -> None:
     title = "".join(filter(str.isprintable, account.title))
     position = account.position(play, exact=exact)
     heading = f"{SAVED_MARK}: {title}, after play {play}\n{_notice_line(position)}"
-    try:
+    with trying_to("save the position to", path):
+        probe_writing(path)
         old = read_text(path) if path.exists() else ""
         if old and not old.startswith(SAVED_MARK):
             raise BadInput(f"{path} exists, and replay did not write it; name another file")
@@ -116,8 +118,6 @@ def _save(account: Account, play: int, exact: bool, path: Path) -> None:
             set_keys(document, tomllib.loads(body))
             body = OWN_HEADING.sub("", document.as_string())
         replace_text(path, heading + body)
-    except (NotADirectoryError, FileExistsError, PermissionError) as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}") from None
 
 
 def _notice_line(position: dict[str, Any]) -> str:

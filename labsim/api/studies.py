@@ -26,10 +26,11 @@ from labsim.api.arguments import (
     workers_for,
 )
 from labsim.engine.errors import BadInput
+from labsim.engine.paths import probe_writing, trying_to
 from labsim.runs import manifest
 from labsim.runs.progress import notify
 from labsim.runs.request import Request
-from labsim.runs.store import OtherRun, is_unused, make_folder
+from labsim.runs.store import OtherRun, is_unused
 from labsim.runs.study import Study
 from labsim.runs.workers import job_count
 
@@ -118,8 +119,10 @@ def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bo
     run, folder = as_run(run), Path(os.path.expanduser(out))
     job_count(jobs)
     _check_report_folder(folder)
-    make_folder(folder)
-    return write_report(run, folder, jobs=jobs, progress=progress)
+    with trying_to("write the report into", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        probe_writing(_report_mark(folder))
+        return write_report(run, folder, jobs=jobs, progress=progress)
 
 
 def as_run(run: RunLike) -> Run:
@@ -133,20 +136,22 @@ def _report_mark(folder: Path) -> Path:
 
 
 def _check_report_folder(folder: Path) -> None:
-    if is_unused(folder) or _report_mark(folder).exists():
-        return
-    run = folder / "run"
-    only_a_run = [name for name in os.listdir(folder) if not name.startswith(".")] == ["run"]
-    if not (only_a_run and (is_unused(run) or (run / manifest.FILE).exists())):
-        raise BadInput(
-            f"{folder} holds files that are not a labsim report; name a new or empty folder"
-        )
+    with trying_to("write the report into", folder):
+        if is_unused(folder) or _report_mark(folder).exists():
+            return
+        run = folder / "run"
+        only_a_run = [name for name in os.listdir(folder) if not name.startswith(".")] == ["run"]
+        if not (only_a_run and (is_unused(run) or (run / manifest.FILE).exists())):
+            raise BadInput(
+                f"{folder} holds files that are not a labsim report; name a new or empty folder"
+            )
 
 
 def _set_aside(run: Path) -> None:
     places = (run.parent / "earlier" / f"run-{number}" for number in itertools.count(1))
-    place = next(place for place in places if not place.exists())
-    _report_mark(run.parent).touch()
-    make_folder(place.parent)
-    run.rename(place)
+    with trying_to("set aside the run in", run):
+        place = next(place for place in places if not place.exists())
+        _report_mark(run.parent).touch()
+        place.parent.mkdir(exist_ok=True)
+        run.rename(place)
     notify(f"{run} held a run with other settings or rules; it is now {place}")

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import typer
 
 from labsim.engine.errors import BadInput, PolicyError, ReplayError
+from labsim.engine.paths import PATH_FAULTS, trouble
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -33,7 +34,11 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
             _fail(f"Error: {error}", error, BAD_INPUT)
         except BrokenPipeError:
             raise
-        except (PolicyError, ReplayError, BrokenExecutor, OSError) as error:
+        except OSError as error:
+            status = BAD_INPUT if error.errno in PATH_FAULTS else FAILED
+            what = error.filename or "a file"
+            _fail(f"Error: cannot read or write {what}: {trouble(error)}", error, status)
+        except (PolicyError, ReplayError, BrokenExecutor) as error:
             _fail(f"Error: {error}", error, FAILED)
         except KeyboardInterrupt as error:
             _fail("Interrupted.", error, INTERRUPTED)

@@ -15,6 +15,7 @@ from charset_normalizer import from_bytes
 
 from labsim import _loader
 from labsim.engine.errors import BadInput
+from labsim.engine.paths import trouble
 
 MOST_BYTES = 1_000_000
 LONGEST_LINE = 50_000
@@ -84,7 +85,7 @@ def _contents(path: str | os.PathLike[str]) -> bytes:
     except (FileNotFoundError, ValueError):
         raise BadInput("no such file") from None
     except OSError as error:
-        raise BadInput(f"cannot be read: {error.strerror}") from None
+        raise BadInput(f"cannot be read: {trouble(error)}") from None
     if len(raw) > MOST_BYTES:
         raise BadInput(f"is too large; the limit is {MOST_BYTES:,} bytes")
     return raw

@@ -39,7 +39,7 @@ def replace_text(path: Path, text: str) -> None:
     """Write a file in UTF-8, whole or not at all. Its links, permissions and line ends stay."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft = path.with_name(f".labsim-{os.getpid()}")
     windows = path.is_file() and b"\r" in path.read_bytes()
     draft.write_text(text, encoding="utf-8", newline="\r\n" if windows else "\n")
     if path.is_file():

@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 from labsim._version import VERSION
 from labsim.engine.dotted import flatten
 from labsim.engine.errors import BadInput
+from labsim.engine.paths import trying_to
 from labsim.runs.study import Study
 from labsim.runs.tables import TYPES
 
@@ -114,12 +115,14 @@ def write(folder: Path, scratch: Path, manifest: Manifest) -> None:
 
 def read(folder: Path) -> Manifest:
     path = folder / FILE
-    if not os.path.isfile(path):
-        problem = f"it has no {FILE}" if os.path.isdir(folder) else "there is no such folder"
-        raise BadInput(f"{folder} is not a run: {problem}; `labsim run --out` makes one")
+    with trying_to("read the run in", folder):
+        if not path.is_file():
+            problem = f"it has no {FILE}" if folder.is_dir() else "there is no such folder"
+            raise BadInput(f"{folder} is not a run: {problem}; `labsim run --out` makes one")
+        content = path.read_bytes()
     try:
-        manifest = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
+        manifest = json.loads(content)
+    except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} cannot be read: {error}") from None
     if any(_misfits(manifest, {"format": int, "labsim": str})):
         raise BadInput(f"{folder} is not a run: labsim did not write its {FILE}")

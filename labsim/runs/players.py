@@ -27,6 +27,7 @@ from labsim.engine.errors import BadInput
 from labsim.engine.files import read_toml
 from labsim.engine.game import Game
 from labsim.engine.names import Names, nearest, slug
+from labsim.engine.paths import trouble
 from labsim.engine.policy import BuiltIn, Policy, is_built_in
 from labsim.engine.problems import Problems
 from labsim.engine.weights import side_of
@@ -267,7 +268,7 @@ def _from_file(path: Path, found: re.Match[str]) -> Player:
     try:
         text = importlib.util.decode_source(path.read_bytes())
     except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from None
+        raise BadInput(f"cannot read {path}: {trouble(error)}") from None
     except (SyntaxError, ValueError):
         raise BadInput(f"{path}: save this Python file as UTF-8") from None
     path = path.resolve()

@@ -15,6 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from labsim.engine.errors import BadInput
+from labsim.engine.paths import trying_to
 from labsim.engine.phrases import bullets
 from labsim.runs import manifest
 from labsim.runs.manifest import Manifest
@@ -84,29 +85,28 @@ def is_unused(folder: Path) -> bool:
     }
 
 
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except (NotADirectoryError, FileExistsError, FileNotFoundError, PermissionError) as error:
-        raise BadInput(f"cannot make the folder {folder}: {error.strerror}") from None
-
-
 def held_run(folder: Path) -> Manifest | None:
     """The manifest of the run in a folder, or None if it is free. Refuses any other folder."""
-    if is_unused(folder):
-        return None
-    if not (folder / manifest.FILE).exists():
-        raise BadInput(
-            f"{folder} holds files that are not a labsim run; name a new or empty folder"
-        )
+    with trying_to("write the run into", folder):
+        if is_unused(folder):
+            return None
+        if not (folder / manifest.FILE).exists():
+            raise BadInput(
+                f"{folder} holds files that are not a labsim run; name a new or empty folder"
+            )
     return manifest.read(folder)
 
 
 @contextmanager
 def open_store(folder: Path, asked: Manifest, recheck: Recheck) -> Iterator[Store]:
     """Begin a run, or take up the one that is there. A refusal changes nothing."""
+    with trying_to("write the run into", folder):
+        yield from _locked_store(folder, asked, recheck)
+
+
+def _locked_store(folder: Path, asked: Manifest, recheck: Recheck) -> Iterator[Store]:
     held_run(folder)
-    make_folder(folder)
+    folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / LOCK)
     try:
         lock.acquire(timeout=0)

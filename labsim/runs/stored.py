@@ -16,6 +16,7 @@ from labsim.engine.account import Account
 from labsim.engine.errors import BadInput, ReplayError
 from labsim.engine.game import Game
 from labsim.engine.names import Names, nearest, slug
+from labsim.engine.paths import trying_to
 from labsim.engine.phrases import bullets, count
 from labsim.engine.tables import Answers, BoardField, Ending, PackedBoard, Track
 from labsim.games import GAMES
@@ -42,7 +43,8 @@ class StoredRun:
     def __init__(self, path: str | os.PathLike[str], shards: Sequence[Shard] | None = None) -> None:
         refuse_if_forked()
         folder = Path(os.path.expanduser(path))
-        if not (folder / manifest.FILE).exists() and (folder / "run" / manifest.FILE).exists():
+        own, nested = (os.path.exists(f / manifest.FILE) for f in (folder, folder / "run"))
+        if nested and not own:
             folder /= "run"  # the folder of `labsim balance`
         self.manifest = manifest.read(folder)
         """The content of `manifest.json`."""
@@ -51,7 +53,8 @@ class StoredRun:
         """The damaged and missing files, whose games the tables leave out."""
         self._matchups: list[dict[str, Any]] = self.manifest["matchups"]
         if shards is None:
-            found = survey(folder, self._matchups)
+            with trying_to("read the run in", folder):
+                found = survey(folder, self._matchups)
             shards, self.faults = found.whole, found.faults
             if found.foreign:
                 warnings.warn(

@@ -125,7 +125,7 @@ def test_the_warning_of_other_rules_stays_out_of_the_json():
         ("sweep --vary prestige=1..2 --vary Prestige=3", "given twice"),
         ("sweep --vary turn=1..999 --vary prestige=1..12", "the limit is 10,000"),
         ("sweep --vary prestige=1 --chart close.toml", "must end in .png"),
-        ("sweep --vary prestige=1 --chart close.toml/a.png", "no file can be written"),
+        ("sweep --vary prestige=1 --chart close.toml/a.png", "cannot write the chart to"),
         ("cards --card quagmier", "did you mean quagmire"),
         ("cards call-me-al --card axis-of-evil", "out of the game"),
         ("cards --fdr 5", "did you mean 0.05"),

@@ -70,7 +70,7 @@ def test_a_weights_file_goes_to_the_heuristic_under_its_stem(folder, monkeypatch
         ("heuristik", "did you mean heuristic"),
         ("flowchart", "unknown us policy"),
         ("heuristic:fast", "param=value"),
-        ("absent.py:Dice", r"absent\.py: No such file"),
+        ("absent.py:Dice", r"absent\.py: no such file"),
         ("dice.py:Dize", "did you mean Dice"),
         ("dice.py:labsim", "not a subclass"),
         ("dice.py:Dice:skips=1", "skips"),

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from labsim.analysis.experiment_result import Experiment, sweep_axes, varied_keys
 from labsim.engine.errors import BadInput
+from labsim.engine.paths import probe_writing, trying_to
 from labsim.engine.phrases import count
 from labsim.reporting.charts import canvas as draw
 from labsim.reporting.charts.canvas import Bar, Canvas, Chart, Key, house_style
@@ -166,9 +167,8 @@ def check_file(file: str | os.PathLike[str]) -> Path:
     path = Path(os.path.expanduser(file))
     if path.suffix.lower() not in FORMATS:
         raise BadInput(f"chart: {path} must end in {', '.join(FORMATS[:-1])} or {FORMATS[-1]}")
-    folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
-    if os.path.isdir(path) or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
-        raise BadInput(f"chart: no file can be written at {path}")
+    with trying_to("write the chart to", path):
+        probe_writing(path)
     return path
 
 
@@ -181,5 +181,6 @@ def save(rows: Rows, side: str, path: Path) -> None:
             image.write(draw.to_svg(figure).encode())
         else:
             figure.savefig(image, format=path.suffix.lower()[1:], dpi=200)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(image.getvalue())
+    with trying_to("write the chart to", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(image.getvalue())
