@@ -35,6 +35,7 @@ _SLIPS = re.compile(
 )
 
 _HINTS = {
+    r"^```": "remove the lines of backticks, which are Markdown's",
     r"[^\S \t]|[\u200b\ufeff\x1a]": "it has an invisible character; type the line again",
     r"[\u2212\u2013]\d": "write a minus sign as -",
     r"=\s*(?:True|False|TRUE|FALSE)\b": "write true and false in lower case",

@@ -75,7 +75,7 @@ def test_curly_quotes_and_spaces_in_a_tables_name_are_read_as_meant(tmp_path, ty
         ("a = “x”\nb = True", "line 2 .*b = True; write true and false in lower case"),
         ("a = \u22121", "line 1 .*minus sign"),
         ("a = 1\nb\u00a0= 1", "line 2 .*invisible character"),
-        ("```toml\na = 1\n```\n", "line 1 is not valid TOML"),
+        ("```toml\na = 1\n```\n", "line 1 .*remove the lines of backticks"),
         ("a = 1\na = 2", "line 2 .*only once"),
         ("[t]\n[t]", "line 2 .*only once"),
         ('a = "open\nb = 1', "line 1 .*missing quote"),

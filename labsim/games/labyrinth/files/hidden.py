@@ -44,7 +44,7 @@ def keys_as_seen(
     seen = {state.first_plot_card, *in_play, *hands["us"], *hands["jihadist"]}
     for pile in (state.discard, state.removed, state.lapsing):
         seen.update(pile.to_list())
-    keys = {
+    keys: dict[str, Any] = {
         "hands": hands,
         "in_deck": [card for card in cards_of_events(state) if card not in seen],
         "discard": sorted([*position["discard"], *in_play]),
