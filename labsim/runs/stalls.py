@@ -7,6 +7,7 @@ policy is never stopped, since a slow one cannot be told from a stuck one.
 from __future__ import annotations
 
 import os
+import signal
 import sys
 import threading
 import time
@@ -108,7 +109,8 @@ def watching(loading: str | None = None) -> Iterator[None]:
     token, thread = CALLERS.set(callers), threading.Thread(target=look, daemon=True)
     thread.start()
     try:
-        yield
+        with _sharing_the_gil():
+            yield
     except KeyboardInterrupt as error:
         if found := find(list(traceback.walk_tb(error.__traceback__))):
             tell(found[1])
@@ -118,6 +120,22 @@ def watching(loading: str | None = None) -> Iterator[None]:
         CALLERS.reset(token)
         done.set()
         thread.join()
+
+
+@contextmanager
+def _sharing_the_gil() -> Iterator[None]:
+    """A runaway regular expression lets another thread run only during a signal's handler."""
+    in_main = threading.current_thread() is threading.main_thread()
+    if os.name != "posix" or not in_main or signal.getitimer(signal.ITIMER_VIRTUAL) != (0, 0):
+        yield
+        return
+    if signal.getsignal(signal.SIGVTALRM) == signal.SIG_DFL:
+        signal.signal(signal.SIGVTALRM, lambda *_: None)  # it stays, for a signal still on its way
+    signal.setitimer(signal.ITIMER_VIRTUAL, LOOK_SECONDS, LOOK_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def users_lines(frames: Iterable[tuple[FrameType, int]]) -> str:

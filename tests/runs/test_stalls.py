@@ -55,6 +55,16 @@ def test_a_stuck_policy_is_named_at_once_and_on_ctrl_c(tmp_path, line, doing):
 
 
 @posix
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_so_is_one_in_a_runaway_regular_expression(tmp_path, jobs):
+    runaway = "import re; re.match('(a+)+b', 'a' * 99)"
+    (tmp_path / "stuck.py").write_text(STUCK.replace("while True: time.sleep(0.01)", runaway))
+    words = "run", "--us", "stuck.py", "--games", 1, "--jobs", jobs
+    with started(tmp_path, *words, program=IMPATIENT) as parent:
+        assert_names_the_stall(parent, tmp_path / "errors", "in seed 0, game 0")
+
+
+@posix
 def test_so_is_one_that_is_stuck_while_it_loads(tmp_path):
     (tmp_path / "stuck.py").write_text(f"{STUCK}ponder()")
     with started(tmp_path, "run", "--us", "stuck.py", program=IMPATIENT) as parent:
@@ -97,16 +107,18 @@ def test_a_slow_policy_plays_on(monkeypatch):
 
 def test_many_short_calls_are_no_stall(monkeypatch):
     """The policy is always in a call when it is looked at, but never twice in the same."""
-    heard, looks, frames = [], [], sys._current_frames
+    heard, looks, begun, frames = [], [], set(), sys._current_frames
 
     class Steady(Dice):
         def choose(self, view, decision):
             seen = len(looks)
+            begun.add(seen)
             while seen == len(looks) < 4:
                 time.sleep(0.001)
             return super().choose(view, decision)
 
     def look():
+        wait_until(lambda: len(looks) in begun or len(looks) >= 4)
         found = frames()
         looks.append(None)
         return found
