@@ -33,7 +33,7 @@ def fonts_for(text: str) -> Fonts:
 
 @functools.cache
 def _family_with(letter: str) -> str | None:
-    if _has(fontManager.findfont(FontProperties(FONT, "normal", weight="normal")), letter):
+    if _has(fontManager.findfont(FontProperties(family=[FONT], weight="normal")), letter):
         return FONT
     return next((font.name for font in _installed() if _has(font.fname, letter)), None)
 
