@@ -20,6 +20,7 @@ from labsim.engine.paths import trying_to
 from labsim.engine.phrases import bullets, count
 from labsim.engine.tables import Answers, BoardField, Ending, PackedBoard, Track
 from labsim.games import GAMES
+from labsim.games.scenarios import load_scenario
 from labsim.runs import manifest
 from labsim.runs.features import has_draws, shared_notice
 from labsim.runs.forks import refuse_if_forked
@@ -194,8 +195,11 @@ class StoredRun:
             answers = Answers(said["choices"], said["notes"])
         try:
             policies = [stored_policy(game, side, stored["policies"][side]) for side in game.sides]
+            scenario = stored["scenario"]
+            if self.manifest["signature"] != game.signature:  # it may lack today's keys
+                scenario = load_scenario(scenario)[1]
             account = game.narrate(
-                stored["scenario"], policies, seed=self.seed, game_id=game_id, answers=answers
+                scenario, policies, seed=self.seed, game_id=game_id, answers=answers
             )
         except (BadInput, ReplayError) as error:
             raise ReplayError(self._cannot_replay(game_id, str(error))) from error
