@@ -2,7 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LABSIM := $(BIN)/labsim
-ENGINE := $(shell find labsim/engine labsim/games -name '*.py' | grep -E '/(fast|rules|events|players|logs)/')
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYPROJECT := tomllib.load(open("pyproject.toml", "rb"))
 WEIGHTS := labsim/games/labyrinth/data/weights.toml
 TW_WEIGHTS := labsim/games/terror_war/data/weights.toml
 
@@ -18,7 +19,11 @@ findings: report
 notebooks: .venv/extra-notebooks
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/1-first-study.ipynb
 
-install: .venv/installed
+# The libraries are installed while the engine compiles. Its file's name has a hash of its sources.
+install: | $(BIN)/python
+	@$(MAKE) --silent --jobs 2 .venv/installed \
+	  $$($(BIN)/python -c 'import runpy; print(runpy.run_path("labsim/_loader.py")["LIBRARY"])')
+	@$(LABSIM) --version
 
 test: lint
 	$(BIN)/pytest -n auto --dist worksteal
@@ -61,14 +66,25 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("labsim needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml setup.py tighten_c.py $(ENGINE) | $(BIN)/python
-	@echo "Installing labsim and compiling its engine, which takes a few minutes."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
-	@$(LABSIM) --version
-	@touch $@
+.venv/build-tools: pyproject.toml
+	echo "labsim: installing the build tools"
+	$(BIN)/python -c 'import tomllib; print(*$(PYPROJECT)["build-system"]["requires"], sep="\n")' > $@.txt
+	$(PIP_INSTALL) --no-compile --requirement $@.txt
+	touch $@
+
+# pip would byte-compile the libraries' own tests as well, which are a third of their code.
+.venv/installed: .venv/build-tools
+	echo "labsim: installing the libraries"
+	LABSIM_INTERPRETED=1 $(PIP_INSTALL) --no-compile --no-build-isolation --editable .
+	$(BIN)/python -m compileall -qq -x '/(tests|mypyc?)/' .venv/lib || true
+	echo "labsim: the libraries are installed"
+	touch $@
+
+labsim_%: .venv/build-tools setup.py split_c.py tighten_c.py
+	$(BIN)/python setup.py --quiet build_ext --inplace
 
 # An extra's packages are installed by name, so that the engine is not compiled again.
-.venv/extra-%: .venv/installed
-	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $@.txt
+.venv/extra-%: pyproject.toml | install
+	$(BIN)/python -c 'import tomllib; print(*$(PYPROJECT)["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(PIP_INSTALL) --requirement $@.txt
 	@touch $@

@@ -1,20 +1,23 @@
 """Choose between the compiled engine and its Python source.
 
 The compiled library's name carries a hash of the sources. After an edit the stale build is simply
-not found, and the edited `.py` files run. `setup.py` reads this file too, so it imports nothing
-from labsim.
+not found, and the edited `.py` files run. So they do if the build is there but cannot be loaded.
+`setup.py` reads this file too, so it imports nothing from labsim until `select_engine` is called.
 """
 
 import hashlib
 import os
 import sys
-from importlib.machinery import FileFinder, SourceFileLoader
-from importlib.util import find_spec
+from importlib import import_module
+from importlib.machinery import EXTENSION_SUFFIXES, FileFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 ROOT = Path(__file__).parent
+SHARED = "labsim.engine.fast"
+"""The compiled package that every game builds on."""
 PATTERNS = (
-    "engine/fast/*.py",
+    "/".join([*SHARED.split(".")[1:], "*.py"]),
     "games/*/rules/**/*.py",
     "games/*/events/*.py",
     "games/*/players/**/*.py",
@@ -35,18 +38,64 @@ def digest(paths: list[Path]) -> str:
 
 
 GROUP = f"labsim_{digest(SOURCES)}"
+LIBRARY = ROOT.parent / f"{GROUP}__mypyc{EXTENSION_SUFFIXES[0]}"
 INTERPRETED_BY_CHOICE = os.getenv("LABSIM_INTERPRETED") == "1"
-COMPILED = not INTERPRETED_BY_CHOICE and find_spec(f"{GROUP}__mypyc") is not None
+SLOWER = "the same results, about 140 times slower"
+COMPILED = False
+"""Whether the compiled engine has been loaded."""
+FAILED = False
+"""Whether there is a compiled engine that could not be loaded."""
+
+
+def select_engine() -> None:
+    """Load the compiled engine, or else hide labsim's extension modules from `import`."""
+    global COMPILED, FAILED
+    if not INTERPRETED_BY_CHOICE and LIBRARY.exists():
+        try:
+            _load_library()
+        except Exception as error:
+            FAILED = True
+            _warn(error)
+        else:
+            COMPILED = True
+            return
+    _use_sources()
+
+
+def _load_library() -> None:
+    for source in SOURCES:
+        # Python would import the source in its place, and the two engines cannot be mixed.
+        source.with_suffix(EXTENSION_SUFFIXES[0]).stat()
+    spec = spec_from_file_location(f"{GROUP}__mypyc", LIBRARY)
+    assert spec is not None
+    assert spec.loader is not None
+    library = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(library)
+    # The version of librt is checked only when a module that uses it is imported.
+    import_module(f"{SHARED}.pile")
+
+
+def _warn(error: Exception) -> None:
+    """Worker processes inherit the variable, and do not say it again."""
+    if not os.getenv("_LABSIM_WARNED"):
+        os.environ["_LABSIM_WARNED"] = "1"
+        print(
+            f"labsim's compiled engine could not be loaded ({error}), so it is running "
+            f"interpreted: {SLOWER}. Install labsim again (in a clone: pip install -e .).",
+            file=sys.stderr,
+        )
+
+
+def _use_sources() -> None:
+    """Forget what a failed load has imported, and find only `.py` files from now on."""
+    for name in [name for name in sys.modules if name.startswith(SHARED)]:
+        del sys.modules[name]
+    for path in [path for path in sys.path_importer_cache if Path(path).is_relative_to(ROOT)]:
+        del sys.path_importer_cache[path]
+    sys.path_hooks.insert(0, _sources_only)
 
 
 def _sources_only(path: str) -> FileFinder:
     if not Path(path).is_relative_to(ROOT):
         raise ImportError
     return FileFinder(path, (SourceFileLoader, [".py"]))
-
-
-def select_engine() -> None:
-    """Hide labsim's extension modules from `import`, unless the compiled engine is in use."""
-    if not COMPILED:
-        sys.path_hooks.insert(0, _sources_only)
-        sys.path_importer_cache.pop(str(ROOT), None)

@@ -5,15 +5,21 @@ The checks at full size fetch packages, and compile the engine six times.
 
 import json
 import os
+import shlex
 import shutil
 import site
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
 
+from labsim._loader import SHARED
 from tests.runs.support import assert_same_tables
 from tests.sizes import size
 
@@ -21,6 +27,27 @@ ROOT = Path(__file__).parents[1]
 PYTHONS = ("3.11", "3.13")
 NO_COMPILER = {"CC": shutil.which("false") or "false"}
 BALANCE = ("balance", "lets-roll", "--difficulty", "basic", "--games", "12", "--json")
+OTHER_COMMANDS = (
+    "run --help",
+    "list scenarios",
+    "check old.toml",
+    "run tw-historical --games 6 --jobs 1 --out run",
+    "summary run --by reason",
+    "report run",
+    "compare lets-roll --vs prestige=5 --games 10 --jobs 1",
+    "sweep lets-roll --vary funding=8..9 --games 6 --jobs 1 --chart sweep.png",
+    "tournament lets-roll --us random,heuristic --games 4 --jobs 1",
+    "train lets-roll --generations 1 --population 4 --games 2 --test-games 2 --jobs 1 --out w.toml",
+    "replay lets-roll --at 3 --save position.toml",
+    "show position.toml",
+    "resolve lets-roll 'us 43 war-of-ideas pakistan'",
+)
+FROM_PYTHON = """
+import distributed, labsim
+with distributed.Client(processes=False, dashboard_address=None) as client:
+    run = labsim.simulate("lets-roll", games=4, scheduler=client)
+assert run.win_rates().to_pandas()["games"].sum() == 4
+"""
 
 only_at_full_size = pytest.mark.skipif(size(True, False), reason="needs LABSIM_FULL=1")
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="CC does not choose MSVC")
@@ -137,22 +164,60 @@ def test_an_install_plays_the_same_games(
     assert_same_tables(tmp_path / "reports" / "balance" / "run", reference)
 
 
+@only_at_full_size
+def test_the_lowest_versions_allowed_do_the_main_job(source, reference, tmp_path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    wanted = [
+        *project["build-system"]["requires"],
+        *project["project"]["dependencies"],
+        *project["project"]["optional-dependencies"]["dask"],
+    ]
+    call(find_python(PYTHONS[0]), "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
+    python, labsim = (tmp_path / "venv" / "bin" / name for name in ("python", "labsim"))
+
+    def uv(command, *words):
+        start = sys.executable, "-m", "uv", "pip", command, "--python", python
+        return call(*start, *words, cwd=tmp_path, **NO_COMPILER)
+
+    uv("install", "--resolution", "lowest-direct", *wanted)
+    uv("install", "--no-build-isolation", "--no-deps", shutil.copytree(source, tmp_path / "tree"))
+
+    # A bound that some other library overrules has not been tested, and is to be raised.
+    installed = {each["name"]: each["version"] for each in json.loads(uv("list", "--format=json"))}
+    found, bounds = {}, {}
+    for requirement in map(Requirement, wanted):
+        name = canonicalize_name(requirement.name)
+        (bound,) = (each.version for each in requirement.specifier if each.operator == ">=")
+        found[name], bounds[name] = Version(installed[name]), Version(bound)
+    assert found == bounds
+
+    assert "balance" in call(labsim, "--help", cwd=tmp_path)
+    call(labsim, *BALANCE, "--jobs", 2, cwd=tmp_path)
+    assert (tmp_path / "reports" / "balance" / "index.html").exists()
+    assert_same_tables(tmp_path / "reports" / "balance" / "run", reference)
+    (tmp_path / "old.toml").write_bytes('base = "lets-roll"\nname = "Déjà vu"\n'.encode("cp1252"))
+    for command in OTHER_COMMANDS:
+        call(labsim, *shlex.split(command), cwd=tmp_path)
+    call(python, "-c", FROM_PYTHON, cwd=tmp_path)
+
+
 class Toy:
     """The real setup.py and loader around an engine of two lines, which compiles in seconds."""
 
     def __init__(self, folder):
         self.folder, self.tree = folder, folder / "tree"
-        self.fast = self.tree / "labsim" / "engine" / "fast"
+        self.fast = self.tree.joinpath(*SHARED.split("."))
         for package in (self.fast, self.fast.parent, self.tree / "scenarios"):
             package.mkdir(parents=True, exist_ok=True)
             (package / "__init__.py").touch()
-        build = "setup.py", "tighten_c.py", "pyproject.toml"
+        build = "setup.py", "split_c.py", "tighten_c.py", "pyproject.toml"
         for name in (*build, "labsim/_loader.py", "labsim/_version.py"):
             shutil.copy(ROOT / name, self.tree / name)
         (self.tree / "README.md").touch()
         start = "from labsim._loader import select_engine\nselect_engine()\n"
         (self.tree / "labsim" / "__init__.py").write_text(start)
         (self.fast / "other.py").write_text("OTHER = 0\n")
+        (self.fast / "pile.py").touch()
         call(sys.executable, "-m", "venv", "venv", cwd=folder)
         self.python = folder / "venv" / "bin" / "python"
 
@@ -164,7 +229,7 @@ class Toy:
 
     def state(self):
         """Its answer, whether it says that it is compiled, and whether it is."""
-        code = "from labsim._loader import COMPILED; from labsim.engine.fast import toy; "
+        code = f"from labsim._loader import COMPILED; from {SHARED} import toy; "
         code += "print(toy.answer(), COMPILED, not toy.__file__.endswith('.py'))"
         return call(self.python, "-B", "-c", code, cwd=self.folder).strip()
 

@@ -17,7 +17,7 @@ from labsim.api.arguments import Options, plan_unlogged, request, shows_progress
 from labsim.engine.errors import BadInput
 from labsim.runs.features import needed, side_named
 from labsim.runs.inputs import MAX_JOBS, MAX_TRIALS, whole_number
-from labsim.runs.progress import mention_slow_engine, notify, progress_bar
+from labsim.runs.progress import mentioning_slow_engine, notify, progress_bar
 from labsim.runs.study import ScenarioLike
 
 RANKING, MEASURING = slice(0, None, 2), slice(1, None, 2)
@@ -62,7 +62,6 @@ def advise(
     matchup = study.matchups[0]
     side = None if side is None else side_named(game, side)
     moves = whole_number("moves", moves, 1, 200)
-    mention_slow_engine()
 
     wins: defaultdict[str, bytearray] = defaultdict(bytearray)
     played, wanted = 0, first_look(study.precision) if study.precision else study.games
@@ -76,7 +75,7 @@ def advise(
                 moves=moves,
                 samples=samples,
                 seed=study.seed,
-                progress=advance,
+                progress=mentioning_slow_engine(advance),
             )
         for move, _, won in advice.moves:
             wins[move] += won

@@ -17,7 +17,10 @@ from labsim import _loader
 
 RATE_WINDOW_SECONDS = 60
 START_UP_SECONDS = 5
+LONG_SECONDS = 3
 Draw = Callable[[int, str], None]
+
+_seconds_played = 0.0
 
 
 def notify(message: str) -> None:
@@ -35,13 +38,33 @@ def printable(text: str) -> str:
 
 @functools.cache
 def mention_slow_engine() -> None:
-    """Say, once, that there is no compiled engine, unless that was asked for."""
-    if not _loader.COMPILED and not _loader.INTERPRETED_BY_CHOICE:
-        notify(
-            "labsim's engine is running interpreted: the same results, tens of times slower. "
-            "It was installed without a C compiler, or edited since. With a C compiler and "
-            "Python's headers in place, install labsim again (in a clone: pip install -e .)."
-        )
+    """Say, once, how to get the compiled engine. One that failed to load has been mentioned."""
+    if _loader.COMPILED or _loader.FAILED:
+        return
+    remedy = (
+        "For the compiled one, unset LABSIM_INTERPRETED."
+        if _loader.INTERPRETED_BY_CHOICE and _loader.LIBRARY.exists()
+        else "It was installed without a C compiler, or edited since. With a C compiler and "
+        "Python's headers in place, and LABSIM_INTERPRETED unset, install labsim again "
+        "(in a clone: make install)."
+    )
+    notify(f"labsim's engine is running interpreted: {_loader.SLOWER}. {remedy}")
+
+
+def mentioning_slow_engine(advance: Callable[[int], None]) -> Callable[[int], None]:
+    """`advance`, which also mentions a slow engine once this process has played for long."""
+    last = time.monotonic()
+
+    def advancing(games: int) -> None:
+        global _seconds_played
+        nonlocal last
+        before, last = last, time.monotonic()
+        _seconds_played += last - before
+        if _seconds_played >= LONG_SECONDS:
+            mention_slow_engine()
+        advance(games)
+
+    return advancing
 
 
 @contextmanager

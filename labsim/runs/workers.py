@@ -17,7 +17,7 @@ import cloudpickle
 from labsim.engine.tables import Log
 from labsim.runs.inputs import MAX_JOBS, whole_number
 from labsim.runs.processes import Worker, new_worker, tell
-from labsim.runs.progress import mention_slow_engine
+from labsim.runs.progress import mentioning_slow_engine
 from labsim.runs.shards import Shard
 from labsim.runs.stalls import Stall, Stalls, told_to
 from labsim.runs.study import Matchup
@@ -120,8 +120,7 @@ class Workers:
         if self._cluster is not None:
             yield from self._cluster.play(backlog, next_task, scratch, advance)
             return
-        if backlog.games:
-            mention_slow_engine()
+        advance = mentioning_slow_engine(advance)
         built_in = all(player.built_in for matchup in matchups for player in matchup.players)
         lock, finished, reported = threading.Lock(), deque[Shard](), deque[int]()
 

@@ -5,8 +5,6 @@ import sys
 from pathlib import Path
 
 import labsim
-from labsim import _loader
-from labsim.runs.progress import mention_slow_engine
 from tests.runs.support import command
 
 
@@ -38,13 +36,3 @@ def test_the_manuals_python_example_runs(tmp_path, monkeypatch, capsys):
 def test_version_names_the_engine():
     done = command("--version", env={**os.environ, "LABSIM_INTERPRETED": "1"})
     assert done.stdout == f"labsim {labsim.__version__} (interpreted)\n"
-
-
-def test_a_missing_build_is_mentioned_once_unless_it_was_asked_for(monkeypatch, capsys):
-    monkeypatch.setattr(_loader, "COMPILED", False)
-    for by_choice, mentions in ((True, 0), (False, 1)):
-        monkeypatch.setattr(_loader, "INTERPRETED_BY_CHOICE", by_choice)
-        mention_slow_engine.cache_clear()
-        mention_slow_engine()
-        mention_slow_engine()
-        assert capsys.readouterr().err.count("running interpreted") == mentions
