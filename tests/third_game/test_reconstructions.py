@@ -95,3 +95,7 @@ def test_the_cases_are_told_after_the_range_unless_some_are_picked():
 def test_what_cannot_be_drawn_is_refused(asked, said):
     with pytest.raises(labsim.BadInput, match=said):
         labsim.reconstructions(**asked)
+
+
+def test_a_range_from_few_games_is_called_rough():
+    assert "points out" in cli("reconstructions north-face --count 10 --games 4 --jobs 1").stdout

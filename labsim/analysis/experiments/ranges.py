@@ -11,6 +11,8 @@ from labsim.engine.phrases import count
 
 QUANTILES = (0.05, 0.5, 0.95)
 MOST_DOUBTS, MOST_KEYS = 3, 3
+ROUGH = 0.08
+"""A range with a wider margin is called rough."""
 
 Lines: TypeAlias = list[dict[str, str]]
 """A table's rows, each by its columns' headings."""
@@ -80,10 +82,11 @@ def rankings(ranges: Sequence[Range]) -> dict[str, list[Range]]:
 
 def range_told(own: Range, side: str) -> str:
     """It begins in lower case, as the others do."""
+    rough = f" From so few games that may be {100 * own.margin:.0f} points out."
     return (
         f"the {side} wins {own.span} of its games in the middle 90% of "
         f"{count(own.reconstructions, 'plausible reconstruction')}, and {own.median:.0%} in the "
-        "median one."
+        f"median one.{rough if own.margin > ROUGH else ''}"
     )
 
 
