@@ -62,7 +62,7 @@ def kind(whole: Whole) -> str:
 def lead(whole: Whole) -> str:
     told = experiments.headline(whole, whole.experiment) if whole.experiment else headline(whole)
     if _has_range_too(whole):
-        told = f"{reconstructions.headline(whole)} The rest starts from the assumed values. {told}"
+        told = f"{reconstructions.headline(whole)} With the values as assumed: {told}"
     return re.sub(r"([?!])\.(?= |$)", r"\1", told)
 
 

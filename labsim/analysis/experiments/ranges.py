@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from labsim.engine.phrases import count
 
 QUANTILES = (0.05, 0.5, 0.95)
-MOST_DOUBTS, MOST_KEYS = 3, 3
+MOST_DOUBTS, MOST_KEYS, MOST_TOLD = 3, 3, 4
 ROUGH = 0.08
 """A range with a wider margin is called rough."""
 
@@ -126,11 +126,11 @@ def method_told(ranges: Sequence[Range]) -> str:
 
 
 def notes(ranges: Sequence[Range], side: str) -> list[str]:
-    """With rivals, only the first of each contest has its doubts named."""
+    """Of many rivals, only the first of each contest has its doubts named."""
     ranked = rankings(ranges)
     told = [f"{name or 'Of these'}: {best_told(each)}" for name, each in ranked.items()]
     for own in ranges:
-        if own.best is None or own is ranked[own.contest][0]:
+        if own.best is None or len(ranges) <= MOST_TOLD or own is ranked[own.contest][0]:
             doubts = doubts_told(own)
             told.append(f"{own.base}: {range_told(own, side)} {doubts[0].upper()}{doubts[1:]}")
     return [*told, method_told(ranges)]

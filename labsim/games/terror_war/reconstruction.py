@@ -40,7 +40,7 @@ def notice(scenario: Scenario) -> str | None:
     assumed = _assumed(scenario)
     return assumed and (
         f"This describes a reconstruction: {assumed}, not Terror War's printed ones. Other "
-        "plausible values give other rates and rankings: see `labsim reconstructions`."
+        "plausible values give other rates and rankings: see “labsim reconstructions”."
     )
 
 
