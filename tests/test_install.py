@@ -33,12 +33,12 @@ OTHER_COMMANDS = (
     "check old.toml",
     "run tw-historical --games 6 --jobs 1 --out run",
     "summary run --by reason",
-    "report run",
+    "report run --out report",
     "compare lets-roll --vs prestige=5 --games 10 --jobs 1",
     "sweep lets-roll --vary funding=8..9 --games 6 --jobs 1 --chart sweep.png",
-    "tournament lets-roll --us random,heuristic --games 4 --jobs 1",
+    "tournament lets-roll --us random --us heuristic --games 4 --jobs 1",
     "train lets-roll --generations 1 --population 4 --games 2 --test-games 2 --jobs 1 --out w.toml",
-    "replay lets-roll --at 3 --save position.toml",
+    "replay run 0 --at 3 --save position.toml",
     "show position.toml",
     "resolve lets-roll 'us 43 war-of-ideas pakistan'",
 )
@@ -192,10 +192,11 @@ def test_the_lowest_versions_allowed_do_the_main_job(source, reference, tmp_path
     assert found == bounds
 
     assert "balance" in call(labsim, "--help", cwd=tmp_path)
+    assert b"Missing argument" in subprocess.run([labsim, "show"], capture_output=True).stderr
     call(labsim, *BALANCE, "--jobs", 2, cwd=tmp_path)
     assert (tmp_path / "reports" / "balance" / "index.html").exists()
     assert_same_tables(tmp_path / "reports" / "balance" / "run", reference)
-    (tmp_path / "old.toml").write_bytes('base = "lets-roll"\nname = "Déjà vu"\n'.encode("cp1252"))
+    (tmp_path / "old.toml").write_bytes('extends = "lets-roll"\nname = "Déjà vu"\n'.encode("cp1252"))
     for command in OTHER_COMMANDS:
         call(labsim, *shlex.split(command), cwd=tmp_path)
     call(python, "-c", FROM_PYTHON, cwd=tmp_path)
