@@ -196,7 +196,9 @@ def test_the_lowest_versions_allowed_do_the_main_job(source, reference, tmp_path
     call(labsim, *BALANCE, "--jobs", 2, cwd=tmp_path)
     assert (tmp_path / "reports" / "balance" / "index.html").exists()
     assert_same_tables(tmp_path / "reports" / "balance" / "run", reference)
-    (tmp_path / "old.toml").write_bytes('extends = "lets-roll"\nname = "Déjà vu"\n'.encode("cp1252"))
+    (tmp_path / "old.toml").write_bytes(
+        'extends = "lets-roll"\nname = "Déjà vu"\n'.encode("cp1252")
+    )
     for command in OTHER_COMMANDS:
         call(labsim, *shlex.split(command), cwd=tmp_path)
     call(python, "-c", FROM_PYTHON, cwd=tmp_path)

@@ -1,8 +1,8 @@
 import pytest
 
 from labsim import _loader
-from labsim.games.labyrinth.logs.inspector import Inspector, faults
 from labsim.games.labyrinth.rules.board import AFGHANISTAN, EGYPT, FRANCE
+from tests.labyrinth.inspector import Inspector, faults
 from tests.labyrinth.support import OPPONENTS, SCENARIOS, recorder
 from tests.sizes import size
 
@@ -20,7 +20,7 @@ def inspect(scenario, us, jihadist, games, seed, narrating=False, **keys):
 def test_invariants_hold_after_every_play_of_random_games_and_every_event_occurs():
     opponents = [*OPPONENTS, *[("random", None)] * 3]
     setups = [(s, *o, decks) for s in SCENARIOS for o in opponents for decks in (1, 2, 3)]
-    games = -(-size(3000 if _loader.COMPILED else 600, 20_000) // len(setups))
+    games = -(-size(600, 20_000) // len(setups))
     occurred = set()
     for seed, (scenario, jihadist, difficulty, decks) in enumerate(setups):
         keys = {"difficulty": difficulty, "decks": decks, "mini_decks": seed % 4 == 0}

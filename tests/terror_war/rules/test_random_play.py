@@ -6,10 +6,10 @@ import pytest
 
 from labsim import _loader
 from labsim.games.terror_war.data.components import CASES, SHIPPED
-from labsim.games.terror_war.logs.inspector import Inspector, faults
 from labsim.games.terror_war.rules.sequence import play_out
 from labsim.games.terror_war.rules.terms import REASONS
 from tests.sizes import size
+from tests.terror_war.inspector import Inspector, faults
 from tests.terror_war.rules.support import Game
 from tests.terror_war.rules.wandering import mixed_rules, wander
 

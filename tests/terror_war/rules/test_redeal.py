@@ -7,7 +7,6 @@ from inspect import getmembers
 
 from labsim.engine.fast.bits import count, each
 from labsim.engine.fast.streams import Stream
-from labsim.games.terror_war.logs.inspector import faults
 from labsim.games.terror_war.rules import board
 from labsim.games.terror_war.rules.match import GameOver, Match
 from labsim.games.terror_war.rules.player import Player, Watcher
@@ -15,6 +14,7 @@ from labsim.games.terror_war.rules.redeal import redeal
 from labsim.games.terror_war.rules.sequence import play_step
 from labsim.games.terror_war.rules.state import State
 from tests.sizes import size
+from tests.terror_war.inspector import faults
 from tests.terror_war.rules.support import Game
 from tests.terror_war.rules.wandering import wander
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from labsim.engine.fast.pile import Pile
 from labsim.games.labyrinth.rules.questions import Question
@@ -39,6 +39,7 @@ class Player:
         pass
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Watcher:
     """Is told what happens. This one ignores it."""
 
