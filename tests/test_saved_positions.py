@@ -1,5 +1,6 @@
 """A position from a game: what nobody has seen is dealt afresh, and what was seen stays."""
 
+import itertools
 import tomllib
 
 import pytest
@@ -59,6 +60,12 @@ def after_event(card):
 def test_a_pile_that_the_us_has_looked_through_stays_in_order():
     results = labsim.resolve(after_event("intel-community"), [], samples=10)
     assert {tuple(result["hands"]["jihadist"]) for result in results} == {(90, 78, 81)}
+
+
+def test_a_pile_that_was_shuffled_after_the_us_saw_it_keeps_its_cards_in_any_order():
+    results = labsim.resolve(after_event("fsb"), [], samples=60)
+    orders = {tuple(result["hands"]["jihadist"]) for result in results}
+    assert orders == set(itertools.permutations([90, 78, 81]))
 
 
 def test_terror_wars_face_down_counters_are_drawn_for_each_game():

@@ -21,4 +21,4 @@ RULINGS: Final[dict[str, dict[str, Any]]] = _rules["rulings"]
 FEATURES: Final[dict[str, dict[str, Any]]] = _read("features.toml")
 
 DIFFICULTIES: Final = ("basic", "coherent", "attractive", "potent", "infectious", "virulent")
-SETUP_STEPS: Final = ("place-three-cells", "roll-schengen-postures")
+SETUP_STEPS: Final = ("place-three-cells", "roll-schengen-postures", "shuffle-pile")

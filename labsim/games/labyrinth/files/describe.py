@@ -29,6 +29,7 @@ TRACKS: Final = {
 STEPS: Final = {
     "place-three-cells": "the Jihadists place a cell in each of three countries other than the US",
     "roll-schengen-postures": "each Schengen country's posture is rolled",
+    "shuffle-pile": "the Jihadist pile is shuffled",
 }
 _PRINTED_DECK: Final = build_deck({})
 

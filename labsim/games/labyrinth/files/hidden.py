@@ -49,6 +49,8 @@ def keys_as_seen(
         "in_deck": [card for card in cards_of_events(state) if card not in seen],
         "discard": sorted([*position["discard"], *in_play]),
     }
+    if state.rules.solitaire and state.pile_shuffled and len(set(hands["jihadist"])) > 1:
+        keys["setup"] = ["shuffle-pile"]
     if side == US:
         plotted = {IDS[c]: write_country(state, c, face_down=True) for c in each(state.with_plots)}
         plots = [plot for country in plotted.values() for plot in country["plots"]]

@@ -19,7 +19,7 @@ from labsim.games.labyrinth.policies import make_planner, make_player
 from labsim.games.labyrinth.rules.cards import draw
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import marker_of, with_marker
-from labsim.games.labyrinth.rules.redeal import redeal, turn_plots_face_down
+from labsim.games.labyrinth.rules.redeal import turn_plots_face_down
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import EVENT, JIHADIST, SIDES, US, opponent
@@ -69,10 +69,7 @@ def advise(
 
 def _deal(imagination: Imagination, sample: int, unknown_plots: Sequence[int]) -> None:
     """Deal what the side cannot see, and draw the position's unknown plots, as a run does."""
-    imagination.sample_id = sample
-    imagination.stream.seed(imagination.key, sample, 4)
-    imagination.sample.copy_from(imagination.root)
-    redeal(imagination.sample, imagination.side, imagination.stream)
+    imagination.deal(sample)
     state = imagination.sample
     for i in unknown_plots:
         state.available_plots[marker_of(state.plots.at(i))] += 1
@@ -124,7 +121,7 @@ def _set_up(seating: Seating, policies: Sequence[Policy], mover: int, notes: lis
     state, other = game.state, opponent(mover)
     seating.opening.begin(game, own_key("advise", seating.seed), 0)
     is_due = state.to_move == mover and state.cards_played < CARDS_PER_PHASE
-    if scenario["setup"] or scenario["handicap"]:
+    if set(scenario["setup"]) - {"shuffle-pile"} or scenario["handicap"]:
         notes.append("The set-up differs from game to game, and this advice is for one of them.")
     if any("unknown" in country["plots"] for country in scenario["countries"].values()):
         notes.append("An unknown plot is drawn from the Available markers, whoever placed it.")

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from labsim.engine.fast.bits import bit, first
 from labsim.engine.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import EVERYWHERE, MUSLIM, SCHENGEN, UNITED_STATES
-from labsim.games.labyrinth.rules.cards import deal, shuffle_deck
+from labsim.games.labyrinth.rules.cards import deal, shuffle_deck, shuffle_pile
 from labsim.games.labyrinth.rules.match import DRAWN, SET_UP, Match
 from labsim.games.labyrinth.rules.plot_markers import balance_markers
 from labsim.games.labyrinth.rules.questions import ADD_AID, BESIEGE, PLACE_CELL, ROLL_POSTURE
@@ -67,6 +67,8 @@ class Opening:
         for step in self.steps:
             if step == "place-three-cells":
                 _scatter_cells(game)
+            elif step == "shuffle-pile":
+                shuffle_pile(game)
             else:
                 _roll_schengen(game)
         for _i in range(self.bid):

@@ -59,11 +59,11 @@ class Imagination:
         self.stream.seed(self.key, sample_id, 4)
         self.sample.copy_from(self.root)
         redeal(self.sample, self.side, self.stream)
-        if self.side == US and not self.game.rules.solitaire:
-            self._suspect_wmd()
 
-    def _suspect_wmd(self) -> None:
-        """A Jihadist who picks the markers is likely to send a WMD to the US."""
+    def suspect_wmd(self) -> None:
+        """Bend the last deal: a Jihadist who picks the markers likely sends a WMD to the US."""
+        if self.side != US or self.game.rules.solitaire:
+            return
         state = self.sample
         for i in range(state.plots.size):
             plot = state.plots.at(i)

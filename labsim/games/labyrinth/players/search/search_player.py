@@ -80,6 +80,7 @@ class SearchPlayer(Player):
         for rounds_left in range(rounds, 0, -1):
             for _i in range(left // rounds_left // len(plans)):
                 imagination.deal(samples)
+                imagination.suspect_wmd()
                 samples += 1
                 for plan in plans:
                     plan.score += self._rollout(imagination, plan)
@@ -88,7 +89,8 @@ class SearchPlayer(Player):
             plans = plans[: (len(plans) + 1) // 2]
         if game.narrating and samples:
             chance = min(1.0, plans[0].score / float(samples))
-            game.say(f"Search: the best of {tried} plays, with a chance near {chance:.0%}")
+            foe = "" if game.rules.solitaire else " against `heuristic`"
+            game.say(f"Search: the best of {tried} plays, with a chance near {chance:.0%}{foe}")
         return plans[0]
 
     def _rollout(self, imagination: Imagination, plan: Plan) -> float:
