@@ -8,6 +8,7 @@ import importlib  # noqa: E402
 from typing import TYPE_CHECKING  # noqa: E402
 
 from labsim._version import VERSION  # noqa: E402
+from labsim.experiments import EXPERIMENTS  # noqa: E402
 from labsim.runs import forks  # noqa: E402, F401  # it has to see every fork
 
 __version__ = VERSION
@@ -15,61 +16,56 @@ __version__ = VERSION
 # Editors read these imports; at run time each name is imported when it is first used.
 if TYPE_CHECKING:
     from labsim import charts
-    from labsim.analysis.experiment_result import Experiment
-    from labsim.analysis.position import Position
-    from labsim.analysis.run import Run, open_run
-    from labsim.analysis.tournament import Tournament
-    from labsim.analysis.training import Training
     from labsim.api.advice import advise
     from labsim.api.benchmark import bench
-    from labsim.api.experiments import (
-        cards,
-        compare,
-        rebalance,
-        reconstructions,
-        sensitivity,
-        sweep,
-    )
+    from labsim.api.position import Position
     from labsim.api.positions import play, replay, resolve, show
     from labsim.api.reference import check, listing
+    from labsim.api.run import Run, open_run
     from labsim.api.studies import balance, report, simulate, summary
-    from labsim.api.tournaments import tournament
+    from labsim.api.tournament import Tournament, tournament
     from labsim.api.training import train
-    from labsim.engine.account import Account
-    from labsim.engine.built_in import Heuristic, Random, Search
-    from labsim.engine.errors import BadInput, IllegalMove, PolicyError, ReplayError, UnreadableMove
-    from labsim.engine.fast.decision import Decision
-    from labsim.engine.policy import Option, Outcome, Policy
+    from labsim.core.account import Account
+    from labsim.core.built_in_policies import Heuristic, Random, Search
+    from labsim.core.fast.decision import Decision
+    from labsim.core.policy import Option, Outcome, Policy
+    from labsim.errors import BadInput, IllegalMove, PolicyError, ReplayError, UnreadableMove
+    from labsim.experiments.cards.api import cards
+    from labsim.experiments.compare.api import compare
+    from labsim.experiments.rebalance.api import rebalance
+    from labsim.experiments.reconstructions.api import reconstructions
+    from labsim.experiments.sensitivity.api import sensitivity
+    from labsim.experiments.sweep.api import sweep
     from labsim.games.labyrinth.policies import Flowchart
     from labsim.games.labyrinth.view import View
     from labsim.games.terror_war.view import TerrorWarView
-    from labsim.runs.stored import PartialRun
+    from labsim.learning.weight_training import Training
+    from labsim.runs.store.experiment_record import Experiment
+    from labsim.runs.store.reader import PartialRun
 
     list = listing
 
 _HOMES = {
-    "analysis.experiment_result": ("Experiment",),
-    "analysis.position": ("Position",),
-    "analysis.run": ("Run", "open_run"),
-    "analysis.tournament": ("Tournament",),
-    "analysis.training": ("Training",),
+    "runs.store.experiment_record": ("Experiment",),
+    "api.position": ("Position",),
+    "api.run": ("Run", "open_run"),
+    "learning.weight_training": ("Training",),
     "api.advice": ("advise",),
     "api.benchmark": ("bench",),
-    "api.experiments": ("cards", "compare", "rebalance", "reconstructions", "sensitivity", "sweep"),
     "api.positions": ("play", "replay", "resolve", "show"),
     "api.reference": ("check", "list"),
     "api.studies": ("balance", "report", "simulate", "summary"),
-    "api.tournaments": ("tournament",),
+    "api.tournament": ("Tournament", "tournament"),
     "api.training": ("train",),
-    "engine.account": ("Account",),
-    "engine.built_in": ("Heuristic", "Random", "Search"),
-    "engine.errors": ("BadInput", "IllegalMove", "PolicyError", "ReplayError", "UnreadableMove"),
-    "engine.fast.decision": ("Decision",),
-    "engine.policy": ("Option", "Outcome", "Policy"),
+    "core.account": ("Account",),
+    "core.built_in_policies": ("Heuristic", "Random", "Search"),
+    "errors": ("BadInput", "IllegalMove", "PolicyError", "ReplayError", "UnreadableMove"),
+    "core.fast.decision": ("Decision",),
+    "core.policy": ("Option", "Outcome", "Policy"),
     "games.labyrinth.policies": ("Flowchart",),
     "games.labyrinth.view": ("View",),
     "games.terror_war.view": ("TerrorWarView",),
-    "runs.stored": ("PartialRun",),
+    "runs.store.reader": ("PartialRun",),
 }
 
 # `list` is public too, but `from labsim import *` must not hide the built-in.
@@ -128,6 +124,8 @@ if not TYPE_CHECKING:
             if name in names:
                 module = importlib.import_module(f"labsim.{home}")
                 return getattr(module, "listing" if name == "list" else name)
+        if name in EXPERIMENTS:
+            return getattr(importlib.import_module(f"labsim.experiments.{name}.api"), name)
         raise AttributeError(f"module 'labsim' has no attribute {name!r}")
 
     def __dir__() -> object:

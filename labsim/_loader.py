@@ -14,7 +14,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 ROOT = Path(__file__).parent
-SHARED = "labsim.engine.fast"
+SHARED = "labsim.core.fast"
 """The compiled package that every game builds on."""
 PATTERNS = (
     "/".join([*SHARED.split(".")[1:], "*.py"]),

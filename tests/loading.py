@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from labsim.engine.errors import BadInput
+from labsim.errors import BadInput
 from labsim.games.scenarios import load_scenario
 
 ROOT = Path(__file__).parents[1]

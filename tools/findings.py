@@ -13,7 +13,7 @@ import findings_terror_war
 from findings_page import Page
 
 import labsim
-from labsim.engine.names import slug
+from labsim.input.names import slug
 
 PARTS = {"labyrinth": findings_labyrinth, "terror-war": findings_terror_war}
 

@@ -10,9 +10,10 @@ import polars as pl
 from findings_page import Page, bullets, table
 
 import labsim
-from labsim.reporting import findings, grounds
-from labsim.reporting.subject import Whole
-from labsim.reporting.words import percent, points, series
+from labsim.analysis.summaries import RunSummary
+from labsim.reporting import assumptions as grounds
+from labsim.reporting import findings
+from labsim.wording import percent, points, series
 
 HEADING = "# How Labyrinth is balanced"
 GAMES = 10_000
@@ -22,8 +23,8 @@ SCREEN_SEED, RETEST_SEED = 1, 2
 
 @dataclass(frozen=True)
 class Evidence:
-    solitaire: Whole
-    two_player: Whole
+    solitaire: RunSummary
+    two_player: RunSummary
     card_matchup: str
     """The id of the solitaire matchup in which the cards were measured."""
     screen: pl.DataFrame
@@ -42,7 +43,7 @@ def gather(folder: Path, games: int, jobs: int | None) -> Evidence:
     ranked = screen.sort("effect", maintain_order=True)["card"].to_list()
     leaders = ranked[:LEADERS] + ranked[-LEADERS:]
     retest = labsim.cards(CARD_SCENARIO, card=leaders, games=2 * games, seed=RETEST_SEED, **asked)
-    return Evidence(Whole(solitaire), Whole(two_player), even["matchup"], screen, retest)
+    return Evidence(RunSummary(solitaire), RunSummary(two_player), even["matchup"], screen, retest)
 
 
 def compose(evidence: Evidence) -> Page:

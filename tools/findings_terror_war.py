@@ -10,14 +10,14 @@ import polars as pl
 from findings_page import Page, bullets, table
 
 import labsim
-from labsim.analysis.experiments import ranges as told
-from labsim.analysis.experiments.ranges import Range
-from labsim.analysis.experiments.spread import contests, end_name, extremes
 from labsim.analysis.scores import SCORING
-from labsim.reporting.charts import ranges as range_charts
-from labsim.reporting.charts.canvas import house_style
-from labsim.reporting.subject import Whole
-from labsim.reporting.words import percent, series
+from labsim.analysis.summaries import RunSummary
+from labsim.experiments.reconstructions import charts as range_charts
+from labsim.experiments.reconstructions import rows as told
+from labsim.experiments.reconstructions.rows import Range
+from labsim.experiments.sensitivity.rows import contests, end_name, extremes
+from labsim.plots.canvas import house_style
+from labsim.wording import percent, series
 
 HEADING = "# How Terror War is balanced"
 GAMES = 2_000
@@ -36,19 +36,23 @@ SWAPPED_CLOCKS = {
 
 @dataclass(frozen=True)
 class Evidence:
-    ladder: Whole
+    ladder: RunSummary
     at_random: labsim.Run
     hardest: pl.DataFrame
     """The win rates of the ladder's hardest matchup under each policy but `search`."""
     swapped: pl.DataFrame
     """The win rates with Total War ending in 2020, and the rest in 2007."""
-    study: Whole
+    study: RunSummary
     """The shipped study of the grand strategies."""
+
+    @property
+    def ranges(self) -> list[Range]:
+        return told.ranges_of(self.study.run.reconstructions.rows)
 
     @property
     def openings(self) -> list[Range]:
         """`heuristic` in each scenario."""
-        return [own for own in self.study.ranges if own.contest.startswith("openings")]
+        return [own for own in self.ranges if own.contest.startswith("openings")]
 
     def scenario(self, base: str) -> str:
         return self.study.named[base].scenario
@@ -66,7 +70,7 @@ def gather(folder: Path, games: int, jobs: int | None) -> Evidence:
     at_random = play("terror-war", difficulty=["rung-1", RUNG], us="random")
     swapped = play("terror-war", set=SWAPPED_CLOCKS)
     rates = hardest.win_rates(), swapped.win_rates()
-    return Evidence(Whole(ladder), at_random, *rates, Whole(play("grand-strategies")))
+    return Evidence(RunSummary(ladder), at_random, *rates, RunSummary(play("grand-strategies")))
 
 
 def compose(evidence: Evidence) -> Page:
@@ -91,7 +95,7 @@ def the_range(page: Page, evidence: Evidence) -> None:
     first = openings[0]
     above = sum(rate < rates[first.base].rate for rate in first.win_rates) / first.reconstructions
     with house_style():
-        chart = range_charts.ranges(openings, "US", evidence.scenario, "")
+        chart = range_charts.draw_ranges(openings, "US", evidence.scenario, "")
         chart.figure.sign(f"Rung 4; {first.games:,} games each", reconstruction=True)
     page.add(
         "## What the US could win",
@@ -144,7 +148,7 @@ def strategies(page: Page, evidence: Evidence) -> None:
         rows = ([*line.values(), own.span] for line, own in zip(lines, ranking, strict=True))
         return table([*map(str.lower, lines[0]), "wins, middle 90%"], rows)
 
-    bound, free = told.rankings(evidence.study.ranges).values()
+    bound, free = told.rankings(evidence.ranges).values()
     page.add(
         "## Which grand strategy does best",
         f"**{told.best_told(bound)}**",

@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
-from labsim.engine.built_in import Heuristic
+from labsim.core.built_in_policies import Heuristic
 from labsim.games.labyrinth.data import DIFFICULTIES, FOLDER
 from labsim.games.labyrinth.game import SCENARIOS
 from labsim.games.labyrinth.players.search.lessons import Explorer, lessons

@@ -10,8 +10,8 @@ import psutil
 from distributed import LocalCluster
 
 import labsim
-from labsim.runs import tasks
-from labsim.runs.shards import survey
+from labsim.runs.execute import tasks
+from labsim.runs.store.shards import survey
 
 SHARDS = 1000
 

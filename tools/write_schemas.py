@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from labsim.analysis.experiments import study_schema
+from labsim.experiments.common import study_schema
 from labsim.games.labyrinth.files import json_schema as scenario
 from labsim.games.labyrinth.weights import WEIGHTS
 from labsim.games.terror_war.files import json_schema as terror_war

@@ -1,1 +1,1 @@
-"""Statistics on runs."""
+"""What a stored run can tell: win rates, endings, chances."""

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import polars as pl
 
 from labsim.analysis.chance_model import ChanceModel
-from labsim.analysis.intervals import Pool
 from labsim.analysis.sample import Sample, summed, tally, with_share
 from labsim.analysis.scores import DRAWN
 from labsim.analysis.tracks import PERCENTILES, percentile
+from labsim.stats.intervals import Pool
 
 DECIDED = 0.9
 BEHIND = (0.1, 0.25)

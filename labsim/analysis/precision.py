@@ -13,10 +13,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from labsim.analysis.intervals import Z95, wilson
 from labsim.analysis.scores import DRAWN
-from labsim.runs.inputs import MAX_GAMES
-from labsim.runs.runner import Rounds
+from labsim.runs.execute.runner import Rounds
+from labsim.runs.limits import MAX_GAMES
+from labsim.stats.intervals import Z95, wilson
 
 Interval: TypeAlias = tuple[float, float]
 

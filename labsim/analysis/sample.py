@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import polars as pl
 
-from labsim.analysis.intervals import wilson
-from labsim.runs.shards import Shard
-from labsim.runs.stored import StoredRun
+from labsim.runs.store.reader import StoredRun
+from labsim.runs.store.shards import Shard
+from labsim.stats.intervals import wilson
 
 GAMES_AT_ONCE = 50_000
 OUTCOME = ("game_id", "winner", "us_won", "turns")
@@ -22,7 +22,7 @@ class Sample:
         self.index = run._find(matchup)
         self.id: str = run.manifest["matchups"][self.index]["id"]
         self.board = run._board()
-        self._shards = sorted(shard for shard in run._shards if shard.matchup == self.index)
+        self._shards = sorted(shard for shard in run.shards if shard.matchup == self.index)
         self.games = run._scan("games", self._shards)
         self.size = sum(shard.games for shard in self._shards)
 

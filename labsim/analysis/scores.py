@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from labsim.analysis.intervals import Z95
-from labsim.engine.tables import DRAW
+from labsim.core.tables import DRAW
+from labsim.stats.intervals import Z95
 
 Scores: TypeAlias = NDArray[np.float64]
 

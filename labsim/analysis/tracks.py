@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from labsim.analysis.sample import Sample, summed, tally
-from labsim.runs.stored import known_columns
+from labsim.runs.store.reader import known_columns
 
 PERCENTILES = {"p10": 10, "p25": 25, "median": 50, "p75": 75, "p90": 90}
 

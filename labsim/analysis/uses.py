@@ -6,10 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from labsim.analysis.differences import unpaired_interval, z_for_all
 from labsim.analysis.sample import Sample, summed, tally
-from labsim.engine.layout import Use
-from labsim.runs.inputs import whole_number
+from labsim.core.board_layout import Use
+from labsim.runs.limits import whole_number
+from labsim.stats.unpaired import unpaired_interval, z_for_all
 
 EARLY_TURN = 2
 EARLY_SCHEMA = {

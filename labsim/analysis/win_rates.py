@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from labsim.analysis.pooling import pooled
 from labsim.analysis.sample import tally, with_share
 from labsim.analysis.scores import DRAWN
-from labsim.engine.errors import BadInput
-from labsim.runs.features import RECONSTRUCTION
-from labsim.runs.inputs import listed, some
-from labsim.runs.stored import StoredRun, known_columns
+from labsim.errors import BadInput
+from labsim.runs.limits import listed, some
+from labsim.runs.optional_parts import RECONSTRUCTION
+from labsim.runs.store.reader import StoredRun, known_columns
+from labsim.stats.pooling import pooled
 
 RESULTS = ("reason", "winner", "us_won")
 """Columns that say who won. A group by one of them has no win rate to estimate."""

@@ -9,16 +9,16 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from labsim.analysis.differences import z_for_all
-from labsim.analysis.intervals import wilson
-from labsim.analysis.paired import Pairs
 from labsim.analysis.precision import first_look, next_look
-from labsim.api.arguments import Options, plan_unlogged, request, shows_progress, takes_options
-from labsim.engine.errors import BadInput
-from labsim.runs.features import needed, side_named
-from labsim.runs.inputs import MAX_JOBS, MAX_TRIALS, whole_number
+from labsim.errors import BadInput
+from labsim.runs.arguments import Options, plan_unlogged, request, shows_progress, takes_options
+from labsim.runs.limits import MAX_JOBS, MAX_TRIALS, whole_number
+from labsim.runs.optional_parts import needed, side_named
+from labsim.runs.plan.study import ScenarioLike
 from labsim.runs.progress import mentioning_slow_engine, notify, progress_bar
-from labsim.runs.study import ScenarioLike
+from labsim.stats.intervals import wilson
+from labsim.stats.paired import Pairs
+from labsim.stats.unpaired import z_for_all
 
 RANKING, MEASURING = slice(0, None, 2), slice(1, None, 2)
 """The samples that rank the moves are kept out of their rates, or luck would flatter the best."""

@@ -14,17 +14,17 @@ from typing import Any
 import polars as pl
 
 from labsim import _loader
-from labsim.engine.errors import BadInput
-from labsim.engine.fast.decision import Decision
-from labsim.engine.policy import Option, Policy
-from labsim.engine.tables import Log
+from labsim.core.fast.decision import Decision
+from labsim.core.policy import Option, Policy
+from labsim.core.tables import Log
+from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.runs.cleanup import scratch_folder
-from labsim.runs.planning import default_scenario, only_matchup
+from labsim.runs.execute.runner import play_study
+from labsim.runs.plan.planner import default_scenario, only_matchup
+from labsim.runs.plan.request import Request
+from labsim.runs.plan.study import Study
 from labsim.runs.progress import mention_slow_engine, notify
-from labsim.runs.request import Request
-from labsim.runs.runner import play_study
-from labsim.runs.study import Study
 
 ROUNDS = 5
 LONG_ROUNDS = 3

@@ -15,13 +15,12 @@ from typing import TYPE_CHECKING
 import polars as pl
 from matplotlib.figure import Figure
 
-from labsim.analysis.run import Run
-from labsim.api.studies import simulate
-from labsim.reporting import write_report
-from labsim.runs import manifest
+from labsim.api.run import Run
+from labsim.api.studies import report, simulate
 from labsim.runs.cleanup import scratch_folder
-from labsim.runs.shards import Shard, checksum
-from labsim.runs.workers import job_count
+from labsim.runs.execute.workers import job_count
+from labsim.runs.store import manifest
+from labsim.runs.store.shards import Shard, checksum
 
 if TYPE_CHECKING:
     from labsim.api.benchmark import Row
@@ -48,7 +47,7 @@ def report_rows(games: int) -> Iterator[Row]:
         plain = [_plain_chart(folder) for _ in range(PLAIN_CHARTS + 1)][1:]
         cpu, wall = sum(os.times()[:4]), time.perf_counter()
         # Windows does not say how much time a process's children took.
-        write_report(run, folder / "report", jobs=1 if os.name == "nt" else None)
+        report(run, folder / "report", jobs=1 if os.name == "nt" else None)
         cpu, wall = sum(os.times()[:4]) - cpu, time.perf_counter() - wall
         plain += [_plain_chart(folder) for _ in range(PLAIN_CHARTS)]
         charts = len(list((folder / "report").rglob("*.svg")))

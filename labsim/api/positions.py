@@ -10,23 +10,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from labsim.analysis.position import Position, with_boards
-from labsim.api.arguments import Changes, PathLike, request
-from labsim.engine.account import Account
-from labsim.engine.errors import BadInput
-from labsim.engine.files import read_text
-from labsim.engine.paths import probe_writing, trying_to
-from labsim.engine.rewriting import open_document, replace_text, set_keys
+from labsim.api.position import Position, with_boards
+from labsim.core.account import Account
+from labsim.errors import BadInput
 from labsim.games.scenarios import check_unfinished, load_scenario, to_toml
-from labsim.runs.changes import changes_of, combined
-from labsim.runs.features import needed
-from labsim.runs.inputs import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
-from labsim.runs.planning import only_matchup
-from labsim.runs.players import PolicyLike, load_player, playing
-from labsim.runs.study import ScenarioLike
+from labsim.input.paths import probe_writing, trying_to
+from labsim.input.toml_reading import read_text
+from labsim.input.toml_rewriting import open_document, replace_text, set_keys
+from labsim.runs.arguments import Changes, PathLike, request
+from labsim.runs.limits import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
+from labsim.runs.optional_parts import needed
+from labsim.runs.plan.changes import changes_of, combined
+from labsim.runs.plan.planner import only_matchup
+from labsim.runs.plan.study import ScenarioLike
+from labsim.runs.policies.loading import PolicyLike, load_player, playing
 
 if TYPE_CHECKING:
-    from labsim.analysis.run import Run
+    from labsim.api.run import Run
 
 SAVED_MARK = "# Saved by labsim replay"
 OWN_HEADING = re.compile(rf"\A{SAVED_MARK}.*\n(?:# This describes a reconstruction: .*\n)?")

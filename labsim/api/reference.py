@@ -8,23 +8,24 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
-from labsim.analysis.experiments.conduct import check_request
-from labsim.api.arguments import Changes, request
-from labsim.engine.errors import BadInput
-from labsim.engine.files import read_toml
-from labsim.engine.game import Game
-from labsim.engine.names import Names
-from labsim.engine.problems import Problems
+from labsim.core.game import Game
+from labsim.errors import BadInput
+from labsim.experiments import EXPERIMENTS
+from labsim.experiments.common.play import check_request
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, shipped_folder
-from labsim.runs.changes import as_typed, changes_of
-from labsim.runs.features import inapplicable
-from labsim.runs.inputs import listed
-from labsim.runs.planning import default_scenario, game_of
-from labsim.runs.players import load_player, weighted_sides
-from labsim.runs.runner import study_size
-from labsim.runs.study import ScenarioLike, Study
-from labsim.runs.study_file import is_study_file, shipped_studies
+from labsim.input.names import Names
+from labsim.input.problems import Problems
+from labsim.input.toml_reading import read_toml
+from labsim.runs.arguments import Changes, request
+from labsim.runs.execute.runner import study_size
+from labsim.runs.limits import listed
+from labsim.runs.optional_parts import inapplicable
+from labsim.runs.plan.changes import as_typed, changes_of
+from labsim.runs.plan.planner import default_scenario, game_of
+from labsim.runs.plan.study import ScenarioLike, Study
+from labsim.runs.plan.study_file import shipped_studies, study_path
+from labsim.runs.policies.loading import load_player, weighted_sides
 
 Row: TypeAlias = dict[str, Any]
 
@@ -112,11 +113,11 @@ def check(file: ScenarioLike) -> str:
     """
     if weighted := {g: sides for g in GAMES.values() if (sides := weighted_sides(g, file))}:
         return _check_weights(str(file), weighted)
-    if is_study_file(file):
+    if study_path(file, EXPERIMENTS):
         planned = check_request(request(file))
         if isinstance(planned, Study):
             return f"a valid study: {study_size(planned)}"
-        return f"a valid {planned.kind} study: {planned.size()}"
+        return f"a valid {planned.definition.name} study: {planned.size()}"
     game, scenario = load_scenario(file)
     return f"a valid {game.name} scenario: {scenario.get('name') or 'unnamed'}"
 

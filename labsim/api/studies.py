@@ -10,10 +10,14 @@ from typing import TypeAlias, Unpack
 
 import polars as pl
 
-from labsim.analysis.experiments.conduct import check_request, conduct
-from labsim.analysis.experiments.sensitivity import BalanceSensitivity
-from labsim.analysis.run import CASES, Run, open_run
-from labsim.api.arguments import (
+from labsim.analysis.summaries import RunSummary
+from labsim.api.run import Run, open_run
+from labsim.errors import BadInput
+from labsim.experiments.common.contents import contents_of
+from labsim.experiments.common.play import Runner, check_request
+from labsim.experiments.sensitivity.plan import BalanceSensitivity
+from labsim.input.paths import probe_writing, trying_to
+from labsim.runs.arguments import (
     Changes,
     Options,
     PathLike,
@@ -25,14 +29,12 @@ from labsim.api.arguments import (
     takes_options,
     workers_for,
 )
-from labsim.engine.errors import BadInput
-from labsim.engine.paths import probe_writing, trying_to
-from labsim.runs import manifest
+from labsim.runs.execute.workers import job_count
+from labsim.runs.plan.request import Request
+from labsim.runs.plan.study import Study
 from labsim.runs.progress import notify
-from labsim.runs.request import Request
-from labsim.runs.store import OtherRun, is_unused
-from labsim.runs.study import Study
-from labsim.runs.workers import job_count
+from labsim.runs.store import manifest
+from labsim.runs.store.writer import OtherRun, is_unused
 
 RunLike: TypeAlias = Run | PathLike
 
@@ -62,9 +64,8 @@ def simulate(
     planned, command = check_request(asked), command_line("run", asked)
     folder = run_folder(out)
     with workers_for(options) as workers:
-        return conduct(
-            planned, folder, workers, command=command, progress=progress, temporary=out is None
-        )
+        runner = Runner(workers, progress, temporary=out is None)
+        return Run(folder, runner.play(planned, folder, command))
 
 
 @takes_options
@@ -89,18 +90,20 @@ def balance(
     folder = BALANCE_OUT if out is None else Path(os.path.expanduser(out))
     _check_report_folder(folder)
     with workers_for(options) as workers:
+        runner = Runner(workers, progress)
         try:
-            run = conduct(planned, folder / "run", workers, command=command, progress=progress)
+            shards = runner.play(planned, folder / "run", command)
         except OtherRun:
             if out is not None:
                 raise
             _set_aside(folder / "run")
-            run = conduct(planned, folder / "run", workers, command=command, progress=progress)
+            shards = runner.play(planned, folder / "run", command)
+        run = Run(folder / "run", shards)
         if isinstance(planned, Study) and any(run.game.cases(m.scenario) for m in planned.matchups):
             if progress:
                 notify("Playing the sensitivity cases")
             cases = BalanceSensitivity(planned, max(run.matchups["games"]))
-            conduct(cases, run.path / CASES, workers, command=None, progress=progress)
+            runner.play(cases, run.path / "sensitivity", None)
     index = report(run, folder, jobs=options.get("jobs"), progress=progress)
     if progress:
         notify(f"Report: {index}")
@@ -114,7 +117,7 @@ def summary(run: RunLike, by: str | Sequence[str] | None = None) -> pl.DataFrame
 
 def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bool = True) -> Path:
     """Write a run's report into the folder `out`. Gives the path of its index page."""
-    from labsim.reporting import write_report
+    from labsim.reporting.writing import write_report
 
     run, folder = as_run(run), Path(os.path.expanduser(out))
     job_count(jobs)
@@ -122,7 +125,7 @@ def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bo
     with trying_to("write the report into", folder):
         folder.mkdir(parents=True, exist_ok=True)
         probe_writing(_report_mark(folder))
-        return write_report(run, folder, jobs=jobs, progress=progress)
+        return write_report(contents_of(RunSummary(run)), folder, jobs=jobs, progress=progress)
 
 
 def as_run(run: RunLike) -> Run:
@@ -130,7 +133,7 @@ def as_run(run: RunLike) -> Run:
 
 
 def _report_mark(folder: Path) -> Path:
-    from labsim.reporting.folder import LEDGER
+    from labsim.reporting.publishing import LEDGER
 
     return folder / LEDGER
 

@@ -11,9 +11,17 @@ from typing import Unpack
 import polars as pl
 
 from labsim.analysis.precision import first_look
-from labsim.analysis.training import Regimen, Training, fit_weights, measure_gain, with_weights
-from labsim.analysis.weights_file import check_writable, write_weights
-from labsim.api.arguments import (
+from labsim.core.game import Tuning
+from labsim.errors import BadInput
+from labsim.learning.weight_training import (
+    Regimen,
+    Training,
+    fit_weights,
+    measure_gain,
+    with_weights,
+)
+from labsim.learning.weights_file import check_writable, write_weights
+from labsim.runs.arguments import (
     Options,
     PathLike,
     Scenarios,
@@ -23,14 +31,12 @@ from labsim.api.arguments import (
     takes_options,
     workers_for,
 )
-from labsim.engine.errors import BadInput
-from labsim.engine.game import Tuning
-from labsim.runs.features import RECONSTRUCTION, check_deciding, shared_notice, side_named
-from labsim.runs.inputs import MAX_TRIALS, whole_number
-from labsim.runs.planning import plan
+from labsim.runs.execute.repeatability import check_policies
+from labsim.runs.limits import MAX_TRIALS, whole_number
+from labsim.runs.optional_parts import RECONSTRUCTION, check_deciding, shared_notice, side_named
+from labsim.runs.plan.planner import plan
+from labsim.runs.plan.study import Matchup
 from labsim.runs.progress import notify, progress_bar
-from labsim.runs.repeating import check_policies
-from labsim.runs.study import Matchup
 
 CANDIDATE_GAMES = 400
 TEST_GAMES = 5000

@@ -6,22 +6,16 @@ import typer
 
 from labsim import _loader
 from labsim._version import VERSION
-from labsim.cli import advice, experiments, positions, reference, studies, tournaments, training
+from labsim.cli import advice, experiments, positions, reference, studies, training
 from labsim.cli.failures import reporting_failures
 from labsim.cli.options import Command
+from labsim.experiments.common.definition import definitions
 from labsim.runs.printing import reserving_stdout
 
 GROUPS: dict[str, list[Command]] = {
     "Studies": [studies.balance, studies.run, studies.summary, studies.report],
-    "Experiments": [
-        experiments.compare,
-        experiments.sweep,
-        experiments.cards,
-        experiments.rebalance,
-        experiments.sensitivity,
-        experiments.reconstructions,
-    ],
-    "Policies": [tournaments.tournament, training.train, advice.advise],
+    "Experiments": [experiments.command_of(each) for each in definitions().values()],
+    "Policies": [training.train, advice.advise],
     "Games and positions": [positions.replay, positions.show, positions.resolve],
     "Reference": [reference.list_, reference.check, reference.bench],
 }

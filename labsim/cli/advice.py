@@ -10,12 +10,10 @@ from labsim.cli.output import (
     Output,
     Rows,
     keeping_stdout_clean,
-    points,
     print_table,
     print_text,
-    span,
 )
-from labsim.engine.phrases import count
+from labsim.wording import count, lead_over
 
 
 @options.playing(
@@ -63,9 +61,7 @@ def _print_advice(rows: Rows) -> None:
             "card": row["card"],
             "wins": f"{row['win_rate']:.1%}",
             "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",
-            "against the first": ""
-            if row["behind"] is None
-            else f"{points(-row['behind'])} ({span(-row['behind_high'], -row['behind_low'])})",
+            "against the first": lead_over(row).replace("\N{MINUS SIGN}", "-"),
             "verdict": "clearly behind" if row["clearly_behind"] else "could be best",
         }
         for row in rows

@@ -1,200 +1,90 @@
-"""`compare`, `sweep`, `cards`, `rebalance`, `sensitivity` and `reconstructions`."""
+"""A command for each experiment, made from its definition, and the printing of its result."""
 
+from __future__ import annotations
+
+import inspect
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
-from typer import Option
+import typer
 
 from labsim.cli import options
-from labsim.cli.findings import print_findings
 from labsim.cli.output import Output, keeping_stdout_clean
+from labsim.experiments.common.definition import Definition, Option
+
+if TYPE_CHECKING:
+    from labsim.analysis.analysed_run import AnalysedRun
+    from labsim.reporting.result import Result
 
 Out = Annotated[
-    Path | None, Option(metavar="RUN", help="Keep the games and the result in this run folder.")
-]
-Rivals = Annotated[
-    list[str] | None,
-    Option(metavar="SCENARIO/POLICY", help="Rank just these, across scenarios. Repeat it."),
+    Path | None,
+    typer.Option(metavar="RUN", help="Keep the games and the result in this run folder."),
 ]
 
 
-def _conduct(
-    kind: str, scenario: list[str] | None, out: Path | None, output: Output, shared: Any, **own: Any
-) -> None:
-    from labsim.api.experiments import run_experiment
+def command_of(definition: Definition) -> options.Command:
+    def command(scenario: Any, out: Path | None, *, output: Output, **shared: Any) -> None:
+        from labsim.experiments.common.play import run_experiment
 
-    with keeping_stdout_clean():
-        run = run_experiment(kind, scenario, out, shared, told=output.for_people, **own)
-    print_findings(run, output, kept=out is not None)
+        own = {name: shared.pop(name) for name in definition.options}
+        with keeping_stdout_clean():
+            result = run_experiment(
+                definition.name, scenario, out, cast(Any, shared), own, beside=output.for_people
+            )
+        print_findings(result.summary.run, output, out is not None, result, own.get("table"))
 
-
-@options.playing()
-def compare(
-    scenario: options.Scenarios = None,
-    vs: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KEY=VALUE",
-            help="What B changes: a scenario key, or a side's policy. Several make one B.",
-        ),
-    ] = None,
-    out: Out = None,
-    *,
-    output: Output,
-    **shared: Any,
-) -> None:
-    """Play A against B on the same seeds.
-
-    For example: labsim compare lets-roll --vs prestige=5
-
-    By default each gets 10,000 games.
-    """
-    _conduct("compare", scenario, out, output, shared, vs=vs)
-
-
-@options.playing()
-def sweep(
-    scenario: options.Scenarios = None,
-    vary: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KEY=VALUES", help="KEY=4..9, KEY=0..10:2 or KEY=a,b,c. Several make a grid."
-        ),
-    ] = None,
-    chart: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Draw the curve or heat map, as .png, .svg or .pdf."),
-    ] = None,
-    out: Out = None,
-    *,
-    output: Output,
-    **shared: Any,
-) -> None:
-    """Show the win rate over one or more settings.
-
-    For example: labsim sweep lets-roll --vary funding=5..9 --chart funding.png
-
-    By default each point gets 2,000 games.
-    """
-    _conduct("sweep", scenario, out, output, shared, vary=vary, chart=chart)
-
-
-@options.playing()
-def cards(
-    scenario: options.Scenarios = None,
-    card: Annotated[
-        list[str] | None,
-        Option(
-            metavar="NAME",
-            help="Only this card, by name or number. May be repeated.",
-            show_default="all",
-        ),
-    ] = None,
-    fdr: Annotated[
-        str | None,
-        Option(metavar="Q", help="The false discovery rate to hold.", show_default="0.05"),
-    ] = None,
-    out: Out = None,
-    *,
-    output: Output,
-    **shared: Any,
-) -> None:
-    """Measure what each Labyrinth card's event is worth, by switching it off.
-
-    By default each card gets 2,000 games.
-    """
-    _conduct("cards", scenario, out, output, shared, card=card, fdr=fdr)
-
-
-@options.playing()
-def rebalance(
-    scenario: options.Scenarios = None,
-    target: Annotated[
-        str | None, Option(metavar="P", help="The US win rate to reach.", show_default="0.5")
-    ] = None,
-    lever: Annotated[
-        list[str] | None,
-        Option(
-            metavar="KIND | KEY=VALUES",
-            help="What may change: default, any key with values as for sweep --vary, or a kind. "
-            "In Labyrinth: prestige, funding, aid, besieged, troops, cells, bid. In Terror War: "
-            "ep, income, ep-cap, street, street-cap, diplomacy, intel, options. May be repeated.",
-            show_default="default",
-        ),
-    ] = None,
-    tolerance: Annotated[
-        str | None,
-        Option(metavar="X", help="How near the target is near enough.", show_default="0.015"),
-    ] = None,
-    top: Annotated[
-        str | None, Option(metavar="N", help="How many changes to show.", show_default="3")
-    ] = None,
-    out: Out = None,
-    *,
-    output: Output,
-    **shared: Any,
-) -> None:
-    """Find the smallest changes that reach a win rate.
-
-    By default each is confirmed on 10,000 fresh games; the search scales with that number.
-    """
-    _conduct(
-        "rebalance",
-        scenario,
-        out,
-        output,
-        shared,
-        target=target,
-        lever=lever,
-        tolerance=tolerance,
-        top=top,
+    kinds: dict[str, Any] = {"scenario": options.Scenarios}
+    kinds |= {name: _annotation(option) for name, option in definition.options.items()}
+    kinds |= {"out": Out, "output": Output, "shared": Any}
+    vars(command)["__signature__"] = inspect.Signature(
+        [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in kinds.items()
+        ]
     )
+    command.__name__, command.__doc__, command.__annotations__ = (
+        definition.name,
+        definition.help,
+        {},
+    )
+    games = Option("N", "Games for each matchup.", default=definition.default_games)
+    reworded = {"games": _annotation(games)}
+    if default := definition.default_policies:
+        policies = _annotation(Option("POLICY", options.POLICY, default=default, repeats=True))
+        reworded |= {"us": policies, "jihadist": policies}
+    return options.playing(**reworded)(command)
 
 
-@options.playing()
-def sensitivity(
-    scenario: options.Scenarios = None,
-    case: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="Only this case. May be repeated.", show_default="all"),
-    ] = None,
-    rival: Rivals = None,
-    out: Out = None,
-    *,
+def _annotation(option: Option) -> Any:
+    shown = typer.Option(
+        metavar=option.metavar,
+        help=option.help + " May be repeated." * option.repeats,
+        show_default=option.default is not None and str(option.default),
+    )
+    return Annotated[list[str] | None if option.repeats else str | None, shown]
+
+
+def print_findings(
+    run: AnalysedRun,
     output: Output,
-    **shared: Any,
+    kept: bool,
+    result: Result[Any] | None = None,
+    table: str | None = None,
 ) -> None:
-    """Show how far a reconstruction's assumed values move the win rate.
+    """Print a run's experiment, or else its win rates, with whatever was played beside it."""
+    from labsim.analysis.summaries import RunSummary
+    from labsim.experiments.common.contents import contents_of
+    from labsim.reporting.terminal import print_blocks
+    from labsim.reporting.win_rate_table import win_rate_table
 
-    For example: labsim sensitivity tw-historical
-
-    With several --us policies or rivals, also whether the best of them stays the best.
-
-    By default each end of each case gets 2,000 games. Without --case, whole reconstructions
-    are played too, as by labsim reconstructions.
-    """
-    _conduct("sensitivity", scenario, out, output, shared, case=case, rival=rival)
-
-
-@options.playing()
-def reconstructions(
-    scenario: options.Scenarios = None,
-    count: Annotated[
-        str | None, Option(metavar="N", help="How many to draw.", show_default="300")
-    ] = None,
-    rival: Rivals = None,
-    out: Out = None,
-    *,
-    output: Output,
-    **shared: Any,
-) -> None:
-    """Show the range of the win rate when all assumed values vary together.
-
-    For example: labsim reconstructions tw-historical
-
-    Also which assumptions matter most, and with several policies, scenarios or rivals, how
-    often each is the best.
-
-    By default each reconstruction gets 200 games.
-    """
-    _conduct("reconstructions", scenario, out, output, shared, count=count, rival=rival)
+    contents = contents_of(RunSummary(run), kept, result)
+    if result := contents.result:
+        rows = result.table(table or result.default_table)
+        own = [result.headline(), *result.blocks()]
+    else:
+        rows = run.win_rates().to_dicts()
+        own = [win_rate_table(rows, contents.summary.first)]
+    output.rows(rows, lambda _: print_blocks(contents.around(own)))
+    if not output.for_people:
+        output.notes(*(note for each in contents.results for note in each.notes()))
+    output.notes(run.notice)

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 import typer
 
-from labsim.engine.errors import BadInput, PolicyError, ReplayError
-from labsim.engine.paths import PATH_FAULTS, trouble
+from labsim.errors import BadInput, PolicyError, ReplayError
+from labsim.input.paths import PATH_FAULTS, trouble
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 

@@ -110,7 +110,7 @@ def playing(**reworded: Any) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_options(*, quiet: bool, json: bool, csv: bool, **others: Any) -> None:
-            from labsim.runs.processes import starting_early
+            from labsim.runs.execute.processes import starting_early
 
             # They import the library while this process does, which is then one of the jobs.
             jobs = others["jobs"] if others["scheduler"] is None else None

@@ -79,7 +79,7 @@ def resolve(
     csv: options.Csv = False,
 ) -> None:
     """Show what some moves do to a Labyrinth position, and how often."""
-    from labsim.analysis.outcomes import outcomes
+    from labsim.analysis.move_outcomes import outcomes
     from labsim.games import GAMES
 
     output = Output(json, csv)

@@ -8,19 +8,14 @@ from typer import Option
 
 import labsim
 from labsim.cli import options
-from labsim.cli.findings import lead_with_ranges, print_findings
-from labsim.cli.output import Output, keeping_stdout_clean, print_text, print_win_rates
+from labsim.cli.experiments import print_findings
+from labsim.cli.output import Output, keeping_stdout_clean, print_text
 
 
 def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywords: Any) -> None:
     with keeping_stdout_clean():
         played = function(*arguments, **keywords)
-    if played.experiment:
-        print_findings(played, output, kept=keywords["out"] is not None)
-    else:
-        lead_with_ranges(played, output)
-        output.rows(played.win_rates().to_dicts(), print_win_rates)
-        output.notes(*(found.notes if (found := played.sensitivity) else ()), played.notice)
+    print_findings(played, output, kept=keywords["out"] is not None)
 
 
 @options.playing()
@@ -69,8 +64,12 @@ def summary(
     csv: options.Csv = False,
 ) -> None:
     """Print a run's win rates with 95% intervals."""
+    from labsim.reporting.terminal import print_blocks
+    from labsim.reporting.win_rate_table import win_rate_table
+
     output, opened = Output(json, csv), labsim.open_run(run)
-    output.rows(labsim.summary(opened, by or None).to_dicts(), print_win_rates)
+    rows, side = labsim.summary(opened, by or None).to_dicts(), opened.game.side_names[0]
+    output.rows(rows, lambda _: print_blocks([win_rate_table(rows, side)]))
     uneven = by and opened.matchups["games"].n_unique() > 1
     evened = "Each matchup that has games counts equally, however many it has." if uneven else None
     output.notes(evened, opened.notice)

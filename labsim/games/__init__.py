@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from labsim.engine.game import Game
+from labsim.core.game import Game
 
 if TYPE_CHECKING:
     GAMES: dict[str, Game]

@@ -10,13 +10,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from labsim.engine.dotted import nested, value_at
-from labsim.engine.errors import BadInput
-from labsim.engine.files import read_toml
-from labsim.engine.game import Game, Scenario
-from labsim.engine.names import Names, nearest, slug
-from labsim.engine.problems import Problem, Problems, quoted, refuse
-from labsim.engine.spelling import key_name, typed, word
+from labsim.core.game import Game, Scenario
+from labsim.errors import BadInput
+from labsim.input.dotted_keys import nested, value_at
+from labsim.input.names import Names, nearest, slug
+from labsim.input.problems import Problem, Problems, quoted, refuse
+from labsim.input.spelling import key_name, typed, word
+from labsim.input.toml_reading import read_toml
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 

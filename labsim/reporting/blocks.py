@@ -1,10 +1,15 @@
-"""What a page is made of. All text is plain; only the templates make HTML of it."""
+"""What findings are made of. All text is plain; a renderer makes HTML or terminal text of it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from labsim.plots.canvas import Chart
 
 
 @dataclass(frozen=True)
@@ -32,20 +37,19 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Picture:
-    """A saved chart: `name.svg`, and `name.csv` with its numbers."""
+class Download:
+    """A link to a table, which is saved as `name.csv`."""
 
+    text: str
     name: str
-    alt: str
-    width: int
-    height: int
+    data: pl.DataFrame
 
 
-@dataclass(frozen=True)
 class Gallery:
-    """Charts side by side, as far as the screen allows."""
+    """Charts side by side. One that is given as a function is drawn only for a report."""
 
-    pictures: Sequence[Picture]
+    def __init__(self, *charts: Chart | Callable[[], Chart]) -> None:
+        self.charts = charts
 
 
 @dataclass(frozen=True)
@@ -59,11 +63,17 @@ class Grid:
 
 @dataclass(frozen=True)
 class Table:
-    """Each row is a name, then figures."""
+    """Each row is some `names`, then figures."""
 
     caption: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
+    names: int = 1
+
+    @classmethod
+    def of(cls, caption: str, rows: Sequence[Mapping[str, str]], names: int = 1) -> Table:
+        """From rows that have the headings as their keys."""
+        return cls(caption, list(rows[0]), [list(row.values()) for row in rows], names)
 
 
 @dataclass(frozen=True)
@@ -84,7 +94,7 @@ class Bullets:
 class Note:
     """Small print."""
 
-    parts: Sequence[str | Link]
+    parts: Sequence[str | Link | Download]
 
 
 @dataclass(frozen=True)
@@ -102,3 +112,5 @@ class Section:
     id: str
     title: str
     blocks: Sequence[Block]
+    essential: bool = True
+    """The terminal and Jupyter show only these."""

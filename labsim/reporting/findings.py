@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import Any, Literal
 
-from labsim.analysis.intervals import wilson
-from labsim.analysis.steps import SMALL_STEP
-from labsim.engine.phrases import count
-from labsim.reporting.names import Name, level_name
-from labsim.reporting.subject import Rate, Whole
-from labsim.reporting.words import decimals_for, percent, plural, points, series
+from labsim.analysis.difficulty_steps import SMALL_STEP
+from labsim.analysis.matchup_names import Name, level_name
+from labsim.analysis.summaries import Rate, RunSummary
+from labsim.stats.intervals import wilson
+from labsim.wording import count, decimals_for, percent, plural, points, series
 
 EVEN, LOPSIDED = 0.4, 0.2
 """Each is the least, or the most, that the weaker side wins."""
@@ -39,7 +38,7 @@ def has_leader(record: Rate) -> bool:
     return record.decisive.high < 0.5 or record.decisive.low > 0.5
 
 
-def verdict(whole: Whole, rate: Rate) -> str:
+def verdict(whole: RunSummary, rate: Rate) -> str:
     side, ahead = whole.first if rate.lean > 0 else whole.second, has_leader(rate)
     if rate.draws and wilson(rate.draws, rate.games)[0] > 0.5:
         return f"Draws are the usual result{f', and the rest favour the {side}' if ahead else ''}."
@@ -53,7 +52,7 @@ def verdict(whole: Whole, rate: Rate) -> str:
     }[standing(rate)]
 
 
-def headline(whole: Whole) -> str:
+def headline(whole: RunSummary) -> str:
     if not whole.played:
         return "No game of this run has been played yet."
     ranked = sorted(whole.played, key=lambda name: -whole.rates[name.matchup].rate)
@@ -69,7 +68,7 @@ def headline(whole: Whole) -> str:
     return _range(whole, ranked) + draws_told(whole)
 
 
-def draws_told(whole: Whole) -> str:
+def draws_told(whole: RunSummary) -> str:
     """A sentence on all the run's matchups, after a space; empty in a game that has no draws."""
     if not whole.run.has_draws:
         return ""
@@ -78,7 +77,7 @@ def draws_told(whole: Whole) -> str:
     return f" The {whole.first} draws {least if least == most else f'between {least} and {most}'}."
 
 
-def _range(whole: Whole, ranked: list[Name]) -> str:
+def _range(whole: RunSummary, ranked: list[Name]) -> str:
     best, worst = (whole.rates[name.matchup] for name in (ranked[0], ranked[-1]))
     if best.rate == worst.rate:
         return f"The {whole.first} wins {best.text} of its games in each matchup played."
@@ -91,19 +90,19 @@ def _range(whole: Whole, ranked: list[Name]) -> str:
     )
 
 
-def findings(whole: Whole) -> list[Finding]:
+def findings(whole: RunSummary) -> list[Finding]:
     if len(whole.played) < 2:
         return []
     found = [*_balance(whole), *_scenarios(whole), *_steps(whole)]
     return [(lead, re.sub(r"([?!])\.$", r"\1", told)) for lead, told in found]
 
 
-def _alone(whole: Whole, rate: Rate) -> bool:
+def _alone(whole: RunSummary, rate: Rate) -> bool:
     """Whether every other matchup's rate lies outside this one's interval."""
     return sum(rate.low <= other.rate <= rate.high for other in whole.rates.values()) == 1
 
 
-def _balance(whole: Whole) -> Iterator[Finding]:
+def _balance(whole: RunSummary) -> Iterator[Finding]:
     rates, first = whole.rates, whole.first
     by: dict[Standing, list[Name]] = {"even": [], "lopsided": [], "leaning": [], "open": []}
     for name in whole.played:
@@ -135,7 +134,7 @@ def _balance(whole: Whole) -> Iterator[Finding]:
         yield "Too few games.", told
 
 
-def _places(whole: Whole, names: list[Name]) -> str:
+def _places(whole: RunSummary, names: list[Name]) -> str:
     """Such as "Anaconda from Potent up"."""
     if len(names) == len(whole.names):
         return "every matchup"
@@ -155,7 +154,7 @@ def _places(whole: Whole, names: list[Name]) -> str:
     return series(places, 8)
 
 
-def _scenarios(whole: Whole) -> Iterator[Finding]:
+def _scenarios(whole: RunSummary) -> Iterator[Finding]:
     """Means of the intervals' ends are never too narrow, however much luck the matchups share."""
     ladders = [row for row in whole.ladders if row[0].difficulty]
     levels = {tuple(name.level for name in row if name.matchup in whole.rates) for row in ladders}
@@ -180,7 +179,7 @@ def step_kind(step: dict[str, Any]) -> str:
     return "no room" if no_room else str(step["verdict"])
 
 
-def _steps(whole: Whole) -> Iterator[Finding]:
+def _steps(whole: RunSummary) -> Iterator[Finding]:
     names, first = {name.matchup: name for name in whole.names}, whole.first
     steps: dict[str, list[dict[str, Any]]] = {}
     for step in whole.steps.to_dicts():

@@ -5,15 +5,14 @@ from __future__ import annotations
 import itertools
 from typing import Any
 
-from labsim.analysis.notable import notable_games
-from labsim.engine.errors import ReplayError
-from labsim.engine.phrases import count
-from labsim.reporting import grounds
+from labsim.analysis.notable_games import notable_games
+from labsim.analysis.summaries import MatchupSummary
+from labsim.errors import ReplayError
+from labsim.plots.colours import colour_of
 from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
-from labsim.reporting.colours import colour_of
-from labsim.reporting.sheet import Sheet
-from labsim.reporting.subject import Subject
-from labsim.reporting.words import capital, percent, series
+from labsim.reporting.html import PageFolder
+from labsim.reporting.reproduction import replay_command
+from labsim.wording import capital, count, percent, series
 
 KINDS = {
     "typical": "a typical {result}",
@@ -22,7 +21,7 @@ KINDS = {
 }
 
 
-def games_to_read(subject: Subject, sheet: Sheet) -> Section:
+def games_to_read(subject: MatchupSummary, folder: PageFolder) -> Section:
     forecast = subject.forecast if subject.has_turns and subject.contested else None
     games: dict[int, list[dict[str, Any]]] = {}
     for row in notable_games(subject.sample, forecast).to_dicts():
@@ -41,9 +40,9 @@ def games_to_read(subject: Subject, sheet: Sheet) -> Section:
         if forecast and rows[-1]["kind"] == "comeback":
             lowest = percent(forecast.greatest_comeback["lowest"][0], 1)
             told += f" The winner's chance had been {lowest}."
-        command = grounds.replay_command(subject.run, subject.sample.index, game_id)
+        command = replay_command(subject.run, subject.sample.index, game_id)
         try:
-            page = _write_game(subject, sheet, game_id, title, command)
+            page = _write_game(subject, folder, game_id, title, command)
         except ReplayError as error:
             failure = failure or str(error)
             items.append((title, [told, Code(command)]))
@@ -59,10 +58,12 @@ def games_to_read(subject: Subject, sheet: Sheet) -> Section:
     return Section("games", "Games to read", blocks)
 
 
-def _write_game(subject: Subject, sheet: Sheet, game_id: int, title: str, command: str) -> str:
+def _write_game(
+    subject: MatchupSummary, folder: PageFolder, game_id: int, title: str, command: str
+) -> str:
     account, page = subject.run.replay(game_id, subject.sample.index), f"game-{game_id}.html"
     turns = itertools.groupby(account.entries, lambda entry: entry.turn)
-    sheet.page(
+    folder.page(
         page,
         "game.html",
         game=subject.run.manifest["game"]["name"],

@@ -11,80 +11,108 @@ from collections.abc import Callable, Iterator
 
 import polars as pl
 
-from labsim.analysis.steps import SMALL_STEP
-from labsim.engine.phrases import count
-from labsim.engine.tables import DRAW
-from labsim.reporting import cases, experiments, grounds
-from labsim.reporting.blocks import Block, Bullets, Cell, Grid, Link, Note, Section
-from labsim.reporting.charts import rates
-from labsim.reporting.colours import leaning
-from labsim.reporting.experiments import reconstructions
+from labsim.analysis.difficulty_steps import SMALL_STEP
+from labsim.analysis.matchup_names import Name, level_name
+from labsim.analysis.summaries import RunSummary
+from labsim.core.tables import DRAW
+from labsim.plots import win_rates as rates
+from labsim.plots.colours import leaning
+from labsim.reporting import assumptions
+from labsim.reporting.blocks import (
+    Block,
+    Bullets,
+    Cell,
+    Download,
+    Facts,
+    Gallery,
+    Grid,
+    Link,
+    Note,
+    Section,
+)
 from labsim.reporting.findings import findings, headline, step_kind
-from labsim.reporting.folder import INDEX
-from labsim.reporting.names import Name, level_name
-from labsim.reporting.sheet import Sheet
-from labsim.reporting.subject import Whole
-from labsim.reporting.words import decimals_for, percent, plural, points, series, shortened
+from labsim.reporting.html import PageFolder
+from labsim.reporting.publishing import INDEX
+from labsim.reporting.reproduction import reproduction
+from labsim.reporting.result import REST, Contents
+from labsim.wording import count, decimals_for, percent, plural, points, series, shortened
 
 MOST_LADDERS = 12
 ROWS_A_CHART = 24
 
 
-def write_index(whole: Whole, sheet: Sheet) -> None:
-    found = whole.experiment
-    sections = list(reconstructions.sections(whole, found, sheet)) if _has_range_too(whole) else []
-    sections += experiments.sections(whole, found, sheet) if found else ()
-    makers = (cases.unplayed, *CLOSING) if found else (*SECTIONS, *CLOSING)
-    sections += [section for make in makers if (section := make(whole, sheet))]
-    sheet.page(
+def write_index(contents: Contents, folder: PageFolder) -> None:
+    whole, beside = contents.summary, contents.beside
+    sections: list[Section | None] = [s for each in beside if each.leads for s in each.sections()]
+    sections += [answer(contents, folder)] if contents.title is None else []
+    sections += contents.result.sections() if contents.result else ()
+    sections += [s for each in beside if not each.leads for s in each.sections()]
+    if not any(each.varies_assumptions for each in contents.results):
+        usual = [name.difficulty == whole.run.game.default_difficulty for name in whole.names]
+        sections.append(assumptions.unplayed_cases(whole, usual.index(any(usual))))
+    sections += [details(contents)] if contents.title else [make(whole) for make in SECTIONS]
+    sections.append(assumptions.rests_on(whole, range(len(whole.names))))
+    sections.append(reproduction(contents, folder))
+    folder.page(
         INDEX,
         "index.html",
         game=whole.run.manifest["game"]["name"],
-        kind=kind(whole),
+        kind=contents.title or "Balance report",
         size=size(whole),
-        headline=lead(whole),
-        assumed=assumed(whole) if found else "",
-        warnings=warnings(whole),
-        sections=sections,
+        headline=lead(contents),
+        assumed=assumed(whole) if contents.title else "",
+        warnings=warnings(contents),
+        sections=list(filter(None, sections)),
     )
 
 
-def _has_range_too(whole: Whole) -> bool:
-    """Whether whole reconstructions were played beside the run's own games."""
-    found = whole.experiment
-    return bool(whole.ranges) and not (found and found.kind == "reconstructions")
-
-
-def kind(whole: Whole) -> str:
-    return experiments.title(whole.experiment) if whole.experiment else "Balance report"
-
-
-def lead(whole: Whole) -> str:
-    told = experiments.headline(whole, whole.experiment) if whole.experiment else headline(whole)
-    if _has_range_too(whole):
-        told = f"{reconstructions.headline(whole)} With the values as assumed: {told}"
+def lead(contents: Contents) -> str:
+    if contents.title is None:
+        told = headline(contents.summary)
+    elif contents.result is None:
+        told = f"This {contents.title.lower()} has no answer until all its games are played."
+    else:
+        told = contents.result.headline()
+    for each in contents.beside:
+        told = f"{each.headline()} {REST} {told}" if each.leads else told
     return re.sub(r"([?!])\.(?= |$)", r"\1", told)
 
 
-def warnings(whole: Whole) -> list[str]:
-    return [*grounds.shortfall(whole.run), *(whole.experiment.warnings if whole.experiment else ())]
+def warnings(contents: Contents) -> list[str]:
+    run = contents.summary.run
+    return [*assumptions.shortfall(run), *(run.experiment.warnings if run.experiment else ())]
 
 
-def size(whole: Whole) -> str:
+def details(contents: Contents) -> Section:
+    """An experiment's links to the pages of its main matchups."""
+    whole, items = contents.summary, list[tuple[str | Link, list[str | Link]]]()
+    for matchup, why in contents.pages.items():
+        name, rate = whole.named[matchup], whole.rates[matchup]
+        told = f": the {whole.first} wins {rate.text} ({rate.interval}).{rate.rest}"
+        items.append((why, [Link(name.title, name.page), told]))
+    held = f"The run holds {count(len(whole.names), 'matchup')}."
+    if len(items) < len(whole.names):
+        held += " Those without a page can be drawn with labsim.charts."
+    data = Download("All win rates as CSV", "win-rates", whole.win_rates)
+    return Section("matchups", "In detail", [Facts(items), Note([held, data])])
+
+
+def size(whole: RunSummary) -> str:
     games = sum(rate.games for rate in whole.rates.values())
     return f"{count(games, 'game')} in {count(len(whole.names), 'matchup')}"
 
 
-def rate_cell(whole: Whole, name: Name, root: str | None, current: bool = False) -> Cell:
+def rate_cell(contents: Contents, name: Name, root: str | None, current: bool = False) -> Cell:
     """With no `root` it has no link."""
-    if not (rate := whole.rates.get(name.matchup)):
+    if not (rate := contents.summary.rates.get(name.matchup)):
         return Cell("", "not played")
-    href = "" if root is None or current or name.matchup not in whole.paged else root + name.page
+    href = "" if root is None or current or name.matchup not in contents.pages else root + name.page
     return Cell(rate.text, rate.interval.rstrip("%"), href, leaning(rate.lean), current, rate.drawn)
 
 
-def grids(whole: Whole, root: str | None) -> Iterator[Grid]:
+def grids(contents: Contents, root: str | None) -> Iterator[Grid]:
     """Two-player matchups are played under other rules, so they stand apart."""
+    whole = contents.summary
     for solitaire in (True, False):
         ladders = [row for row in whole.ladders if bool(row[0].difficulty) == solitaire]
         present = {name.level for row in ladders for name in row}
@@ -92,7 +120,7 @@ def grids(whole: Whole, root: str | None) -> Iterator[Grid]:
         rows = [
             (
                 row[0].ladder,
-                [{n.level: rate_cell(whole, n, root) for n in row}.get(x) for x in levels],
+                [{n.level: rate_cell(contents, n, root) for n in row}.get(x) for x in levels],
             )
             for row in ladders
         ]
@@ -102,13 +130,14 @@ def grids(whole: Whole, root: str | None) -> Iterator[Grid]:
             yield Grid(f"{mode}: {whole.first} win rate and its 95% interval{drawn}", levels, rows)
 
 
-def summary(whole: Whole) -> Bullets:
+def key_findings(contents: Contents) -> Bullets:
     """The findings, and last the players whose skill they assume."""
-    found = [] if whole.experiment else [*findings(whole), *cases.finding(whole)]
-    return Bullets([*found, ("The players.", assumed(whole))])
+    found = [] if contents.title else findings(contents.summary)
+    found += [("The assumptions.", each.headline()) for each in contents.beside if not each.leads]
+    return Bullets([*found, ("The players.", assumed(contents.summary))])
 
 
-def assumed(whole: Whole) -> str:
+def assumed(whole: RunSummary) -> str:
     used = [
         f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in whole.run.matchups[side]))} "
         f"as the {side_name}"
@@ -121,18 +150,21 @@ def assumed(whole: Whole) -> str:
     )
 
 
-def answer(whole: Whole, sheet: Sheet) -> Section:
-    legend: list[str | Link] = [
+def answer(contents: Contents, folder: PageFolder) -> Section:
+    whole = contents.summary
+    legend: list[str | Link | Download] = [
         f"Blue favours the {whole.first} and orange the {whole.second}. "
         "Each figure leads to its matchup's page."
     ]
     if whole.played and len(whole.ladders) <= rates.MOST_ROWS:
-        legend.append(Link("Image", f"{sheet.picture(rates.grid(whole)).name}.svg"))
-    legend.append(Link("CSV", sheet.table("grid", whole.win_rates)))
-    return Section("answer", "Who wins", [*grids(whole, ""), Note(legend), summary(whole)])
+        legend.append(Link("Image", f"{folder.picture(rates.grid(whole)).name}.svg"))
+    legend.append(Download("CSV", "grid", whole.win_rates))
+    return Section(
+        "answer", "Who wins", [*grids(contents, ""), Note(legend), key_findings(contents)]
+    )
 
 
-def steps(whole: Whole, sheet: Sheet) -> Section | None:
+def steps(whole: RunSummary) -> Section | None:
     if whole.steps.is_empty():
         return None
     cells = {}
@@ -157,12 +189,12 @@ def steps(whole: Whole, sheet: Sheet) -> Section | None:
         f"surely over {100 * SMALL_STEP:.0f} points, after allowing for the "
         "number of steps."
     )
-    data = Link("CSV", sheet.table("steps", whole.steps))
+    data = Download("CSV", "steps", whole.steps)
     blocks: list[Block] = [Grid(caption, [f"to {x}" for x in levels], rows), Note([note, data])]
     return Section("steps", f"What each {level_word} adds", blocks)
 
 
-def endings(whole: Whole, sheet: Sheet) -> Section | None:
+def endings(whole: RunSummary) -> Section | None:
     ladders = [[name for name in row if name.matchup in whole.rates] for row in whole.ladders]
     groups = [(row[0].ladder, row) for row in ladders if len(row) > 1]
     for level in whole.levels:
@@ -177,13 +209,13 @@ def endings(whole: Whole, sheet: Sheet) -> Section | None:
         for number, (title, names) in enumerate(groups[:MOST_LADDERS], 1)
     ]
     drawn = pl.concat(chart.data for chart in charts)
-    blocks: list[Block] = [_commonest(whole, drawn), sheet.gallery(*charts), meanings(whole, drawn)]
+    blocks: list[Block] = [_commonest(whole, drawn), Gallery(*charts), meanings(whole, drawn)]
     if len(groups) > MOST_LADDERS:
         blocks.insert(0, "These are the first of the matchups. Each one's page has its endings.")
     return Section("endings", "How games end", blocks)
 
 
-def _commonest(whole: Whole, endings: pl.DataFrame) -> str:
+def _commonest(whole: RunSummary, endings: pl.DataFrame) -> str:
     """Shares are added, not games, so that each matchup counts equally."""
     totals = endings.group_by("winner", "ending", maintain_order=True).agg(
         pl.col("games", "share").sum()
@@ -198,7 +230,7 @@ def _commonest(whole: Whole, endings: pl.DataFrame) -> str:
     return f"{'Over these games' if even else 'Counting each matchup equally'}, {series(told)}."
 
 
-def meanings(whole: Whole, endings: pl.DataFrame) -> Bullets:
+def meanings(whole: RunSummary, endings: pl.DataFrame) -> Bullets:
     """What the names of the endings that occur stand for."""
     seen = set(endings.filter(pl.col("games") > 0)["reason"])
     return Bullets(
@@ -210,13 +242,4 @@ def meanings(whole: Whole, endings: pl.DataFrame) -> Bullets:
     )
 
 
-SECTIONS: tuple[Callable[[Whole, Sheet], Section | None], ...] = (
-    answer,
-    cases.of_run,
-    steps,
-    endings,
-)
-CLOSING: tuple[Callable[[Whole, Sheet], Section | None], ...] = (
-    lambda whole, sheet: grounds.grounds(whole, range(len(whole.names))),
-    grounds.reproduction,
-)
+SECTIONS: tuple[Callable[[RunSummary], Section | None], ...] = (steps, endings)

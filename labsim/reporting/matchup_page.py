@@ -2,34 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import polars as pl
 
 from labsim.analysis.chances import BEHIND, DECIDED
+from labsim.analysis.summaries import FEWEST_WINS, MatchupSummary
 from labsim.analysis.uses import EARLY_TURN
-from labsim.engine.phrases import count
-from labsim.reporting import cases, grounds
-from labsim.reporting.blocks import Block, Grid, Listing, Note, Section
-from labsim.reporting.charts import board, course, endings, uses
-from labsim.reporting.experiments import reconstructions
+from labsim.plots import board, endings, uses
+from labsim.plots import by_turn as course
+from labsim.reporting import assumptions
+from labsim.reporting.blocks import Block, Gallery, Grid, Listing, Note, Section
 from labsim.reporting.findings import verdict
-from labsim.reporting.folder import INDEX
 from labsim.reporting.game_pages import games_to_read
+from labsim.reporting.html import PageFolder
 from labsim.reporting.index_page import meanings, rate_cell
-from labsim.reporting.sheet import Sheet
-from labsim.reporting.subject import FEWEST_WINS, Subject
-from labsim.reporting.words import percent, series
+from labsim.reporting.publishing import INDEX
+from labsim.reporting.reproduction import reproduction
+from labsim.reporting.result import Contents
+from labsim.wording import count, percent, series
 
 
-def write_matchup(subject: Subject, sheet: Sheet) -> None:
-    whole, name = subject.whole, subject.name
+def write_matchup(contents: Contents, subject: MatchupSummary, folder: PageFolder) -> None:
+    whole, name, index = subject.whole, subject.name, subject.sample.index
+    results = sorted(contents.results, key=lambda each: not each.leads)
+    added: list[Section | None]
+    added = [section for each in results for section in each.matchup_sections(subject)]
+    sections = [
+        *(added or [assumptions.unplayed_cases(whole, index)]),
+        *(make(subject) for make in SECTIONS),
+        games_to_read(subject, folder),
+        start(subject),
+        assumptions.rests_on(whole, [index]),
+        reproduction(contents, folder),
+    ]
     rate, ladder = whole.rates[name.matchup], next(row for row in whole.ladders if name in row)
-    cells = [rate_cell(whole, each, sheet.root, each == name) for each in ladder]
+    cells = [rate_cell(contents, each, folder.root, each == name) for each in ladder]
     others = Grid(
         f"At each {whole.words.difficulty}", [each.level for each in ladder], [("", cells)]
     )
-    sheet.page(
+    folder.page(
         INDEX,
         "matchup.html",
         game=subject.run.manifest["game"]["name"],
@@ -39,12 +51,12 @@ def write_matchup(subject: Subject, sheet: Sheet) -> None:
         record=f"{rate.wins:,} of {count(rate.games, 'game')}",
         verdict=verdict(whole, rate),
         others=others if len(ladder) > 1 else None,
-        warnings=grounds.shortfall(subject.run),
-        sections=[section for make in SECTIONS if (section := make(subject, sheet))],
+        warnings=assumptions.shortfall(subject.run),
+        sections=list(filter(None, sections)),
     )
 
 
-def ends(subject: Subject, sheet: Sheet) -> Section:
+def ends(subject: MatchupSummary) -> Section:
     told = []
     for winner, games in subject.wins.items():
         result, own = subject.whole.result(winner), subject.endings.filter(winner=winner)
@@ -58,7 +70,7 @@ def ends(subject: Subject, sheet: Sheet) -> Section:
             told.append(f"The {subject.sides[winner]} wins no game.")
     mean = (subject.lengths["turns"] * subject.lengths["share"]).sum()
     told.append(f"A game lasts {mean:.1f} {subject.words.turn}s on average.")
-    charts = sheet.gallery(endings.endings(subject), endings.lengths(subject))
+    charts = Gallery(endings.endings(subject), endings.lengths(subject))
     return Section(
         "endings",
         "How and when games end",
@@ -66,7 +78,7 @@ def ends(subject: Subject, sheet: Sheet) -> Section:
     )
 
 
-def tracks(subject: Subject, sheet: Sheet) -> Section:
+def tracks(subject: MatchupSummary) -> Section:
     turn = subject.words.turn
     title = f"The tracks, {turn} by {turn}"
     if not subject.has_turns:
@@ -84,12 +96,12 @@ def tracks(subject: Subject, sheet: Sheet) -> Section:
         f"{turn}, and a game's last point is the position in which it ended, so a line can bend "
         "just because some games have dropped out of it. It stops when few are left."
     )
-    charts = sheet.gallery(*(course.track(subject, track) for track in subject.run.tracks))
+    charts = Gallery(*(course.track(subject, track) for track in subject.run.tracks))
     note = Note([method, f"Games still going: {left or f'none after {turn} 1'}."])
     return Section("tracks", title, [*_parting(subject), charts, note])
 
 
-def _parting(subject: Subject) -> Iterator[str]:
+def _parting(subject: MatchupSummary) -> Iterator[str]:
     """The track on which wins and losses are furthest apart early on, for its length."""
     early = subject.tracks.filter(pl.col("turn") == EARLY_TURN, pl.col("games") >= FEWEST_WINS)
     means = {(track, won): mean for track, won, mean in early["track", "winner", "mean"].rows()}
@@ -109,7 +121,7 @@ def _parting(subject: Subject) -> Iterator[str]:
         )
 
 
-def chances(subject: Subject, sheet: Sheet) -> Section | None:
+def chances(subject: MatchupSummary) -> Section | None:
     title = "The chance of winning"
     if not subject.has_turns:
         return None
@@ -144,11 +156,11 @@ def chances(subject: Subject, sheet: Sheet) -> Section | None:
     )
     if subject.run.has_draws:
         note += " Each side's chance is that of an outright win; what they leave is a draw's."
-    charts = sheet.gallery(*(chart(subject) for chart in kinds))
+    charts = Gallery(*(chart(subject) for chart in kinds))
     return Section("chances", title, [" ".join(told), charts, Note([note])])
 
 
-def countries(subject: Subject, sheet: Sheet) -> Section | None:
+def countries(subject: MatchupSummary) -> Section | None:
     if not subject.has_turns:
         return None
     turn = subject.words.turn
@@ -159,13 +171,13 @@ def countries(subject: Subject, sheet: Sheet) -> Section | None:
     )
     blocks: list[Block] = [
         board.most_often(subject),
-        sheet.gallery(board.country_map(subject), board.countries(subject), board.stakes(subject)),
+        Gallery(board.country_map(subject), board.countries(subject), board.stakes(subject)),
         Note([note]),
     ]
     return Section("map", "The map", blocks)
 
 
-def spending(subject: Subject, sheet: Sheet) -> Section:
+def spending(subject: MatchupSummary) -> Section:
     told, words = [], subject.words
     times = pl.col("per_game") * pl.col("games")
     for side, side_name in subject.spenders.items():
@@ -183,27 +195,15 @@ def spending(subject: Subject, sheet: Sheet) -> Section:
             "advice: a side does what its means and position allow, and those also decide who "
             "wins. “Clear” allows for the number of comparisons."
         )
-    blocks: list[Block] = [" ".join(told), sheet.gallery(*charts), Note([note])]
+    blocks: list[Block] = [" ".join(told), Gallery(*charts), Note([note])]
     return Section("uses", f"How the {words.spent} are spent", blocks)
 
 
-def start(subject: Subject, sheet: Sheet) -> Section | None:
+def start(subject: MatchupSummary) -> Section | None:
     if subject.run.manifest["signature"] != subject.run.game.signature:
         return None  # another version's scenario may have other keys
     position = subject.run.game.describe(subject.stored["scenario"])
     return Section("start", "The starting position", [Listing(position)])
 
 
-SECTIONS: tuple[Callable[[Subject, Sheet], Section | None], ...] = (
-    reconstructions.of_matchup,
-    ends,
-    cases.of_matchup,
-    tracks,
-    chances,
-    countries,
-    spending,
-    games_to_read,
-    start,
-    lambda subject, sheet: grounds.grounds(subject.whole, [subject.sample.index]),
-    lambda subject, sheet: grounds.reproduction(subject.whole, sheet),
-)
+SECTIONS = (ends, tracks, chances, countries, spending)

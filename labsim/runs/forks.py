@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from labsim.engine.errors import BadInput
+from labsim.errors import BadInput
 
 _polars_ran = _lost_threads = False
 

@@ -6,8 +6,8 @@ import functools
 import polars as pl
 
 import labsim
-from labsim.runs.shards import Shard
-from labsim.runs.tables import TYPES
+from labsim.runs.store.frames import TYPES
+from labsim.runs.store.shards import Shard
 
 
 @functools.cache

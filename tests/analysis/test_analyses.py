@@ -8,12 +8,12 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import labsim
-from labsim.analysis.analyses import Analyses
+from labsim.analysis.analysed_run import AnalysedRun
 from tests.analysis.made_up import MadeUp, paths
 from tests.runs.support import quick
 
 GAMES = 40
-METHODS = [name for name in vars(Analyses) if not name.startswith("_")]
+METHODS = [name for name in vars(AnalysedRun) if not name.startswith(("_", "win_rates"))]
 
 
 @pytest.fixture(scope="module")

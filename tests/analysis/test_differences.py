@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from labsim.analysis.differences import unpaired_interval, z_for_all
-from labsim.analysis.steps import verdict
+from labsim.analysis.difficulty_steps import verdict
+from labsim.stats.unpaired import unpaired_interval, z_for_all
 from tests.analysis.made_up import MadeUp, results
 from tests.sizes import size
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from labsim.analysis.intervals import Pool, wilson
+from labsim.stats.intervals import Pool, wilson
 from tests.sizes import size
 
 TRIALS = size(2000, 20_000)

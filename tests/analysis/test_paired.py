@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from labsim.analysis.intervals import Z95
-from labsim.analysis.paired import Pairs, q_values
+from labsim.stats.intervals import Z95
+from labsim.stats.paired import Pairs, q_values
 from tests.sizes import size
 
 TRIALS = size(2000, 20_000)

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import labsim
-from labsim.analysis.intervals import wilson
-from labsim.analysis.paired import Pairs
 from labsim.analysis.precision import first_look, play_rows
-from labsim.runs.store import Store
-from tests.analysis.experiments.support import CLOSE, WON
+from labsim.runs.store.writer import Store
+from labsim.stats.intervals import wilson
+from labsim.stats.paired import Pairs
+from tests.experiments.support import CLOSE, WON
 from tests.runs.support import assert_same_tables
 from tests.sizes import size
 

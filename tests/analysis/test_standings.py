@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
-from labsim.analysis.equilibrium import equilibria
-from labsim.analysis.ratings import rating, strengths
-from labsim.analysis.standings import standings, value_interval
+from labsim.stats.equilibrium import equilibria
+from labsim.stats.ratings import rating, strengths
+from labsim.stats.standings import standings, value_interval
 from tests.sizes import size
 
 ROWS, COLUMNS = np.array([-1.0, 0.2, 0.9]), np.array([0.0, -0.5])

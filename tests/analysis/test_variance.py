@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from labsim.analysis.experiments.reconstructions import best_shares
-from labsim.analysis.variance import noise_of, quantile_margin, variance_shares, without_noise
+from labsim.experiments.reconstructions.plan import best_shares
+from labsim.stats.variance import noise_of, quantile_margin, variance_shares, without_noise
 
 # The variances of the terms in `made_up`, of which the product belongs to no input alone.
 PARTS = np.array([0.4**2 / 12, 1 / 180, 0.1**2 / 4, 0])

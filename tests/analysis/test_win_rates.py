@@ -5,11 +5,11 @@ from polars.testing import assert_frame_equal
 from scipy import stats
 
 import labsim
-from labsim.analysis import pooling
-from labsim.analysis.intervals import wilson
-from labsim.analysis.standings import standings
+from labsim.analysis.summaries import RunSummary
 from labsim.reporting.index_page import _commonest
-from labsim.reporting.subject import Whole
+from labsim.stats import pooling
+from labsim.stats.intervals import wilson
+from labsim.stats.standings import standings
 from tests.analysis.made_up import MadeUp, results
 from tests.analysis.test_intervals import TRIALS, pool
 from tests.cli.support import cli
@@ -115,7 +115,7 @@ def test_ratings_do_not_lean_towards_the_cell_with_most_games():
 
 
 def test_a_reports_commonest_ending_counts_matchups_equally():
-    whole = Whole(MadeUp(basic=results([True] * 1000), potent=results([True] * 100)))
+    whole = RunSummary(MadeUp(basic=results([True] * 1000), potent=results([True] * 100)))
     rows = [("us", "A", 600, 0.6), ("us", "B", 400, 0.4), ("us", "B", 100, 1.0)]
     endings = pl.DataFrame(rows, ["winner", "ending", "games", "share"], orient="row")
     assert "“B” (70%)" in _commonest(whole, endings)

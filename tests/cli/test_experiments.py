@@ -9,11 +9,11 @@ import pytest
 import tomlkit
 
 import labsim
-from labsim.analysis.experiments.conduct import check_request
-from labsim.api.arguments import request
-from labsim.runs.study_file import shipped_studies
-from tests.analysis.experiments.support import CLOSE
+from labsim.experiments.common.play import check_request
+from labsim.runs.arguments import request
+from labsim.runs.plan.study_file import shipped_studies
 from tests.cli.support import cli, rows
+from tests.experiments.support import CLOSE
 from tests.runs.support import DICE
 
 SMALL = "close.toml --us random --jihadist random --games 10 --jobs 1"

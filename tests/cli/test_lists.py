@@ -3,7 +3,7 @@
 import pytest
 
 import labsim
-from labsim.analysis.experiments.values import keyed_values
+from labsim.experiments.common.value_lists import keyed_values
 from tests.cli.support import cli
 
 FEW = {"games": 1, "jobs": 1}

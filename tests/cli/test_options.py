@@ -6,8 +6,8 @@ import pytest
 import typer
 
 import labsim
-from labsim.api.arguments import Options
 from labsim.cli import app, options
+from labsim.runs.arguments import Options
 from tests.cli.support import cli
 
 COMMANDS = typer.main.get_command(app).commands

@@ -7,10 +7,11 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import labsim
-from labsim.analysis import tournament as analysis
-from labsim.api import tournaments
-from labsim.api.arguments import request
+from labsim.experiments.common.play import check_request
+from labsim.experiments.tournament import tables as analysis
 from labsim.games import GAMES
+from labsim.runs.arguments import request
+from labsim.runs.plan.request import Question
 from tests.cli.support import cli
 from tests.runs.support import Dice
 
@@ -24,7 +25,7 @@ class Bot(labsim.Flowchart):
 
 
 def entrants(**policies):
-    study = tournaments._plan(request("lets-roll", **policies), kept=False)
+    study = check_request(request("lets-roll", question=Question("tournament", {}), **policies))
     return [list(dict.fromkeys(m.players[side].name for m in study.matchups)) for side in (0, 1)]
 
 

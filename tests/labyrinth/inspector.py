@@ -7,7 +7,7 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, has, indicator, most
+from labsim.core.fast.bits import bit, count, has, indicator, most
 from labsim.games.labyrinth.rules.board import (
     ALWAYS_FAIR,
     ALWAYS_GOOD,

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 import labsim
 from labsim import _loader
 from labsim.cli import app
-from labsim.engine.game import Advice
+from labsim.core.game import Advice
 from labsim.games.labyrinth.game import LabyrinthMoves
 
 compiled = pytest.mark.skipif(not _loader.COMPILED, reason="too many games to interpret")

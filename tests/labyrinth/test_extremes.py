@@ -5,7 +5,7 @@ import random
 import pytest
 
 import labsim
-from labsim.engine.errors import EndlessGame
+from labsim.errors import EndlessGame
 from labsim.games import GAMES
 from labsim.games.labyrinth import seating
 from labsim.games.labyrinth.data import CARD_SETTINGS, CARDS, DIFFICULTIES, RULES, RULINGS

@@ -14,9 +14,8 @@ import labsim
 from labsim import charts
 from labsim.games import GAMES
 from labsim.games.labyrinth.data import COUNTRIES
-from labsim.reporting import colours
-from labsim.reporting.charts import board
-from labsim.reporting.sheet import TEMPLATES
+from labsim.plots import board, colours
+from labsim.reporting.html import TEMPLATES
 from tests.reporting.conftest import ODD_NAME
 from tests.runs.support import quick
 

@@ -10,10 +10,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import labsim
-from labsim.reporting.grounds import reproduction
-from labsim.reporting.sheet import Sheet
-from labsim.reporting.subject import Whole
-from labsim.runs.changes import changes_of, setting_words
+from labsim.analysis.summaries import RunSummary
+from labsim.experiments.common.contents import contents_of
+from labsim.reporting.html import PageFolder
+from labsim.reporting.reproduction import reproduction
+from labsim.runs.plan.changes import changes_of, setting_words
 from labsim.runs.progress import printable
 from tests.cli.support import cli
 
@@ -57,7 +58,7 @@ def test_plain_settings_stay_plain():
 
 
 def printed(run):
-    return reproduction(Whole(run), Sheet(Path("pages"))).blocks[1].text
+    return reproduction(contents_of(RunSummary(run)), PageFolder(Path("pages"))).blocks[1].text
 
 
 def played(run):

@@ -9,17 +9,18 @@ import pytest
 
 import labsim
 from labsim import charts
-from labsim.analysis.experiment_result import Experiment
-from labsim.analysis.paired import Pairs
-from labsim.reporting import experiments as tellers
-from labsim.reporting.charts import effects
-from labsim.reporting.subject import Whole
+from labsim.analysis.summaries import RunSummary
+from labsim.experiments import EXPERIMENTS
+from labsim.experiments.cards.charts import draw_cards
+from labsim.experiments.cards.result import CardsResult
+from labsim.experiments.tournament.tables import tables_of
+from labsim.stats.paired import Pairs
 from tests.reporting.conftest import ODD_POLICY
 from tests.reporting.test_charts import assert_legible
 from tests.reporting.test_report import commands, files, text
 from tests.runs.support import Dice, quick
 
-KINDS = [kind for kind in tellers.TELLERS if kind not in ("sensitivity", "reconstructions")]
+KINDS = [kind for kind in EXPERIMENTS if kind not in ("sensitivity", "reconstructions")]
 """Labyrinth has no assumed values."""
 CHARTS = {
     "comparison": "compare",
@@ -96,17 +97,17 @@ def test_a_rebalance_gives_its_change_ready_to_type(experiments):
 
 
 def test_clear_cards_come_before_larger_ones_that_may_be_luck(experiments):
-    whole = Whole(labsim.open_run(experiments["cards"]))
-    rows = copy.deepcopy(whole.experiment.rows)
+    whole = RunSummary(labsim.open_run(experiments["cards"]))
+    rows = copy.deepcopy(whole.run.experiment.rows)
     flips = {"Lucky": (10, 0, 2), "Good": (1000, 0, 50), "Bad": (1000, 80, 0)}
     for row, (name, counts) in zip(rows, flips.items(), strict=True):
         pairs = Pairs(*counts)
         row.update(zip(("ci_low", "ci_high"), pairs.interval(), strict=True))
         row.update(name=name, effect=pairs.difference, significant=pairs.p_value < 0.05)
-    told = tellers.headline(whole, Experiment("cards", {}, rows))
+    told = CardsResult(whole, rows, {}).headline()
     assert "2 of 3 events clearly move " in told
     assert "Good helps the US most (+5.0 points). Bad helps the Jihadist most" in told
-    assert "Lucky" not in effects.cards(rows, whole.sides, "", top=2).alt
+    assert "Lucky" not in draw_cards(rows, whole.sides, "", top=2).alt
 
 
 def test_an_unfinished_experiment_gives_no_answer(experiments, tmp_path):
@@ -123,7 +124,7 @@ def test_an_unfinished_experiment_gives_no_answer(experiments, tmp_path):
 @pytest.mark.parametrize(("name", "kind"), CHARTS.items())
 def test_each_chart_is_drawn_from_a_run_or_a_frame_of_its_own_kind(name, kind, experiments):
     run, chart = labsim.open_run(experiments[kind]), getattr(charts, name)
-    frame = Whole(run).tournament.matrix if name == "tournament" else run.experiment.table
+    frame = tables_of(run).matrix if name == "tournament" else run.experiment.table
     for result in (run, frame):
         assert_legible(chart(result))
     for other in (experiments["sweep" if kind == "cards" else "cards"], pl.DataFrame({"a": [1]})):

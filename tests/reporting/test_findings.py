@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from labsim.analysis.intervals import wilson
+from labsim.analysis.summaries import Rate, RunSummary
 from labsim.reporting.findings import findings, headline, standing, verdict
-from labsim.reporting.subject import Rate, Whole
-from labsim.reporting.words import percent, points, series
+from labsim.stats.intervals import wilson
+from labsim.wording import percent, points, series
 from tests.analysis.made_up import MadeUp, results
 
 
 def whole(games, **rates):
     luck = (np.arange(games) + 0.5) / games
-    return Whole(MadeUp(**{level: results(luck < rate) for level, rate in rates.items()}))
+    return RunSummary(MadeUp(**{level: results(luck < rate) for level, rate in rates.items()}))
 
 
 @pytest.mark.parametrize(

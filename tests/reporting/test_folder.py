@@ -5,7 +5,7 @@ import pytest
 
 import labsim
 from labsim import BadInput
-from labsim.reporting.folder import LEDGER, publish
+from labsim.reporting.publishing import LEDGER, publish
 from tests.cli.support import cli
 from tests.runs.support import contents
 

@@ -4,8 +4,8 @@ import warnings
 import pytest
 
 import labsim
-from labsim.reporting.charts.canvas import Canvas, house_style, to_svg
-from labsim.reporting.charts.fonts import FONT, fonts_for
+from labsim.plots.canvas import Canvas, house_style, to_svg
+from labsim.plots.fonts import FONT, fonts_for
 
 ELSEWHERE = "\N{SCRIPT SMALL G}"
 """Not in DejaVu Sans, but in the STIX fonts that come with matplotlib."""

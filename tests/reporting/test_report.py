@@ -10,8 +10,8 @@ import polars as pl
 import pytest
 
 import labsim
-from labsim.reporting import write_report
-from labsim.reporting.folder import LEDGER
+from labsim.reporting.publishing import LEDGER
+from labsim.reporting.writing import write_report
 from tests.reporting.conftest import ODD_NAME, ODD_POLICY
 from tests.runs.support import assert_same_tables, command, quick
 
@@ -116,7 +116,7 @@ def test_users_text_stays_text(mixed):
 
 
 def test_workers_write_the_same_report(partial, tmp_path, monkeypatch):
-    monkeypatch.setattr("labsim.reporting.report.PAGES_A_WORKER", 1)
+    monkeypatch.setattr("labsim.reporting.writing.PAGES_A_WORKER", 1)
     with pytest.warns(labsim.PartialRun):
         write_report(labsim.open_run(partial), tmp_path, jobs=2)
     assert files(tmp_path) == files(partial)

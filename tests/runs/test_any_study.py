@@ -7,7 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import labsim
-from labsim.runs.study_file import KEYS
+from labsim.experiments import EXPERIMENTS
+from labsim.runs.plan.study_file import study_keys
 from tests.labyrinth.files.test_properties import examples, one_of
 
 WORDS = [
@@ -25,7 +26,11 @@ values = st.recursive(
 
 
 @examples(150, 5000)
-@given(keys=st.dictionaries(one_of(*KEYS.ids, "gams"), values, min_size=1, max_size=2))
+@given(
+    keys=st.dictionaries(
+        one_of(*study_keys(EXPERIMENTS).ids, "gams"), values, min_size=1, max_size=2
+    )
+)
 @example(keys={"us": "~nobody-at-all/a.toml"})
 def test_any_keys_give_a_study_or_a_clear_error(tmp_path_factory, keys):
     file = tmp_path_factory.getbasetemp() / "study.toml"

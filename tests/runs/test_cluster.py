@@ -13,11 +13,11 @@ import pytest
 
 import labsim
 from labsim._loader import ROOT
-from labsim.runs import cluster
-from labsim.runs.planning import only_matchup
-from labsim.runs.request import Request
-from labsim.runs.runner import play_matchups
-from labsim.runs.workers import Workers
+from labsim.runs.execute import cluster
+from labsim.runs.execute.runner import play_matchups
+from labsim.runs.execute.workers import Workers
+from labsim.runs.plan.planner import only_matchup
+from labsim.runs.plan.request import Request
 from tests.cli.support import cli
 from tests.runs.support import Dice, assert_same_tables, command, quick, started, wait_until
 from tests.runs.test_stalls import IMPATIENT, STUCK, assert_names_the_stall

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 import labsim
-from labsim.analysis.intervals import wilson
+from labsim.stats.intervals import wilson
 from tests.runs.support import contents
 
 FOLDER = Path(__file__).parent / "format_1"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from labsim.runs import tasks
+from labsim.runs.execute import tasks
 from tests.cli.support import cli
 from tests.runs.support import quick
 

@@ -6,7 +6,7 @@ from polars.testing import assert_frame_equal
 
 import labsim
 from labsim.games import GAMES
-from labsim.runs.players import load_player
+from labsim.runs.policies.loading import load_player
 from tests.runs.support import DICE, Dice, assert_same_tables, quick
 
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import labsim
-from labsim.runs import processes, workers
+from labsim.runs.execute import processes, workers
 from tests.cli.support import cli
 from tests.runs.support import LABSIM, assert_same_tables, command, quick, started, wait_until
 

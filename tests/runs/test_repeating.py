@@ -3,8 +3,9 @@
 import pytest
 
 import labsim
-from labsim.runs import repeating, tasks
-from labsim.runs.shards import Shard
+from labsim.runs.execute import repeatability as repeating
+from labsim.runs.execute import tasks
+from labsim.runs.store.shards import Shard
 from tests.runs.support import assert_same_tables, contents, quick
 
 POLICY = """
@@ -51,7 +52,7 @@ def test_a_change_during_a_run_is_found_when_it_is_taken_up(folder, monkeypatch)
     quick(us="mine.py", games=100, out="run")
     (folder / "place.txt").write_text("1")
     with monkeypatch.context() as unchecked:
-        unchecked.setattr("labsim.runs.runner.changed_policies", lambda *_: [])
+        unchecked.setattr("labsim.runs.execute.runner.changed_policies", lambda *_: [])
         quick(us="mine.py", games=110, out="run")
     (folder / "place.txt").write_text("0")
     with pytest.raises(labsim.BadInput, match=r"stored game 10\d"):

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import labsim
-from labsim.runs import stalls
+from labsim.runs.policies import stalls
 from tests.runs.support import Dice, quick, started, wait_until
 
 posix = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals")
@@ -24,7 +24,7 @@ class Stuck(labsim.Policy):
     def choose(self, view, decision):
         ponder()
 """
-HASTE = "import labsim.cli, labsim.runs.stalls as stalls; stalls.PATIENCE_SECONDS = 0.1\n"
+HASTE = "import labsim.cli, labsim.runs.policies.stalls as stalls; stalls.PATIENCE_SECONDS = 0.1\n"
 IMPATIENT = [sys.executable, "-c", f"{HASTE}labsim.cli.main()"]
 
 

@@ -10,8 +10,8 @@ from polars.testing import assert_frame_equal
 
 import labsim
 from labsim.games import GAMES
-from labsim.runs import tasks
-from labsim.runs.shards import Shard, gaps
+from labsim.runs.execute import tasks
+from labsim.runs.store.shards import Shard, gaps
 from tests.runs.support import Dice, assert_same_tables, contents, quick
 
 
@@ -296,7 +296,7 @@ def test_a_manifest_that_lacks_any_key_still_serves_or_is_called_damaged(tmp_pat
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_is_reported_with_the_runs_folder(tmp_path, monkeypatch):
     quick(out=tmp_path, games=2)
-    monkeypatch.setattr("labsim.runs.tasks.scratch_file", lambda *_: Path("/dev/full"))
+    monkeypatch.setattr("labsim.runs.execute.tasks.scratch_file", lambda *_: Path("/dev/full"))
     with pytest.raises(OSError, match=r"(?s)No space left.*holds 2 of 6 games") as failure:
         quick(out=tmp_path)
     assert failure.value.filename == str(tmp_path)

@@ -1,9 +1,9 @@
 import pytest
 
 import labsim
-from labsim.api.arguments import request
-from labsim.runs.inputs import whole_number
-from labsim.runs.study_file import load_study
+from labsim.experiments.common.play import check_request
+from labsim.runs.arguments import request
+from labsim.runs.limits import whole_number
 from tests.runs.support import DICE
 
 STUDY = """# Prestige, à la carte
@@ -28,7 +28,7 @@ Prestige = "4"
 
 
 def study(scenarios=None, **options):
-    return load_study(request(scenarios, **options))
+    return check_request(request(scenarios, **options))
 
 
 def essence(planned):

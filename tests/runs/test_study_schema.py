@@ -11,8 +11,9 @@ import tomlkit
 from referencing import Registry, Resource
 
 import labsim
-from labsim.analysis.experiments.study_schema import json_schema
-from labsim.runs.study_file import KEYS, shipped_studies
+from labsim.experiments import EXPERIMENTS
+from labsim.experiments.common.study_schema import json_schema
+from labsim.runs.plan.study_file import shipped_studies, study_keys
 
 ROOT = Path(__file__).parents[2]
 SCHEMAS = {path.name: json.loads(path.read_bytes()) for path in (ROOT / "schemas").glob("*.json")}
@@ -33,7 +34,7 @@ def check(tmp_path):
 def test_the_published_schema_is_current_and_has_every_key():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
     assert json_schema() == SCHEMA, "`make schemas` writes the current one"
-    assert SCHEMA["properties"].keys() == KEYS.ids.keys()
+    assert SCHEMA["properties"].keys() == study_keys(EXPERIMENTS).ids.keys()
 
 
 def test_shipped_studies_and_the_manuals_examples_fit_it():

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from polars.testing import assert_frame_equal
 
-from labsim.engine.tables import Column
-from labsim.runs.planning import plan
+from labsim.core.tables import Column
+from labsim.runs.execute.runner import play_matchups
+from labsim.runs.execute.tasks import SHARD_GAMES, Backlog, Receipt, Task, play_task
+from labsim.runs.execute.workers import Workers
+from labsim.runs.plan.planner import plan
+from labsim.runs.plan.request import Request
 from labsim.runs.progress import progress_bar, status
-from labsim.runs.request import Request
-from labsim.runs.runner import play_matchups
-from labsim.runs.shards import Shard
-from labsim.runs.tables import compact, to_frame
-from labsim.runs.tasks import SHARD_GAMES, Backlog, Receipt, Task, play_task
-from labsim.runs.workers import Workers
+from labsim.runs.store.frames import compact, to_frame
+from labsim.runs.store.shards import Shard
 from tests.runs.support import quick
 
 

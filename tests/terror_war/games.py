@@ -5,7 +5,7 @@ import pytest
 import labsim
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario
-from labsim.runs.tables import to_frame
+from labsim.runs.store.frames import to_frame
 
 TERROR_WAR = GAMES["terror-war"]
 

@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, has
+from labsim.core.fast.bits import bit, count, each, has
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import (
     AFGHANISTAN,

@@ -10,15 +10,15 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from labsim.engine import kinds
-from labsim.engine.account import Account, Entry
-from labsim.engine.errors import BadInput
-from labsim.engine.fast.decision import Decision
-from labsim.engine.game import Absent, Case, Tuning, Words
-from labsim.engine.layout import Fate, Layout, Space, Tile, Use
-from labsim.engine.levers import Lever, Step
-from labsim.engine.policy import BuiltIn, Option, Outcome
-from labsim.engine.tables import DRAW, Batch, BoardField, Column, Ending, PackedBoard, Track
+from labsim.core.account import Account, Entry
+from labsim.core.board_layout import Fate, Layout, Space, Tile, Use
+from labsim.core.fast.decision import Decision
+from labsim.core.game import Absent, Case, Tuning, Words
+from labsim.core.levers import Lever, Step
+from labsim.core.policy import BuiltIn, Option, Outcome
+from labsim.core.tables import DRAW, Batch, BoardField, Column, Ending, PackedBoard, Track
+from labsim.errors import BadInput
+from labsim.input import field_types as kinds
 
 SUMMIT, GRIP = 2, 3
 HEAD_STARTS = {"easy": 1, "hard": 0}
@@ -29,9 +29,9 @@ KEYS = kinds.Table(
     {
         "game": kinds.Choice("game", ["ridge"]),
         "name": kinds.Text(),
-        "players": kinds.Whole(1, 1),
+        "players": kinds.Integer(1, 1),
         "difficulty": kinds.Choice("difficulty", HEAD_STARTS),
-        **dict.fromkeys(("slip", "days", "height"), kinds.Whole(0, 6)),
+        **dict.fromkeys(("slip", "days", "height"), kinds.Integer(0, 6)),
         "printed": kinds.Flag(),
     }
 )

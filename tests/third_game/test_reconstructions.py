@@ -3,7 +3,7 @@ import random
 import pytest
 
 import labsim
-from labsim.engine.game import Doubt, Reconstruction
+from labsim.core.game import Doubt, Reconstruction
 from tests.cli.support import cli, rows
 from tests.reporting.test_charts import assert_legible
 from tests.reporting.test_report import text
@@ -68,7 +68,7 @@ def test_a_study_file_is_kept_extended_and_reported(tmp_path):
 def test_balance_leads_with_the_range_and_can_be_extended(tmp_path):
     for games in (20, 100):
         line = f"balance north-face --games {games} --log games --jobs 1 --out {tmp_path}"
-        assert cli(line).stdout.startswith("The US win rate over")
+        assert "in the middle 90% of" in cli(line).stdout.splitlines()[0]
     run, page = labsim.open_run(tmp_path), text(tmp_path / "index.html")
     (row,) = run.reconstructions.rows
     assert (row["reconstructions"], row["difficulty"]) == (20, "hard")
@@ -79,7 +79,7 @@ def test_balance_leads_with_the_range_and_can_be_extended(tmp_path):
 
 def test_the_cases_are_told_after_the_range_unless_some_are_picked():
     line = "sensitivity north-face --games 20 --jobs 1"
-    assert cli(line).stdout.startswith("The US win rate over 10 whole")
+    assert "in the middle 90% of 10 " in cli(line).stdout.splitlines()[0]
     assert "Middle 90%" not in cli(f"{line} --case daylight").stdout
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from labsim.engine.built_in import Heuristic, Random, Search
-from labsim.engine.catalogue import Catalogue
+from labsim.core.built_in_policies import Heuristic, Random, Search
+from labsim.core.policy_catalogue import Catalogue
 from labsim.games.labyrinth import strategies
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.weights import WEIGHTS

@@ -7,11 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
-from labsim.engine.files import source_digest
-from labsim.engine.game import Absent, Cards, Case, Moves, Scenario, Words
-from labsim.engine.layout import Fate, Use
-from labsim.engine.policy import Policy
-from labsim.engine.tables import Column, Ending, Track
+from labsim.core.board_layout import Fate, Use
+from labsim.core.game import Absent, Cards, Case, Moves, Scenario, Words
+from labsim.core.policy import Policy
+from labsim.core.tables import Column, Ending, Track
 from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
@@ -25,6 +24,7 @@ from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.terms import JIHADIST
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_unused_weights
+from labsim.input.toml_reading import source_digest
 
 SIGNATURE: Final = "6e43f35054f029b5"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""

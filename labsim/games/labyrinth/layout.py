@@ -5,8 +5,8 @@ from __future__ import annotations
 import tomllib
 from typing import Any, Final
 
-from labsim.engine.game import Scenario
-from labsim.engine.layout import Area, Fate, Layout, Space, Tile
+from labsim.core.board_layout import Area, Fate, Layout, Space, Tile
+from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import COUNTRIES, FOLDER
 
 FATES: Final = (

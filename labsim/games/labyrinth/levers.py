@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from labsim.engine.dotted import value_at
-from labsim.engine.game import Scenario
-from labsim.engine.levers import CardEvent, Lever, Step, both_ways
+from labsim.core.game import Scenario
+from labsim.core.levers import CardEvent, Lever, Step, both_ways
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card, build_deck
 from labsim.games.labyrinth.files.checks import MUSLIM
+from labsim.input.dotted_keys import value_at
 
 TRACKS: Final = {"prestige": 12, "funding": 9}
 MOST_ADDED: Final = {"aid": 3, "troops": 4, "sleepers": 4}

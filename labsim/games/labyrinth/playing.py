@@ -6,12 +6,12 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from labsim.engine.account import Account, Entry
-from labsim.engine.chronicle import Chronicle
-from labsim.engine.game import Scenario
-from labsim.engine.policy import Outcome, Policy
-from labsim.engine.tables import Answers, Batch, Log
-from labsim.games.batches import batch, only_row, play_each
+from labsim.core.account import Account, Entry
+from labsim.core.batches import batch, only_row, play_each
+from labsim.core.game import Scenario
+from labsim.core.narration import Chronicle
+from labsim.core.policy import Outcome, Policy
+from labsim.core.tables import Answers, Batch, Log
 from labsim.games.labyrinth.columns import COLUMNS, ENDINGS
 from labsim.games.labyrinth.files.describe import changes
 from labsim.games.labyrinth.files.hidden import conceal

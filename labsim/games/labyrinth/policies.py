@@ -6,8 +6,8 @@ import json
 from functools import cache
 from typing import Any
 
-from labsim.engine.built_in import Heuristic, Search, rollouts_of
-from labsim.engine.policy import BuiltIn
+from labsim.core.built_in_policies import Heuristic, Search, rollouts_of
+from labsim.core.policy import BuiltIn
 from labsim.games.labyrinth.data import FOLDER
 from labsim.games.labyrinth.players.flowchart.player import FlowchartPlayer
 from labsim.games.labyrinth.players.heuristic.jihadist_player import JihadistHeuristic

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from labsim.engine.game import Scenario
-from labsim.engine.policy import BuiltIn, Policy, is_built_in
+from labsim.core.game import Scenario
+from labsim.core.policy import BuiltIn, Policy, is_built_in
+from labsim.core.seating import BaseSeating
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.data.deck import build_deck
 from labsim.games.labyrinth.events.registry import events_by_number
@@ -19,7 +20,6 @@ from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.set_up import Opening
 from labsim.games.labyrinth.rules.terms import SIDES
 from labsim.games.labyrinth.view import View
-from labsim.games.seating import BaseSeating
 
 
 class Seating(BaseSeating):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from labsim.engine.built_in import Heuristic
-from labsim.engine.fast.bits import each
-from labsim.engine.kinds import Whole, read
-from labsim.engine.names import Names
+from labsim.core.built_in_policies import Heuristic
+from labsim.core.fast.bits import each
 from labsim.games.labyrinth.rules.board import IDS, MUSLIM, NAMES
+from labsim.input.field_types import Integer, read
+from labsim.input.names import Names
 
 MUSLIM_COUNTRIES: Final = Names(
     "Muslim country",
@@ -37,7 +37,7 @@ class Invade(NamedStrategy):
         super().__init__(**settings)
         aims = {
             "country": MUSLIM_COUNTRIES.find(country),
-            "by_turn": read(Whole(1, 99), by_turn, "by_turn"),
+            "by_turn": read(Integer(1, 99), by_turn, "by_turn"),
         }
         usual = {"country": "afghanistan", "by_turn": 1}
         self.settings = {**self.settings, **{k: v for k, v in aims.items() if v != usual[k]}}

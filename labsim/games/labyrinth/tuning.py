@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from labsim.engine.game import Scenario, Tuning
-from labsim.engine.policy import Policy
-from labsim.engine.tables import Table
+from labsim.core.game import Scenario, Tuning
+from labsim.core.policy import Policy
+from labsim.core.tables import Table
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.weights import section
 

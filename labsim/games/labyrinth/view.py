@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Final
 
-from labsim.engine.fast.bits import each
-from labsim.engine.game import Scenario
-from labsim.engine.names import slug
-from labsim.engine.view import BaseView, Lookup, frozen
+from labsim.core.fast.bits import each
+from labsim.core.game import Scenario
+from labsim.core.view import BaseView, Lookup, frozen
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.events.unassociated import Fatwa
@@ -22,6 +21,7 @@ from labsim.games.labyrinth.rules.board import IDS, NAMES
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import JIHADIST, POSTURES, UNASSOCIATED, US, opponent
+from labsim.input.names import slug
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import warnings
 from typing import Final
 
-from labsim.engine.built_in import Heuristic
-from labsim.engine.policy import Policy
-from labsim.engine.weights import Features
+from labsim.core.built_in_policies import Heuristic
+from labsim.core.policy import Policy
+from labsim.core.weights import Features
 from labsim.games.labyrinth.data import FEATURES, FOLDER
 
 WEIGHTS: Final = Features(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from labsim.engine.built_in import Heuristic, Random, Search
-from labsim.engine.catalogue import Catalogue
+from labsim.core.built_in_policies import Heuristic, Random, Search
+from labsim.core.policy_catalogue import Catalogue
 from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.strategies import GRAND_STRATEGIES
 from labsim.games.terror_war.weights import WEIGHTS

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from labsim.engine.layout import Use
-from labsim.engine.tables import BoardField, Column, Ending, PackedBoard, Track
-from labsim.games.columns import ANSWERS, GAME_ID, TURN, TURN_ENDED, TURNS, US_WON, board_columns
+from labsim.core.board_layout import Use
+from labsim.core.columns import ANSWERS, GAME_ID, TURN, TURN_ENDED, TURNS, US_WON, board_columns
+from labsim.core.tables import BoardField, Column, Ending, PackedBoard, Track
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import kebab

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Final
 
-from labsim.engine.errors import BadInput
-from labsim.engine.files import source_digest
-from labsim.engine.game import Absent, Cards, Moves, Scenario, Words
-from labsim.engine.layout import Fate, Use
-from labsim.engine.policy import Policy
-from labsim.engine.tables import Column, Ending, Track
+from labsim.core.board_layout import Fate, Use
+from labsim.core.game import Absent, Cards, Moves, Scenario, Words
+from labsim.core.policy import Policy
+from labsim.core.tables import Column, Ending, Track
+from labsim.errors import BadInput
 from labsim.games.terror_war import playing, reconstruction
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
@@ -21,6 +20,7 @@ from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
 from labsim.games.terror_war.levers import levers, setting, setting_name
 from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.tuning import lead, tuning
+from labsim.input.toml_reading import source_digest
 
 SIGNATURE: Final = "e0e2edb1ce26342e"
 """A hash of fixed-seed games, which tests/terror_war/test_determinism.py keeps true."""

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from typing import Final
 
-from labsim.engine.game import Scenario
-from labsim.engine.layout import Fate, Layout, Space, Tile
-from labsim.engine.phrases import count
+from labsim.core.board_layout import Fate, Layout, Space, Tile
+from labsim.core.game import Scenario
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import kebab, name_of, regions
 from labsim.games.terror_war.files.describe import marks
@@ -16,6 +15,7 @@ from labsim.games.terror_war.files.position_checks import RESTIVE
 from labsim.games.terror_war.files.position_keys import unit_of
 from labsim.games.terror_war.rules.board import IDS, place_named, region_of
 from labsim.games.terror_war.rules.roster import WESTERN_NATIONS
+from labsim.wording import count
 
 PLACES: Final = {
     "turkey": (2.3, 0.0),

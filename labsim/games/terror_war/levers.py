@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from labsim.engine.dotted import value_at
-from labsim.engine.game import Scenario
-from labsim.engine.levers import Lever, Step, both_ways
+from labsim.core.game import Scenario
+from labsim.core.levers import Lever, Step, both_ways
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components
 from labsim.games.terror_war.data.names import in_words, name_of
 from labsim.games.terror_war.files.position import spelled_out
 from labsim.games.terror_war.files.position_keys import COUNTRY_KEYS
+from labsim.input.dotted_keys import value_at
 
 MOST_MOVED: Final = 3
 """Points either way: 15.1 warns that each one counts for much."""

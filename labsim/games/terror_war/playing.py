@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Final
 
-from labsim.engine.account import Account
-from labsim.engine.chronicle import Chronicle
-from labsim.engine.game import Scenario
-from labsim.engine.policy import Outcome, Policy
-from labsim.engine.tables import Answers, Batch, Log
-from labsim.games.batches import batch, only_row, play_each
+from labsim.core.account import Account
+from labsim.core.batches import batch, only_row, play_each
+from labsim.core.game import Scenario
+from labsim.core.narration import Chronicle
+from labsim.core.policy import Outcome, Policy
+from labsim.core.tables import Answers, Batch, Log
 from labsim.games.terror_war.columns import COLUMNS, ENDINGS
 from labsim.games.terror_war.data.names import STRATEGY_NAMES
 from labsim.games.terror_war.files.describe import TRACKS, changes

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from labsim.engine.built_in import Heuristic, Search, rollouts_of
-from labsim.engine.game import Scenario
-from labsim.engine.policy import BuiltIn
+from labsim.core.built_in_policies import Heuristic, Search, rollouts_of
+from labsim.core.game import Scenario
+from labsim.core.policy import BuiltIn
 from labsim.games.terror_war.players.heuristic.player import HeuristicPlayer
 from labsim.games.terror_war.players.heuristic.situation import NO_AIM
 from labsim.games.terror_war.players.heuristic.weights import Weights

@@ -6,15 +6,15 @@ import json
 from functools import lru_cache
 from typing import Final
 
-from labsim.engine.errors import BadInput
-from labsim.engine.game import Case, Doubt, Reconstruction, Scenario
-from labsim.engine.names import slug
+from labsim.core.game import Case, Doubt, Reconstruction, Scenario
+from labsim.errors import BadInput
 from labsim.games.terror_war.data import ASSUMED, FILE
 from labsim.games.terror_war.data.components import components, drawn
 from labsim.games.terror_war.data.doubts import doubts_file
 from labsim.games.terror_war.data.names import in_words
 from labsim.games.terror_war.data.provenance import provenance
 from labsim.games.terror_war.files.schema import complete
+from labsim.input.names import slug
 
 RULINGS: Final = (
     "Where the rulebook is silent or contradicts itself, play follows model-written rulings that "

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
-from labsim.engine.fast.streams import run_key
-from labsim.engine.game import Scenario
-from labsim.engine.policy import BuiltIn, Policy, is_built_in
-from labsim.games.seating import BaseSeating
+from labsim.core.fast.random_streams import run_key
+from labsim.core.game import Scenario
+from labsim.core.policy import BuiltIn, Policy, is_built_in
+from labsim.core.seating import BaseSeating
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.events.registry import build_events

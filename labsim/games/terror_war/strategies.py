@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import ClassVar, Final
 
-from labsim.engine.built_in import Heuristic
+from labsim.core.built_in_policies import Heuristic
 from labsim.games.terror_war.rules import questions as q
 
 WILLING: Final = 1.0

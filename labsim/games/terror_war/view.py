@@ -9,9 +9,9 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Final
 
-from labsim.engine.fast.bits import count, each
-from labsim.engine.game import Scenario
-from labsim.engine.view import BaseView, Lookup, frozen
+from labsim.core.fast.bits import count, each
+from labsim.core.game import Scenario
+from labsim.core.view import BaseView, Lookup, frozen
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.names import kebab, name_of
 from labsim.games.terror_war.files.position import country_keys, write_position

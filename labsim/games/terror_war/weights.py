@@ -5,8 +5,8 @@ from __future__ import annotations
 import tomllib
 from typing import Final
 
-from labsim.engine.game import Scenario
-from labsim.engine.weights import Features
+from labsim.core.game import Scenario
+from labsim.core.weights import Features
 from labsim.games.terror_war.data import FOLDER
 
 LONG_WAR: Final = "us-long-war"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from labsim.engine.errors import BadInput
+from labsim.errors import BadInput
 from labsim.games.labyrinth.files.describe import changes, describe
 from labsim.games.labyrinth.files.listing import listing
 from tests.loading import load

@@ -7,7 +7,7 @@ import jsonschema
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from labsim.engine.errors import BadInput
+from labsim.errors import BadInput
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, DIFFICULTIES, RULES, RULINGS
 from labsim.games.labyrinth.files.card_keys import LASTING_EVENTS
 from labsim.games.labyrinth.files.checks import ENDED_BY, MUSLIM

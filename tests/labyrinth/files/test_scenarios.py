@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from labsim.engine.errors import BadInput
+from labsim.errors import BadInput
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.scenarios import MOST_EXTENDS, parse_setting, scenario_id
 from tests.loading import load, refusal

@@ -9,7 +9,7 @@ import labsim
 from labsim.games import GAMES
 from labsim.games.labyrinth.data import FOLDER
 from labsim.games.labyrinth.weights import WEIGHTS
-from labsim.runs.players import load_player
+from labsim.runs.policies.loading import load_player
 from tests.loading import ROOT
 from tests.runs.support import quick
 

@@ -5,7 +5,7 @@ import pytest
 
 import labsim
 from labsim import _loader
-from labsim.engine.fast.pile import fill
+from labsim.core.fast.pile import fill
 from tests.labyrinth.support import built_in, tables
 
 GAMES = 300 if _loader.COMPILED else 15

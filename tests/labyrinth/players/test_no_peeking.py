@@ -4,7 +4,7 @@ import pytest
 
 import labsim
 from labsim import _loader
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.rules.redeal import redeal
 from labsim.games.labyrinth.rules.state import State
 from tests.labyrinth.support import LABYRINTH, built_in, tables

@@ -3,7 +3,7 @@
 import pytest
 
 import labsim
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.files.position import write_position
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.redeal import redeal

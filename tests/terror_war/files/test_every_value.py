@@ -5,7 +5,7 @@ import random
 import pytest
 
 import labsim
-from labsim.engine.errors import BadInput
+from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.events.registry import build_events

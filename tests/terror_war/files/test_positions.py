@@ -7,8 +7,8 @@ from contextlib import suppress
 import pytest
 
 import labsim
-from labsim.engine.errors import BadInput
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.random_streams import Stream
+from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.games.scenarios import to_toml
 from labsim.games.terror_war.files.describe import changes, describe

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import labsim
-from labsim.engine.dotted import value_at
 from labsim.games.terror_war.data.components import SHIPPED, dotted
 from labsim.games.terror_war.data.doubts import doubts_file, draw, matching
 from labsim.games.terror_war.game import TerrorWar
+from labsim.input.dotted_keys import value_at
 from tests.sizes import size
 from tests.terror_war.files.loading import BUILT_IN, in_force, load
 

@@ -17,7 +17,7 @@ from labsim.games.terror_war.rules.board import IDS, region_of
 from labsim.games.terror_war.rules.roster import WESTERN_NATIONS
 from labsim.games.terror_war.rules.tallies import TALLIES
 from labsim.games.terror_war.rules.terms import STEPS
-from labsim.runs.tables import unpack_countries
+from labsim.runs.store.frames import unpack_countries
 from tests.terror_war.games import OCCUPATION, tables
 
 SCENARIO = {**OCCUPATION, "peace_accord": True}

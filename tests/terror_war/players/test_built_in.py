@@ -5,8 +5,7 @@ import pytest
 
 import labsim
 from labsim import _loader
-from labsim.analysis.intervals import wilson
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.random_streams import Stream
 from labsim.games.scenarios import load_scenario
 from labsim.games.terror_war.policies import make_player
 from labsim.games.terror_war.rules.player import Player
@@ -14,6 +13,7 @@ from labsim.games.terror_war.rules.redeal import redeal
 from labsim.games.terror_war.rules.sequence import play_out
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.seating import Seating
+from labsim.stats.intervals import wilson
 from tests.sizes import size
 from tests.terror_war.games import OCCUPATION, TERROR_WAR, built_in, tables
 

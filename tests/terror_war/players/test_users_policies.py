@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import labsim
-from labsim.engine.tables import Answers
+from labsim.core.tables import Answers
 from labsim.games.labyrinth.strategies import NeverInvade
 from labsim.games.scenarios import load_scenario
 from labsim.games.terror_war.rules.questions import QUESTIONS

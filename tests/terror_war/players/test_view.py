@@ -3,7 +3,7 @@ from collections.abc import Mapping
 import pytest
 
 import labsim
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.random_streams import Stream
 from labsim.games.scenarios import load_scenario
 from labsim.games.terror_war.rules.board import IDS
 from labsim.games.terror_war.rules.redeal import redeal

@@ -14,8 +14,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cache
 
-from labsim.engine.dotted import nested
-from labsim.engine.fast.bits import each
+from labsim.core.fast.bits import each
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.events.registry import build_events
 from labsim.games.terror_war.rules import board, hostility, sequence, strategies, terms
@@ -26,6 +25,7 @@ from labsim.games.terror_war.rules.player import Dice, Player, Watcher
 from labsim.games.terror_war.rules.random_events import play_event, table_in_force
 from labsim.games.terror_war.rules.set_up import printed_opening
 from labsim.games.terror_war.rules.tallies import TALLIES
+from labsim.input.dotted_keys import nested
 
 KINDS = {question.kind for question in q.QUESTIONS}
 FIRST_STRATEGIES = ("axis-of-evil", "total-war", "small-axis", "global-posture")

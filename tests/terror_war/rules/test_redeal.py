@@ -5,8 +5,8 @@ from collections import Counter
 from contextlib import suppress
 from inspect import getmembers
 
-from labsim.engine.fast.bits import count, each
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.bits import count, each
+from labsim.core.fast.random_streams import Stream
 from labsim.games.terror_war.rules import board
 from labsim.games.terror_war.rules.match import GameOver, Match
 from labsim.games.terror_war.rules.player import Player, Watcher

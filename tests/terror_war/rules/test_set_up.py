@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from labsim.engine.fast.streams import run_key
+from labsim.core.fast.random_streams import run_key
 from tests.terror_war.rules.support import FIRST_STRATEGIES, Game, chance, odds
 
 AL_QAEDA = {f"aq-weak-{n}" for n in (1, 2, 3, 4)} | {"aq-strong-1", "aq-strong-2"}

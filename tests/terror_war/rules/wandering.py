@@ -2,8 +2,8 @@
 
 import random
 
-from labsim.engine.fast.bits import count, has
-from labsim.engine.fast.streams import run_key
+from labsim.core.fast.bits import count, has
+from labsim.core.fast.random_streams import run_key
 from labsim.games.terror_war.data import DIFFICULTIES
 from labsim.games.terror_war.data.components import CASES
 from labsim.games.terror_war.players.random_player import RandomPlayer

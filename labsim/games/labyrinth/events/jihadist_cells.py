@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from labsim.engine.fast.bits import bit, count, has
+from labsim.core.fast.bits import bit, count, has
 from labsim.games.labyrinth.events.steps import move_tracks, spread_cells
 from labsim.games.labyrinth.rules.board import (
     AFGHANISTAN,

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit
+from labsim.core.fast.bits import bit
 from labsim.games.labyrinth.events.steps import no_plot_site
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, has
+from labsim.core.fast.bits import bit, has
 from labsim.games.labyrinth.events.steps import estrange_an_ally, insurgencies, move_tracks
 from labsim.games.labyrinth.rules.board import (
     CAUCASUS,

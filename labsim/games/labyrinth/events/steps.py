@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, first
+from labsim.core.fast.bits import bit, count, first
 from labsim.games.labyrinth.rules.board import Countries, Country
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.match import Match

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, has, prefer
+from labsim.core.fast.bits import bit, has, prefer
 from labsim.games.labyrinth.events.steps import move_tracks, no_plot_site, plant_plots, strike
 from labsim.games.labyrinth.rules.board import (
     GULF_STATES,

@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has, least, most
+from labsim.core.fast.bits import bit, first, has, least, most
 from labsim.games.labyrinth.events.steps import (
     choose_posture,
     insurgencies,

@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, each, has, least
+from labsim.core.fast.bits import bit, each, has, least
 from labsim.games.labyrinth.events.steps import choose_any_posture, choose_posture, move_tracks
 from labsim.games.labyrinth.rules.board import (
     BENELUX,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from labsim.engine.fast.bits import bit, has
+from labsim.core.fast.bits import bit, has
 from labsim.games.labyrinth.events.steps import choose_posture, insurgencies, move_tracks
 from labsim.games.labyrinth.rules.board import (
     FRANCE,

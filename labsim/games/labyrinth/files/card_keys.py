@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Final
 
-from labsim.engine.errors import BadInput
-from labsim.engine.kinds import Described, Flag, Kind, Table, Text, Whole
-from labsim.engine.names import nearest, slug
-from labsim.engine.problems import quoted
-from labsim.engine.spelling import number_in, word
+from labsim.errors import BadInput
 from labsim.games.labyrinth.data import CARD_SETTINGS, CARDS
 from labsim.games.labyrinth.data.deck import MOST_CARDS, PRINTED_CARDS
+from labsim.input.field_types import Described, FieldType, Flag, Integer, Table, Text
+from labsim.input.names import nearest, slug
+from labsim.input.problems import quoted
+from labsim.input.spelling import number_in, word
 
 MARKER_EVENTS: Final = {"nato": "nato", "sadr": "moqtada-al-sadr", "ctr": "ctr"}
 """The events that stand in a country's `markers`, by marker."""
@@ -39,11 +39,11 @@ _SPELLINGS: Final = _spellings()
 def _spelling(value: Any) -> str:
     """A card's number in digits, or the slug of its name."""
     if number_in(value) is not None:
-        return str(Whole(1, MOST_CARDS).read(value))
+        return str(Integer(1, MOST_CARDS).read(value))
     if isinstance(value, str) and 0 < len(word(value)) <= 200:
         return word(value)
     if hasattr(value, "__index__") and not isinstance(value, bool):
-        return str(Whole(1, MOST_CARDS).read(value.__index__()))
+        return str(Integer(1, MOST_CARDS).read(value.__index__()))
     raise BadInput(f"a card is given by its name or number, not {quoted(value)}")
 
 
@@ -106,17 +106,17 @@ class EventName:
         return {"enum": self.ids}
 
 
-CARD_KEYS: Final[dict[str, Kind]] = {
+CARD_KEYS: Final[dict[str, FieldType]] = {
     "like": Described(PrintedCard(), "The printed card whose side and event a new card has."),
     "name": Described(Text(80), "The card's title."),
-    "ops": Described(Whole(1, 3), "The card's value."),
+    "ops": Described(Integer(1, 3), "The card's value."),
     "event": Described(Flag(), "False keeps the card in the deck, its event never playable."),
-    "copies": Described(Whole(0, MOST_CARDS - PRINTED_CARDS), "How many the deck holds."),
+    "copies": Described(Integer(0, MOST_CARDS - PRINTED_CARDS), "How many the deck holds."),
 }
 
 
 class _Card(Table):
-    def entry(self, key: Any) -> tuple[str, Kind]:
+    def entry(self, key: Any) -> tuple[str, FieldType]:
         try:
             return super().entry(key)
         except BadInput as error:
@@ -126,7 +126,7 @@ class _Card(Table):
 CARD: Final = _Card(
     CARD_KEYS
     | {
-        name: Described(Whole(setting["low"], setting["high"]), setting["meaning"])
+        name: Described(Integer(setting["low"], setting["high"]), setting["meaning"])
         for name, setting in CARD_SETTINGS.items()
     }
 )
@@ -138,7 +138,7 @@ class CardChanges(Table):
     def __init__(self) -> None:
         super().__init__({}, "card")
 
-    def entry(self, key: Any) -> tuple[str, Kind]:
+    def entry(self, key: Any) -> tuple[str, FieldType]:
         spelling = _spelling(key)
         if id_ := _printed(spelling):
             return id_, CARD

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from labsim.engine.game import Scenario
-from labsim.engine.names import nearest, slug
-from labsim.engine.problems import Problem
+from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.data.deck import MOST_CARDS, PRINTED_CARDS, Card, build_deck
 from labsim.games.labyrinth.files.card_keys import CARD_KEYS, MARKER_EVENTS
+from labsim.input.names import nearest, slug
+from labsim.input.problems import Problem
 
 
 def sound_changes(cards: Mapping[str, Any], problems: list[Problem]) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from labsim.engine.game import Scenario
-from labsim.engine.problems import Problem
+from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import COUNTRIES
+from labsim.input.problems import Problem
 
 MUSLIM: Final = frozenset(id_ for id_, c in COUNTRIES.items() if "governance" not in c)
 ENDED_BY: Final = {

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
-from labsim.engine.game import Scenario
-from labsim.engine.phrases import ARROW, came_and_went, count, position_text
+from labsim.core.game import Scenario
+from labsim.core.position_text import ARROW, came_and_went, position_text
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
+from labsim.wording import count
 
 SIDES: Final = {"us": "US", "jihadist": "Jihadist"}
 MARKERS: Final = {"nato": "NATO", "sadr": "Sadr", "ctr": "CTR"}

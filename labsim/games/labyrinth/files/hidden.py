@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from labsim.engine.fast.bits import each
-from labsim.engine.game import Scenario
+from labsim.core.fast.bits import each
+from labsim.core.game import Scenario
 from labsim.games.labyrinth.data.deck import build_deck
 from labsim.games.labyrinth.files.position import (
     UNKNOWN,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from labsim.engine.kinds import DRAFT
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.files.keys import COUNTRY, FILE
+from labsim.input.field_types import DRAFT
 
 
 def json_schema() -> dict[str, Any]:

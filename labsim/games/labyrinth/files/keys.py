@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from labsim.engine.errors import BadInput
-from labsim.engine.kinds import (
+from labsim.errors import BadInput
+from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, RULES, RULINGS, SETUP_STEPS
+from labsim.games.labyrinth.files.card_keys import CardChanges, CardName, EventName
+from labsim.input.field_types import (
     Choice,
     Described,
+    FieldType,
     Flag,
+    Integer,
     Key,
-    Kind,
     ListOf,
     Maybe,
     Table,
     Text,
-    Whole,
     described,
 )
-from labsim.engine.spelling import key_name, word
-from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, RULES, RULINGS, SETUP_STEPS
-from labsim.games.labyrinth.files.card_keys import CardChanges, CardName, EventName
+from labsim.input.spelling import key_name, word
 
 MOST_IN_HAND: Final = 40
 LEAKABLE: Final = ("enhanced-measures", "renditions", "wiretapping")
@@ -32,7 +32,7 @@ SHORT_NAMES: Final = {
 }
 
 
-def _by_side(kind: Kind) -> Table:
+def _by_side(kind: FieldType) -> Table:
     return Table({"us": kind, "jihadist": kind}, "side", SIDE_NAMES)
 
 
@@ -50,7 +50,7 @@ PLOTS: Final = ListOf(Choice("plot marker", (1, 2, 3, "wmd", "unknown")), 45)
 CARD_LIST: Final = ListOf(CardName())
 COUNTRY_LIST: Final = ListOf(Choice("country", COUNTRIES, SHORT_NAMES), repeats=False)
 PHASE: Final = Table({"disrupted": COUNTRY_LIST, "improved": COUNTRY_LIST})
-PIECES: Final = Whole(0, 99)
+PIECES: Final = Integer(0, 99)
 
 COUNTRY_KEYS: Final = {
     "governance": Key(
@@ -105,19 +105,19 @@ POSITION_KEYS: Final = {
     "game": Key(Choice("game", ["labyrinth"]), "labyrinth", "The game."),
     "name": Key(Text(), "Custom position", "A title. Left out, it is the file's name."),
     "description": Key(Text(10_000, lines=True), "", "Any text."),
-    "players": Key(Whole(1, 2), 1, "1 for the solitaire rules. In a study the policy decides."),
+    "players": Key(Integer(1, 2), 1, "1 for the solitaire rules. In a study the policy decides."),
     "difficulty": Key(
         Maybe(Choice("difficulty", DIFFICULTIES)), None, "The solitaire Jihadist's Ideology (9.7)."
     ),
-    "decks": Key(Whole(1, 3), 1, "The game's length."),
-    "deck": Key(Whole(1, 3), 1, "The pass through the deck that is under way."),
+    "decks": Key(Integer(1, 3), 1, "The game's length."),
+    "deck": Key(Integer(1, 3), 1, "The pass through the deck that is under way."),
     "mini_decks": Key(Flag(), False, "The solitaire mini-deck option (9.2)."),
-    "turn": Key(Whole(1, 9999), 1, "The turn under way."),
+    "turn": Key(Integer(1, 9999), 1, "The turn under way."),
     "to_move": Key(Maybe(SIDE), None, "The side whose Action Phase it is."),
-    "cards_played": Key(Whole(0, 2), 0, "Cards played so far in that Action Phase."),
+    "cards_played": Key(Integer(0, 2), 0, "Cards played so far in that Action Phase."),
     "held": Key(Flag(), False, "The US has chosen to hold its last card in this phase."),
-    "prestige": Key(Whole(1, 12), 7, "US Prestige."),
-    "funding": Key(Whole(1, 9), 9, "Jihadist Funding."),
+    "prestige": Key(Integer(1, 12), 7, "US Prestige."),
+    "funding": Key(Integer(1, 9), 9, "Jihadist Funding."),
     "us_posture": Key(Choice("US posture", ("hard", "soft")), "hard", "The US's posture."),
     "events": Key(ListOf(EventName()), [], "Lingering and lapsing events in effect."),
     "flipped": Key(
@@ -133,7 +133,9 @@ POSITION_KEYS: Final = {
     "wmd_in_box": Key(Maybe(PIECES, ("auto",)), None, "WMD markers that events can still release."),
     "arsenal": Key(Maybe(Flag(), ("auto",)), None, "Pakistan's arsenal is still unreleased."),
     "plots_set_aside": Key(
-        Maybe(ListOf(Whole(1, 3), 27), ("auto",)), None, "Markers that WMD have displaced (9.3.3)."
+        Maybe(ListOf(Integer(1, 3), 27), ("auto",)),
+        None,
+        "Markers that WMD have displaced (9.3.3).",
     ),
     "hands": Key(
         Maybe(
@@ -164,7 +166,7 @@ COUNTRY: Final = Table(
     hints={**_MISPLACED, "cells": "cells are given as sleepers and actives"},
 )
 RULE_KEYS: Final = {
-    name: Key(Whole(rule["low"], rule["high"]), rule["default"], rule["meaning"])
+    name: Key(Integer(rule["low"], rule["high"]), rule["default"], rule["meaning"])
     for name, rule in RULES.items()
 }
 RULING_KEYS: Final = {
@@ -175,7 +177,7 @@ HANDICAP: Final = Table(
     {
         "side": SIDE,
         "marker": Choice("marker", ("aid", "besieged"), {"besieged-regime": "besieged"}),
-        "count": Whole(0, 36),
+        "count": Integer(0, 36),
     },
     hints=_MISPLACED,
 )

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, TypeAlias
 
-from labsim.engine.game import Scenario
-from labsim.engine.names import Names
+from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
+from labsim.input.names import Names
 
 Row: TypeAlias = dict[str, Any]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import copy
 from typing import Any, Final
 
-from labsim.engine.fast.bits import bit, each, has
-from labsim.engine.game import Scenario
+from labsim.core.fast.bits import bit, each, has
+from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.rules.board import (
     COUNTRY_COUNT,

@@ -6,15 +6,15 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from labsim.engine.dotted import merged
-from labsim.engine.game import Scenario
-from labsim.engine.kinds import attempt
-from labsim.engine.problems import Problem, refuse
+from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES
 from labsim.games.labyrinth.files.card_keys import LASTING_EVENTS
 from labsim.games.labyrinth.files.card_places import place_cards, sound_changes
 from labsim.games.labyrinth.files.checks import MUSLIM, impossibilities
 from labsim.games.labyrinth.files.keys import COUNTRY_KEYS, FILE, KEYS
+from labsim.input.dotted_keys import merged
+from labsim.input.field_types import attempt
+from labsim.input.problems import Problem, refuse
 
 
 def tidy(keys: Mapping[str, Any], source: str) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import count, least
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import count, least
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, Country
 from labsim.games.labyrinth.rules.match import CARD_COUNTS, DRAWN, Match
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.chronicle import Chronicle
+from labsim.core.narration import Chronicle
 from labsim.games.labyrinth.logs.scribe import Scribe
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.terms import DISCARD, EVENT, HOLD, SIDES, US, USES, Side

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.logs.notation import Answer, write_move
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT

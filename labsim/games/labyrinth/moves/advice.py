@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from labsim.engine.built_in import Heuristic, Search
-from labsim.engine.errors import BadInput
-from labsim.engine.game import Advice, Scenario
-from labsim.engine.phrases import count
-from labsim.engine.policy import BuiltIn, Policy, is_built_in
+from labsim.core.built_in_policies import Heuristic, Search
+from labsim.core.game import Advice, Scenario
+from labsim.core.policy import BuiltIn, Policy, is_built_in
+from labsim.errors import BadInput
 from labsim.games.labyrinth.logs.scribe import Scribe
 from labsim.games.labyrinth.moves.luck import own_key
 from labsim.games.labyrinth.players.heuristic.planner import Plan
@@ -25,6 +24,7 @@ from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import EVENT, JIHADIST, SIDES, US, opponent
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, check_victory
 from labsim.games.labyrinth.seating import Seating
+from labsim.wording import count
 
 SAMPLES_TO_WORD_A_MOVE: Final = 24
 

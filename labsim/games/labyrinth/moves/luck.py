@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 
-from labsim.engine.fast.streams import run_key
+from labsim.core.fast.random_streams import run_key
 
 
 def own_key(command: str, seed: int) -> int:

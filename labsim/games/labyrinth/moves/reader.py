@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
-from labsim.engine.errors import BadInput, IllegalMove, UnreadableMove
-from labsim.engine.names import Names, T, nearest, slug
+from labsim.errors import BadInput, IllegalMove, UnreadableMove
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.logs.notation import ARGUMENTS, SWITCHES
 from labsim.games.labyrinth.players.options import FIXED_OPTIONS
@@ -37,6 +36,7 @@ from labsim.games.labyrinth.rules.terms import (
     WAR_OF_IDEAS,
     WITHDRAW,
 )
+from labsim.input.names import Names, T, nearest, slug
 
 STEPS: Final = ("resolve-plots", "end-turn")
 BOT: Final = "bot"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from labsim.engine.fast.bits import has
+from labsim.core.fast.bits import has
 from labsim.games.labyrinth.moves.reader import Move
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q

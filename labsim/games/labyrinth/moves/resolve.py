@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from labsim.engine.built_in import Random
-from labsim.engine.errors import IllegalMove
-from labsim.engine.fast.bits import bit, has
-from labsim.engine.game import Scenario
-from labsim.engine.policy import Policy
+from labsim.core.built_in_policies import Random
+from labsim.core.fast.bits import bit, has
+from labsim.core.game import Scenario
+from labsim.core.policy import Policy
+from labsim.errors import IllegalMove
 from labsim.games.labyrinth.files.position import write_position
 from labsim.games.labyrinth.logs.notation import ARGUMENTS
 from labsim.games.labyrinth.moves.luck import own_key

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from labsim.engine.errors import IllegalMove
+from labsim.errors import IllegalMove
 from labsim.games.labyrinth.logs.notation import SPELLED_OUT, SWITCHES
 from labsim.games.labyrinth.moves.reader import BOT, STEPS, Move, MoveReader
 from labsim.games.labyrinth.moves.refusals import DICE, why_not

@@ -8,10 +8,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import each
-from labsim.engine.fast.caller import Choices
-from labsim.engine.fast.pile import Pile
-from labsim.engine.policy import Option
+from labsim.core.fast.bits import each
+from labsim.core.fast.pile import Pile
+from labsim.core.fast.policy_caller import Choices
+from labsim.core.policy import Option
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS, NAMES
 from labsim.games.labyrinth.rules.event import Event

@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import DONE
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player

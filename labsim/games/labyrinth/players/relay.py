@@ -8,11 +8,11 @@ from typing import Any, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.caller import Caller, Choices
-from labsim.engine.fast.decision import Decision
-from labsim.engine.fast.pile import Pile
-from labsim.engine.fast.streams import Stream
-from labsim.engine.policy import Option, Outcome
+from labsim.core.fast.decision import Decision
+from labsim.core.fast.pile import Pile
+from labsim.core.fast.policy_caller import Caller, Choices
+from labsim.core.fast.random_streams import Stream
+from labsim.core.policy import Option, Outcome
 from labsim.games.labyrinth.players.options import Menu
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
 from labsim.games.labyrinth.rules.event import Event

@@ -7,9 +7,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import each, has
-from labsim.engine.fast.pile import Pile
-from labsim.engine.fast.tape import Tape, misfit
+from labsim.core.fast.answer_tape import Tape, misfit
+from labsim.core.fast.bits import each, has
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import Question

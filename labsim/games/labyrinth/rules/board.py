@@ -5,7 +5,7 @@ from typing import Final, TypeAlias
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, first
+from labsim.core.fast.bits import bit, count, first
 from labsim.games.labyrinth.data import COUNTRIES
 
 Country: TypeAlias = i64

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, has, least
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import bit, has, least
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.cards import play_from_hand, put_away
 from labsim.games.labyrinth.rules.event import Event, carry_out, trigger

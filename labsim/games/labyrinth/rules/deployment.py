@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, first, has, least, span
+from labsim.core.fast.bits import bit, clamp, first, has, least, span
 from labsim.games.labyrinth.rules.board import IRAQ, LIBYA, PHILIPPINES, TRACK, Countries, Country
 from labsim.games.labyrinth.rules.markers import ABU_SAYYAF, IRAQI_WMD, LIBYAN_WMD
 from labsim.games.labyrinth.rules.match import Match

@@ -6,7 +6,7 @@ from typing import Any
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit
+from labsim.core.fast.bits import bit
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.rules.markers import MARKER_IDS

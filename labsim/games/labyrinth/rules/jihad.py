@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has, least
+from labsim.core.fast.bits import bit, first, has, least
 from labsim.games.labyrinth.rules.board import DONE, MUSLIM, PAKISTAN, Countries, Country
 from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO
 from labsim.games.labyrinth.rules.match import Match

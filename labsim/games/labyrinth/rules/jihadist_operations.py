@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first
+from labsim.core.fast.bits import bit, first
 from labsim.games.labyrinth.rules.board import EVERYWHERE, Countries
 from labsim.games.labyrinth.rules.jihad import (
     assign_dice,

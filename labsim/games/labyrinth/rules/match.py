@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, first, has, least
-from labsim.engine.fast.pile import Pile, fill, zeros
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.bits import bit, clamp, first, has, least
+from labsim.core.fast.pile import Pile, fill, zeros
+from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.rules.board import (
     MUSLIM,
     NAMES,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import i64, mypyc_attr
 
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.questions import Question
 from labsim.games.labyrinth.rules.terms import Side
 

@@ -6,7 +6,7 @@ from typing import Final, TypeAlias
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has, least, span
+from labsim.core.fast.bits import bit, first, has, least, span
 from labsim.games.labyrinth.rules.board import PHILIPPINES, UNITED_STATES, Countries, Country
 from labsim.games.labyrinth.rules.markers import ABU_SAYYAF, NEST
 from labsim.games.labyrinth.rules.match import Match

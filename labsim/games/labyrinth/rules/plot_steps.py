@@ -9,7 +9,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit
+from labsim.core.fast.bits import bit
 from labsim.games.labyrinth.rules.board import (
     EVERYWHERE,
     NON_MUSLIM,

@@ -7,8 +7,8 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, has
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.bits import bit, count, has
+from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.rules.board import (
     AFGHANISTAN,
     EASTERN_EUROPE,

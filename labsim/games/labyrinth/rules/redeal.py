@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.pile import Pile
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.pile import Pile
+from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.rules.plot_markers import (
     ANY_MARKER,
     could_be,

@@ -6,8 +6,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.errors import EndlessGame
-from labsim.engine.fast.bits import bit
+from labsim.core.fast.bits import bit
+from labsim.errors import EndlessGame
 from labsim.games.labyrinth.rules.board import DONE, IDS, SOMALIA, YEMEN
 from labsim.games.labyrinth.rules.card_play import play_card
 from labsim.games.labyrinth.rules.cards import clear_boxes, deal, discard, put_away, random_card

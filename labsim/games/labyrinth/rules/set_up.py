@@ -6,8 +6,8 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import bit, first
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import EVERYWHERE, MUSLIM, SCHENGEN, UNITED_STATES
 from labsim.games.labyrinth.rules.cards import deal, shuffle_deck, shuffle_pile
 from labsim.games.labyrinth.rules.match import DRAWN, SET_UP, Match

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has, least
+from labsim.core.fast.bits import bit, first, has, least
 from labsim.games.labyrinth.rules.board import DONE, EVERYWHERE, Countries
 from labsim.games.labyrinth.rules.cards import play_from_hand, put_away
 from labsim.games.labyrinth.rules.event import carry_out

@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, count, first, has, indicator, least, most
-from labsim.engine.fast.pile import Pile, overwrite, zeros
+from labsim.core.fast.bits import bit, clamp, count, first, has, indicator, least, most
+from labsim.core.fast.pile import Pile, overwrite, zeros
 from labsim.games.labyrinth.rules import board
 from labsim.games.labyrinth.rules.board import (
     ALWAYS_FAIR,

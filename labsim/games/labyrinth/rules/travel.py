@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, has
+from labsim.core.fast.bits import bit, has
 from labsim.games.labyrinth.rules.board import DONE, NAMES, NOWHERE, Countries, Country
 from labsim.games.labyrinth.rules.markers import BIOMETRICS
 from labsim.games.labyrinth.rules.match import AUTOMATIC, Match

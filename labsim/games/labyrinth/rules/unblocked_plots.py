@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, has, prefer, span
+from labsim.core.fast.bits import bit, has, prefer, span
 from labsim.games.labyrinth.rules.board import (
     INDIA,
     ISRAEL,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has, least
+from labsim.core.fast.bits import bit, first, has, least
 from labsim.games.labyrinth.rules import deployment
 from labsim.games.labyrinth.rules.board import (
     IRAQ,

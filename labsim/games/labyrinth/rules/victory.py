@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Final, NoReturn
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import count
+from labsim.core.fast.bits import count
 from labsim.games.labyrinth.rules.board import MUSLIM
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.terms import JIHADIST, US, Side

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Final
 
-from labsim.engine.dotted import flatten, merged, nested
-from labsim.engine.names import slug
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, FILE
 from labsim.games.terror_war.data.doubts import Drawn, draw
+from labsim.input.dotted_keys import flatten, merged, nested
+from labsim.input.names import slug
 
 ANNOTATIONS: Final = ("source", "source_of", "note", "why")
 _NOT_IN_PLAY: Final = ("ladder", "sensitivity", "scenarios")

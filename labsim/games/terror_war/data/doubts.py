@@ -15,8 +15,8 @@ from functools import cache
 from statistics import NormalDist, fmean
 from typing import Any, Final
 
-from labsim.engine.dotted import flatten, value_at
 from labsim.games.terror_war.data import ASSUMED, FILE, FOLDER, source_of
+from labsim.input.dotted_keys import flatten, value_at
 
 TOGETHER: Final = 0.5
 CELLS: Final = 36

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import count, has
+from labsim.core.fast.bits import count, has
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import AFGHANISTAN, IRAQ, PAKISTAN, POOL, place_named
 from labsim.games.terror_war.rules.event import Event

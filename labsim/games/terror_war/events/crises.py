@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, has
+from labsim.core.fast.bits import bit, count, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.bases import evict_unbased
 from labsim.games.terror_war.rules.board import ASIA_BOX, SEAS, TRANSIT, Place

@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import each
+from labsim.core.fast.bits import each
 from labsim.games.terror_war.rules.bases import close_base
 from labsim.games.terror_war.rules.event import Event
 from labsim.games.terror_war.rules.match import Match

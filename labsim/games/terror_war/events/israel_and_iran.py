@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import first, has
+from labsim.core.fast.bits import first, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import EGYPT, IRAN, IRAN_NUCLEAR, IRAQ, ISRAEL, SYRIA

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, each, first, has
+from labsim.core.fast.bits import bit, each, first, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.armies import seize
 from labsim.games.terror_war.rules.bases import close_base, evict_unbased

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from labsim.engine.problems import Problem
 from labsim.games.terror_war.data.components import insurgents
 from labsim.games.terror_war.files.position import INVADABLE
 from labsim.games.terror_war.rules.board import place_named
 from labsim.games.terror_war.rules.roster import WESTERN_NATIONS
+from labsim.input.problems import Problem
 
 MOST_COUNTERS: Final = 62
 """Of each side: the engine keeps a set of counters in one integer."""

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, Final
 
-from labsim.engine.errors import BadInput
-from labsim.engine.kinds import Choice, Flag, Kind, ListOf, Share, Table, Whole
-from labsim.engine.problems import Problem, Problems, quoted, refuse
-from labsim.engine.spelling import key_name, typed, word
+from labsim.errors import BadInput
 from labsim.games.terror_war.data import ASSUMED, FILE, FOLDER, STRATEGIES, source_of
 from labsim.games.terror_war.data.components import ANNOTATIONS, SHIPPED, plain
 from labsim.games.terror_war.data.names import regions
 from labsim.games.terror_war.data.provenance import PLACEMENTS
+from labsim.input.field_types import Choice, FieldType, Flag, Integer, ListOf, Share, Table
+from labsim.input.problems import Problem, Problems, quoted, refuse
+from labsim.input.spelling import key_name, typed, word
 
 Path = tuple[str, ...]
 
@@ -63,7 +63,7 @@ def _entries(record: Path) -> list[dict[str, Any]]:
 class _Row:
     """A list with a certain number of entries."""
 
-    item: Kind
+    item: FieldType
     fewest: int
     most: int
 
@@ -112,7 +112,7 @@ class _Placements:
             {
                 "unit": Choice("unit", SHIPPED["units"]),
                 "draw": Choice("insurgents", ("al_qaeda", "taliban")),
-                "count": Whole(0, 30),
+                "count": Integer(0, 30),
                 "at": Choice("place", places),
                 "face": Choice("face", ("up", "down")),
             }
@@ -188,7 +188,7 @@ class Value:
         self.meaning: str = self.entry.get("meaning", "")
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> FieldType:
         if ".".join(self.path) == PLACEMENTS:
             return _Placements(self.printed)
         if self.entry.get("fixed"):
@@ -196,7 +196,9 @@ class Value:
         if isinstance(self.shipped, bool):
             return Flag()
         if "range" in self.entry:
-            item: Kind = (Share if isinstance(self.shipped, float) else Whole)(*self.entry["range"])
+            item: FieldType = (Share if isinstance(self.shipped, float) else Integer)(
+                *self.entry["range"]
+            )
         elif "choices" in self.entry:
             choices = self.entry["choices"]
             item = Choice("choice", _ID_SETS[choices] if isinstance(choices, str) else choices)
@@ -239,7 +241,7 @@ class Value:
         return {"description": self.meaning, **schema} if self.meaning else schema
 
 
-def _shaped_like(shipped: Any, item: Kind) -> Kind:
+def _shaped_like(shipped: Any, item: FieldType) -> FieldType:
     if not isinstance(shipped, list):
         return item
     return _Row(_shaped_like(shipped[0], item), len(shipped), len(shipped))
@@ -314,7 +316,7 @@ def _is_open_to(optional: bool | dict[str, Any] | None, record: dict[str, Any]) 
     return bool(optional)
 
 
-def unplayed(section: str) -> Kind:
+def unplayed(section: str) -> FieldType:
     """A part of the file that is no component, and that a full copy of it repeats."""
     why = {
         "schema": "it is the version of the file's format",

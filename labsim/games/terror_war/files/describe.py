@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
-from labsim.engine.game import Scenario
-from labsim.engine.phrases import ARROW, came_and_went, count, position_text
+from labsim.core.game import Scenario
+from labsim.core.position_text import ARROW, came_and_went, position_text
 from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components, dotted
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, name_of, snake
 from labsim.games.terror_war.files.position import spelled_out
 from labsim.games.terror_war.files.position_keys import COUNTRY_IDS, unit_of
 from labsim.games.terror_war.rules.board import IDS, NAMES, POOL, REGION_COUNT, region_of
+from labsim.wording import count
 
 TRACKS: Final = {
     "ep": "EP",

@@ -6,16 +6,25 @@ import os
 from collections.abc import Mapping
 from typing import Any, Final
 
-from labsim.engine.dotted import nested
-from labsim.engine.errors import BadInput
-from labsim.engine.files import read_toml
-from labsim.engine.kinds import Choice, Described, Key, Kind, Table, Text, Whole, described
-from labsim.engine.problems import Problems
-from labsim.engine.spelling import key_name, typed, word
+from labsim.errors import BadInput
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE
 from labsim.games.terror_war.data.components import CASES, SECTIONS, SHIPPED
 from labsim.games.terror_war.files.component_keys import Record, unplayed
 from labsim.games.terror_war.files.position_keys import COUNTRY_IDS, POSITION_KEYS
+from labsim.input.dotted_keys import nested
+from labsim.input.field_types import (
+    Choice,
+    Described,
+    FieldType,
+    Integer,
+    Key,
+    Table,
+    Text,
+    described,
+)
+from labsim.input.problems import Problems
+from labsim.input.spelling import key_name, typed, word
+from labsim.input.toml_reading import read_toml
 
 
 class _Printed:
@@ -66,7 +75,7 @@ GAME_KEYS: Final = {
         "One end of a doubt about the assumed values.",
     ),
     "reconstruction_number": Key(
-        Whole(0, 10**15),
+        Integer(0, 10**15),
         0,
         "Draws every assumed value afresh, from this number. 0 keeps the shipped ones.",
     ),
@@ -81,7 +90,7 @@ CHANGE_KEYS: Final = {
 }
 KEYS: Final = {**GAME_KEYS, **POSITION_KEYS, **CHANGE_KEYS}
 
-_EXTENDS: Final[Kind] = Described(
+_EXTENDS: Final[FieldType] = Described(
     Text(4096), "A built-in scenario, or a path relative to this file."
 )
 FILE_KEYS: Final = Table(

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, Final, TypeAlias
 
-from labsim.engine.game import Scenario
-from labsim.engine.names import Names, slug
+from labsim.core.game import Scenario
 from labsim.games.terror_war.data import ASSUMED, FILE
 from labsim.games.terror_war.data.components import CASES, SHIPPED, case_changes, components, dotted
 from labsim.games.terror_war.data.names import kebab, name_of, regions
 from labsim.games.terror_war.data.provenance import PLACEMENTS, provenance
 from labsim.games.terror_war.files.component_keys import Value
+from labsim.input.names import Names, slug
 
 Row: TypeAlias = dict[str, Any]
 CHANGED: Final = "changed"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final
 
-from labsim.engine.fast.bits import count, each, first, has
-from labsim.engine.game import Scenario
+from labsim.core.fast.bits import count, each, first, has
+from labsim.core.game import Scenario
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.files.position_keys import (

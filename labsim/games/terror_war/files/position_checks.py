@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Final
 
-from labsim.engine.fast.bits import count, each, has
-from labsim.engine.game import Scenario
-from labsim.engine.problems import Problem
+from labsim.core.fast.bits import count, each, has
+from labsim.core.game import Scenario
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.names import STRATEGY_NAMES
 from labsim.games.terror_war.files.position import INVADABLE
@@ -17,6 +16,7 @@ from labsim.games.terror_war.rules.board import BASES, BOXES, COUNTRIES, IDS, NA
 from labsim.games.terror_war.rules.roster import Roster
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.terms import REASONS, WINNERS
+from labsim.input.problems import Problem
 
 _LAND: Final = COUNTRIES | board.OBJECTIVES
 _OUT: Final = 1 << POOL | 1 << board.GONE

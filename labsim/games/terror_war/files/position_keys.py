@@ -6,15 +6,25 @@ import re
 from collections.abc import Mapping
 from typing import Any, Final
 
-from labsim.engine.errors import BadInput
-from labsim.engine.kinds import Choice, Flag, Key, Kind, ListOf, Maybe, Table, Whole, described
-from labsim.engine.problems import quoted
-from labsim.engine.spelling import word
+from labsim.errors import BadInput
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, kebab, snake
 from labsim.games.terror_war.rules.board import COUNTRY_COUNT, HIDEOUTS, IDS, POOL, region_of
 from labsim.games.terror_war.rules.terms import REASONS, STEPS, WINNERS
+from labsim.input.field_types import (
+    Choice,
+    FieldType,
+    Flag,
+    Integer,
+    Key,
+    ListOf,
+    Maybe,
+    Table,
+    described,
+)
+from labsim.input.problems import quoted
+from labsim.input.spelling import word
 
 COUNTRY_IDS: Final = IDS[:COUNTRY_COUNT]
 EVENT_IDS: Final = tuple(map(kebab, SHIPPED["events"]))
@@ -65,11 +75,11 @@ class _Counter:
 
 
 class _ByCounter(Table):
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: FieldType) -> None:
         super().__init__({})
         self.kind = kind
 
-    def entry(self, key: Any) -> tuple[str, Kind]:
+    def entry(self, key: Any) -> tuple[str, FieldType]:
         return _Counter().read(key), self.kind
 
     def schema(self) -> dict[str, Any]:
@@ -91,7 +101,7 @@ class _Country(Table):
         return {**super().schema(), "type": ["object", "string"]}
 
 
-def _auto(kind: Kind, meaning: str, word: str = "auto") -> Key:
+def _auto(kind: FieldType, meaning: str, word: str = "auto") -> Key:
     """A key whose default depends on the set-up, or on other keys."""
     return Key(Maybe(kind, (word,)), None, meaning)
 
@@ -101,10 +111,10 @@ def _flag(meaning: str) -> Key:
 
 
 def _year(meaning: str) -> Key:
-    return Key(Maybe(Whole(2001, 2060), ("none", "never")), None, meaning)
+    return Key(Maybe(Integer(2001, 2060), ("none", "never")), None, meaning)
 
 
-_NUMBER: Final = Whole(0, 999)
+_NUMBER: Final = Integer(0, 999)
 _COUNTERS: Final = ListOf(_Counter(), repeats=False)
 _EVENTS: Final = ListOf(
     Choice("event", EVENT_IDS, {e["name"]: kebab(id_) for id_, e in SHIPPED["events"].items()}),
@@ -148,17 +158,17 @@ COUNTRY_KEYS: Final = {
 }
 
 POSITION_KEYS: Final = {
-    "year": Key(Whole(2001, 2020), 2001, "The turn under way."),
+    "year": Key(Integer(2001, 2020), 2001, "The turn under way."),
     "step": Key(Choice("step", STEPS), STEPS[0], "The next step to be played."),
     "strategy": Key(STRATEGY, STRATEGIES[0], "The grand strategy in force (5.3)."),
     "earlier_strategies": Key(ListOf(STRATEGY, repeats=False), [], "Those in force before it."),
     "declarations": _auto(_NUMBER, "Countries declared Hostile since it was adopted."),
     "invasions": _auto(_NUMBER, "Invasions since it was adopted."),
-    "reserve_cap": _auto(Whole(-1, 30), "The cap on reserves, where it is not the strategy's."),
+    "reserve_cap": _auto(Integer(-1, 30), "The cap on reserves, where it is not the strategy's."),
     "must_change": _flag("The strategy must change in the next strategy year (11.27)."),
     "ep": _auto(_NUMBER, "US EP."),
     "dos": _auto(_NUMBER, "DO left this turn."),
-    "extra_dos": _auto(Whole(-1, 99), "DO a turn from 11.25, and from a roll for 14.4.1."),
+    "extra_dos": _auto(Integer(-1, 99), "DO a turn from 11.25, and from a roll for 14.4.1."),
     "energy_payments": Key(_NUMBER, 0, "Payments in a row towards energy independence."),
     "terror_loss": Key(_NUMBER, 0, "EP that terror strikes take off the next income."),
     "street": _auto(_NUMBER, "The Arab Street."),
@@ -218,7 +228,7 @@ POSITION_KEYS: Final = {
     ),
     "counters": Key(_ByCounter(Choice("place", IDS)), {}, "Where counters are."),
     "due": Key(
-        _ByCounter(Whole(2001, 2060)),
+        _ByCounter(Integer(2001, 2060)),
         {},
         "The year in which a counter arrives, ends its tour, or is for sale again.",
     ),

@@ -6,12 +6,8 @@ import copy
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from labsim.engine.dotted import merged
-from labsim.engine.fast.bits import each
-from labsim.engine.game import Scenario
-from labsim.engine.kinds import attempt
-from labsim.engine.problems import Problem, refuse
-from labsim.engine.spelling import key_name, typed
+from labsim.core.fast.bits import each
+from labsim.core.game import Scenario
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.files.component_checks import contradictions
 from labsim.games.terror_war.files.keys import FILE_KEYS, KEYS
@@ -24,6 +20,10 @@ from labsim.games.terror_war.files.position_keys import (
     unit_of,
 )
 from labsim.games.terror_war.rules.numbers import Rules
+from labsim.input.dotted_keys import merged
+from labsim.input.field_types import attempt
+from labsim.input.problems import Problem, refuse
+from labsim.input.spelling import key_name, typed
 
 
 def tidy(keys: Mapping[str, Any], source: str) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import count, first, has, least
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import count, first, has, least
+from labsim.core.fast.pile import Pile
 from labsim.games.terror_war.logs.standing import STATUSES, bin_laden_state, on_garrison, status_of
 from labsim.games.terror_war.rules.bases import supplied
 from labsim.games.terror_war.rules.board import AFGHANISTAN, COUNTRY_COUNT, Country

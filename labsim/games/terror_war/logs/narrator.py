@@ -6,8 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.chronicle import Chronicle
-from labsim.engine.fast.bits import each
+from labsim.core.fast.bits import each
+from labsim.core.narration import Chronicle
 from labsim.games.terror_war.data.names import name_of
 from labsim.games.terror_war.players.options import options_by_answer
 from labsim.games.terror_war.rules import questions as q

@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.pile import Pile
 from labsim.games.terror_war.logs.metrics import log_game, log_turn
 from labsim.games.terror_war.rules.match import GameOver, Match
 from labsim.games.terror_war.rules.sequence import play_turn

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import count, first, has, least, most
+from labsim.core.fast.bits import count, first, has, least, most
 from labsim.games.terror_war.rules.board import IRAN, POOL, Country, objectives_of
 from labsim.games.terror_war.rules.state import State
 

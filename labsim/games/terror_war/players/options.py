@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from labsim.engine.policy import Option
+from labsim.core.policy import Option
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, in_words, name_of
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.board import COUNTRY_COUNT, IDS, IRAN_NUCLEAR, region_of

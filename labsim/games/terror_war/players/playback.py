@@ -6,8 +6,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.pile import Pile
-from labsim.engine.fast.tape import Tape, misfit
+from labsim.core.fast.answer_tape import Tape, misfit
+from labsim.core.fast.pile import Pile
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.rules.questions import Question

@@ -7,11 +7,11 @@ from typing import Any, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.caller import Caller, Choices
-from labsim.engine.fast.decision import Decision
-from labsim.engine.fast.pile import Pile
-from labsim.engine.fast.streams import Stream
-from labsim.engine.policy import BuiltIn, Option, Outcome
+from labsim.core.fast.decision import Decision
+from labsim.core.fast.pile import Pile
+from labsim.core.fast.policy_caller import Caller, Choices
+from labsim.core.fast.random_streams import Stream
+from labsim.core.policy import BuiltIn, Option, Outcome
 from labsim.games.terror_war.players.options import country_id, options_by_answer
 from labsim.games.terror_war.rules.board import IDS, NOWHERE
 from labsim.games.terror_war.rules.event import NO_EVENT

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, has, prefer
+from labsim.core.fast.bits import bit, count, each, first, has, prefer
 from labsim.games.terror_war.rules.board import (
     FIRED,
     IRAN,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from labsim.engine.fast.bits import bit, each, first, has, prefer
+from labsim.core.fast.bits import bit, each, first, has, prefer
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.armies import regroup
 from labsim.games.terror_war.rules.bases import fleets_off, flying, supplied

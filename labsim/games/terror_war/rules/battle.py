@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import least
+from labsim.core.fast.bits import least
 from labsim.games.terror_war.rules.board import NOWHERE, Place
 from labsim.games.terror_war.rules.roster import Units
 from labsim.games.terror_war.rules.state import State

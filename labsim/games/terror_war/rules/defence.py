@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, has
+from labsim.core.fast.bits import bit, count, each, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.armies import seize
 from labsim.games.terror_war.rules.attacks import commit, support_for, within_range

@@ -6,8 +6,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first
-from labsim.engine.fast.pile import overwrite, zeros
+from labsim.core.fast.bits import bit, first
+from labsim.core.fast.pile import overwrite, zeros
 from labsim.games.terror_war.rules.board import PLACE_COUNT, POOL, Place, Places, region_of
 from labsim.games.terror_war.rules.roster import Roster, Unit, Units
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import count, each, first, has, most
+from labsim.core.fast.bits import count, each, first, has, most
 from labsim.games.terror_war.rules.board import OBJECTIVES, Country, Places, objectives_of
 from labsim.games.terror_war.rules.roster import Unit, Units
 from labsim.games.terror_war.rules.state import State

@@ -5,7 +5,7 @@ from __future__ import annotations
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, first, has, least
+from labsim.core.fast.bits import bit, count, first, has, least
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.armies import seize
 from labsim.games.terror_war.rules.board import (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from labsim.engine.fast.bits import bit, first, has
+from labsim.core.fast.bits import bit, first, has
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.armies import deploy_at_home
 from labsim.games.terror_war.rules.bases import shield

@@ -7,9 +7,9 @@ from typing import Final, NoReturn, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, count, first, least, most, nth
-from labsim.engine.fast.pile import Pile, fill, zeros
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.bits import bit, clamp, count, first, least, most, nth
+from labsim.core.fast.pile import Pile, fill, zeros
+from labsim.core.fast.random_streams import Stream
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.battle import Battle
 from labsim.games.terror_war.rules.board import NOWHERE, Place, Places

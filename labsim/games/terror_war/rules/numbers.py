@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, least, most
+from labsim.core.fast.bits import bit, least, most
 from labsim.games.terror_war.rules.board import (
     COUNTRY_COUNT,
     IDS,

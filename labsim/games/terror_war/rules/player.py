@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import i64, mypyc_attr
 
-from labsim.engine.fast.pile import Pile
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.pile import Pile
+from labsim.core.fast.random_streams import Stream
 from labsim.games.terror_war.rules.questions import Question
 
 if TYPE_CHECKING:

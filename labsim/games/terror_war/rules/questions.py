@@ -10,7 +10,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit
+from labsim.core.fast.bits import bit
 
 PLACE: Final = 64
 WESTERN: Final = 128

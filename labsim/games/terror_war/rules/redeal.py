@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import count, each, has
-from labsim.engine.fast.pile import Pile
-from labsim.engine.fast.streams import Stream
+from labsim.core.fast.bits import count, each, has
+from labsim.core.fast.pile import Pile
+from labsim.core.fast.random_streams import Stream
 from labsim.games.terror_war.rules.board import POOL, TALIBAN_LANDS, region_of
 from labsim.games.terror_war.rules.set_up import CHANCE_SCALE
 from labsim.games.terror_war.rules.state import State

@@ -7,7 +7,7 @@ from typing import Any, Final, TypeAlias, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first
+from labsim.core.fast.bits import bit, first
 from labsim.games.terror_war.rules.board import US_BOX, objectives_of, place_named, places_named
 
 Unit: TypeAlias = i64

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from labsim.engine.fast.bits import each
+from labsim.core.fast.bits import each
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.armies import reload_missiles, replace_losses
 from labsim.games.terror_war.rules.attacks import fight_battles

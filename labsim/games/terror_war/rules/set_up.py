@@ -6,7 +6,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, each, first, has
+from labsim.core.fast.bits import bit, clamp, each, first, has
 from labsim.games.terror_war.rules.board import POOL, US_BOX, Place, place_named, places_named
 from labsim.games.terror_war.rules.forces import Forces
 from labsim.games.terror_war.rules.match import Match

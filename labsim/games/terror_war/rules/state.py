@@ -6,8 +6,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, first, has
-from labsim.engine.fast.pile import overwrite, zeros
+from labsim.core.fast.bits import bit, count, first, has
+from labsim.core.fast.pile import overwrite, zeros
 from labsim.games.terror_war.rules.board import (
     COUNTRY_COUNT,
     GONE,

@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import clamp, least
+from labsim.core.fast.bits import clamp, least
 
 OPEN_BOUND: Final = 1000
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from labsim.engine.fast.bits import bit, each, least
+from labsim.core.fast.bits import bit, each, least
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import EUROPE_BOX, GONE, PAKISTAN, POOL, place_named
 from labsim.games.terror_war.rules.intelligence import intercepted

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, each, first, has
+from labsim.core.fast.bits import bit, each, first, has
 from labsim.games.terror_war.rules.board import EGYPT, LEBANON, NAMES, Countries
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.questions import FREEDOM_FIGHTERS, TOTAL_WAR

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has, prefer
+from labsim.core.fast.bits import bit, first, has, prefer
 from labsim.games.labyrinth.players.flowchart.priorities import (
     any_of,
     by_chance,

@@ -6,8 +6,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import clamp, first, has, prefer
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import clamp, first, has, prefer
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.events.jihadist_cells import LebanonWar, RegionalAlQaeda
 from labsim.games.labyrinth.events.two_sided import JayshAlMahdi
 from labsim.games.labyrinth.players.flowchart import journeys, targets

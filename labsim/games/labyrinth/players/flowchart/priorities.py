@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, prefer
+from labsim.core.fast.bits import bit, count, each, first, prefer
 from labsim.games.labyrinth.rules.board import MUSLIM, NAMES, PAKISTAN, Countries, Country
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.random_country import at_random

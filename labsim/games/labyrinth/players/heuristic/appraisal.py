@@ -10,7 +10,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, count, has, indicator, least, most
+from labsim.core.fast.bits import bit, clamp, count, has, indicator, least, most
 from labsim.games.labyrinth.players.heuristic.memo import AS_IT_IS, Memo
 from labsim.games.labyrinth.players.heuristic.stakes import Stakes
 from labsim.games.labyrinth.players.heuristic.weights import (

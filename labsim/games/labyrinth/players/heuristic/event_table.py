@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, has
+from labsim.core.fast.bits import bit, count, has
 from labsim.games.labyrinth.events.two_sided import HIZBALLAH_RANGE, ZARQAWI_RANGE
 from labsim.games.labyrinth.events.us_diplomacy import peace_process_possible
 from labsim.games.labyrinth.events.us_governance import HORN_OF_AFRICA, IRAQ_AND_SYRIA, IraqiWmd

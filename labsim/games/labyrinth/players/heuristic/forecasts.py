@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, first, has, least, most, prefer
+from labsim.core.fast.bits import bit, clamp, first, has, least, most, prefer
 from labsim.games.labyrinth.events.steps import insurgencies
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal, real
 from labsim.games.labyrinth.players.heuristic.outcomes import (

@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has, last, least, most, prefer
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import bit, first, has, last, least, most, prefer
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.events.jihadist_operations import CleanOperatives, SchengenVisas
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, chance_of, real
 from labsim.games.labyrinth.players.heuristic.outcomes import (

@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has
-from labsim.engine.fast.pile import zeros
+from labsim.core.fast.bits import bit, first, has
+from labsim.core.fast.pile import zeros
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, Countries, Country
 from labsim.games.labyrinth.rules.state import State
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import clamp, first, has, least, most, prefer
+from labsim.core.fast.bits import clamp, first, has, least, most, prefer
 from labsim.games.labyrinth.players.heuristic.appraisal import (
     NEVER,
     Appraisal,

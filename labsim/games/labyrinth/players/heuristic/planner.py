@@ -7,8 +7,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has, least, prefer
-from labsim.engine.fast.pile import Pile, zeros
+from labsim.core.fast.bits import bit, first, has, least, prefer
+from labsim.core.fast.pile import Pile, zeros
 from labsim.games.labyrinth.events.jihadist_operations import AdamGadahn
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel, TonyBlair
 from labsim.games.labyrinth.events.us_governance import UnNationBuilding

@@ -7,9 +7,9 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, has, most
-from labsim.engine.fast.pile import zeros
-from labsim.engine.fast.streams import mix
+from labsim.core.fast.bits import bit, clamp, has, most
+from labsim.core.fast.pile import zeros
+from labsim.core.fast.random_streams import mix
 from labsim.games.labyrinth.players.heuristic.weights import WIDE_LEAD, Weights
 from labsim.games.labyrinth.rules.numbers import Rules
 from labsim.games.labyrinth.rules.terms import GOOD, ISLAMIST

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, clamp, first, has, last, most, prefer
+from labsim.core.fast.bits import bit, clamp, first, has, last, most, prefer
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, real
 from labsim.games.labyrinth.players.heuristic.forecasts import least_agreeing
 from labsim.games.labyrinth.players.heuristic.outcomes import (

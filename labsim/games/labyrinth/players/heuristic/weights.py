@@ -8,7 +8,7 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import clamp, has, least
+from labsim.core.fast.bits import clamp, has, least
 from labsim.games.labyrinth.data import FEATURES
 from labsim.games.labyrinth.rules.board import (
     COUNTRY_COUNT,

@@ -6,8 +6,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import bit
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER
 from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner
 from labsim.games.labyrinth.rules.board import MUSLIM

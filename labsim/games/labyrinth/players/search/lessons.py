@@ -6,8 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.pile import Pile
-from labsim.engine.interrupts import heed_interrupts
+from labsim.core.fast.pile import Pile
+from labsim.core.interrupts import heed_interrupts
 from labsim.games.labyrinth.players.heuristic.planner import Planner, moment
 from labsim.games.labyrinth.players.search.candidates import candidates
 from labsim.games.labyrinth.players.search.outlook import Signs

@@ -11,8 +11,8 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import clamp, count, first, has, least, most
-from labsim.engine.fast.pile import fill, zeros
+from labsim.core.fast.bits import clamp, count, first, has, least, most
+from labsim.core.fast.pile import fill, zeros
 from labsim.games.labyrinth.players.heuristic.appraisal import CARDS_PER_TURN, WMD_SOURCES
 from labsim.games.labyrinth.players.heuristic.outcomes import higher
 from labsim.games.labyrinth.rules.board import (

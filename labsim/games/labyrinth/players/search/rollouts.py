@@ -6,9 +6,9 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import has
-from labsim.engine.fast.streams import Stream
-from labsim.engine.interrupts import heed_interrupts
+from labsim.core.fast.bits import has
+from labsim.core.fast.random_streams import Stream
+from labsim.core.interrupts import heed_interrupts
 from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner, moment
 from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.match import Match

@@ -6,8 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import clamp
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import clamp
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner, moment
 from labsim.games.labyrinth.players.search.candidates import by_score, candidates
 from labsim.games.labyrinth.players.search.outlook import Outlook

@@ -6,8 +6,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, has, most
-from labsim.engine.fast.pile import fill, zeros
+from labsim.core.fast.bits import bit, count, each, first, has, most
+from labsim.core.fast.pile import fill, zeros
 from labsim.games.terror_war.players.heuristic.situation import Situation, real
 from labsim.games.terror_war.rules.bases import flying, supplied
 from labsim.games.terror_war.rules.board import (

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, has, least, most
+from labsim.core.fast.bits import bit, count, each, first, has, least, most
 from labsim.games.terror_war.players.heuristic.situation import Situation, real
 from labsim.games.terror_war.players.heuristic.statecraft import negotiation_score
 from labsim.games.terror_war.rules import questions as q

@@ -6,8 +6,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, has
-from labsim.engine.fast.pile import Pile
+from labsim.core.fast.bits import bit, count, has
+from labsim.core.fast.pile import Pile
 from labsim.games.terror_war.players.heuristic import budget, hunting, statecraft, tactics
 from labsim.games.terror_war.players.heuristic.deployment import Deployment, station_score
 from labsim.games.terror_war.players.heuristic.situation import Situation

@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, first, has, least, most
+from labsim.core.fast.bits import bit, count, first, has, least, most
 from labsim.games.terror_war.players.heuristic.weights import Weights
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.board import (

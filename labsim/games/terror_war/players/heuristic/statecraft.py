@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, first, has
+from labsim.core.fast.bits import bit, first, has
 from labsim.games.terror_war.players.heuristic.situation import NO_AIM, Situation, real
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.bases import supplied

@@ -6,8 +6,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import bit, count, each, first, has, least, most
-from labsim.engine.fast.pile import fill, zeros
+from labsim.core.fast.bits import bit, count, each, first, has, least, most
+from labsim.core.fast.pile import fill, zeros
 from labsim.games.terror_war.players.heuristic.hunting import chance
 from labsim.games.terror_war.players.heuristic.situation import Situation, real
 from labsim.games.terror_war.rules import questions as q

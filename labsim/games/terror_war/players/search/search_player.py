@@ -6,9 +6,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.engine.fast.bits import most
-from labsim.engine.fast.pile import Pile
-from labsim.engine.interrupts import heed_interrupts
+from labsim.core.fast.bits import most
+from labsim.core.fast.pile import Pile
+from labsim.core.interrupts import heed_interrupts
 from labsim.games.terror_war.players.heuristic.player import HeuristicPlayer
 from labsim.games.terror_war.players.heuristic.situation import NO_AIM, real
 from labsim.games.terror_war.players.heuristic.weights import Weights

@@ -1,0 +1,34 @@
+"""A position as users hold it."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+from labsim.core.account import Account
+from labsim.games import GAMES
+
+
+class Position(dict[str, Any]):
+    """A scenario's keys, all spelled out. It prints, draws in Jupyter, and loads as a scenario."""
+
+    def __str__(self) -> str:
+        return "\n\n".join(filter(None, (GAMES[self["game"]].describe(self), self.notice)))
+
+    @property
+    def notice(self) -> str | None:
+        """The line that says so, if this is a position of a reconstruction."""
+        return GAMES[self["game"]].notice(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str:
+        from labsim.reporting.jupyter import position_html
+
+        return position_html(self, str(self))
+
+
+def with_boards(account: Account) -> Account:
+    """The same account, with positions that show themselves."""
+    return dataclasses.replace(account, _positions=tuple(map(Position, account._positions)))

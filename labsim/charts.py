@@ -1,0 +1,208 @@
+"""Every chart of a report, as a function that gives a matplotlib figure.
+
+`run` is a run or its folder. `matchup` is an id, enough of one to tell (`"anaconda/potent"`) or a
+row of `run.matchups`; a run of one matchup needs none. `result` is what an experiment's function
+gave, or the run that it kept. The figures do not belong to pyplot: they need no closing, show as
+the last value of a notebook's cell, and are saved with `savefig`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from matplotlib.figure import Figure
+
+from labsim.analysis.analysed_run import RunLike, analysed
+from labsim.analysis.matchup_names import Name
+from labsim.analysis.summaries import MatchupSummary, RunSummary
+from labsim.errors import BadInput
+from labsim.experiments.cards.charts import cards
+from labsim.experiments.compare.charts import comparison, moved_endings
+from labsim.experiments.rebalance.charts import rebalance
+from labsim.experiments.reconstructions.charts import doubts, ranges
+from labsim.experiments.sensitivity.charts import rivals, tornado
+from labsim.experiments.sweep.charts import sweep
+from labsim.experiments.tournament.charts import ratings, tournament
+from labsim.games.scenarios import load_scenario
+from labsim.input.names import Names
+from labsim.plots import board, uses
+from labsim.plots import by_turn as course
+from labsim.plots import endings as ends
+from labsim.plots import win_rates as rates
+from labsim.plots.canvas import Chart, house_style
+from labsim.plots.win_rates import check_rows
+from labsim.runs.limits import some
+from labsim.runs.optional_parts import inapplicable, side_named
+from labsim.runs.plan.study import ScenarioLike
+from labsim.wording import count
+
+__all__ = [
+    "calibration",
+    "card_uses",
+    "cards",
+    "chances",
+    "comebacks",
+    "comparison",
+    "countries",
+    "country_map",
+    "decided",
+    "doubts",
+    "early_play",
+    "endings",
+    "grid",
+    "lengths",
+    "moved_endings",
+    "outcomes",
+    "position",
+    "ranges",
+    "ratings",
+    "rebalance",
+    "rivals",
+    "stakes",
+    "sweep",
+    "tornado",
+    "tournament",
+    "track",
+    "win_rates",
+]
+
+_Matchup: TypeAlias = str | int | None
+
+
+def grid(run: RunLike) -> Figure:
+    """The win rate of each scenario at each difficulty, with its interval."""
+    whole = RunSummary(analysed(run))
+    check_rows(whole.ladders if whole.played else [])
+    with house_style():
+        return _signed(rates.grid(whole), rates.source(whole, whole.played), whole)
+
+
+def win_rates(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
+    """A dot and an interval for each of these matchups, by default all."""
+    whole, names = _several(run, matchups)
+    with house_style():
+        return _signed(
+            rates.win_rates(whole, names, _title(names), ""), rates.source(whole, names), whole
+        )
+
+
+def outcomes(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
+    """A bar for each of these matchups, by default all, divided by how its games end."""
+    whole, names = _several(run, matchups)
+    with house_style():
+        return _signed(
+            rates.outcomes(whole, names, _title(names), ""), rates.source(whole, names), whole
+        )
+
+
+def endings(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """How games end."""
+    return _one(run, matchup, ends.endings)
+
+
+def lengths(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """The turn in which games end, by winner."""
+    return _one(run, matchup, ends.lengths)
+
+
+def track(run: RunLike, track: str, matchup: _Matchup = None) -> Figure:
+    """One of `run.tracks`, such as `"prestige"`, by turn: wins against losses."""
+    run = analysed(run)
+    known = Names("track", {t.column: t for t in run.tracks}, {t.name: t for t in run.tracks})
+    return _one(run, matchup, lambda subject: course.track(subject, known.find(track)))
+
+
+def chances(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """The chance of winning by turn: wins against losses."""
+    return _one(run, matchup, course.chances)
+
+
+def decided(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """How many games are decided, and how many over, by each turn."""
+    return _one(run, matchup, course.decided)
+
+
+def comebacks(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """How often each side wins after its chance has been low."""
+    return _one(run, matchup, course.comebacks)
+
+
+def calibration(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """The chances of winning against the results of held-out games."""
+    return _one(run, matchup, course.calibration)
+
+
+def country_map(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """The board, with how often each country meets each of the game's fates."""
+    return _one(run, matchup, board.country_map)
+
+
+def countries(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """The countries that most often meet a fate, as bars."""
+    return _one(run, matchup, board.countries)
+
+
+def stakes(run: RunLike, matchup: _Matchup = None) -> Figure:
+    """The win rate in games where a country meets a fate: association only."""
+    return _one(run, matchup, board.stakes)
+
+
+def card_uses(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
+    """How a side spends its cards, or the game's other means: wins against losses."""
+    return _one(run, matchup, lambda subject: uses.card_uses(subject, _side(subject, side)))
+
+
+def early_play(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
+    """Which of a side's uses in the first turns go with winning: association only."""
+    return _one(run, matchup, lambda subject: uses.early_play(subject, _side(subject, side)))
+
+
+def position(scenario: ScenarioLike) -> Figure:
+    """The board of a scenario, or of any position from `replay` or `resolve`."""
+    with house_style():
+        return board.position(*load_scenario(scenario)).figure
+
+
+def _one(run: RunLike, matchup: _Matchup, draw: Callable[[MatchupSummary], Chart]) -> Figure:
+    subject = MatchupSummary(RunSummary(analysed(run)), matchup)
+    if not subject.sample.size:
+        raise BadInput(f"{subject.name.matchup} has no games yet; resume the run")
+    name, games = subject.name, count(subject.sample.size, "game")
+    with house_style():
+        return _signed(draw(subject), f"{name.title}: {name.players}, {games}", subject.whole)
+
+
+def _side(subject: MatchupSummary, side: str) -> str:
+    side = side_named(subject.run.game, side)
+    if side not in subject.spenders:
+        why = f"the {subject.sides[side]} has no {subject.words.spent} to spend"
+        raise inapplicable(f"this chart of {side}", subject.run.game, why)
+    return side
+
+
+def _several(
+    run: RunLike, matchups: _Matchup | Sequence[str | int]
+) -> tuple[RunSummary, list[Name]]:
+    whole = RunSummary(analysed(run))
+    asked = [
+        MatchupSummary(whole, matchup).name for matchup in some("matchups", matchups)
+    ] or whole.names
+    names = [name for name in asked if name.matchup in whole.rates]
+    check_rows(names)
+    return whole, names
+
+
+def _title(names: list[Name]) -> str:
+    """What the matchups have in common."""
+    if len({name.row for name in names}) == 1:
+        return names[0].ladder
+    scenarios = dict.fromkeys(name.scenario for name in names)
+    levels = dict.fromkeys(name.level for name in names)
+    where = names[0].scenario if len(scenarios) == 1 else count(len(scenarios), "scenario")
+    return f"{where} {names[0].at_level}" if len(levels) == 1 else where
+
+
+def _signed(chart: Chart, source: str, summary: RunSummary) -> Figure:
+    chart.figure.sign(source, bool(summary.run.notice))
+    return chart.figure

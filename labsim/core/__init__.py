@@ -1,0 +1,1 @@
+"""What any game is built from: `Game`, `Policy`, views and tables."""

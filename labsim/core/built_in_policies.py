@@ -1,0 +1,58 @@
+"""The policies that every game has. Subclass one to change only some of its decisions.
+
+Each is only a name and settings, from which the game at hand makes a compiled player.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+from labsim.core.policy import BuiltIn
+from labsim.core.weights import ANY_FILE, WEIGHT
+from labsim.input.field_types import Integer, read
+from labsim.input.spelling import key_name
+
+ROLLOUTS: Final = 1000
+MOST_ROLLOUTS: Final = 10_000_000
+
+
+class Random(BuiltIn):
+    """Takes each option with equal chance; in Labyrinth it keeps its Cadres."""
+
+    name = "random"
+
+
+class Heuristic(BuiltIn):
+    """Scores every play by named features, and takes the best.
+
+    `weights` is what a weights file holds; further keywords set single features for either side.
+    """
+
+    name = "heuristic"
+
+    def __init__(self, weights: Mapping[str, Any] | None = None, **features: float) -> None:
+        settings: dict[str, Any] = {"weights": ANY_FILE.read(weights)} if weights else {}
+        for key, value in features.items():
+            settings[key_name(key)] = read(WEIGHT, value, key)
+        self.settings = settings
+
+
+class Search(Heuristic):
+    """Tries the heuristic's best plays against many deals of what it cannot see.
+
+    `rollouts` is the budget for each play. `weights` are those of the heuristic within.
+    """
+
+    name = "search"
+    imagines_cards = True
+
+    def __init__(self, rollouts: int = ROLLOUTS, weights: Mapping[str, Any] | None = None) -> None:
+        super().__init__(weights)
+        budget = read(Integer(1, MOST_ROLLOUTS), rollouts, "rollouts")
+        if budget != ROLLOUTS:
+            self.settings = {**self.settings, "rollouts": budget}
+
+
+def rollouts_of(policy: Search) -> int:
+    return int(policy.settings.get("rollouts", ROLLOUTS))

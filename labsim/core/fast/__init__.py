@@ -1,0 +1,1 @@
+"""The compiled parts that all games share."""

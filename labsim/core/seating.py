@@ -1,0 +1,34 @@
+"""What every game needs to seat its players for a batch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextvars import ContextVar
+
+from labsim.core.fast.answer_tape import Tape
+from labsim.core.fast.policy_caller import Caller
+from labsim.core.fast.random_streams import run_key
+from labsim.core.game import Scenario
+from labsim.core.policy import Policy
+
+CALLERS: ContextVar[list[Caller]] = ContextVar("callers")
+"""Where set, it collects the callers that are made, which know the game that a policy is in."""
+
+
+class BaseSeating:
+    """With `wraps_errors`, a policy's exception becomes a `PolicyError`."""
+
+    def __init__(
+        self, scenario: Scenario, seed: int, side_names: Sequence[str], wraps_errors: bool
+    ) -> None:
+        self.scenario = scenario
+        self.seed = seed
+        self.key = run_key(seed)
+        self.tape = Tape(side_names)
+        self.wraps_errors = wraps_errors
+
+    def caller(self, policy: Policy, name: str | None, side: str) -> Caller:
+        name = name or type(policy).__name__
+        caller = Caller(policy, name, side, self.tape, self.seed, self.wraps_errors)
+        CALLERS.get([]).append(caller)
+        return caller

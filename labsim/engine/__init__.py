@@ -1,1 +1,0 @@
-"""What any game needs: policies, decisions, errors and the `Game` protocol."""

@@ -1,1 +1,0 @@
-"""The compiled building blocks: bit sets, piles and random streams."""

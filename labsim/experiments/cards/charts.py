@@ -1,0 +1,62 @@
+"""The chart of a card table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from matplotlib.figure import Figure
+
+from labsim.experiments.cards.rows import HARDLY_PLAYED, CardEffect, hardly_played
+from labsim.experiments.common.chart_input import ChartInput, ResultLike, source
+from labsim.plots.canvas import Chart, house_style
+from labsim.plots.estimates import apart, effect, effects_key, estimates, in_points, told
+from labsim.plots.win_rates import MOST_ROWS
+from labsim.runs.limits import whole_number
+from labsim.runs.store.experiment_record import frame
+
+MOST_CARDS = 24
+
+
+def cards(result: ResultLike, top: int = MOST_CARDS) -> Figure:
+    """Draw the events of `labsim.cards`: the clear ones, then the largest of the rest.
+
+    Args:
+        result: Its rows, or its run.
+        top: How many events to draw.
+
+    Example:
+        >>> figure = labsim.charts.cards(labsim.cards(card="fata", games=20))
+    """
+    given = ChartInput.read(result, "cards", "matchup name games effect ci_low ci_high significant")
+    top = whole_number("top", top, 1, MOST_ROWS)
+    with house_style():
+        chart = draw_cards(given.rows, given.sides, "", top)
+        return given.signed(chart, source(given.rows, "matchup"))
+
+
+def draw_cards(
+    rows: Sequence[CardEffect], sides: Mapping[str, str], stem: str, top: int = MOST_CARDS
+) -> Chart:
+    """Clear effects are never left out for larger ones that may be luck."""
+    first, places = next(iter(sides.values())), apart(row["matchup"] for row in rows)
+    shown = sorted(rows, key=lambda row: (not row["significant"], -abs(row["effect"])))[:top]
+    shown.sort(key=lambda row: -row["effect"])
+    marks = []
+    for row in shown:
+        label = ": ".join(filter(None, (places[row["matchup"]], row["name"])))
+        marks.append(effect(label + f" ({HARDLY_PLAYED})" * hardly_played(row), row, "effect"))
+    figure = estimates(
+        "What each event is worth"
+        if len(shown) == len(rows)
+        else f"The {len(shown)} strongest of {len(rows):,} events",
+        f"{first} win rate with the event less without it, with the 95% interval",
+        effects_key(sides),
+        marks,
+        in_points,
+        line=0,
+        name="Percentage points",
+    )
+    largest = sorted(marks, key=lambda mark: (not mark.filled, -abs(mark.value)))
+    alt = f"Chart of events' effects on the {first} win rate, in points: {told(largest)}."
+    data = frame([{**row, "hardly_played": hardly_played(row)} for row in rows])
+    return Chart(stem, figure, data, alt)

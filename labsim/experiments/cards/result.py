@@ -1,0 +1,96 @@
+"""What each card's event is worth, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from statistics import median
+
+from labsim.experiments.cards import charts
+from labsim.experiments.cards.rows import HARDLY, HARDLY_PLAYED, CardEffect, hardly_played
+from labsim.reporting.blocks import Block, Gallery, Note, Section, Table
+from labsim.reporting.result import Result
+from labsim.runs.store.experiment_record import grouped
+from labsim.wording import capital, count, games_each, percent, points, span
+
+
+class CardsResult(Result[CardEffect]):
+    def headline(self) -> str:
+        if len(tables := grouped(self.rows, "matchup")) == 1:
+            return self._told(self.rows)
+        if not (clear := [row for row in self.rows if row["significant"]]):
+            untried = sum(map(hardly_played, self.rows))
+            doubt = f" In {untried:,} of {len(self.rows):,} trials the event was {HARDLY_PLAYED}."
+            told = f"No event clearly moves the win rate in any of {len(tables):,} matchups."
+            return told + doubt * bool(untried)
+        best = max(clear, key=lambda row: abs(row["effect"]))
+        return (
+            f"In at least one of {len(tables):,} matchups, the {self.summary.first} win rate is "
+            f"clearly moved by {count(len({row['card'] for row in clear}), 'event')}. The "
+            f"strongest is {best['name']} in {self.summary.named[best['matchup']].title} "
+            f"({points(best['effect'])} points)."
+        )
+
+    def featured(self) -> Iterator[tuple[str, str]]:
+        yield from ((row["matchup"], "With every event") for row in self.rows)
+
+    def sections(self) -> Iterator[Section]:
+        tables, sides = grouped(self.rows, "matchup"), self.summary.sides
+        method = (
+            f"An effect is the {self.summary.first} win rate with the event, less that of the same "
+            "deals with the event switched off and the card kept for its operations. Effects are "
+            f"clear at a false discovery rate of {100 * self.settings['fdr']:.4g}%, and the "
+            "largest tend to be overstated. The last four columns are shares of games; an event is "
+            "“set off” when it occurs unchosen. A card that these players use badly "
+            f"looks weak, and one that is {HARDLY_PLAYED} (in under {HARDLY:.0%} of the games) "
+            "says little of its worth to a player who uses it."
+        )
+        for number, (matchup, rows) in enumerate(tables.items(), 1):
+            caption = f"Every event, largest effect first; {games_each(rows)} each"
+            blocks: list[Block] = [self._told(rows)] if len(tables) > 1 else []
+            blocks.append(Gallery(partial(charts.draw_cards, rows, sides, f"cards-{number}")))
+            blocks.append(Table.of(caption, [self._line(row) for row in rows]))
+            blocks += [Note([method])] * (number == len(tables))
+            title = self.summary.named[matchup].title
+            title = title if len(tables) > 1 else "What the cards are worth"
+            yield Section(f"cards-{number}", title, blocks)
+
+    def _line(self, row: CardEffect) -> dict[str, str]:
+        clear = ["yes"] * row["significant"] + [HARDLY_PLAYED] * hardly_played(row)
+        return {
+            "Card": f"{row['name']} ({self.summary.sides.get(row['side'], capital(row['side']))})",
+            "Points": points(row["effect"]),
+            "95% interval": span(row),
+            "Clear": ", but ".join(clear) or "no",
+            "Drawn": percent(row["drawn"]),
+            "Played": percent(row["played"]),
+            "As event": percent(row["event_played"]),
+            "Set off": percent(row["triggered"]),
+        }
+
+    def _told(self, rows: Sequence[CardEffect]) -> str:
+        summary, place = self.summary, self.summary.named[rows[0]["matchup"]].title
+        clear = [row for row in rows if row["significant"]]
+        if not (tried := [row for row in rows if row["significant"] or not hardly_played(row)]):
+            return f"In {place} nothing was measured.{_untried(rows)}"
+        told = (
+            f"In {place}, {len(clear) or 'none'} of {count(len(rows), 'event')} clearly "
+            f"move{'' if len(clear) > 1 else 's'} the {summary.first} win rate."
+        )
+        for side, sign in ((summary.first, 1), (summary.second, -1)):
+            if own := [row for row in clear if sign * row["effect"] > 0]:
+                best = max(own, key=lambda row: abs(row["effect"]))
+                told += f" {best['name']} helps the {side} most ({points(best['effect'])} points)."
+        if not clear:
+            reach = median(row["ci_high"] - row["ci_low"] for row in tried) / 2
+            told += f" A typical effect is known only to within {100 * reach:.1f} points."
+        return told + _untried(rows)
+
+
+def _untried(rows: Sequence[CardEffect]) -> str:
+    """A sentence after a space, or nothing."""
+    if not (untried := [row["name"] for row in rows if hardly_played(row)]):
+        return ""
+    if len(untried) == 1:
+        return f" {untried[0]} was {HARDLY_PLAYED}, so these games do not show its worth."
+    return f" {len(untried)} events were {HARDLY_PLAYED}, so these games do not show their worth."

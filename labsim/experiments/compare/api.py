@@ -1,0 +1,37 @@
+"""`labsim.compare`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
+
+import polars as pl
+
+from labsim.experiments.common.play import experiment_table
+from labsim.runs.arguments import Changes, Options, PathLike, Scenarios, takes_options
+
+
+@takes_options
+def compare(
+    scenario: Scenarios = None,
+    *,
+    vs: Changes | Iterable[Mapping[str, Any]] = None,
+    out: PathLike | None = None,
+    **options: Unpack[Options],
+) -> pl.DataFrame:
+    """Measure how a change moves the win rate, by playing both versions on the same seeds.
+
+    Args:
+        scenario: Version A: a built-in name, a file, a dict or a study file.
+        vs: The scenario keys, or a side's policy, that B changes. A list of dicts makes several Bs.
+        out: A folder in which to keep the games.
+        **options: The shared `Options`; 10,000 `games` by default.
+
+    Returns:
+        A row for each comparison, with the `difference` (B - A) and its paired 95% interval.
+
+    Example:
+        >>> labsim.compare("lets-roll", vs={"prestige": 5}, games=20)["changes"].item()
+        {'prestige': 5}
+    """
+    return experiment_table("compare", scenario, out, options, vs=vs)

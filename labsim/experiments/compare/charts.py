@@ -1,0 +1,112 @@
+"""The charts of a comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from matplotlib.figure import Figure
+
+from labsim.core.tables import Ending
+from labsim.experiments.common.chart_input import ChartInput, ResultLike, source
+from labsim.experiments.compare.rows import Comparison, labels
+from labsim.plots.canvas import Chart, Key, house_style
+from labsim.plots.colours import FAINT_INK, FIRST, NEITHER, SECOND, colour_of
+from labsim.plots.estimates import Estimate, effect, effects_key, estimates, in_points, told
+from labsim.plots.win_rates import check_rows
+from labsim.runs.limits import whole_number
+from labsim.runs.optional_parts import has_draws
+from labsim.runs.plan.changes import settings_text
+from labsim.runs.store.experiment_record import frame
+from labsim.wording import percent, points
+
+MORE_OR_FEWER: Key = (
+    ("More wins", FIRST, "dot"),
+    ("Fewer wins", SECOND, "dot"),
+    ("Not clear", NEITHER, "ring"),
+)
+"""Where a game has draws, a win that one side misses need not go to the other."""
+COLUMNS = "a changes games difference ci_low ci_high significant endings"
+
+
+def comparison(result: ResultLike) -> Figure:
+    """Draw each difference that `labsim.compare` found, with its interval.
+
+    Args:
+        result: Its rows, or its run.
+
+    Example:
+        >>> figure = labsim.charts.comparison(labsim.compare(vs="prestige=5", games=20))
+    """
+    given = ChartInput.read(result, "compare", COLUMNS)
+    check_rows(given.rows)
+    with house_style():
+        return given.signed(draw_comparison(given.rows, given.sides), source(given.rows, "a"))
+
+
+def moved_endings(result: ResultLike, row: int = 0) -> Figure:
+    """Draw what moved in the ways games end, in one row of `labsim.compare`.
+
+    Args:
+        result: Its rows, or its run.
+        row: Which comparison, from 0.
+
+    Example:
+        >>> figure = labsim.charts.moved_endings(labsim.compare(vs="prestige=5", games=20))
+    """
+    given = ChartInput.read(result, "compare", COLUMNS)
+    chosen = given.rows[whole_number("row", row, 0, len(given.rows) - 1)]
+    endings = given.result.summary.run.endings if given.result else given.game.endings
+    with house_style():
+        chart = draw_endings(chosen, given.sides, endings, "")
+        return given.signed(chart, f"{settings_text(chosen['changes'])} in {source([chosen], 'a')}")
+
+
+def draw_comparison(rows: Sequence[Comparison], sides: Mapping[str, str]) -> Chart:
+    first = next(iter(sides.values()))
+    marks, key = [], effects_key(sides)
+    for label, row in zip(labels(rows), rows, strict=True):
+        marks.append(effect(label, row, "difference"))
+        if "draw_difference" in row:
+            size, ends = row["draw_difference"], (row["draw_ci_low"], row["draw_ci_high"])
+            marks.append(Estimate("and its draws", size, *ends, points(size), FAINT_INK))
+            key = [*MORE_OR_FEWER, ("Draws", FAINT_INK, "dot")]
+    figure = estimates(
+        f"What the change does to the {first} win rate",
+        "B less A over the same seeds, with the 95% interval",
+        key,
+        marks,
+        in_points,
+        line=0,
+        name="Percentage points",
+    )
+    alt = f"Chart of the change in the {first} win rate, in points: {told(marks)}."
+    return Chart("comparison", figure, frame(rows).drop("endings", strict=False), alt)
+
+
+def draw_endings(
+    row: Comparison, sides: Mapping[str, str], endings: Sequence[Ending], stem: str
+) -> Chart:
+    names = {ending.reason: ending.name for ending in endings}
+    marks = [
+        Estimate(
+            names.get(each["reason"], each["reason"]),
+            each["difference"],
+            each["ci_low"],
+            each["ci_high"],
+            f"{percent(each['a_share'])} to {percent(each['b_share'])}",
+            colour_of(each["winner"], sides),
+        )
+        for each in row["endings"]
+    ]
+    key: Key = [(f"{name} wins", colour_of(side, sides), "dot") for side, name in sides.items()]
+    figure = estimates(
+        "What moves in the ways games end",
+        "Change in the share of games from A to B, with its 95% interval",
+        [*key, ("Draws", NEITHER, "dot")] if has_draws(endings) else key,
+        marks,
+        in_points,
+        line=0,
+        name="Percentage points",
+    )
+    alt = f"Chart of each ending's share of games in A and in B: {told(marks)}."
+    return Chart(stem, figure, frame(row["endings"]), alt)

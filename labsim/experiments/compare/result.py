@@ -1,0 +1,142 @@
+"""A against B in words: the difference, what moved in the endings, and games that flipped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from labsim.experiments.compare import charts
+from labsim.experiments.compare.rows import Comparison, labels
+from labsim.plots.win_rates import MOST_ROWS
+from labsim.reporting.blocks import Block, Code, Facts, Gallery, Link, Note, Section, Table
+from labsim.reporting.reproduction import replay_command
+from labsim.reporting.result import Result
+from labsim.runs.plan.changes import settings_text
+from labsim.stats.unpaired import z_for_all
+from labsim.wording import count, percent, points, series, shortened, span
+
+MOST_DETAILED = 4
+FLIPS_SHOWN = 2
+METHOD = (
+    "A is the matchup as it stands and B the same with the change. Both play the same seeds. "
+    "“Clear” allows for the number of comparisons; a change that is not clear may still be "
+    "anywhere in its interval."
+)
+FLIPS = "Once two games part, their luck differs too, so one flip need not be the change's doing."
+
+
+class CompareResult(Result[Comparison]):
+    base_key = "a"
+
+    def headline(self) -> str:
+        if len(self.rows) == 1:
+            return f"In {self._told(self.rows[0])}"
+        if not (clear := [row for row in self.rows if row["significant"]]):
+            return f"None of {len(self.rows):,} comparisons shows a clear change in the win rate."
+        largest = max(clear, key=lambda row: abs(row["difference"]))
+        return (
+            f"Of {len(self.rows):,} comparisons, {len(clear):,} show{'s' * (len(clear) == 1)} a "
+            f"clear change. The largest: in {self._told(largest)}"
+        )
+
+    def featured(self) -> Iterator[tuple[str, str]]:
+        for row in self.rows:
+            yield from ((row["a"], "A"), (row["b"], "B"))
+
+    def sections(self) -> Iterator[Section]:
+        rows, sides, names = self.rows, self.summary.sides, labels(self.rows)
+        lines = [{"Change": name} | _figures(row) for name, row in zip(names, rows, strict=True)]
+        chart = partial(charts.draw_comparison, rows[:MOST_ROWS], sides)
+        table = Table.of(f"The {self.summary.first} win rate in A and in B", lines)
+        yield Section("answer", "What changes", [Gallery(chart), table, Note([METHOD])])
+        largest = sorted(range(len(rows)), key=lambda index: -abs(rows[index]["difference"]))
+        for index in largest[:MOST_DETAILED]:
+            row, stem = rows[index], f"moved-{index + 1}"
+            title = shortened(names[index], 80) if len(rows) > 1 else "How the games change"
+            moved = partial(charts.draw_endings, row, sides, self.summary.run.endings, stem)
+            blocks = [*self._endings(row), Gallery(moved), *self._flips(row)]
+            yield Section(stem, title, blocks, essential=len(rows) == 1)
+
+    def _told(self, row: Comparison) -> str:
+        change = shortened(settings_text(row["changes"]), 160)
+        rate = f"the {self.summary.first} win rate"
+        way = f"{change} {'raises' if row['difference'] > 0 else 'lowers'} {rate}"
+        told = (
+            f"{self.summary.named[row['a']].title}, "
+            f"{way if row['significant'] else f'with {change} {rate} goes'} from "
+            f"{_both(row['a_win_rate'], row['b_win_rate'])}. {row['verdict']}"
+        )
+        if "draw_difference" in row:
+            told += " Draws go from {Draws}, and losses from {Losses}.".format_map(_figures(row))
+        return told
+
+    def _endings(self, row: Comparison) -> Iterator[Block]:
+        """The stored intervals are each at 95%, so they are widened to hold all at once."""
+        names = {ending.reason: ending.name for ending in self.summary.run.endings}
+        widening = z_for_all(len(row["endings"])) / z_for_all(1)
+        clear = [
+            f"“{names[each['reason']]}” from {_both(each['a_share'], each['b_share'])}"
+            for each in row["endings"]
+            if (size := each["difference"])
+            and abs(size) > widening * abs(size - (each["ci_low"] if size > 0 else each["ci_high"]))
+        ]
+        if clear:
+            yield f"These endings clearly move, as a share of all games: {series(clear)}."
+        else:
+            yield "No way of ending clearly becomes more or less common."
+        lines = [
+            [
+                names[each["reason"]],
+                self.summary.sides.get(each["winner"], each["winner"]),
+                *(percent(share, 1) for share in (each["a_share"], each["b_share"])),
+                *(points(each["difference"]), span(each)),
+            ]
+            for each in row["endings"]
+        ]
+        if any(each["difference"] for each in row["endings"]):
+            yield Table("", ["Ending", "Winner", "A", "B", "Points", "95% interval"], lines, 2)
+
+    def _flips(self, row: Comparison) -> Iterator[Block]:
+        run, first = self.summary.run, self.summary.first
+        only_a, only_b = row["won_only_in_a"], row["won_only_in_b"]
+        if not only_a + only_b:
+            yield f"The {first} wins the very same games in A and in B."
+            return
+        yield (
+            f"{'A win is gained or missed' if run.has_draws else 'The result flips'} in "
+            f"{only_a + only_b:,} of {count(row['games'], 'game')}: the {first} wins only in A "
+            f"{count(only_a, 'time')}, and only in B {count(only_b, 'time')}."
+        )
+        if not self.kept:
+            yield Note(["Keep the games with --out, and `labsim replay` tells any of them."])
+            return
+        places = [list(self.summary.named).index(each) for each in (row["a"], row["b"])]
+        items: list[tuple[str | Link, list[Code]]] = [
+            (
+                f"Game {game_id}, won only in {arm}",
+                [Code(replay_command(run, place, game_id)) for place in places],
+            )
+            for arm, ids in (("A", row["ids_won_only_in_a"]), ("B", row["ids_won_only_in_b"]))
+            for game_id in ids[:FLIPS_SHOWN]
+        ]
+        yield Facts(items)
+        yield Note(["Each pair of commands tells a game, first in A and then in B.", FLIPS])
+
+
+def _figures(row: Comparison) -> dict[str, str]:
+    figures = {
+        "Games": f"{row['games']:,}",
+        "A": percent(row["a_win_rate"], 1),
+        "B": percent(row["b_win_rate"], 1),
+        "Points": points(row["difference"]),
+        "95% interval": span(row),
+        "Clear": "yes" if row["significant"] else "no",
+    }
+    if "draw_difference" in row:
+        figures["Draws"] = _both(row["a_draw_rate"], row["b_draw_rate"])
+        figures["Losses"] = _both(row["a_loss_rate"], row["b_loss_rate"])
+    return figures
+
+
+def _both(a: float, b: float) -> str:
+    return f"{percent(a, 1)} to {percent(b, 1)}"

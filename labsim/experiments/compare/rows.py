@@ -1,0 +1,50 @@
+"""The rows of a comparison. The manual describes their keys."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NotRequired, TypedDict
+
+from labsim.plots.estimates import apart
+from labsim.runs.plan.changes import settings_text
+
+
+class MovedEnding(TypedDict):
+    reason: str
+    winner: str
+    a_share: float
+    b_share: float
+    difference: float
+    ci_low: float
+    ci_high: float
+
+
+class Comparison(TypedDict):
+    a: str
+    b: str
+    changes: dict[str, Any]
+    games: int
+    a_win_rate: float
+    b_win_rate: float
+    difference: float
+    ci_low: float
+    ci_high: float
+    a_draw_rate: NotRequired[float]
+    a_loss_rate: NotRequired[float]
+    b_draw_rate: NotRequired[float]
+    b_loss_rate: NotRequired[float]
+    draw_difference: NotRequired[float]
+    draw_ci_low: NotRequired[float]
+    draw_ci_high: NotRequired[float]
+    significant: bool
+    verdict: str
+    won_only_in_a: int
+    won_only_in_b: int
+    ids_won_only_in_a: list[int]
+    ids_won_only_in_b: list[int]
+    endings: list[MovedEnding]
+
+
+def labels(rows: Sequence[Comparison]) -> list[str]:
+    places = apart(row["a"] for row in rows)
+    return [": ".join(filter(None, (places[r["a"]], settings_text(r["changes"])))) for r in rows]

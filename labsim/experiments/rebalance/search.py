@@ -1,0 +1,222 @@
+"""The search for the smallest changes that bring a win rate to a target.
+
+Every lever is first tried far out, where its effect stands clear of the noise. A model of all the
+games so far then proposes the smallest combinations that could reach the target; those are played,
+and the model is fitted again. The model only chooses: what it chooses is measured afresh.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from labsim.core.levers import Lever, Step
+from labsim.stats.intervals import wilson
+
+Pulls: TypeAlias = tuple[tuple[int, int], ...]
+"""A candidate: some levers, each with one of its steps, by index and in order."""
+Floats: TypeAlias = NDArray[np.float64]
+
+MOST_LEVERS = 6
+LESSENED = 3
+FEWEST_GAMES = 50
+ROUNDS, HOPEFUL_ROUNDS = 16, 10
+"""In the hopeful rounds a candidate gets the benefit of the model's doubt."""
+BEAM, POOL = 4, 12
+"""Combinations of each size that are extended by another lever, and that are considered."""
+
+# What the model expects before any game, as standard deviations in log odds.
+LEVEL, SLOPE, WOBBLE, INTERPLAY = 4.0, 0.25, 0.07, 0.1
+INTERPLAY_REACH = 4.0
+OVERRULING_Z = 2.5
+"""A candidate's own games overrule the model where it strays this far from them."""
+
+
+@dataclass
+class Search:
+    levers: Sequence[Lever]
+    target: float
+    tolerance: float
+    games: int
+    """The most that one candidate gets."""
+    play: Callable[[Sequence[Pulls], range], Sequence[int]]
+    """The wins of each candidate over these game ids."""
+    allowed: Callable[[Pulls], bool]
+
+    def __post_init__(self) -> None:
+        self.trial_games = min(max(math.ceil(self.games / 5), FEWEST_GAMES), self.games)
+        self.seen: dict[Pulls, tuple[int, int]] = {}
+        """Wins and games."""
+        keys = [{key for step in lever.steps for key in step.changes} for lever in self.levers]
+        self._clashes = [
+            {j for j, other in enumerate(keys) if any(_overlap(a, b) for a in own for b in other)}
+            for own in keys
+        ]
+
+    def finalists(self, wanted: int) -> list[Pulls]:
+        """The smallest that seem to reach the target, then the nearest of the others."""
+        self._measure([()])
+        self._measure([(), *self._probes()])
+        for round_ in range(ROUNDS):
+            best = self._best(wanted, hope=float(round_ < HOPEFUL_ROUNDS))
+            unsure = [pulls for pulls in best if self._games(pulls) < self.games]
+            unsure += [less for less in self._one_step_less() if less not in unsure]
+            if not unsure:
+                return best
+            self._measure(unsure)
+        return self._best(wanted, hope=0.0)
+
+    def steps(self, pulls: Pulls) -> list[Step]:
+        return [self.levers[lever].steps[step] for lever, step in pulls]
+
+    def size(self, pulls: Pulls) -> float:
+        return sum(step.size for step in self.steps(pulls))
+
+    def _games(self, pulls: Pulls) -> int:
+        return self.seen.get(pulls, (0, 0))[1]
+
+    def _one_step_less(self) -> list[Pulls]:
+        """Untried neighbours of the smallest that have played on target.
+
+        The model is smooth, and would not propose them where a lever's effect is a cliff.
+        """
+        on_target = [
+            pulls
+            for pulls, (wins, games) in self.seen.items()
+            if abs(wins / games - self.target) <= self.tolerance + 0.5 / math.sqrt(games)
+        ]
+        smallest = sorted(on_target, key=self.size)[:LESSENED]
+        lessened = dict.fromkeys(less for pulls in smallest for less in _lessened(pulls))
+        return [less for less in lessened if less not in self.seen and self.allowed(less)]
+
+    def _probes(self) -> list[Pulls]:
+        return [
+            ((index, step),)
+            for index, lever in enumerate(self.levers)
+            for step in sorted({len(lever.steps) - 1, len(lever.steps) // 2 - 1})
+            if step > 1 or step == len(lever.steps) - 1
+        ]
+
+    def _measure(self, candidates: Sequence[Pulls]) -> None:
+        """A candidate gets a trial the first time, and the rest of its games the second."""
+        stages = range(self.trial_games), range(self.trial_games, self.games)
+        groups = [[pulls for pulls in candidates if self._games(pulls) == s.start] for s in stages]
+        for ids, group in zip(stages, groups, strict=True):
+            if ids and group:
+                for pulls, wins in zip(group, self.play(group, ids), strict=True):
+                    self.seen[pulls] = self.seen.get(pulls, (0, 0))[0] + wins, ids.stop
+
+    def _best(self, wanted: int, hope: float) -> list[Pulls]:
+        model = Model(self._positions(self.seen), list(self.seen.values()))
+        pool = list(dict.fromkeys([*self._combinations(model), *filter(None, self.seen)]))
+        log_odds, doubt = model.predict(self._positions(pool))
+        rate = 1 / (1 + np.exp(-log_odds))
+        ranked = []
+        for pulls, p, spread in zip(pool, rate.tolist(), doubt.tolist(), strict=True):
+            wins, games = self.seen.get(pulls, (0, 0))
+            low, high = wilson(wins, games, OVERRULING_Z)
+            error = spread * p * (1 - p)
+            if not low <= p <= high:
+                p, error = wins / games, (high - low) / 2 / OVERRULING_Z
+            slack = hope * error if games < self.games else 0.0
+            # Rounded, so that the last bits of the arithmetic cannot decide between equals.
+            miss = round(abs(p - self.target), 6)
+            near = miss <= self.tolerance + slack
+            order = (self.size(pulls), miss) if near else (round(miss, 3), self.size(pulls))
+            ranked.append((not near, order, pulls))
+        best: list[Pulls] = []
+        reaching: list[Pulls] = []
+        for far, _, pulls in sorted(ranked):
+            if len(best) == wanted:
+                break
+            if not any(includes(pulls, other) for other in reaching) and self.allowed(pulls):
+                best.append(pulls)
+                reaching += [pulls] if not far and self._games(pulls) == self.games else []
+        return best
+
+    def _combinations(self, model: Model) -> list[Pulls]:
+        """Every single step, and of each size the sums of helpful steps that come nearest."""
+        singles = [(i, j) for i, lever in enumerate(self.levers) for j in range(len(lever.steps))]
+        start, *after = model.predict(self._positions([(), *((each,) for each in singles)]))[0]
+        gap = math.log(self.target / (1 - self.target)) - start
+        helpful = [
+            (pull, self.size((pull,)), gain)
+            for pull, log_odds in zip(singles, after, strict=True)
+            if (gain := float((log_odds - start) * np.sign(gap))) > 0
+        ]
+        found: list[Pulls] = [(each,) for each in singles]
+        beam: list[tuple[Pulls, float, float]] = [((), 0.0, abs(gap))]
+        for _ in range(MOST_LEVERS):
+            by_size: dict[float, dict[Pulls, float]] = defaultdict(dict)
+            for pulls, size, left in beam:
+                barred = {other for lever, _ in pulls for other in self._clashes[lever]}
+                for pull, extra, gain in helpful:
+                    if pull[0] not in barred:
+                        by_size[size + extra][tuple(sorted((*pulls, pull)))] = left - gain
+            beam = []
+            for size, sums in by_size.items():
+                nearest = sorted(sums.items(), key=lambda item: abs(item[1]))
+                found += [pulls for pulls, _ in nearest[:POOL]]
+                beam += [(pulls, size, left) for pulls, left in nearest if left > 0][:BEAM]
+        return found
+
+    def _positions(self, candidates: Iterable[Pulls]) -> Floats:
+        """How far each candidate pulls each lever."""
+        rows = list(candidates)
+        positions = np.zeros((len(rows), len(self.levers)))
+        for row, pulls in enumerate(rows):
+            for lever, step in pulls:
+                positions[row, lever] = self.levers[lever].steps[step].size
+        return positions
+
+
+class Model:
+    """A Gaussian process for the log odds of winning.
+
+    Each lever adds a straight line and a random walk about it; levers pulled together may depart
+    from their sum, and like combinations do so alike.
+    """
+
+    def __init__(self, positions: Floats, records: Sequence[tuple[int, int]]) -> None:
+        wins, games = np.array(records, dtype=np.float64).T
+        wins, losses = wins + 0.5, games - wins + 0.5
+        self._positions = positions
+        noise = np.diag(1 / wins + 1 / losses)
+        self._inverse = np.linalg.inv(_covariance(positions[:, None], positions) + noise)
+        self._weights = self._inverse @ np.log(wins / losses)
+
+    def predict(self, positions: Floats) -> tuple[Floats, Floats]:
+        """Log odds, and their standard deviation."""
+        links = np.stack([_covariance(positions, seen) for seen in self._positions], axis=1)
+        variance = _covariance(positions, positions) - ((links @ self._inverse) * links).sum(axis=1)
+        return links @ self._weights, np.sqrt(np.maximum(variance, 0))
+
+
+def _covariance(a: Floats, b: Floats) -> Floats:
+    further_a, further_b = (np.maximum((each > 0).sum(axis=-1) - 1, 0) for each in (a, b))
+    likeness = np.exp(-np.abs(a - b).sum(axis=-1) / INTERPLAY_REACH)
+    alone = (SLOPE**2 * a * b + WOBBLE**2 * np.minimum(a, b)).sum(axis=-1)
+    return np.asarray(LEVEL**2 + alone + INTERPLAY**2 * np.sqrt(further_a * further_b) * likeness)
+
+
+def includes(larger: Pulls, smaller: Pulls) -> bool:
+    """Whether one candidate does all that another does, and perhaps more."""
+    steps = dict(larger)
+    return all(steps.get(lever, -1) >= step for lever, step in smaller)
+
+
+def _lessened(pulls: Pulls) -> list[Pulls]:
+    return [
+        (*pulls[:at], *([(lever, step - 1)] if step else []), *pulls[at + 1 :])
+        for at, (lever, step) in enumerate(pulls)
+    ]
+
+
+def _overlap(a: str, b: str) -> bool:
+    return f"{a}.".startswith(f"{b}.") or f"{b}.".startswith(f"{a}.")

@@ -1,0 +1,167 @@
+"""The sensitivity cases: how far each moves a win rate, and which policy is best in each."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from labsim.errors import BadInput
+from labsim.experiments.common.chart_input import ChartInput, ResultLike, picked, source
+from labsim.experiments.sensitivity.rows import CaseEnd, Rows, contests, end_name
+from labsim.plots import canvas as draw
+from labsim.plots.canvas import Bar, Canvas, Chart, house_style
+from labsim.plots.colours import FAINT_INK, FIRST, INK, PAPER, SECOND, WASH, mixed
+from labsim.runs.store.experiment_record import frame, grouped
+from labsim.wording import decimals_for, percent, points, series
+
+COLUMNS = "base case end name games us_wins difference_low score rank standing"
+ENDS = {"low": SECOND, "high": FIRST}
+STANDINGS = {"holds": "holds", "unclear": "too close", "overturned": "beaten"}
+
+
+def tornado(result: ResultLike, matchup: str | None = None) -> Figure:
+    """Draw how far each case of `labsim.sensitivity` moves one matchup's win rate.
+
+    Args:
+        result: Its rows or its run, or a run of `balance`.
+        matchup: Enough of a `base` to tell, where there are several.
+
+    Example:
+        >>> rows = labsim.sensitivity("tw-historical", case="combat-table", games=5)
+        >>> figure = labsim.charts.tornado(rows)
+    """
+    given = ChartInput.read(result, "sensitivity", COLUMNS)
+    own = picked(grouped(given.rows, "base"), matchup)
+    with house_style():
+        chart = draw_tornado(own, given.first, "How far the assumptions matter", "")
+        return given.signed(chart, source(own[:1], "base"))
+
+
+def rivals(result: ResultLike, matchup: str | None = None) -> Figure:
+    """Draw each policy's win rate in each case of `labsim.sensitivity`, and which is the best.
+
+    Args:
+        result: Its rows, or its run.
+        matchup: Enough of a `contest` to tell, where there are several.
+
+    Example:
+        >>> us = ["heuristic", "random"]
+        >>> rows = labsim.sensitivity("tw-historical", case="combat-table", us=us, games=5)
+        >>> figure = labsim.charts.rivals(rows)
+    """
+    given = ChartInput.read(result, "sensitivity", COLUMNS)
+    if not (found := {name: own for name, own in contests(given.rows).items() if len(own) > 1}):
+        raise BadInput("this chart needs the cases played by several policies; give us=[...]")
+    contest = picked(found, matchup)
+    with house_style():
+        return given.signed(draw_rivals(contest, given.first, ""), source(contest[0], "contest"))
+
+
+def by_reach(own: Rows) -> list[dict[str, CaseEnd]]:
+    """Each case of one matchup with its rows by end, the one that spans the most first."""
+    cases: dict[str, dict[str, CaseEnd]] = {}
+    for row in own[1:]:
+        cases.setdefault(row["name"], {})[row["end"]] = row
+
+    def reach(ends: dict[str, CaseEnd]) -> float:
+        moves = [0.0, *(row["difference"] for row in ends.values())]
+        return float(max(moves) - min(moves))
+
+    return sorted(cases.values(), key=reach, reverse=True)
+
+
+def draw_tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
+    """One matchup's rows, its own first."""
+    base, cases, figure = own[0], by_reach(own), Canvas()
+    labels = [draw.fitted(next(iter(ends.values()))["name"], 1.9) for ends in cases]
+    rate = percent(base["us_win_rate"], decimals_for(base["games"]))
+    won = any(row["us_wins"] for row in own)
+    axes = figure.prepare(
+        title,
+        f"Change from a {side} win rate of {rate}. A pale bar could be luck.",
+        [
+            ("Low end", SECOND, "block"),
+            ("High end", FIRST, "block"),
+            ("95% interval", INK, "solid"),
+        ],
+        tall=max(0.27 * len(cases), 1.0) if won else 1.2,
+        left=0.25 + max(map(draw.width_of, labels)),
+        below=0.48,
+    )
+    if not won:
+        why = f"The {side} wins no game in any case."
+        draw.nothing(axes, why)
+        return Chart(stem, figure, frame(own), f"Tornado chart with nothing to show. {why}")
+    draw.rows(axes, labels)
+    limits = [
+        0,
+        *(end for row in own[1:] for end in (row["difference_low"], row["difference_high"])),
+    ]
+    ticks = draw.round_numbers(min(limits), max(limits), 5)
+    texts = [points(round(tick, 9), None) for tick in ticks]
+    draw.scale(axes, "x", ticks, texts, name="Percentage points")
+    bars: list[Bar] = []
+    spans = []
+    for y, ends in enumerate(cases):
+        for end, row in ends.items():
+            middle = y - 0.19 if end == "low" else y + 0.19
+            colour = ENDS[end] if row["significant"] else mixed(PAPER, ENDS[end], 0.4)
+            bars.append((0, row["difference"], middle - 0.18, middle + 0.18, colour))
+            spans.append([(row["difference_low"], middle), (row["difference_high"], middle)])
+    draw.bars(axes, bars)
+    draw.strokes(axes, spans, linewidths=0.8)
+    draw.strokes(axes, [[(0, -0.5), (0, len(cases) - 0.5)]], colors=FAINT_INK)
+    clear = [row for ends in cases for row in ends.values() if row["significant"]]
+    told = series((f"{end_name(row)}: {points(row['difference'])}" for row in clear), 8)
+    alt = f"Tornado chart of changes in the {side} win rate, in points. Clear: {told or 'none'}."
+    return Chart(stem, figure, frame(own), alt)
+
+
+def draw_rivals(contest: list[Rows], side: str, stem: str) -> Chart:
+    """Rivals across, from the baseline's best, and the cases' ends down."""
+    columns = sorted(contest, key=lambda own: own[0]["rank"])
+    trials, figure = list(zip(*columns, strict=True)), Canvas()
+    labels = [draw.fitted(end_name(trial[0]), 2.4) for trial in trials]
+    names = [draw.wrapped(own[0]["rival"].replace("-", "- "), 0.85) for own in columns]
+    wide = max(0.62, 0.1 + max(draw.width_of(line) for name in names for line in name))
+    left, right, draws = 0.2 + max(map(draw.width_of, labels)), 0.8, "draw_rate" in trials[0][0]
+    lines = max(map(len, names))
+    tall = 0.33 if draws else 0.24
+    axes = figure.prepare(
+        f"Does “{trials[0][0]['favourite']}” stay the best?",
+        f"{side} win rate{', with draws under it' * draws}. The best score of each row is boxed.",
+        tall=tall * len(trials),
+        width=max(draw.WIDTH, left + wide * len(columns) + right),
+        left=left,
+        right=right,
+        below=0.15 + draw.NOTE_LINE * lines,
+    )
+    draw.rows(axes, labels)
+    axes.set_xlim(-0.5, len(columns) - 0.5)
+    for x, name in enumerate(names):
+        for line, text in enumerate(name, 1):
+            y = len(trials) - 0.5 + draw.NOTE_LINE * line / tall
+            axes.text(x, y, text.replace("- ", "-"), size=draw.SMALL, ha="center", color=FAINT_INK)
+    scores = [row["score"] for trial in trials for row in trial]
+    least, spread = min(scores), max(scores) - min(scores) or 1
+    cells: list[Bar] = []
+    best: list[Bar] = []
+    for y, trial in enumerate(trials):
+        for x, row in enumerate(trial):
+            colour = mixed(WASH, FIRST, 0.55 * (row["score"] - least) / spread)
+            digits = decimals_for(row["games"])
+            cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
+            if row["rank"] == 1:
+                best.append((x - 0.47, x + 0.47, y - 0.45, y + 0.45, "none"))
+            style: dict[str, Any] = {"ha": "center"}
+            level = y + (0 if draws else 0.17)
+            axes.text(x, level, percent(row["us_win_rate"], digits), size=draw.NOTE, **style)
+            if draws:
+                axes.text(x, y + 0.34, percent(row["draw_rate"], digits), size=6.5, **style)
+        draw.beside(axes, y, STANDINGS[trial[0]["standing"]], "right", color=FAINT_INK)
+    draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
+    draw.bars(axes, best, edgecolors=INK, linewidths=1.2)
+    leaders = dict.fromkeys(row["rival"] for trial in trials for row in trial if row["rank"] == 1)
+    alt = f"Heat map of {side} win rates by rival and case. Best somewhere: {series(leaders)}."
+    return Chart(stem, figure, frame([row for own in contest for row in own]), alt)

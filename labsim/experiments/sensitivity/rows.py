@@ -1,0 +1,57 @@
+"""The rows of a sensitivity experiment, and their groups. The manual describes their keys."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NotRequired, TypeAlias, TypedDict
+
+from labsim.runs.store.experiment_record import grouped
+
+
+class CaseEnd(TypedDict):
+    """One end of a case. In a matchup's first row, its baseline, what is about a case is null."""
+
+    base: str
+    scenario: str
+    variant: str
+    case: str | None
+    end: str
+    name: str
+    why: str
+    games: int
+    us_wins: int
+    us_win_rate: float
+    draw_rate: NotRequired[float]
+    difference: float
+    difference_low: float
+    difference_high: float
+    significant: bool | None
+    score: float
+    rank: int
+    contest: str
+    rival: str
+    favourite: str
+    standing: str
+
+
+Rows: TypeAlias = Sequence[CaseEnd]
+
+BASELINE = "Baseline"
+
+
+def contests(rows: Rows) -> dict[str, list[Rows]]:
+    """The rows of each matchup, among those that it is ranked against, by their contest's id."""
+    found: dict[str, list[Rows]] = {}
+    for own in grouped(rows, "base").values():
+        found.setdefault(own[0]["contest"], []).append(own)
+    return found
+
+
+def end_name(row: CaseEnd) -> str:
+    return f"{row['name']}, {row['end']}" if row["case"] else BASELINE
+
+
+def extremes(own: Rows) -> tuple[CaseEnd, CaseEnd]:
+    """The rows of one matchup with its lowest and its highest win rate."""
+    low, high = (pick(own, key=lambda row: row["us_win_rate"]) for pick in (min, max))
+    return low, high

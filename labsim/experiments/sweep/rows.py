@@ -1,0 +1,28 @@
+"""Reading the rows of a sweep: which of their keys vary."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+Rows: TypeAlias = Sequence[Mapping[str, Any]]
+"""Each begins with the varied keys, which differ from sweep to sweep, and ends with a win rate."""
+
+
+def varied_keys(rows: Rows) -> list[str]:
+    """A sweep's rows begin with them."""
+    return list(itertools.takewhile(lambda key: key != "matchup", rows[0]))
+
+
+def sweep_axes(rows: Rows) -> list[str]:
+    """The varied keys, then as many of the matchup's columns as it takes to tell the rows apart."""
+
+    def kinds(keys: Sequence[str]) -> int:
+        return len({repr([row[key] for key in keys]) for row in rows})
+
+    axes = varied_keys(rows)
+    for key in itertools.takewhile(lambda key: key != "games", rows[0]):
+        if key not in ("matchup", "players") and kinds([*axes, key]) > kinds(axes):
+            axes.append(key)
+    return axes

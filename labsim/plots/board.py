@@ -1,0 +1,273 @@
+"""The board as a schematic: where countries fall, or one position."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+from matplotlib.axes import Axes
+
+from labsim.analysis.sample import with_share
+from labsim.analysis.summaries import MatchupSummary
+from labsim.core.board_layout import Layout, Space
+from labsim.core.game import Game
+from labsim.plots import canvas as draw
+from labsim.plots.canvas import Bar, Canvas, Chart, Key
+from labsim.plots.colours import (
+    FAINT_INK,
+    INK,
+    NEITHER,
+    PAPER,
+    RULE,
+    WASH,
+    colour_of,
+    ink_on,
+    leaning,
+    mixed,
+)
+from labsim.wording import capital, percent, series
+
+Point = tuple[float, float]
+Box = tuple[float, float, float, float]
+"""Left, right, top and bottom, in the layout's steps."""
+
+HALF_WIDE, HALF_TALL, AREA_MARGIN = 0.41, 0.36, 0.09
+STUB = 0.32
+LONG_NAME = 12
+RANKED = 10
+
+
+def country_map(subject: MatchupSummary) -> Chart:
+    game, data, figure = subject.run.game, subject.fates, Canvas()
+    key, colours = _fates_key(game), _fate_colours(game)
+    note = "Share of games in which it happens at least once. A star: the country can start so."
+    axes = _board(
+        figure,
+        game.layout,
+        "Where the war is won and lost",
+        note,
+        key,
+        (max(1.0, 0.47 * len(game.fates)), 0.72),
+    )
+    cells = {(row["country"], row["fate"]): row for row in data.to_dicts()}
+    tiles: list[Bar] = []
+    for space in game.layout.spaces:
+        left, right, top, bottom = tile_box(space)
+        tiles.append((left, right, top, bottom, PAPER if space.contested else WASH))
+        if not space.contested:
+            _write(axes, space.x, space.y, _name(space), 7.5, 0.18, color=FAINT_INK)
+            continue
+        divide, wide = space.y + 0.07, (right - left) / len(game.fates)
+        _write(axes, space.x, (top + divide) / 2, _name(space), 8, 0.18)
+        for place, fate in enumerate(game.fates):
+            cell, x = cells[space.id, fate.label], left + wide * place
+            # The root keeps a rare thing visible beside a common one.
+            colour = mixed(PAPER, colours[fate.label], cell["share"] ** 0.6)
+            tiles.append((x, x + wide, divide, bottom, colour))
+            text = percent(cell["share"]) + ("*" if cell["at_start"] else "")
+            _write(axes, x + wide / 2, (divide + bottom) / 2, [text], 8, 0, color=ink_on(colour))
+    draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
+    return Chart("map", figure, data, f"Map of the board. {most_often(subject)}")
+
+
+def countries(subject: MatchupSummary) -> Chart:
+    """The map's numbers in order, for a screen too narrow for it."""
+    game, figure = subject.run.game, Canvas()
+    names = {space.id: space.name for space in game.layout.spaces}
+    totals = subject.fates.group_by("country", maintain_order=True).agg(pl.col("games").sum())
+    order = totals.sort("games", descending=True, maintain_order=True)["country"][:RANKED].to_list()
+    data = subject.fates.filter(pl.col("country").is_in(order))
+    axes = figure.prepare(
+        "The countries most often in play",
+        "Share of games in which it happens at least once",
+        _fates_key(game),
+        tall=1.2 * max(len(game.fates), 2),
+        left=0.2 + max(draw.width_of(names[country]) for country in order),
+        right=0.25,
+        below=0.3,
+    )
+    draw.rows(axes, [names[country] for country in order])
+    ticks = draw.round_numbers(0, max(0.01, *data["share"]))
+    draw.scale(axes, "x", ticks, draw.percents(ticks))
+    bars: list[Bar] = []
+    colours, thick = _fate_colours(game), 0.72 / len(game.fates)
+    for country, fate, share in data.select("country", "fate", "share").rows():
+        top = order.index(country) - 0.36 + thick * list(colours).index(fate)
+        bars.append((0, share, top, top + thick * 0.92, colours[fate]))
+    draw.bars(axes, bars)
+    return Chart("countries", figure, data, f"Bar chart of countries. {most_often(subject)}")
+
+
+def _fate_colours(game: Game) -> dict[str, str]:
+    """By label: its side's colour, and a darker one for each later fate of that side."""
+    colours = {}
+    for place, fate in enumerate(game.fates):
+        earlier = sum(other.side == fate.side for other in game.fates[:place])
+        colours[fate.label] = mixed(colour_of(fate.side, game.sides), "#000000", 0.4 * earlier)
+    return colours
+
+
+def _fates_key(game: Game) -> Key:
+    return [(capital(f.verb), _fate_colours(game)[f.label], "block") for f in game.fates]
+
+
+def stakes(subject: MatchupSummary) -> Chart:
+    """How the games went in which the commonest changes on the map happened."""
+    game, figure, first = subject.run.game, Canvas(), subject.whole.first
+    names = {space.id: space.name for space in game.layout.spaces}
+    fates = {fate.label: fate.name for fate in game.fates}
+    met = subject.fates.filter(pl.col("games") > 0).sort(
+        "games", descending=True, maintain_order=True
+    )
+    met = met.head(RANKED).sort("us_win_rate", descending=True, maintain_order=True)
+    wins = (pl.col("us_win_rate") * pl.col("games")).round().cast(pl.Int64)
+    data = met.select("country", "fate", "side", "games", us_wins=wins)
+    data = with_share(data, "us_wins", "games", "us_win_rate")
+    rows, overall = data.to_dicts(), subject.whole.rates[subject.name.matchup].rate
+    labels = [f"{names[row['country']]}: {fates[row['fate']]}" for row in rows]
+    axes = figure.prepare(
+        "Who wins when it happens",
+        f"{first} win rate in those games: association, not cause",
+        [("95% interval", INK, "solid"), ("In all games", FAINT_INK, "dashed")],
+        tall=2.4,
+        left=0.2 + max(map(draw.width_of, labels), default=0),
+        right=0.25,
+        below=0.3,
+    )
+    if not rows:
+        draw.nothing(axes, "No country changes hands.")
+        return Chart("stakes", figure, data, "No country changes hands in any game.")
+    draw.rows(axes, labels)
+    ticks = draw.share_ticks(max(overall, *data["ci_high"]), 2)
+    draw.scale(axes, "x", ticks, draw.percents(ticks))
+    upright = [[(overall, -0.5), (overall, len(rows) - 0.5)]]
+    draw.strokes(axes, upright, colors=FAINT_INK, linestyles="dashed")
+    draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
+    for side in subject.sides:
+        ys, colour = (
+            [y for y, r in enumerate(rows) if r["side"] == side],
+            colour_of(side, subject.sides),
+        )
+        axes.plot([rows[y]["us_win_rate"] for y in ys], ys, "o", color=colour, ms=5, clip_on=False)
+    told = (f"{label}, {percent(r['us_win_rate'])}" for label, r in zip(labels, rows, strict=True))
+    return Chart("stakes", figure, data, f"Chart of the {first} win rate after {series(told, 10)}.")
+
+
+def most_often(subject: MatchupSummary) -> str:
+    names = {space.id: space.name for space in subject.run.game.layout.spaces}
+    sentences = []
+    for fate in subject.run.game.fates:
+        met = subject.fates.filter(pl.col("fate") == fate.label, pl.col("games") > 0)
+        top = met.sort("games", descending=True, maintain_order=True).select("country", "share")
+        told = [f"{names[country]} ({percent(share)})" for country, share in top.head(3).rows()]
+        then = f", then {series(told[1:])}" if told[1:] else ""
+        sentences.append(
+            f"The country that most often {fate.verb} is {told[0]}{then}."
+            if told
+            else f"No country {fate.verb} in any game."
+        )
+    return " ".join(sentences)
+
+
+def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
+    figure, shown = Canvas(), game.tiles(dict(scenario))
+    goals = {fate.side: fate.name for fate in reversed(game.fates)}
+    key: Key = [(goals[s], colour_of(s, game.sides), "block") for s in game.sides if s in goals]
+    title, note = scenario.get("name") or game.name, "A paler country is on its way to that colour."
+    axes = _board(figure, game.layout, title, note, key, (1.25, 0.9))
+    tiles: list[Bar] = []
+    for space in game.layout.spaces:
+        tile, name = shown[space.id], _name(space)
+        colour = leaning(tile.lean)
+        tiles.append((*tile_box(space), colour))
+        gap = 0.135
+        _write(axes, space.x, space.y - gap * len(tile.lines) / 2, name, 7.5, gap, colour, "bold")
+        _write(axes, space.x, space.y + gap * len(name) / 2, list(tile.lines), 7.2, gap, colour)
+    draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
+    if game.notice(dict(scenario)):
+        figure.sign("", reconstruction=True)
+    told = [(space.name, ", ".join(shown[space.id].lines)) for space in game.layout.spaces]
+    data = pl.DataFrame(told, schema=["country", "state"], orient="row")
+    alt = "; ".join(f"{name}: {state}" for name, state in told if state)
+    return Chart("position", figure, data, f"Map of the board. {alt}.")
+
+
+def tile_box(space: Space) -> Box:
+    return space.x - HALF_WIDE, space.x + HALF_WIDE, space.y - HALF_TALL, space.y + HALF_TALL
+
+
+def area_boxes(layout: Layout) -> dict[str, Box]:
+    boxes = {}
+    for area in layout.areas:
+        inside = (tile_box(space) for space in layout.spaces if space.id in area.spaces)
+        lefts, rights, tops, bottoms = zip(*inside, strict=True)
+        across = min(lefts) - AREA_MARGIN, max(rights) + AREA_MARGIN
+        boxes[area.id] = (*across, min(tops) - AREA_MARGIN, max(bottoms) + AREA_MARGIN)
+    return boxes
+
+
+def link_lines(layout: Layout) -> list[tuple[Point, Point]]:
+    """From centre to centre, or to the nearest point of an area."""
+    boxes = {space.id: (space.x, space.x, space.y, space.y) for space in layout.spaces}
+    boxes |= area_boxes(layout)
+
+    def end(box: Box, other: Box) -> Point:
+        x, y = (other[0] + other[1]) / 2, (other[2] + other[3]) / 2
+        return min(max(x, box[0]), box[1]), min(max(y, box[2]), box[3])
+
+    return [(end(boxes[a], boxes[b]), end(boxes[b], boxes[a])) for a, b in layout.links]
+
+
+def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step: Point) -> Axes:
+    """The links and areas, ready for tiles. `step` is the inches to a step of the layout."""
+    spaces = {space.id: space for space in layout.spaces}
+    xs, ys = [space.x for space in layout.spaces], [space.y for space in layout.spaces]
+    left, right, top, bottom = min(xs) - 0.5, max(xs) + 0.55, min(ys) - 0.5, max(ys) + 0.45
+    width, tall = step[0] * (right - left), step[1] * (bottom - top)
+    spare = max(draw.width_of(note, draw.NOTE) + 0.2 - width, 0)
+    axes = figure.prepare(
+        title, note, key, tall=tall, width=width + spare, left=0, right=spare, below=0.03
+    )
+    axes.set(xlim=(left, right), ylim=(bottom, top))
+    axes.set_axis_off()
+    draw.strokes(axes, link_lines(layout), colors=FAINT_INK, linewidths=1.1, zorder=1)
+    for area, box in zip(layout.areas, area_boxes(layout).values(), strict=True):
+        draw.bars(axes, [(*box, RULE)], edgecolors=FAINT_INK, linewidths=1.1, zorder=1)
+        corner = box[0] + AREA_MARGIN + HALF_WIDE, box[2] + AREA_MARGIN + HALF_TALL
+        _write(axes, *corner, [f"{area.name}:", "all adjacent"], 8, 0.18, style="italic")
+    stubs = []
+    for link in layout.far_links:
+        for here, there in (link, link[::-1]):
+            x, y = spaces[here].x, spaces[here].y + HALF_TALL
+            stubs.append([(x, y), (x, y + STUB)])
+            lines = ["to", *spaces[there].name.split()]
+            lines[:2] = [" ".join(lines[:2])]
+            _write(axes, x, y + STUB + 0.09 * len(lines) + 0.03, lines, 7.5, 0.18, style="italic")
+    draw.strokes(axes, stubs, colors=FAINT_INK, linewidths=1.1, linestyles="dotted")
+    return axes
+
+
+def _name(space: Space) -> list[str]:
+    if len(space.name) <= LONG_NAME:
+        return [space.name]
+    return re.split("(?<=/)| ", space.name, maxsplit=1)
+
+
+def _write(
+    axes: Axes,
+    x: float,
+    y: float,
+    lines: list[str],
+    size: float,
+    gap: float,
+    on: str | None = None,
+    weight: str = "normal",
+    **style: Any,
+) -> None:
+    """Centre lines on a point, each as a text of its own, which stays centred in any font."""
+    style = {"color": ink_on(on) if on else INK, "weight": weight, **style}
+    for number, line in enumerate(lines):
+        level = y + gap * (number - (len(lines) - 1) / 2)
+        axes.text(x, level, line, size=size, ha="center", va="center_baseline", **style)

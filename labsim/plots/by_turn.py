@@ -1,0 +1,170 @@
+"""The course of a matchup's games: its tracks and the chance of winning, turn by turn."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+from labsim.analysis.chances import DECIDED
+from labsim.analysis.summaries import MatchupSummary
+from labsim.core.tables import Track
+from labsim.plots import canvas as draw
+from labsim.plots.canvas import DASHES, Canvas, Chart, Key
+from labsim.plots.colours import FAINT_INK, FIRST, INK, NEITHER, colour_of
+from labsim.wording import capital, percent, series
+
+FEW_GAMES = 20
+"""A line stops when fewer games are left, or under a tenth of those that it began with."""
+
+
+def track(subject: MatchupSummary, track: Track) -> Chart:
+    data, figure = subject.tracks.filter(pl.col("track") == track.column), Canvas()
+    lines = _lines(subject, data, "games")
+    note = f"Mean, and the middle half of the games that reach each {subject.words.turn}"
+    axes = figure.prepare(track.name, note, _key(subject, lines), tall=1.6, left=0.38)
+    values = [v for rows in lines.values() for name in ("p25", "mean", "p75") for v in rows[name]]
+    low, high = min(track.low, *values), max(track.high, *values)
+    step = next((step for step in (1, 2, 3, 5, 10) if high - low <= 5 * step), int(high - low) // 4)
+    ticks = [tick for tick in range(int(low), int(high) + 1) if (tick - track.low) % step == 0]
+    if high - ticks[-1] > step / 2:
+        ticks.append(int(high))
+    pad = (high - low) * 0.03
+    draw.scale(axes, "y", ticks, limits=(low - pad, high + pad))
+    _bands(subject, axes, lines)
+    told = (
+        f"from {rows['mean'][0]:.1f} to {rows['mean'][-1]:.1f} after {subject.words.turn} "
+        f"{rows['turn'][-1]} in {subject.wins_of(winner)}"
+        for winner, rows in lines.items()
+    )
+    alt = f"Line chart of {track.name} by {subject.words.turn}. The mean goes {series(told)}."
+    return Chart(f"track-{track.column.replace('_', '-')}", figure, data, alt)
+
+
+def chances(subject: MatchupSummary) -> Chart:
+    data, figure = subject.forecast.by_turn(), Canvas()
+    lines, title = _lines(subject, data, "still_going"), f"The {subject.whole.first} chance to win"
+    note = "Mean, and the middle half of the games still going"
+    axes = figure.prepare(title, note, _key(subject, lines, "In "))
+    _share_scale(axes)
+    _bands(subject, axes, lines)
+    told = (
+        f"from {percent(rows['mean'][0])} to {percent(rows['mean'][-1])} after "
+        f"{subject.words.turn} {rows['turn'][-1]} in {subject.wins_of(winner)}"
+        for winner, rows in lines.items()
+    )
+    alt = f"{title}, by {subject.words.turn}. The mean goes {series(told)}."
+    return Chart("chances", figure, data, alt)
+
+
+def decided(subject: MatchupSummary) -> Chart:
+    data, figure = subject.forecast.deciding_turns(), Canvas()
+    whose = "result" if subject.run.has_draws else "winner"
+    axes = figure.prepare(
+        "When games are decided",
+        f"Decided: the {whose}'s chance stays at {percent(DECIDED)} or more",
+        [("Decided", INK, "solid"), ("Over", NEITHER, "dashed")],
+    )
+    _share_scale(axes)
+    turns, settled, over = (data[n].to_list() for n in ("turn", "decided_by_now", "ended_by_now"))
+    draw.turn_scale(axes, 0, turns[-1], _after_turn(subject))
+    _band(axes, turns, over, settled, NEITHER)
+    axes.plot(turns, over, color=NEITHER, linewidth=2, dashes=DASHES, clip_on=False)
+    axes.plot(turns, settled, color=INK, linewidth=2, clip_on=False)
+    halves = [next(t for t in turns if shares[t] >= 0.5) for shares in (settled, over)]
+    by_then, by_end = (f"{subject.words.turn} {half}" for half in halves)
+    alt = f"Line chart: half of the games are decided by {by_then}, and half are over by {by_end}."
+    return Chart("decided", figure, data, alt)
+
+
+def comebacks(subject: MatchupSummary) -> Chart:
+    data, figure = subject.forecast.comebacks(), Canvas()
+    rows = data.to_dicts()
+    labels = [f"{subject.sides[row['side']]} below {percent(row['below'])}" for row in rows]
+    records = [f"{row['comebacks']:,} of {row['games_behind']:,}" for row in rows]
+    axes = figure.prepare(
+        "Comebacks",
+        f"How often a side wins after its chance was this low after a {subject.words.turn}",
+        [("95% interval", INK, "solid")],
+        left=0.2 + max(map(draw.width_of, labels)),
+        right=0.15 + max(map(draw.width_of, records)),
+    )
+    draw.rows(axes, labels)
+    behind = [(y, row) for y, row in enumerate(rows) if row["games_behind"]]
+    ticks = draw.round_numbers(0, max((row["ci_high"] for _, row in behind), default=1))
+    draw.scale(axes, "x", ticks, draw.percents(ticks), name="Share of those games won")
+    colours = {side: colour_of(side, subject.sides) for side in subject.sides}
+    draw.bars(
+        axes, [(0, r["comeback_rate"], y - 0.25, y + 0.25, colours[r["side"]]) for y, r in behind]
+    )
+    draw.strokes(axes, [[(row["ci_low"], y), (row["ci_high"], y)] for y, row in behind])
+    for y, record in enumerate(records):
+        draw.beside(axes, y, record, "right", color=FAINT_INK)
+    told = (f"{label}, {record} won" for label, record in zip(labels, records, strict=True))
+    return Chart("comebacks", figure, data, f"Bar chart of comebacks: {series(told)}.")
+
+
+def calibration(subject: MatchupSummary) -> Chart:
+    data, figure, side = subject.forecast.calibration(), Canvas(), subject.whole.first
+    axes = figure.prepare(
+        "Can the chances be trusted?",
+        f"How often the {side} went on to win, in games the model never saw",
+        [("Result, with 95% interval", FIRST, "dot"), ("Exactly right", FAINT_INK, "dashed")],
+    )
+    _share_scale(axes)
+    ticks = [0, 0.25, 0.5, 0.75, 1]
+    name = f"{side} chance that the model gave"
+    draw.scale(axes, "x", ticks, draw.percents(ticks), rules=False, name=name)
+    axes.plot([0, 1], [0, 1], color=FAINT_INK, linewidth=1, dashes=(4, 3))
+    points = data.select("mean_chance", "us_win_rate", "ci_low", "ci_high").rows()
+    draw.strokes(axes, [[(x, low), (x, high)] for x, _, low, high in points], colors=FIRST)
+    axes.plot(data["mean_chance"], data["us_win_rate"], "o", color=FIRST, ms=4.5, clip_on=False)
+    told = (f"{percent(won)} at {percent(chance)}" for chance, won, _, _ in points)
+    alt = f"Chart of results against the model's chances. The {side} won {series(told, 10)}."
+    return Chart("calibration", figure, data, alt)
+
+
+def _after_turn(subject: MatchupSummary) -> str:
+    return f"After {subject.words.turn} (0 is the set-up)"
+
+
+def _lines(subject: MatchupSummary, data: pl.DataFrame, games: str) -> dict[str, pl.DataFrame]:
+    enough = pl.col(games) >= pl.min_horizontal(FEW_GAMES, pl.col(games).max() / 10)
+    lines = {w: data.filter(pl.col("winner") == w).filter(enough) for w in subject.wins}
+    return {winner: rows for winner, rows in lines.items() if len(rows)}
+
+
+def _key(subject: MatchupSummary, lines: dict[str, pl.DataFrame], before: str = "") -> Key:
+    return [
+        (
+            capital(f"{before}{subject.wins_of(winner)} ({subject.wins[winner]:,})"),
+            colour_of(winner, subject.sides),
+            "solid" if colour_of(winner, subject.sides) == FIRST else "dashed",
+        )
+        for winner in lines
+    ]
+
+
+def _bands(subject: MatchupSummary, axes: Axes, lines: dict[str, pl.DataFrame]) -> None:
+    draw.turn_scale(
+        axes, 0, max((r["turn"][-1] for r in lines.values()), default=0), _after_turn(subject)
+    )
+    for winner, rows in lines.items():
+        colour, turns = colour_of(winner, subject.sides), rows["turn"].to_list()
+        _band(axes, turns, rows["p25"].to_list(), rows["p75"].to_list(), colour)
+        style: dict[str, Any] = {"clip_on": False, "dashes": () if colour == FIRST else DASHES}
+        marker = "o" if len(turns) == 1 else ""
+        axes.plot(turns, rows["mean"].to_list(), color=colour, linewidth=2, marker=marker, **style)
+
+
+def _band(axes: Axes, turns: list[int], low: list[float], high: list[float], colour: str) -> None:
+    outline = list(zip(turns + turns[::-1], low + high[::-1], strict=True))
+    band = PolyCollection([outline], facecolors=colour, alpha=0.18, linewidths=0)
+    axes.add_collection(band, autolim=False)
+
+
+def _share_scale(axes: Axes) -> None:
+    ticks = [0, 0.25, 0.5, 0.75, 1]
+    draw.scale(axes, "y", ticks, draw.percents(ticks))

@@ -1,0 +1,68 @@
+"""How and when a matchup's games end."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from labsim.analysis.summaries import MatchupSummary
+from labsim.plots import canvas as draw
+from labsim.plots.canvas import Bar, Canvas, Chart, Key
+from labsim.plots.colours import FAINT_INK, colour_of
+from labsim.wording import capital, decimals_for, percent, series
+
+
+def winners_key(subject: MatchupSummary) -> Key:
+    return [
+        (capital(subject.wins_of(w)), colour_of(w, subject.sides), "block") for w in subject.wins
+    ]
+
+
+def endings(subject: MatchupSummary) -> Chart:
+    data, figure = subject.endings, Canvas()
+    rows, decimals = data.to_dicts(), decimals_for(subject.sample.size)
+    axes = figure.prepare(
+        "How games end",
+        "Share of games, with its 95% interval",
+        winners_key(subject),
+        tall=max(0.25 * len(rows), 2.0),
+        left=0.2 + max(draw.width_of(row["ending"]) for row in rows),
+        right=0.68,
+        below=0.3,
+    )
+    draw.rows(axes, [row["ending"] for row in rows])
+    ticks = draw.round_numbers(0, max(row["ci_high"] for row in rows))
+    draw.scale(axes, "x", ticks, draw.percents(ticks))
+    bars: list[Bar] = []
+    for y, row in enumerate(rows):
+        bars.append((0, row["share"], y - 0.32, y + 0.32, colour_of(row["winner"], subject.sides)))
+        draw.beside(axes, y, percent(row["share"], decimals), "right", color=FAINT_INK)
+    draw.bars(axes, bars)
+    draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
+    seen = sorted((row for row in rows if row["games"]), key=lambda row: -row["games"])
+    told = (f"{row['ending']} {percent(row['share'])}" for row in seen)
+    return Chart("endings", figure, data, f"Bar chart of how games end: {series(told, 9)}.")
+
+
+def lengths(subject: MatchupSummary) -> Chart:
+    data, figure = subject.lengths, Canvas()
+    word = subject.words.turn
+    note = f"Share of games that end in each {word}"
+    axes = figure.prepare("When games end", note, winners_key(subject))
+    heights: dict[int, float] = {}
+    bars: list[Bar] = []
+    for winner in subject.wins:
+        for turn, share in data.filter(pl.col("winner") == winner).select("turns", "share").rows():
+            below = heights.get(turn, 0)
+            heights[turn] = below + share
+            colour = colour_of(winner, subject.sides)
+            bars.append((turn - 0.38, turn + 0.38, below, below + share, colour))
+    ticks = draw.round_numbers(0, min(max(heights.values()), 1))
+    draw.scale(axes, "y", ticks, draw.percents(ticks))
+    draw.turn_scale(axes, min(1, *heights), max(heights), f"Final {word}", pad=0.6)
+    draw.bars(axes, bars)
+    usual = max(sorted(heights), key=lambda turn: heights[turn])
+    alt = (
+        f"Bar chart of the {word} in which games end, by winner: from {min(heights)} to "
+        f"{max(heights)}, and most often {word} {usual} ({percent(min(heights[usual], 1))})."
+    )
+    return Chart("lengths", figure, data, alt)

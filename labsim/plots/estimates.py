@@ -1,0 +1,114 @@
+"""Rows of dots with intervals: the form of most experiments' charts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from labsim.plots import canvas as draw
+from labsim.plots.canvas import SMALL, Canvas, Key
+from labsim.plots.colours import FAINT_INK, FIRST, NEITHER, PAPER, SECOND, WASH, colour_of
+from labsim.wording import points, series
+
+WIDEST_LABEL = 1.9
+"""Longer labels go above their rows, which keeps the chart narrow enough for a phone."""
+ROW, LABEL_LINE = 0.23, 0.17
+
+
+@dataclass(frozen=True)
+class Estimate:
+    label: str
+    value: float
+    low: float
+    high: float
+    text: str
+    colour: str
+    filled: bool = True
+
+
+def estimates(
+    title: str,
+    note: str,
+    key: Key,
+    rows: Sequence[Estimate],
+    tick: Callable[[float], str],
+    *,
+    line: float | None = None,
+    band: tuple[float, float] | None = None,
+    name: str = "",
+) -> Canvas:
+    """`line` and `band` mark what the rows are to be held against, and `name` the scale."""
+    figure, widest = Canvas(), max(draw.width_of(row.label) for row in rows)
+    above = widest > WIDEST_LABEL
+    labels = [draw.wrapped(row.label, draw.WIDTH - 0.4) if above else [] for row in rows]
+    left, row_height = 0.3 if above else 0.2 + widest, ROW + LABEL_LINE * max(map(len, labels))
+    right = 0.22 + max(draw.width_of(row.text) for row in rows)
+    axes = figure.prepare(
+        title,
+        draw.fitted(note, draw.WIDTH - 0.16, draw.NOTE),
+        key,
+        tall=max(row_height * len(rows), 0.5),
+        left=left,
+        right=right,
+        below=0.48 if name else 0.3,
+    )
+    draw.rows(axes, ["" if above else row.label for row in rows])
+    ends = [end for row in rows for end in (row.low, row.value, row.high)]
+    ends += [*(band or ()), *([] if line is None else [line])]
+    most = 5 if draw.WIDTH - left - right > 2.2 else 3
+    ticks = draw.round_numbers(
+        min(ends), max(ends) if max(ends) > min(ends) else min(ends) + 1, most
+    )
+    draw.scale(axes, "x", ticks, [tick(round(each, 9) + 0.0) for each in ticks], name=name)
+    top, bottom = -0.5, len(rows) - 0.5
+    if band:
+        draw.bars(axes, [(*band, top, bottom, WASH)], zorder=-1)
+    if line is not None:
+        draw.strokes(axes, [[(line, top), (line, bottom)]], colors=FAINT_INK)
+    ys = [y + 0.5 - ROW / 2 / row_height for y in range(len(rows))]
+    spans = [[(row.low, y), (row.high, y)] for row, y in zip(rows, ys, strict=True)]
+    colours = [row.colour for row in rows]
+    draw.strokes(axes, spans, colors=colours, linewidths=1.8)
+    faces = [row.colour if row.filled else PAPER for row in rows]
+    values = [row.value for row in rows]
+    axes.scatter(values, ys, 26, faces, edgecolors=colours, zorder=3, clip_on=False)
+    for row, y, lines in zip(rows, ys, labels, strict=True):
+        draw.beside(axes, y, row.text, "right", color=FAINT_INK)
+        for up, text in enumerate(reversed(lines)):
+            axes.text(
+                0,
+                y - (0.12 + LABEL_LINE * up) / row_height,
+                text,
+                size=SMALL,
+                transform=axes.get_yaxis_transform(),
+                bbox={"facecolor": PAPER, "linewidth": 0, "pad": 1},
+            )
+    return figure
+
+
+def apart(ids: Iterable[str]) -> dict[str, str]:
+    """For each matchup's id, the parts of it that the others do not all share."""
+    parts = {each: each.split("/") for each in ids}
+    shared = set.intersection(*map(set, parts.values()))
+    return {each: ", ".join(p for p in own if p not in shared) for each, own in parts.items()}
+
+
+def effect(label: str, row: Mapping[str, Any], key: str) -> Estimate:
+    """A difference under `key`, coloured by the side that it helps if it is `significant`."""
+    size, clear = row[key], bool(row["significant"])
+    colour = (FIRST if size > 0 else SECOND) if clear else NEITHER
+    return Estimate(label, size, row["ci_low"], row["ci_high"], points(size), colour, clear)
+
+
+def effects_key(sides: Mapping[str, str]) -> Key:
+    key: Key = [(f"Helps the {name}", colour_of(s, sides), "dot") for s, name in sides.items()]
+    return [*key, ("Not clear", NEITHER, "ring")]
+
+
+def in_points(tick: float) -> str:
+    return points(tick, None)
+
+
+def told(marks: Sequence[Estimate]) -> str:
+    return series((f"{mark.label} {mark.text}" for mark in marks), 10)

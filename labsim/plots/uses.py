@@ -1,0 +1,78 @@
+"""How the sides spend their means, and what early play goes with winning."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from labsim.analysis.summaries import MatchupSummary
+from labsim.analysis.uses import EARLY_TURN
+from labsim.plots import canvas as draw
+from labsim.plots.canvas import Bar, Canvas, Chart
+from labsim.plots.colours import FAINT_INK, INK, PAPER, colour_of
+from labsim.wording import percent, points, series
+
+
+def card_uses(subject: MatchupSummary, side: str) -> Chart:
+    data, figure = subject.uses.filter(pl.col("side") == side), Canvas()
+    times = (pl.col("per_game") * pl.col("games")).sum().alias("times")
+    totals = data.group_by("use", maintain_order=True).agg(times).filter(pl.col("times") > 0)
+    totals = totals.sort("times", descending=True, maintain_order=True)
+    uses, winners = totals["use"].to_list(), [w for w, wins in subject.wins.items() if wins]
+    title = f"How the {subject.sides[side]} spends its {subject.words.spent}"
+    axes = figure.prepare(
+        title,
+        f"Share of its {subject.words.uses}",
+        [(f"In {subject.wins_of(w)}", colour_of(w, subject.sides), "block") for w in winners],
+        tall=max(2.4, 0.085 * len(uses) * max(len(winners), 2)),
+        left=0.2 + max(map(draw.width_of, uses), default=0),
+        right=0.25,
+        below=0.3,
+    )
+    if not uses:
+        draw.nothing(axes, "It spent none.")
+        return Chart(f"uses-{side}", figure, data, f"{title}: it spent none.")
+    shown = data.filter(pl.col("use").is_in(uses)).select("use", "winner", "share").drop_nulls()
+    draw.rows(axes, uses)
+    ticks = draw.round_numbers(0, max(shown["share"]))
+    draw.scale(axes, "x", ticks, draw.percents(ticks))
+    thick, bars = 0.72 / len(winners), list[Bar]()
+    for use, winner, share in shown.rows():
+        top = uses.index(use) - 0.36 + thick * winners.index(winner)
+        bars.append((0, share, top, top + thick * 0.92, colour_of(winner, subject.sides)))
+    draw.bars(axes, bars)
+    told = (f"{use} {percent(times / totals['times'].sum())}" for use, times in totals.rows())
+    return Chart(f"uses-{side}", figure, data, f"{title}: {series(told, 10)}.")
+
+
+def early_play(subject: MatchupSummary, side: str) -> Chart:
+    every, figure, first = subject.early_play, Canvas(), subject.whole.first
+    data = every.filter(pl.col("side") == side).sort("association", "use", descending=True)
+    rows, name = data.to_dicts(), f"early-play-{side}"
+    labels = [f"{row['use']}, {row['at_least']} or more" for row in rows]
+    axes = figure.prepare(
+        f"Early {subject.sides[side]} play, and who wins",
+        f"By {subject.words.turn} {EARLY_TURN}, against games with fewer: association, not cause",
+        [("Clear", INK, "dot"), ("Could be luck", INK, "ring"), ("95% interval", INK, "solid")],
+        tall=max(2.1, 0.19 * len(rows)),
+        left=0.2 + max(map(draw.width_of, labels), default=0),
+    )
+    if not rows:
+        draw.nothing(axes, "Too few games differ in their early play.")
+        return Chart(name, figure, data, "Too few games differ in their early play.")
+    draw.rows(axes, labels)
+    ticks = draw.round_numbers(min(0, *every["ci_low"]), max(0, *every["ci_high"]), 5)
+    unit = f"{first} win rate, points"
+    draw.scale(axes, "x", ticks, [points(tick, None) for tick in ticks], name=unit)
+    draw.strokes(axes, [[(0, -0.5), (0, len(rows) - 0.5)]], colors=FAINT_INK)
+    draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
+    for clear, face in ((True, INK), (False, PAPER)):
+        ys = [y for y, row in enumerate(rows) if row["clear"] == clear]
+        xs = [rows[y]["association"] for y in ys]
+        axes.plot(xs, ys, "o", color=INK, markerfacecolor=face, markersize=4.5, clip_on=False)
+    told = (
+        f"{label}: {points(row['association'], 0)}"
+        for label, row in zip(labels, rows, strict=True)
+        if row["clear"]
+    )
+    alt = f"Early play against the {first} win rate, in points. Clear: {series(told) or 'none'}."
+    return Chart(name, figure, data, alt)

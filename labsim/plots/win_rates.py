@@ -1,0 +1,188 @@
+"""Matchups side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from labsim.analysis.endings import ways_of_ending
+from labsim.analysis.matchup_names import Name
+from labsim.analysis.sample import each_matchup
+from labsim.analysis.summaries import RunSummary
+from labsim.core.tables import DRAW
+from labsim.errors import BadInput
+from labsim.plots import canvas as draw
+from labsim.plots.canvas import SMALL, Bar, Canvas, Chart, Key
+from labsim.plots.colours import (
+    FAINT_INK,
+    FIRST,
+    NEITHER,
+    PAPER,
+    colour_of,
+    ink_on,
+    leaning,
+    shades,
+)
+from labsim.wording import count, percent, plural, series
+
+MOST_SHADES = 5
+"""Of one colour; more could not be told apart."""
+MOST_ROWS = 200
+"""A taller chart is of no use, and soon too large for an image."""
+
+
+def grid(whole: RunSummary) -> Chart:
+    figure, levels, ladders = Canvas(), whole.levels, whole.ladders
+    labels = [_fitted(ladder[0], 3.2) for ladder in ladders]
+    left, column = 0.2 + max(map(draw.width_of, labels)), 0.95
+    width = max(left + column * len(levels) + 0.1, draw.WIDTH)
+    axes = figure.prepare(
+        f"How often the {whole.first} wins",
+        "Share of games, with its 95% interval",
+        tall=(0.66 if whole.run.has_draws else 0.52) * len(ladders),
+        width=width,
+        left=left,
+        right=width - left - column * len(levels),
+        below=0.3,
+    )
+    draw.rows(axes, labels)
+    draw.scale(axes, "x", range(len(levels)), levels, limits=(-0.5, len(levels) - 0.5), rules=False)
+    cells: list[Bar] = []
+    for y, ladder in enumerate(ladders):
+        for name in ladder:
+            if rate := whole.rates.get(name.matchup):
+                x, colour = levels.index(name.level), leaning(rate.lean)
+                cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
+                draw.cell(axes, x, y, colour, (rate.text, 12), (rate.interval, 7.5), rate.drawn)
+    draw.bars(axes, cells, edgecolors=PAPER, linewidths=2)
+    return Chart(
+        "grid", figure, whole.win_rates, f"Grid of win rates: {_told(whole, whole.played)}."
+    )
+
+
+def win_rates(whole: RunSummary, names: list[Name], title: str, stem: str) -> Chart:
+    """A dot and an interval for each matchup."""
+    figure, labels = Canvas(), _labels(names)
+    rates = [whole.rates[name.matchup] for name in names]
+    drawn = [rate.draws / rate.games for rate in rates if rate.draws is not None]
+    left = 0.2 + max(map(draw.width_of, labels))
+    axes = figure.prepare(
+        title,
+        f"How often the {whole.first} wins, with the 95% interval",
+        [("Wins", FIRST, "dot"), ("Draws", NEITHER, "ring")] if drawn else [],
+        tall=0.24 * len(names),
+        width=max(draw.WIDTH, left + 3.4),
+        left=left,
+        right=0.7,
+        below=0.3,
+    )
+    draw.rows(axes, labels)
+    ticks = draw.share_ticks(max([*(rate.high for rate in rates), *drawn]))
+    draw.scale(axes, "x", ticks, draw.percents(ticks))
+    if drawn:
+        axes.plot(drawn, range(len(drawn)), "o", color=NEITHER, mfc=PAPER, ms=4.5, clip_on=False)
+    elif ticks[-1] == 1:
+        draw.strokes(axes, [[(0.5, -0.5), (0.5, len(names) - 0.5)]], colors=FAINT_INK)
+    spans = [[(rate.low, y), (rate.high, y)] for y, rate in enumerate(rates)]
+    draw.strokes(axes, spans, colors=FIRST, linewidths=2)
+    axes.plot([r.rate for r in rates], range(len(rates)), "o", color=FIRST, ms=4.5, clip_on=False)
+    for y, rate in enumerate(rates):
+        draw.beside(axes, y, rate.text, "right", color=FAINT_INK)
+    data = whole.win_rates.filter(pl.col("matchup").is_in([name.matchup for name in names]))
+    return Chart(stem, figure, data, f"Chart of {whole.first} win rates: {_told(whole, names)}.")
+
+
+def outcomes(whole: RunSummary, names: list[Name], title: str, stem: str) -> Chart:
+    """A bar for each matchup, divided by how its games end."""
+    figure, labels = Canvas(), _labels(names)
+    data = pl.concat(each_matchup(whole.run, name.matchup, ways_of_ending) for name in names)
+    parts = _parts(whole)
+    seen = set(data.filter(pl.col("games") > 0)["reason"])
+    key: Key = [(part, colour, "block") for part, colour, reasons in parts if seen & reasons]
+    left = 0.2 + max(map(draw.width_of, labels))
+    rest = "then draws, then losses" if whole.run.has_draws else f"{whole.second} wins right of it"
+    axes = figure.prepare(
+        title,
+        f"How games end: {whole.first} wins left of the line, {rest}",
+        key,
+        tall=0.28 * len(names),
+        width=max(draw.WIDTH, left + 2.9),
+        left=left,
+        right=0.25,
+        below=0.3,
+    )
+    draw.rows(axes, labels)
+    ticks = [0, 0.25, 0.5, 0.75, 1]
+    draw.scale(axes, "x", ticks, draw.percents(ticks))
+    shares = {(row[0], row[1]): row[2] for row in data.select("matchup", "reason", "share").rows()}
+    bars: list[Bar] = []
+    for y, name in enumerate(names):
+        x = 0.0
+        for _, colour, reasons in parts:
+            if share := sum(shares[name.matchup, reason] for reason in sorted(reasons)):
+                bars.append((x, x + share, y - 0.39, y + 0.39, colour))
+            if share >= 0.12:
+                text, ink = percent(share), ink_on(colour)
+                axes.text(x + share / 2, y + 0.13, text, size=SMALL - 1, ha="center", color=ink)
+            x += share
+    draw.bars(axes, bars, edgecolors=PAPER, linewidths=0.4)
+    won = enumerate(whole.rates[name.matchup].rate for name in names)
+    draw.strokes(axes, [[(x, y - 0.48), (x, y + 0.48)] for y, x in won], linewidths=1.5)
+    usual = (
+        f"{label}, {max(whole.run.endings, key=lambda e: shares[name.matchup, e.reason]).name}"
+        for label, name in zip(labels, names, strict=True)
+    )
+    return Chart(stem, figure, data, f"{title}: how games end. The commonest: {series(usual, 8)}.")
+
+
+def _parts(whole: RunSummary) -> list[tuple[str, str, set[str]]]:
+    """A bar's parts in order, darkest at its ends: each a name, a colour and some endings.
+
+    An ending keeps its shade throughout a run. A winner's rarest ones may have to share a part.
+    """
+    (first, second), parts = whole.sides, []
+    for winner in (first, DRAW, second):
+        endings = {e.reason: e.name for e in whole.run.endings if e.winner == winner}
+        named = [(name, {reason}) for reason, name in endings.items()]
+        if len(named) > MOST_SHADES:
+            usual = [reason for reason in whole.reasons if reason in endings][: MOST_SHADES - 1]
+            named = [(endings[reason], {reason}) for reason in usual]
+            named.append((f"Other {plural(whole.result(winner))}", endings.keys() - usual))
+        tints = shades(colour_of(winner, whole.sides), len(named))
+        own = [(name, tint, reasons) for (name, reasons), tint in zip(named, tints, strict=False)]
+        parts += own[:: -1 if winner == second else 1]
+    return parts
+
+
+def _labels(names: list[Name]) -> list[str]:
+    if len({name.row for name in names}) == 1:
+        return [name.level for name in names]
+    one_level = len({name.level for name in names}) == 1
+    return [_fitted(name, 3.2) + ("" if one_level else f", {name.level}") for name in names]
+
+
+def _fitted(name: Name, room: float) -> str:
+    """Both parts are kept, since either may be what tells two rows apart."""
+    if not name.detail:
+        return draw.fitted(name.scenario, room)
+    detail = draw.fitted(name.detail, max(room * 0.6, room - draw.width_of(name.scenario)))
+    return f"{draw.fitted(name.scenario, room - draw.width_of(detail) + 0.01)} ({detail})"
+
+
+def _told(whole: RunSummary, names: list[Name]) -> str:
+    return series((f"{name.title}, {whole.rates[name.matchup].text}" for name in names), 25)
+
+
+def source(whole: RunSummary, names: list[Name]) -> str:
+    """What a chart of several matchups rests on."""
+    players = dict.fromkeys(name.players for name in names)
+    games = count(sum(whole.rates[name.matchup].games for name in names), "game")
+    return f"{series(players, 3)}; {games}"
+
+
+def check_rows(rows: Sequence[object]) -> None:
+    if not rows:
+        raise BadInput("there are no games to draw yet; resume the run")
+    if len(rows) > MOST_ROWS:
+        raise BadInput(f"this chart would have {len(rows):,} rows; the limit is {MOST_ROWS}")

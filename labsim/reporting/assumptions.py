@@ -1,0 +1,120 @@
+"""What a report's figures rest on: the players, changed scenarios and assumed values."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from labsim.analysis.summaries import RunSummary
+from labsim.reporting.blocks import Block, Bullets, Code, Section
+from labsim.reporting.reproduction_script import changed_keys
+from labsim.runs.optional_parts import is_solo
+from labsim.runs.plan.changes import setting_words
+from labsim.runs.store.reader import StoredRun
+from labsim.wording import count, series
+
+CASES_TITLE = "How far the assumptions matter"
+
+
+def shortfall(run: StoredRun) -> list[str]:
+    """Warnings that belong at the top of every page."""
+    played, planned = run.matchups.select("games", "planned").sum().row(0)
+    warnings = []
+    if not run.complete:
+        warnings.append(
+            f"This run is partial: it holds {played:,} of {count(planned, 'game')}. "
+            "The command that began it plays the rest; finish it before quoting these figures."
+        )
+    if run.faults:
+        damaged = count(len(run.faults), "file")
+        warnings.append(f"The games of {damaged}, damaged or missing, are left out.")
+    return warnings
+
+
+def players(whole: RunSummary, matchups: Sequence[int]) -> list[tuple[str, str]]:
+    """Each policy of these matchups, with a line on how it plays."""
+    run, found = whole.run, {}
+    for side, side_name in whole.sides.items():
+        known = run.game.policy_names(side)
+        for stored in (run.manifest["matchups"][index] for index in matchups):
+            record = stored["policies"][side]
+            if "built_in" in record:
+                told = known.get(record["built_in"], "A built-in policy of another version.")
+            else:
+                told = f"A user's own policy, of the class {record.get('class')}."
+            found[f"{side_name}: {stored['columns'][side]}."] = told
+    return list(found.items())
+
+
+def changes(whole: RunSummary, matchups: Sequence[int]) -> dict[str, str]:
+    """How scenarios differ from the printed ones, leaving out what an experiment itself varies."""
+    shared: dict[str, list[str] | None] = {}
+    for index in matchups:
+        name = whole.names[index]
+        label = (
+            name.scenario
+            if whole.run.manifest.get("experiment") and len(matchups) > 1
+            else name.ladder
+        )
+        if shared.get(label, [""]) in (None, []):
+            continue
+        keys = changed_keys(whole.run, whole.run.manifest["matchups"][index])
+        found = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in (keys or {}).items()]
+        kept = [each for each in found if each in (shared.get(label) or found)]
+        shared[label] = None if keys is None else kept
+    return {
+        label: "It is a user's scenario." if found is None else f"Changed: {series(found, 12)}."
+        for label, found in shared.items()
+        if found != []
+    }
+
+
+def rests_on(whole: RunSummary, matchups: Sequence[int]) -> Section:
+    run = whole.run
+    sides = "" if is_solo(run.game) else ", on either side,"
+    blocks: list[Block] = [
+        "A win rate describes the players as much as the game. The intervals cover the luck of "
+        f"{whole.words.luck} and nothing else: better play{sides} can move a rate far outside "
+        "them. These figures assume:",
+        Bullets(players(whole, matchups)),
+    ]
+    if changed := changes(whole, matchups):
+        blocks.append("These are not the printed scenarios:")
+        blocks.append(Bullets([(f"{label}.", told) for label, told in changed.items()]))
+    if caveats := run.manifest["game"]["caveats"]:
+        blocks.append("Where the printed game was not to hand, something stands in for it:")
+        blocks.append(Bullets([("", caveat) for caveat in caveats]))
+    return Section("grounds", "What this rests on", blocks)
+
+
+def unplayed_cases(whole: RunSummary, index: int) -> Section | None:
+    """How to play the sensitivity cases of a matchup that has some."""
+    run = whole.run
+    stored = run.manifest["matchups"][index]
+    if run.manifest["signature"] != run.game.signature:
+        return None  # another version's scenario may have other keys
+    if not (cases := run.game.cases(stored["scenario"])):
+        return None
+    columns, changed = stored["columns"], changed_keys(run, stored)
+    alike = [each for each in run.manifest["matchups"] if each["scenario"] == stored["scenario"]]
+    name = whole.names[index]
+    words = ["labsim", "sensitivity", "SCENARIO.toml" if changed is None else columns["scenario"]]
+    words += ["--difficulty", columns["difficulty"]] if columns["difficulty"] else []
+    for side in run.game.deciding_sides:
+        for policy in dict.fromkeys(_policy(each, side) for each in alike):
+            words += [f"--{side}", policy]
+    words += setting_words(changed or {})
+    told = (
+        f"This run did not play the reconstruction's {count(len(cases), 'sensitivity case')}, so "
+        "it cannot say how far the assumed values move its figures. “labsim balance” plays them "
+        f"for its report, and this plays them for {name.scenario} {name.at_level}:"
+    )
+    return Section("cases", CASES_TITLE, [told, Code(shlex.join(words))])
+
+
+def _policy(stored: Mapping[str, Any], side: str) -> str:
+    """A run does not keep the path of a user's policy or weights."""
+    name: str = stored["columns"][side]
+    return name if name.partition(":")[0] == stored["policies"][side].get("built_in") else "POLICY"

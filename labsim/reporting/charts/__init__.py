@@ -1,1 +1,0 @@
-"""The charts. Each is drawn from one frame, which a report stores beside it as CSV."""

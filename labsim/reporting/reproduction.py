@@ -1,0 +1,92 @@
+"""The commands that play a run again, write its report again and replay one of its games."""
+
+from __future__ import annotations
+
+import itertools
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from labsim.games.scenarios import parse_setting
+from labsim.input.dotted_keys import value_at
+from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
+from labsim.reporting.html import PageFolder
+from labsim.reporting.publishing import INDEX
+from labsim.reporting.reproduction_script import Script
+from labsim.reporting.result import Contents
+from labsim.runs.store.reader import StoredRun
+
+
+def reproduction(contents: Contents, folder: PageFolder) -> Section:
+    run = contents.summary.run
+    stored, again = run.manifest, ["labsim", "report", run_path(run), "--out", "new-report"]
+    same = (
+        "plays the same games, with the same results on any machine and any number of cores, "
+        "given the same rules and any files that it names:"
+    )
+    blocks: list[Block]
+    if command := _command(run):
+        blocks = [f"This {same}", Code(f"{command} --out new-run")]
+    elif folder.root:
+        index = Link("The index has Python that plays it again.", f"{folder.root}{INDEX}#reproduce")
+        blocks = [Note(["This run was made without a command.", index])]
+    else:
+        blocks = [f"This Python {same}", *_script(Script(contents), folder)]
+    facts = {
+        "Seed": str(run.seed),
+        "Played by": f"labsim {stored['labsim']}",
+        "Rules' signature": stored["signature"],
+    }
+    blocks += ["This writes the report again from the stored games:", Code(shlex.join(again))]
+    new_run = "new-run/run" if command and command.startswith("labsim balance") else "new-run"
+    elsewhere = (
+        f"The report and replay commands read the run at {run_path(run)}. Without it, play it "
+        f"again as above and give them {new_run} instead."
+    )
+    if command:  # a script may name the matchups otherwise
+        blocks.append(Note([elsewhere]))
+    blocks.append(Facts([(term, [value]) for term, value in facts.items()]))
+    return Section("reproduce", "How to reproduce it", blocks)
+
+
+def _command(run: StoredRun) -> str | None:
+    """labsim 0.1.0 stored the text "true" and None as settings that read back as other values."""
+    command: str | None = run.manifest.get("command")
+    if command and run.manifest["labsim"] == "0.1.0":
+        words = shlex.split(command)
+        changes = [parse_setting(b) for a, b in itertools.pairwise(words) if a == "--set"]
+        scenario = run.scenario(0)
+        for key, value in changes:
+            held = value_at(scenario, key)
+            was_text = isinstance(held, str) and not isinstance(value, str)
+            if was_text or (held is None and value == "none"):
+                return None
+    return command
+
+
+def _script(script: Script, folder: PageFolder) -> Iterator[Block]:
+    yield Code(script.text)
+    for name, text in script.files.items():
+        folder.file(name, text)
+    if script.files:
+        yield Note(["It needs:", *(Link(name, name) for name in script.files)])
+    if script.runs > 1:
+        yield Note([f"Its {script.runs} runs together hold this one's games."])
+    if script.own:
+        yield Note(["A run does not keep the code of a user's policy; that is with its author."])
+
+
+def replay_command(run: StoredRun, matchup: int, game_id: int) -> str:
+    words = ["labsim", "replay", run_path(run), str(game_id)]
+    if len(run.manifest["matchups"]) > 1:
+        name = run.manifest["matchups"][matchup]["id"]
+        words += ["--matchup", name if name.isprintable() else str(matchup)]
+    return shlex.join(words)
+
+
+def run_path(run: StoredRun) -> str:
+    """From the working folder where it can be, so that a published page names no home folder."""
+    if not run.path.is_relative_to(Path.cwd()):
+        return run.path.as_posix()
+    path = run.path.relative_to(Path.cwd()).as_posix()
+    return f"./{path}" if path.startswith(("-", "~")) else path

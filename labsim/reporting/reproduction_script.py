@@ -1,0 +1,158 @@
+"""Python that plays a run again, for one that was made without a command.
+
+It is worked out from the manifest, so a reader needs only the report, not the run.
+"""
+
+from __future__ import annotations
+
+import keyword
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+
+from labsim.errors import BadInput
+from labsim.games.scenarios import load_scenario, to_toml
+from labsim.input.dotted_keys import flatten
+from labsim.reporting.result import Contents
+from labsim.runs.plan.changes import NO_CHANGE
+from labsim.runs.store.experiment_record import Experiment
+from labsim.runs.store.reader import StoredRun
+
+Stored = Mapping[str, Any]
+
+
+class Source(str):
+    """Python to be written as it is, without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def changed_keys(run: StoredRun, stored: Stored) -> dict[str, Any] | None:
+    """How a matchup differs from its printed scenario; None if there is no such scenario."""
+    if stored["columns"]["scenario"] not in run.game.scenarios():
+        return None
+    printed = _position(load_scenario(stored["columns"]["scenario"])[1])
+    return {
+        k: value for k, value in _position(stored["scenario"]).items() if value != printed.get(k)
+    }
+
+
+def _position(scenario: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in flatten(scenario) if key not in NO_CHANGE}
+
+
+class Script:
+    """`text` is the Python, and `files` are the scenarios and weights that it names."""
+
+    def __init__(self, contents: Contents) -> None:
+        self.run, self.sides = contents.summary.run, list(contents.summary.sides)
+        self.asked = self.run.experiment if contents.result else None
+        bases = contents.result.bases() if contents.result else contents.summary.named
+        starts = [stored for stored in self.run.manifest["matchups"] if stored["id"] in bases]
+        self.files: dict[str, str] = {}
+        self.own: list[str] = []
+        """A line for each policy that only its author can make again."""
+        self.policies: dict[tuple[str, str], str] = {}
+        for stored in self.run.manifest["matchups"]:
+            for side in self.sides:
+                if (key := (side, stored["columns"][side])) not in self.policies:
+                    self.policies[key] = self._policy(key[1], stored["policies"][side])
+        groups: dict[str, list[Stored]] = {}
+        places: dict[str, tuple[str, dict[str, Any]]] = {}
+        for stored in starts:
+            place = self._scenario(stored)
+            name = repr((place, stored["columns"]["decks"]))
+            groups.setdefault(name, []).append(stored)
+            places[name] = place
+        parts = [
+            (*places[name], part)
+            for name, group in groups.items()
+            for part in ([group] if self._is_product(group) else [[each] for each in group])
+        ]
+        if self.asked and self.asked.settings.get("rival"):  # they meet in one study
+            scenarios = Source(list(dict.fromkeys(scenario for scenario, _, _ in parts)))
+            parts = [(scenarios, parts[0][1], starts)]
+        calls = [self._call(number, *part) for number, part in enumerate(parts)]
+        self.text = "\n".join(["import labsim", "", *self.own, *calls])
+        self.runs = len(calls)
+
+    @property
+    def _varied(self) -> dict[str, list[Any]]:
+        return dict(self.asked.settings.get("vary", {})) if self.asked else {}
+
+    def _file(self, stem: str, text: str) -> str:
+        known = {content: name for name, content in self.files.items()}
+        name = known.get(text, f"{stem}-{len(self.files) + 1}.toml")
+        self.files[name] = text
+        return name
+
+    def _policy(self, name: str, record: Stored) -> str:
+        settings = record.get("settings", {})
+        if "built_in" in record and all(
+            isinstance(v, str | int | float) for v in settings.values()
+        ):
+            typed = ",".join(f"{key}={value}" for key, value in settings.items())
+            return f"{record['built_in']}:{typed}".rstrip(":")
+        if record.get("built_in") == "heuristic" and settings.keys() == {"weights"}:
+            return self._file("weights", tomlkit.dumps(settings["weights"]))
+        kind, variable = str(record.get("class")), f"policy_{len(self.own) + 1}"
+        named = "class" in record and kind.isidentifier() and not keyword.iskeyword(kind)
+        self.own.append(
+            f"{variable} = {f'{kind}()' if named else '...'}  # {name!r}, as it was made"
+        )
+        return Source(variable)
+
+    def _scenario(self, stored: Stored) -> tuple[str, dict[str, Any]]:
+        """A printed scenario with changes, if they give the stored one; or else a file."""
+        name, changes = stored["columns"]["scenario"], changed_keys(self.run, stored)
+        try:
+            again = None if changes is None else load_scenario(name, changes)[1]
+        except BadInput:
+            again = None
+        if changes is not None and again and _position(again) == _position(stored["scenario"]):
+            return name, {key: value for key, value in changes.items() if key not in self._varied}
+        shared = {k: v for k, v in stored["scenario"].items() if k not in ("players", "difficulty")}
+        return self._file("scenario", to_toml(shared)), {}
+
+    def _is_product(self, group: list[Stored]) -> bool:
+        first, second = self.sides
+        columns = [stored["columns"] for stored in group]
+        seats = {(each[first], each[second], each["difficulty"]) for each in columns}
+        levels = {each["difficulty"] for each in columns} - {None}
+        opponents = {name: levels if level else {None} for _, name, level in seats}
+        return len(seats) == len({s[0] for s in seats}) * sum(map(len, opponents.values()))
+
+    def _call(
+        self, number: int, scenario: str, changes: dict[str, Any], group: list[Stored]
+    ) -> str:
+        manifest, options = self.run.manifest, dict[str, Any]()
+        for key in (*self.run.game.deciding_sides, "difficulty", "decks"):
+            values = list(dict.fromkeys(filter(None, (each["columns"][key] for each in group))))
+            values = [self.policies.get((key, value), value) for value in values]
+            if values not in ([], [1]) and key not in self._varied:
+                options[key] = values[0] if len(values) == 1 else values
+        options |= {"set": changes} if changes else {}
+        options |= self._question(self.asked) if self.asked else {}
+        if manifest.get("precision"):
+            options["precision"] = manifest["precision"]
+        else:
+            options["games"] = max(each["games"] for each in group)
+        options["seed"] = self.run.seed
+        options |= {"log": manifest["log"]} if manifest["log"] != "turns" else {}
+        options["out"] = "new-run" if not number else f"new-run-{number + 1}"
+        lines = [repr(scenario), *(f"{key}={value!r}" for key, value in options.items())]
+        function = self.asked.kind if self.asked else "simulate"
+        return "".join([f"labsim.{function}(\n", *(f"    {line},\n" for line in lines), ")"])
+
+    def _question(self, asked: Experiment) -> dict[str, Any]:
+        def played(key: str, value: Any) -> Any:
+            return self.policies.get((key, value), value) if key in self.sides else value
+
+        options = {key: value for key, value in asked.settings.items() if value not in ([], {})}
+        if "vs" in options:
+            options["vs"] = [{k: played(k, v) for k, v in each.items()} for each in options["vs"]]
+        if "vary" in options:
+            options["vary"] = {k: [played(k, v) for v in vs] for k, vs in options["vary"].items()}
+        return {key: value for key, value in options.items() if key.isidentifier()}

@@ -1,0 +1,56 @@
+"""A run's report: an index, and a folder of pages for each matchup."""
+
+from __future__ import annotations
+
+import functools
+import shutil
+from pathlib import Path
+
+from labsim.analysis.summaries import MatchupSummary
+from labsim.plots.canvas import house_style
+from labsim.reporting.html import TEMPLATES, PageFolder
+from labsim.reporting.index_page import write_index
+from labsim.reporting.matchup_page import write_matchup
+from labsim.reporting.publishing import publish
+from labsim.reporting.result import Contents
+from labsim.runs.cleanup import scratch_folder
+from labsim.runs.execute.workers import Workers, job_count
+from labsim.runs.progress import notify, progress_bar
+from labsim.wording import count
+
+PAGES_A_WORKER = 3
+"""A worker takes about as long to start as this many pages take to write."""
+
+
+def write_report(
+    contents: Contents, out: Path, *, jobs: int | None = None, progress: bool = False
+) -> Path:
+    """Write the report into the folder `out`, and give the path of its index page.
+
+    It is drafted elsewhere, so a failure leaves an earlier report as it was.
+    """
+    pages = [None, *contents.pages]
+    jobs = max(1, min(job_count(jobs), len(pages) // PAGES_A_WORKER))
+    if progress:
+        notify(f"Writing the report: {count(len(pages), 'page')}")
+    with scratch_folder() as draft:
+        with (
+            Workers(jobs) as workers,
+            progress_bar(len(pages), shown=progress, unit="pages") as advance,
+        ):
+            workers.each(functools.partial(_write_page, contents, draft), pages, advance)
+        shutil.copyfile(TEMPLATES / "style.css", draft / "style.css")
+        return publish(draft, Path(out))
+
+
+def _write_page(contents: Contents, draft: Path, matchup: str | None) -> None:
+    whole = contents.summary
+    with house_style():
+        if matchup is None:
+            write_index(contents, PageFolder(draft, notice=whole.run.notice))
+        else:
+            subject = MatchupSummary(whole, matchup)
+            folder = (draft / subject.name.page).parent
+            write_matchup(
+                contents, subject, PageFolder(folder, "../../", subject.stored.get("notice"))
+            )

@@ -1,0 +1,155 @@
+"""The arguments that the functions share."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import os
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias, TypedDict, TypeVar, Unpack, cast
+
+from labsim.core.tables import Log
+from labsim.errors import BadInput
+from labsim.input.names import nearest
+from labsim.runs.cleanup import temporary_folder
+from labsim.runs.execute.workers import Scheduler, Workers
+from labsim.runs.forks import refuse_if_forked
+from labsim.runs.limits import listed, some
+from labsim.runs.plan.changes import changes_of, setting_words
+from labsim.runs.plan.planner import NUMBERS, plan
+from labsim.runs.plan.request import Question, Request
+from labsim.runs.plan.study import ScenarioLike, Study
+from labsim.runs.policies.loading import PolicyLike
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Scenarios: TypeAlias = ScenarioLike | Iterable[ScenarioLike] | None
+Policies: TypeAlias = PolicyLike | Iterable[PolicyLike] | Mapping[str, PolicyLike] | None
+"""One policy or several; a dict gives them names of your own."""
+Difficulties: TypeAlias = str | Iterable[str] | None
+Decks: TypeAlias = int | Iterable[int] | None
+Changes: TypeAlias = Mapping[str, Any] | str | Iterable[str] | None
+"""Scenario keys, dotted or nested, or `KEY=VALUE` texts."""
+
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every function that plays games. None stands for the default."""
+
+    us: Policies
+    jihadist: Policies
+    difficulty: Difficulties
+    decks: Decks
+    games: int | None
+    precision: float | None
+    seed: int | None
+    jobs: int | None
+    scheduler: Scheduler
+    set: Changes
+    log: Log | None
+    progress: bool
+
+
+def takes_options(function: _Function) -> _Function:
+    """Do at run time what `**options: Unpack[Options]` does for a type checker.
+
+    `help` and notebooks list the keywords one by one, and an unknown one is refused.
+    """
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    shared = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=True if name == "progress" else None,
+            annotation=kind.__forward_arg__,
+        )
+        for name, kind in Options.__annotations__.items()
+    ]
+    signature = signature.replace(parameters=[*own, *shared])
+
+    @functools.wraps(function)
+    def checked(*arguments: Any, **keywords: Any) -> Any:
+        refuse_if_forked()
+        for name in keywords:
+            if name not in signature.parameters:
+                raise TypeError(
+                    f"{function.__name__}() got an unexpected keyword argument {name!r}; "
+                    f"{nearest(name, signature.parameters)}"
+                )
+        return function(*arguments, **keywords)
+
+    vars(checked)["__signature__"] = signature
+    return cast(_Function, checked)
+
+
+def request(
+    scenarios: Scenarios,
+    *,
+    variants: Mapping[str, Changes] | None = None,
+    question: Question | None = None,
+    **options: Unpack[Options],
+) -> Request:
+    """What to play. The other options say how."""
+    policies = {"us": options.get("us"), "jihadist": options.get("jihadist")}
+    named = {side: some(side, asked) for side, asked in policies.items()}
+    some("variants", variants)
+    return Request(
+        scenarios=[scenarios] if isinstance(scenarios, Mapping) else some("scenarios", scenarios),
+        policies={s: p if isinstance(p, Mapping) else named[s] for s, p in policies.items()},
+        difficulty=some("difficulty", options.get("difficulty")),
+        decks=some("decks", options.get("decks")),
+        changes=changes_of(options.get("set")),
+        variants={str(name): changes_of(keys) for name, keys in (variants or {}).items()},
+        games=options.get("games"),
+        precision=options.get("precision"),
+        seed=options.get("seed"),
+        log=options.get("log"),
+        question=question,
+    )
+
+
+def workers_for(options: Options) -> Workers:
+    return Workers(options.get("jobs"), options.get("scheduler"))
+
+
+def shows_progress(options: Options) -> bool:
+    return options.get("progress", True)
+
+
+def run_folder(out: PathLike | None) -> Path:
+    return temporary_folder() if out is None else Path(os.path.expanduser(out))
+
+
+def plan_unlogged(command: str, asked: Request) -> Study:
+    """The study of a command that keeps no games."""
+    study = plan(asked)
+    if asked.log is not None and study.log != "games":
+        raise BadInput(f"log: {command} keeps no {study.log}; leave it out, or use `labsim run`")
+    return study
+
+
+def command_line(command: str, asked: Request, **own: Any) -> str | None:
+    """The command that makes this request, unless it holds objects that cannot be typed."""
+    options = {**own, **asked.policies, "difficulty": asked.difficulty, "decks": asked.decks}
+    for key, kind in NUMBERS.items():
+        options[key] = None if (given := getattr(asked, key)) is None else kind.read(given)
+    options["log"] = asked.log
+    words = ["labsim", command, *map(_not_an_option, listed(asked.scenarios))]
+    for option, values in options.items():
+        words += [word for value in listed(values) for word in (f"--{option}", value)]
+    try:
+        words += (settings := setting_words(asked.changes))
+        changes_of(settings[1::2])  # refuses a key that is given twice
+        texts = [str(word) if isinstance(word, int | float) else os.fspath(word) for word in words]
+    except (TypeError, BadInput):
+        return None
+    return shlex.join(texts) if not asked.variants and all(map(str.isprintable, texts)) else None
+
+
+def _not_an_option(scenario: Any) -> Any:
+    named = isinstance(scenario, str | os.PathLike) and os.fspath(scenario).startswith("-")
+    return f"./{os.fspath(scenario)}" if named else scenario

@@ -1,0 +1,1 @@
+"""Playing matchups: in this process, in workers or on a Dask cluster."""

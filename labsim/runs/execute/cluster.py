@@ -1,0 +1,188 @@
+"""Sharing tasks out over a Dask cluster. docs/scaling.md says how to start one."""
+
+from __future__ import annotations
+
+import logging
+import re
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
+from pathlib import Path
+from typing import Any
+
+from labsim.errors import BadInput
+from labsim.runs.execute import cluster_worker as remote
+from labsim.runs.execute.tasks import Backlog, Task, write_files
+from labsim.runs.policies.stalls import Stall
+from labsim.runs.progress import notify
+from labsim.runs.store.shards import Shard
+from labsim.wording import bullets, count
+
+ADDRESS = re.compile(r"(\w+://)?([\w.-]+|\[[\w:.%]+\]):\d{1,5}|inproc://\S+")
+CONNECT_SECONDS = 10
+POLL_SECONDS = 0.02
+COUNT_SECONDS = 2.0
+"""How often to ask how many workers there are, since they come and go."""
+TASKS_A_WORKER = 2
+
+_CLIENT_LOG = logging.getLogger("distributed.client")
+
+
+class ClusterFailed(BrokenExecutor):
+    """The scheduler went away, or one task killed worker after worker."""
+
+
+def _errand(topic: str) -> Callable[[str, bytes | None], tuple[str, bool, bytes | None]]:
+    """A nested function is sent by value, so it runs where labsim is another or absent."""
+
+    def errand(build: str, parcel: bytes | None) -> tuple[str, bool, bytes | None]:
+        try:
+            from labsim.runs.execute import cluster_worker as remote
+
+            found, compiled = remote.BUILD, remote.ENGINE_IS_COMPILED
+        except Exception as error:
+            return f"no labsim that can serve ({type(error).__name__}: {error})", False, None
+        if not parcel or found != build:
+            return found, compiled, None
+        from labsim.runs.execute.dask_task import run_task
+
+        return found, compiled, run_task(lambda: remote.play(parcel), topic)
+
+    return errand
+
+
+class Cluster:
+    """A connection to a scheduler, whose workers all have this very labsim."""
+
+    def __init__(self, scheduler: Any, hear: Callable[[Stall], None] = lambda stall: None) -> None:
+        """`scheduler` is an address, or a `distributed.Client`, which is left open."""
+        try:
+            import distributed
+        except ImportError:
+            raise BadInput('--scheduler needs Dask: pip install "labsim[dask]"') from None
+        self._borrowed = isinstance(scheduler, distributed.Client)
+        self._client: Any = scheduler if self._borrowed else _connect(scheduler)
+        self._topic = f"labsim-{uuid.uuid4().hex}"
+        self._errand = _errand(self._topic)
+        _CLIENT_LOG.addFilter(_has_no_traceback)
+        self.workers = 0
+        try:
+            self._client.subscribe_topic(self._topic, lambda event: hear(Stall(*event[1])))
+            self._inspect()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if not self._borrowed:
+            self._client.close()
+        elif self._client.status == "running":
+            self._client.unsubscribe_topic(self._topic)
+        _CLIENT_LOG.removeFilter(_has_no_traceback)
+
+    def play(
+        self,
+        backlog: Backlog,
+        next_task: Callable[[], Task],
+        scratch: Path,
+        advance: Callable[[int], None],
+    ) -> Iterator[Shard]:
+        """Dask itself gives the tasks of a worker that dies to another."""
+        running: list[Any] = []
+        counted = time.monotonic()
+        try:
+            while backlog.games or running:
+                if time.monotonic() - counted > COUNT_SECONDS:
+                    self._count_workers()
+                    counted = time.monotonic()
+                backlog.workers = max(self.workers, 1)
+                while backlog.games and len(running) < TASKS_A_WORKER * backlog.workers:
+                    running.append(self._submit(next_task()))
+                done = [future for future in running if future.done()]
+                if not done:
+                    advance(0)
+                    time.sleep(POLL_SECONDS)
+                for future in done:
+                    receipt, files = remote.unpack(self._reply(future))
+                    running.remove(future)
+                    write_files(scratch, receipt.shard, files)
+                    backlog.settle(receipt)
+                    advance(receipt.shard.games)
+                    yield receipt.shard
+        finally:
+            for future in running:
+                future.release()
+
+    def _inspect(self) -> None:
+        found = self._client.run(self._errand, remote.BUILD, None)
+        if others := [f"{at} has {has}" for at, (has, *_) in found.items() if has != remote.BUILD]:
+            raise _refusal(others)
+        if slow := sum(not compiled for _, compiled, _ in found.values()):
+            notify(f"The engine is interpreted, and so slow, on {count(slow, 'worker')}.")
+        if any(threads > 1 for threads in self._client.nthreads().values()):
+            notify("A worker uses one core, whatever its threads: start them with --nthreads 1.")
+        self.workers = len(found)
+        if not found:
+            notify("The cluster has no workers yet; waiting for one.")
+
+    def _count_workers(self) -> None:
+        try:
+            before, self.workers = self.workers, len(self._ask(self._client.nthreads))
+        except AttributeError:  # a client that has lost its scheduler sets it to None
+            raise _lost() from None
+        if before and not self.workers:
+            notify("The cluster has no workers left; waiting for one.")
+
+    def _submit(self, task: Task) -> Any:
+        parcel, key = remote.pack(task), f"labsim-{uuid.uuid4().hex}"
+        return self._ask(lambda: self._client.submit(self._errand, remote.BUILD, parcel, key=key))
+
+    def _reply(self, future: Any) -> bytes:
+        found, _, reply = self._ask(future.result)
+        if reply is None:
+            raise _refusal([f"a worker that joined later has {found}"])
+        return bytes(reply)
+
+    def _ask(self, question: Callable[[], Any]) -> Any:
+        from distributed import KilledWorker
+
+        try:
+            return question()
+        except KilledWorker as error:
+            raise ClusterFailed(
+                "one worker after another died on the same games: they ran out of memory, "
+                "or a policy crashed them"
+            ) from error
+        except Exception as error:
+            if isinstance(error, CancelledError | OSError) or self._client.status != "running":
+                raise _lost() from error
+            raise
+
+
+def _connect(address: object) -> Any:
+    from distributed import Client
+
+    address = address.strip() if isinstance(address, str) else address
+    if not isinstance(address, str) or not ADDRESS.fullmatch(address):
+        raise BadInput(f"scheduler: expected an address such as tcp://host:8786, not {address!r}")
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError, OverflowError) as error:
+        raise BadInput(f"no Dask scheduler answers at {address}: {error}") from None
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs one for each try at a lost scheduler, which labsim reports in a sentence."""
+    return not record.exc_info
+
+
+def _refusal(others: list[str]) -> BadInput:
+    return BadInput(
+        f"this is {remote.BUILD}, but not every worker has it:\n{bullets(others, 6)}\n"
+        "Install the same labsim on the workers, and start them again."
+    )
+
+
+def _lost() -> ClusterFailed:
+    return ClusterFailed("the connection to the Dask scheduler was lost")

@@ -1,0 +1,139 @@
+"""A study and its matchups, checked and ready to play."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from labsim.core.game import Game, Scenario
+from labsim.core.tables import Log
+from labsim.games import GAMES
+from labsim.games.scenarios import check_unfinished, load_scenario
+from labsim.runs.plan.changes import BASE_VARIANT, combined
+from labsim.runs.policies.loading import Player, load_player
+
+ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+
+DEFAULT_GAMES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Matchup:
+    """Everything but the seed that decides how a game goes: one row of a result."""
+
+    game_id: str
+    scenario_id: str
+    scenario: Scenario
+    players: tuple[Player, ...]
+    """In the order of the game's sides."""
+    variant: str = BASE_VARIANT
+    counts_cards: bool = False
+    """Whether it fills the `cards` table."""
+    needed: bytes | None = None
+    """A flag for each game id, where the other games are known without playing them."""
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.game_id]
+
+    @property
+    def id(self) -> str:
+        """Such as `lets-roll/basic/heuristic-vs-flowchart`; a length or variant is added."""
+        decks = self.scenario.get("decks") or 1
+        parts = [self.scenario_id, self.scenario.get("difficulty") or "two-player"]
+        parts += [f"{decks}-decks"] if decks > 1 else []
+        parts += ["-vs-".join(player.name for player in self.players)]
+        parts += [self.variant] if self.variant != BASE_VARIANT else []
+        return "/".join(parts)
+
+    @property
+    def notice(self) -> str | None:
+        return self.game.notice(self.scenario)
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """The columns of the `games` table that describe this matchup."""
+        return {
+            "matchup": self.id,
+            "scenario": self.scenario_id,
+            **{key: self.scenario.get(key) for key in ("players", "difficulty", "decks")},
+            **{
+                side: player.name
+                for side, player in zip(self.game.sides, self.players, strict=True)
+            },
+            "variant": self.variant,
+        }
+
+    def tables(self, log: Log) -> tuple[str, ...]:
+        """The tables that its games fill."""
+        wanted = {
+            "games": True,
+            "turns": log != "games",
+            "plays": log == "plays",
+            "answers": not all(player.built_in for player in self.players),
+            "cards": self.counts_cards,
+        }
+        return tuple(table for table, filled in wanted.items() if filled)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What a matchup is made from. With a change, it makes the matchup that `--set` would."""
+
+    game: Game
+    name: str
+    source: ScenarioLike
+    base: Path | None
+    changes: Mapping[str, Any]
+    players: Mapping[str, Player]
+    """By side. One that is left out gets the scenario's default."""
+    variant: str
+
+    def matchup(self) -> Matchup:
+        game = self.game
+        _, scenario = load_scenario(self.source, self.changes, base=self.base)
+        players = [
+            self.players.get(side) or load_player(game, side, game.default_policy(side, scenario))
+            for side in game.sides
+        ]
+        matchup = seat(game, self.name, scenario, players, self.variant)
+        if matchup.scenario.get("difficulty") and not scenario.get("difficulty"):
+            # Read as a two-player scenario, it has lost any difficulty that was asked for.
+            changes = combined(self.changes, {"players": matchup.scenario["players"]})
+            _, scenario = load_scenario(self.source, changes, base=self.base)
+            matchup = seat(game, self.name, scenario, players, self.variant)
+        return matchup
+
+
+@dataclass(frozen=True)
+class Study:
+    """Matchups of one game, and how many games of each to play."""
+
+    matchups: tuple[Matchup, ...]
+    games: int = DEFAULT_GAMES
+    seed: int = 0
+    log: Log = "turns"
+    command: str | None = None
+    """The command line that plays it again, where there is one."""
+    precision: float | None = None
+    """Where given, the half-width of interval to play for, in place of `games`."""
+    experiment: Mapping[str, Any] | None = None
+    """The `kind` and `settings` of the experiment that it is played for."""
+    recipes: tuple[Recipe, ...] = ()
+    """One for each matchup, as `plan` gives them."""
+
+    @property
+    def game(self) -> Game:
+        return self.matchups[0].game
+
+
+def seat(
+    game: Game, name: str, scenario: Scenario, players: Sequence[Player], variant: str
+) -> Matchup:
+    """A matchup under the rules, solitaire or two-player, that these players select."""
+    check_unfinished(scenario)
+    seated = game.seat(scenario, [player.policy for player in players])
+    return Matchup(game.id, name, seated, tuple(players), variant)

@@ -1,0 +1,1 @@
+"""Loading policies, users' own code among them."""

@@ -1,0 +1,298 @@
+"""Reading a run folder. Nothing here runs code that a run names."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+import os
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from labsim.core.account import Account
+from labsim.core.game import Game
+from labsim.core.tables import Answers, BoardField, Ending, PackedBoard, Track
+from labsim.errors import BadInput, ReplayError
+from labsim.games import GAMES
+from labsim.games.scenarios import load_scenario
+from labsim.input.names import Names, nearest, slug
+from labsim.input.paths import trying_to
+from labsim.runs.forks import refuse_if_forked
+from labsim.runs.limits import MAX_GAMES, some, whole_number
+from labsim.runs.optional_parts import has_draws, shared_notice
+from labsim.runs.policies.loading import stored_policy
+from labsim.runs.progress import notify
+from labsim.runs.store import manifest
+from labsim.runs.store.experiment_record import Experiment, stored_experiment
+from labsim.runs.store.frames import TYPES, labelled, matchup_schema, unpack_countries
+from labsim.runs.store.shards import Shard, gaps, survey, warn_of_strays
+from labsim.wording import bullets, count
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class PartialRun(UserWarning):
+    """A run lacks some of its games."""
+
+
+class StoredRun:
+    """The tables of a run folder, as they were when it was opened."""
+
+    def __init__(self, path: str | os.PathLike[str], shards: Sequence[Shard] | None = None) -> None:
+        refuse_if_forked()
+        folder = Path(os.path.expanduser(path))
+        own, nested = (os.path.exists(f / manifest.FILE) for f in (folder, folder / "run"))
+        if nested and not own:
+            folder /= "run"  # the folder of `labsim balance`
+        self.manifest = manifest.read(folder)
+        """The content of `manifest.json`."""
+        self.path = folder.absolute()
+        self.faults: list[str] = []
+        """The damaged and missing files, whose games the tables leave out."""
+        self._matchups: list[dict[str, Any]] = self.manifest["matchups"]
+        if shards is None:
+            with trying_to("read the run in", folder):
+                found = survey(folder, self._matchups)
+            shards, self.faults = found.whole, found.faults
+            if found.foreign:
+                warnings.warn(
+                    f"{folder} holds shards of another run. labsim leaves these out, but other "
+                    f"programs will read them as part of the tables:\n{found.foreign_files()}",
+                    stacklevel=3,
+                )
+            warn_of_strays(folder)
+        self.shards = list(shards)
+        self._missing = gaps(shards, [matchup["games"] for matchup in self._matchups])
+        if self._missing or self.faults:
+            warnings.warn(self._shortfall(folder), PartialRun, stacklevel=3)
+
+    @property
+    def seed(self) -> int:
+        return int(self.manifest["seed"])
+
+    @property
+    def complete(self) -> bool:
+        """Whether it holds every game that was asked for."""
+        return not self._missing
+
+    @property
+    def game(self) -> Game:
+        return Names("game", GAMES).find(self.manifest["game"]["id"])
+
+    @property
+    def tracks(self) -> tuple[Track, ...]:
+        """The columns of `turns` that are worth a chart."""
+        return tuple(Track(**track) for track in self.manifest["tracks"])
+
+    @property
+    def endings(self) -> tuple[Ending, ...]:
+        """The values of the `reason` column."""
+        return tuple(Ending(**ending) for ending in self.manifest["endings"])
+
+    @property
+    def has_draws(self) -> bool:
+        """Whether a game can end with no winner."""
+        return has_draws(self.endings)
+
+    @property
+    def notice(self) -> str | None:
+        """The line that says so, if these are games of a reconstruction."""
+        return shared_notice(matchup.get("notice") for matchup in self._matchups)
+
+    @property
+    def experiment(self) -> Experiment | None:
+        """The experiment that these games were played for, with what it found."""
+        return stored_experiment(self.manifest)
+
+    def finished(self, kind: str, folders: Sequence[str] = ()) -> Experiment | None:
+        """An answered experiment: from the first of these subfolders with a run, or this run's."""
+        within = (self.path / name for name in folders)
+        held = (manifest.read(each) for each in within if (each / manifest.FILE).is_file())
+        stored = next(held, self.manifest)
+        asked = stored.get("experiment")
+        if not (isinstance(asked, dict) and asked.get("kind") == kind and "rows" in asked):
+            return None
+        if stored is self.manifest:
+            return stored_experiment(stored) if self.complete else None
+        bases = {row["base"] for row in asked["rows"]}
+        return stored_experiment(stored) if manifest.agree(stored, self.manifest, bases) else None
+
+    @property
+    def matchups(self) -> pl.DataFrame:
+        """A row for each matchup, with the `games` it has and those `planned`."""
+        refuse_if_forked()
+        played = [0] * len(self._matchups)
+        for shard in self.shards:
+            played[shard.matchup] += shard.games
+        rows = [matchup["columns"] for matchup in self._matchups]
+        return pl.DataFrame(rows, schema=matchup_schema(rows[0])).with_columns(
+            games=pl.Series(played, dtype=pl.Int64),
+            planned=pl.Series([matchup["games"] for matchup in self._matchups], dtype=pl.Int64),
+        )
+
+    @property
+    def games(self) -> pl.LazyFrame:
+        """A row for each game."""
+        return self.table("games")
+
+    @property
+    def turns(self) -> pl.LazyFrame:
+        """A row for each turn of each game; turn 0 is the set-up."""
+        return self.table("turns")
+
+    @property
+    def countries(self) -> pl.LazyFrame:
+        """A row for each country in each row of `turns`."""
+        return self.table("countries")
+
+    @property
+    def plays(self) -> pl.LazyFrame:
+        """A row for each play. Needs `log="plays"`."""
+        return self.table("plays")
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        """The names of the tables that this run has."""
+        names = list(dict.fromkeys(name for m in self._matchups for name in m["tables"]))
+        return (*names, "countries") if "turns" in names else tuple(names)
+
+    def table(self, name: str, matchup: str | int | None = None) -> pl.LazyFrame:
+        """A table by name. Naming a matchup reads only its files, which is faster than a filter."""
+        name = Names("table", {t: t for t in (*manifest.TABLES, "countries")}).find(name)
+        if name not in self.tables:
+            level = {"turns": "turns", "countries": "turns", "plays": "plays"}.get(name)
+            cure = f"; play it into another folder with --log {level}" if level else ""
+            raise BadInput(f"{self.path} has no {name} table{cure}")
+        if name == "countries":
+            return unpack_countries(self.table("turns", matchup), self._board())
+        shards = self.shards
+        if matchup is not None:
+            index = self._find(matchup)
+            shards = [shard for shard in shards if shard.matchup == index]
+        return self._scan(name, shards)
+
+    def to_pandas(self, table: str = "games", columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """A table, or some of its columns, in memory as a pandas frame."""
+        frame = self.table(table)
+        if columns is not None:
+            frame = frame.select(known_columns(frame, columns))
+        return frame.collect().to_pandas()
+
+    def scenario(self, matchup: str | int | None = None) -> dict[str, Any]:
+        """A matchup's scenario in full, as a dict that loads as one."""
+        return dict(copy.deepcopy(self._matchups[self._find(matchup)]["scenario"]))
+
+    def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
+        """Play a stored game again and tell it. Users' policies repeat their stored answers.
+
+        `matchup` is an id, enough of one to tell (`"anaconda/potent"`) or a row of `matchups`.
+        The default is the first.
+        """
+        if matchup is None and len(self._matchups) > 1:
+            notify(f"This is the first of {len(self._matchups)} matchups; --matchup picks another.")
+        index = 0 if matchup is None else self._find(matchup)
+        stored, game = self._matchups[index], self.game
+        game_id = whole_number("game_id", game_id, 0, MAX_GAMES)
+        shards = [s for s in self.shards if s.matchup == index and s.start <= game_id < s.stop]
+        if not shards:
+            lack = "has not been played" if game_id < stored["games"] else "is not in the run"
+            raise BadInput(
+                f"game {game_id} {lack}: {stored['id']} has games 0 to {stored['games'] - 1}"
+            )
+
+        def row(table: str) -> dict[str, Any]:
+            rows = self._scan(table, shards).filter(pl.col("game_id") == game_id)
+            return rows.collect().row(0, named=True)
+
+        answers = None
+        if "answers" in stored["tables"]:
+            said = row("answers")
+            answers = Answers(said["choices"], said["notes"])
+        try:
+            policies = [stored_policy(game, side, stored["policies"][side]) for side in game.sides]
+            scenario = stored["scenario"]
+            if self.manifest["signature"] != game.signature:  # it may lack today's keys
+                scenario = load_scenario(scenario)[1]
+            account = game.narrate(
+                scenario, policies, seed=self.seed, game_id=game_id, answers=answers
+            )
+        except (BadInput, ReplayError) as error:
+            raise ReplayError(self._cannot_replay(game_id, str(error))) from error
+        played = row("games")
+        if differences := [
+            f"{key} is {value}, but the run has {played[key]}"
+            for key, value in account.row.items()
+            if played.get(key, value) != value
+        ]:
+            raise ReplayError(self._cannot_replay(game_id, "; ".join(differences[:3])))
+        title = f"{stored['id']}, seed {self.seed}, game {game_id}"
+        return dataclasses.replace(account, title=title, notice=stored.get("notice"))
+
+    def _cannot_replay(self, game_id: int, symptom: str) -> str:
+        stored, game = self.manifest, self.game
+        if stored["signature"] != game.signature:
+            cause = f"The rules or policies have changed since labsim {stored['labsim']} played it."
+        elif stored.get("source_digest") != game.source_digest:
+            cause = "The rules' source has been edited since it was played."
+        else:
+            cause = "The rules are the same, so the run's files may have been edited."
+        return f"game {game_id} does not replay to its stored outcome: {symptom}. {cause}"
+
+    def _scan(self, table: str, shards: Sequence[Shard]) -> pl.LazyFrame:
+        refuse_if_forked()
+        files = [
+            self.path / table / shard.name
+            for shard in shards
+            if table in self._matchups[shard.matchup]["tables"]
+        ]
+        if files:
+            return pl.scan_parquet(files, glob=False, hive_partitioning=False)
+        schema = {each["name"]: TYPES[each["type"]] for each in self.manifest["columns"][table]}
+        return labelled(pl.DataFrame(schema=schema), table, self._matchups[0]["columns"]).lazy()
+
+    def _board(self) -> PackedBoard:
+        board = self.manifest["board"]
+        return PackedBoard(**{**board, "fields": [BoardField(**each) for each in board["fields"]]})
+
+    def _find(self, matchup: str | int | None) -> int:
+        ids = [each["id"] for each in self._matchups]
+        if matchup in ids:
+            return ids.index(matchup)
+        if matchup is not None and (not isinstance(matchup, str) or matchup.strip().isdigit()):
+            return whole_number("matchup", matchup, 0, len(ids) - 1)
+        words = {slug(word) for word in (matchup or "").replace(",", "/").split("/")} - {""}
+        fitting = [
+            index
+            for index, each in enumerate(self._matchups)
+            if words <= set(map(slug, [*each["id"].split("/"), *each["columns"].values()]))
+        ]
+        if not fitting:
+            raise BadInput(f"unknown matchup {matchup!r}; {nearest(matchup, ids)}")
+        if len(fitting) > 1:
+            choices = bullets([ids[index] for index in fitting])
+            raise BadInput(f"say which matchup, by its id or enough of it to tell:\n{choices}")
+        return fitting[0]
+
+    def _shortfall(self, folder: Path) -> str:
+        played, planned = self.matchups.select("games", "planned").sum().row(0)
+        lacking = [
+            f"{self._matchups[index]['id']} lacks games {ids[0]} to {ids[-1]}"
+            for index, ids in self._missing
+        ]
+        return (
+            f"{folder} is partial: it holds {played:,} of {count(planned, 'game')}. "
+            f"The command that began it plays the rest.\n{bullets(self.faults + lacking, 6)}"
+        )
+
+
+def known_columns(frame: pl.LazyFrame, asked: str | Sequence[str]) -> list[str]:
+    """Columns' names as typed, perhaps with commas between, in the frame's own spelling."""
+    columns = Names("column", {name: name for name in frame.collect_schema().names()})
+    typed = [
+        part for names in some("columns", asked) for part in str(names).split(",") if part.strip()
+    ]
+    return list(dict.fromkeys(map(columns.find, typed)))

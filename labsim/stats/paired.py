@@ -1,0 +1,78 @@
+"""Differences between two matchups over the same game ids. docs/statistics.md has the methods."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from labsim.stats.intervals import Z95
+
+HALVINGS = 50
+
+LEVEL = 0.05
+"""The false discovery rate at which a difference is called clear."""
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Game ids, and those of them where something happened only in A or only in B."""
+
+    games: int
+    only_a: int
+    only_b: int
+
+    @classmethod
+    def of(cls, a: NDArray[np.bool_], b: NDArray[np.bool_]) -> Pairs:
+        return cls(len(a), int((a & ~b).sum()), int((b & ~a).sum()))
+
+    @property
+    def difference(self) -> float:
+        """B's rate less A's."""
+        return (self.only_b - self.only_a) / self.games
+
+    @property
+    def variance(self) -> float:
+        """Of the difference in one game id."""
+        return (self.only_a + self.only_b) / self.games - self.difference**2
+
+    @property
+    def p_value(self) -> float:
+        """McNemar's score test, which is below 0.05 just when `interval` leaves out 0."""
+        flipped = self.only_a + self.only_b
+        score = abs(self.only_b - self.only_a) / math.sqrt(flipped) if flipped else 0.0
+        return 2 * NormalDist().cdf(-score)
+
+    def interval(self, z: float = Z95) -> tuple[float, float]:
+        """Tango's score interval for the difference."""
+        return -Pairs(self.games, self.only_b, self.only_a)._highest(z), self._highest(z)
+
+    def _highest(self, z: float) -> float:
+        inside, outside = self.difference, 1.0
+        for _ in range(HALVINGS):
+            middle = (inside + outside) / 2
+            if self.games * (middle - self.difference) ** 2 <= z * z * self._variance_if(middle):
+                inside = middle
+            else:
+                outside = middle
+        return inside
+
+    def _variance_if(self, difference: float) -> float:
+        """At the likeliest chance of `only_a`, given that this is the true difference."""
+        a, b, spread = self.only_a, self.only_b, difference * (1 - difference)
+        linear = (2 * self.games + a - b) * difference - a - b
+        root = math.sqrt(max(linear**2 + 8 * self.games * a * spread, 0))
+        return (root - linear) / (2 * self.games) + spread
+
+
+def q_values(p_values: Sequence[float]) -> list[float]:
+    """Benjamini and Hochberg's: the lowest false discovery rate at which each test would count."""
+    if len(p_values) < 2:
+        return list(p_values)
+    from scipy.stats import false_discovery_control
+
+    return [float(q) for q in false_discovery_control(p_values)]
