@@ -22,7 +22,7 @@ from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.tuning import lead, tuning
 from labsim.input.toml_reading import source_digest
 
-SIGNATURE: Final = "e0e2edb1ce26342e"
+SIGNATURE: Final = "723ab637f2dfd52f"
 """A hash of fixed-seed games, which tests/terror_war/test_determinism.py keeps true."""
 
 SCENARIOS: Final = {
