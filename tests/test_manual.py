@@ -8,14 +8,14 @@ import pytest
 import labsim
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/policies.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/how-to/write-a-policy.md"])
 def test_the_first_python_example_runs(page):
     names = {"__name__": "__main__"}
     exec(blocks(page, "python")[0].replace("games=200", "games=4"), names)
@@ -23,7 +23,7 @@ def test_the_first_python_example_runs(page):
 
 
 def test_the_board_typed_in_for_advice_is_advised_on(tmp_path):
-    (board,) = blocks("docs/labyrinth-policies.md", "toml")
+    (board,) = blocks("docs/reference/labyrinth/policies.md", "toml")
     (tmp_path / "board.toml").write_text(board)
     advice = labsim.advise(tmp_path / "board.toml", moves=3, games=2, progress=False)
     assert {move.split()[1] for move in advice["move"]} <= {"43", "19", "66"}
@@ -51,4 +51,4 @@ def test_every_anchor_leads_to_a_heading(page):
 def test_the_readme_links_every_page():
     readme, *pages = PAGES
     text = readme.read_text("utf-8")
-    assert [page.name for page in pages if f"(docs/{page.name})" not in text] == []
+    assert [page.name for page in pages if f"({page.relative_to(ROOT)})" not in text] == []

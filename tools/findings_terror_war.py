@@ -77,7 +77,7 @@ def compose(evidence: Evidence) -> Page:
     page, run = Page(), evidence.ladder.run
     page.add(
         f"{run.notice} The US is the trained `heuristic`, unless another policy is named. "
-        "[Terror War](../docs/terror-war.md) says what is assumed."
+        "[Terror War](../docs/background/terror-war.md) says what is assumed."
     )
     for section in (the_range, doubts, strategies, results, endings, cases):
         section(page, evidence)
@@ -109,7 +109,7 @@ def the_range(page: Page, evidence: Evidence) -> None:
                 for o in openings
             ),
         ),
-        f"{told.method_told(openings)} See [the method](../docs/experiments.md#reconstructions).",
+        f"{told.method_told(openings)} See [the method](../docs/reference/experiments.md#reconstructions).",
     )
 
 
@@ -137,7 +137,7 @@ def doubts(page: Page, evidence: Evidence) -> None:
         "## Which printed values to give first",
         "The share of the variance between reconstructions that each doubt explains alone, each "
         f"within about {100 * margin:.0f} points. An owner of the game narrows the range most by "
-        "[giving](../docs/terror-war-scenarios.md#give-the-printed-values) these, from the top.",
+        "[giving](../docs/reference/terror-war/scenarios.md#give-the-printed-values) these, from the top.",
         table(heads, lines, words=(0, len(heads) - 1)),
     )
 
@@ -281,7 +281,7 @@ def cases(page: Page, evidence: Evidence) -> None:
     _, openings = contests(evidence.study.run.experiment.rows).values()
     page.add(
         "## One assumption at a time",
-        "US wins at Rung 4 over the [sensitivity cases](../docs/experiments.md#sensitivity).",
+        "US wins at Rung 4 over the [sensitivity cases](../docs/reference/experiments.md#sensitivity).",
         table(
             ["scenario", "lowest", "highest"],
             ([evidence.scenario(own[0]["base"]), *map(at, extremes(own))] for own in openings),

@@ -1,4 +1,4 @@
-"""Measure the figures of docs/scaling.md on a Dask cluster of one worker, on this computer."""
+"""Measure the figures of docs/how-to/run-on-a-cluster.md on a local cluster of one worker."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""The analyses of a run, as its methods. docs/analysis.md states each method and its limits."""
+"""The analyses of a run, as its methods. docs/reference/analysis.md states each method."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A side's chance to win after a turn. docs/analysis.md states the method."""
+"""A side's chance to win after a turn. docs/reference/analysis.md states the method."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Confidence intervals for win rates. docs/statistics.md states the methods."""
+"""Confidence intervals for win rates. docs/background/statistics.md states the methods."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Differences between two matchups over the same game ids. docs/statistics.md has the methods."""
+"""Differences between two matchups over the same game ids."""
 
 from __future__ import annotations
 

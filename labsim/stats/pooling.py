@@ -1,4 +1,4 @@
-"""Rates over several matchups, which count equally. docs/statistics.md states the method."""
+"""Rates over several matchups, which count equally. See docs/background/statistics.md."""
 
 from __future__ import annotations
 

@@ -175,7 +175,7 @@ def test_the_shipped_bid_is_a_handicap_between_two_players():
 
 
 def test_the_manuals_study_files_and_commands_are_sound():
-    manual = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/experiments.md").read_text("utf-8")
     for text in re.findall(r"(?s)```toml\n(.*?)```", manual):
         assert "valid" in labsim.check(study(text))
     lines = re.findall(r"(?m)^labsim ((?:compare|sweep) .*)$", manual)

@@ -205,7 +205,7 @@ def test_gaps_are_all_that_shards_leave():
 
 def test_the_manual_has_every_column_and_reason():
     docs = Path(__file__).parents[2] / "docs"
-    pages = (docs / "runs.md", docs / "labyrinth-tables.md")
+    pages = (docs / "reference/runs.md", docs / "reference/labyrinth/tables.md")
     manual = "".join(page.read_text("utf-8") for page in pages)
     run = quick(us=Dice, games=1, log="plays")
     names = {name for table in run.tables for name in run.table(table).collect_schema()}
@@ -266,7 +266,7 @@ def test_the_manuals_way_to_read_a_table_survives_a_file_browser(tmp_path, monke
     quick(out=tmp_path / "runs" / "first")
     for name in (".DS_Store", "Thumbs.db"):
         (tmp_path / "runs" / "first" / "games" / name).write_text("litter")
-    manual = (Path(__file__).parents[2] / "docs" / "runs.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/runs.md").read_text("utf-8")
     *imports, polars, pandas = manual.split("```python")[1].split("```")[0].strip().splitlines()
     monkeypatch.chdir(tmp_path)
     exec("\n".join(imports), names := {})

@@ -38,7 +38,7 @@ def test_the_published_schema_is_current_and_has_every_key():
 
 
 def test_shipped_studies_and_the_manuals_examples_fit_it():
-    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").rglob("*.md"))
     examples = [t for t in re.findall(r"(?s)```toml\n(.*?)```", manual) if "scenarios =" in t]
     shipped = [path.read_text("utf-8") for path in shipped_studies().values()]
     assert examples

@@ -33,7 +33,7 @@ class Share:
 
 @dataclass(frozen=True)
 class Range:
-    """One matchup over the reconstructions. docs/experiments.md describes the fields."""
+    """One matchup over the reconstructions. docs/reference/experiments.md describes the fields."""
 
     base: str
     reconstructions: int

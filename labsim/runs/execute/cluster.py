@@ -1,4 +1,4 @@
-"""Sharing tasks out over a Dask cluster. docs/scaling.md says how to start one."""
+"""Sharing tasks out over a Dask cluster. docs/how-to/run-on-a-cluster.md says how to start one."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ from tests.labyrinth.support import SCENARIOS
 from tests.loading import ROOT, load, refusal
 
 SCHEMA = json.loads((ROOT / "schemas/labyrinth-scenario.schema.json").read_text("utf-8"))
-MANUAL = (ROOT / "docs/labyrinth-scenarios.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/reference/labyrinth/scenarios.md").read_text("utf-8")
 EXAMPLES = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
 
 
@@ -60,7 +60,7 @@ def test_the_manuals_error_is_the_real_one(tmp_path, monkeypatch):
 
 
 def test_the_rulings_page_has_every_switch():
-    page = (ROOT / "docs/rulings.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/labyrinth/rulings.md").read_text("utf-8")
     for label, ruling in RULINGS.items():
         assert f"| `rulings.{label}` | " + " | ".join(f"`{c}`" for c in ruling["choices"]) in page
         assert f"\n| {label} " in page

@@ -166,5 +166,5 @@ def test_a_subclass_can_overrule_any_of_a_built_in_policys_decisions(base):
 
 
 def test_every_kind_of_decision_is_documented():
-    text = (Path(__file__).parents[3] / "docs" / "labyrinth-policies.md").read_text("utf-8")
+    text = (Path(__file__).parents[3] / "docs/reference/labyrinth/policies.md").read_text("utf-8")
     assert {question.kind for question in QUESTIONS} <= set(re.findall(r"`([\w-]+)`", text))

@@ -8,7 +8,7 @@ import labsim
 from tests.labyrinth.rules.support import CASES, position
 
 HERE = Path(__file__).parent
-RULINGS = HERE.parents[2] / "docs" / "rulings.md"
+RULINGS = HERE.parents[2] / "docs/reference/labyrinth/rulings.md"
 NUMBERS = Path(labsim.__file__).parent / "games" / "labyrinth" / "data" / "rules.toml"
 SETTINGS = {
     key: (table, trials[0])

@@ -19,7 +19,7 @@ from tests.terror_war.files.test_positions import start
 
 SCHEMA = json.loads((ROOT / "schemas/terror-war-scenario.schema.json").read_text("utf-8"))
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
-MANUAL = (ROOT / "docs/terror-war-scenarios.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/reference/terror-war/scenarios.md").read_text("utf-8")
 
 
 def test_the_published_schema_is_current():

@@ -10,7 +10,7 @@ from labsim.games.scenarios import load_scenario
 from labsim.games.terror_war.rules.questions import QUESTIONS
 from tests.terror_war.games import OCCUPATION, TERROR_WAR, at_question, tables
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "terror-war-policies.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/terror-war/policies.md").read_text("utf-8")
 LATE = {**OCCUPATION, "year": 2019}
 
 

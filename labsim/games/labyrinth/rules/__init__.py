@@ -1,1 +1,1 @@
-"""The rulebook. Numbers in comments are its sections; labels such as R8 are in docs/rulings.md."""
+"""The rulebook. Numbers in comments are its sections; R8 and the like are the manual's rulings."""
