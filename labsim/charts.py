@@ -72,27 +72,29 @@ _Matchup: TypeAlias = str | int | None
 
 def grid(run: RunLike) -> Figure:
     """The win rate of each scenario at each difficulty, with its interval."""
-    whole = RunSummary(analysed(run))
-    check_rows(whole.ladders if whole.played else [])
+    summary = RunSummary(analysed(run))
+    check_rows(summary.ladders if summary.played else [])
     with house_style():
-        return _signed(rates.grid(whole), rates.source(whole, whole.played), whole)
+        return _signed(rates.grid(summary), rates.source(summary, summary.played), summary)
 
 
 def win_rates(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
     """A dot and an interval for each of these matchups, by default all."""
-    whole, names = _several(run, matchups)
+    summary, names = _several(run, matchups)
     with house_style():
         return _signed(
-            rates.win_rates(whole, names, _title(names), ""), rates.source(whole, names), whole
+            rates.win_rates(summary, names, _title(names), ""),
+            rates.source(summary, names),
+            summary,
         )
 
 
 def outcomes(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
     """A bar for each of these matchups, by default all, divided by how its games end."""
-    whole, names = _several(run, matchups)
+    summary, names = _several(run, matchups)
     with house_style():
         return _signed(
-            rates.outcomes(whole, names, _title(names), ""), rates.source(whole, names), whole
+            rates.outcomes(summary, names, _title(names), ""), rates.source(summary, names), summary
         )
 
 
@@ -110,7 +112,7 @@ def track(run: RunLike, track: str, matchup: _Matchup = None) -> Figure:
     """One of `run.tracks`, such as `"prestige"`, by turn: wins against losses."""
     run = analysed(run)
     known = Names("track", {t.column: t for t in run.tracks}, {t.name: t for t in run.tracks})
-    return _one(run, matchup, lambda subject: course.track(subject, known.find(track)))
+    return _one(run, matchup, lambda chosen: course.track(chosen, known.find(track)))
 
 
 def chances(run: RunLike, matchup: _Matchup = None) -> Figure:
@@ -150,12 +152,12 @@ def stakes(run: RunLike, matchup: _Matchup = None) -> Figure:
 
 def card_uses(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
     """How a side spends its cards, or the game's other means: wins against losses."""
-    return _one(run, matchup, lambda subject: uses.card_uses(subject, _side(subject, side)))
+    return _one(run, matchup, lambda chosen: uses.card_uses(chosen, _side(chosen, side)))
 
 
 def early_play(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
     """Which of a side's uses in the first turns go with winning: association only."""
-    return _one(run, matchup, lambda subject: uses.early_play(subject, _side(subject, side)))
+    return _one(run, matchup, lambda chosen: uses.early_play(chosen, _side(chosen, side)))
 
 
 def position(scenario: ScenarioLike) -> Figure:
@@ -165,32 +167,32 @@ def position(scenario: ScenarioLike) -> Figure:
 
 
 def _one(run: RunLike, matchup: _Matchup, draw: Callable[[MatchupSummary], Chart]) -> Figure:
-    subject = MatchupSummary(RunSummary(analysed(run)), matchup)
-    if not subject.sample.size:
-        raise BadInput(f"{subject.name.matchup} has no games yet; resume the run")
-    name, games = subject.name, count(subject.sample.size, "game")
+    chosen = MatchupSummary(RunSummary(analysed(run)), matchup)
+    if not chosen.sample.size:
+        raise BadInput(f"{chosen.name.matchup} has no games yet; resume the run")
+    name, games = chosen.name, count(chosen.sample.size, "game")
     with house_style():
-        return _signed(draw(subject), f"{name.title}: {name.players}, {games}", subject.whole)
+        return _signed(draw(chosen), f"{name.title}: {name.players}, {games}", chosen.overall)
 
 
-def _side(subject: MatchupSummary, side: str) -> str:
-    side = side_named(subject.run.game, side)
-    if side not in subject.spenders:
-        why = f"the {subject.sides[side]} has no {subject.words.spent} to spend"
-        raise inapplicable(f"this chart of {side}", subject.run.game, why)
+def _side(matchup: MatchupSummary, side: str) -> str:
+    side = side_named(matchup.run.game, side)
+    if side not in matchup.spenders:
+        why = f"the {matchup.sides[side]} has no {matchup.words.spent} to spend"
+        raise inapplicable(f"this chart of {side}", matchup.run.game, why)
     return side
 
 
 def _several(
     run: RunLike, matchups: _Matchup | Sequence[str | int]
 ) -> tuple[RunSummary, list[Name]]:
-    whole = RunSummary(analysed(run))
+    summary = RunSummary(analysed(run))
     asked = [
-        MatchupSummary(whole, matchup).name for matchup in some("matchups", matchups)
-    ] or whole.names
-    names = [name for name in asked if name.matchup in whole.rates]
+        MatchupSummary(summary, matchup).name for matchup in some("matchups", matchups)
+    ] or summary.names
+    names = [name for name in asked if name.matchup in summary.rates]
     check_rows(names)
-    return whole, names
+    return summary, names
 
 
 def _title(names: list[Name]) -> str:

@@ -58,31 +58,31 @@ def compose(evidence: Evidence) -> Page:
 
 
 def solitaire(page: Page, evidence: Evidence) -> None:
-    whole = evidence.solitaire
+    summary = evidence.solitaire
     alt = "Grid of US win rates in solitaire, by scenario and difficulty"
     page.add(
         "## Solitaire",
-        findings.headline(whole),
-        page.image("balance", labsim.charts.grid(whole.run), alt),
-        bullets(each for each in findings.findings(whole) if not about_steps(each)),
+        findings.headline(summary),
+        page.image("balance", labsim.charts.grid(summary.run), alt),
+        bullets(each for each in findings.findings(summary) if not about_steps(each)),
     )
 
 
 def steps(page: Page, evidence: Evidence) -> None:
-    whole = evidence.solitaire
-    scenario_of = {name.matchup: name.scenario for name in whole.names}
+    summary = evidence.solitaire
+    scenario_of = {name.matchup: name.scenario for name in summary.names}
     rows: dict[str, list[str]] = {}
-    for step in whole.steps.iter_rows(named=True):
+    for step in summary.steps.iter_rows(named=True):
         clear = step["verdict"] in ("harder", "easier")
         size = points(step["difference"])
         rows.setdefault(scenario_of[step["matchup"]], []).append(f"**{size}**" if clear else size)
-    span = max(whole.steps["ci_high"] - whole.steps["ci_low"])
+    span = max(summary.steps["ci_high"] - summary.steps["ci_low"])
     page.add(
         "## Which steps of difficulty matter",
         "The change in the US win rate, in points, on stepping up to each difficulty. Steps that "
         f"matter are bold. No 95% interval spans more than {100 * span:.1f} points.",
-        table(["scenario", *whole.levels[1:]], ([name, *row] for name, row in rows.items())),
-        bullets(filter(about_steps, findings.findings(whole))),
+        table(["scenario", *summary.levels[1:]], ([name, *row] for name, row in rows.items())),
+        bullets(filter(about_steps, findings.findings(summary))),
     )
 
 
@@ -91,13 +91,13 @@ def about_steps(finding: findings.Finding) -> bool:
 
 
 def two_player(page: Page, evidence: Evidence) -> None:
-    whole = evidence.two_player
-    rates = [(name.scenario, whole.rates[name.matchup]) for name in whole.names]
+    summary = evidence.two_player
+    rates = [(name.scenario, summary.rates[name.matchup]) for name in summary.names]
     page.add(
         "## Two players",
         table(
             ["scenario", "US wins", "95% interval", "verdict"],
-            ([name, r.text, r.interval, findings.verdict(whole, r)] for name, r in rates),
+            ([name, r.text, r.interval, findings.verdict(summary, r)] for name, r in rates),
             words=(0, 3),
         ),
         "Here both sides are programs, so an uneven result may only mean that one of them plays "
@@ -108,10 +108,13 @@ def two_player(page: Page, evidence: Evidence) -> None:
 def endings(page: Page, evidence: Evidence) -> None:
     page.add("## How games end")
     told = []
-    for lead, whole in (("Solitaire.", evidence.solitaire), ("Two players.", evidence.two_player)):
-        turns = whole.run.games.select(pl.col("turns").mean()).collect().item()
-        ways = whole.run.ways_of_ending()
-        usual = " ".join(usual_win(ways, side, name) for side, name in whole.sides.items())
+    for lead, summary in (
+        ("Solitaire.", evidence.solitaire),
+        ("Two players.", evidence.two_player),
+    ):
+        turns = summary.run.games.select(pl.col("turns").mean()).collect().item()
+        ways = summary.run.ways_of_ending()
+        usual = " ".join(usual_win(ways, side, name) for side, name in summary.sides.items())
         told.append(
             (lead, f"Over all matchups, a game lasts {turns:.1f} turns on average. {usual}")
         )
@@ -135,10 +138,10 @@ def usual_win(ways: pl.DataFrame, side: str, name: str) -> str:
 
 
 def cards(page: Page, evidence: Evidence) -> None:
-    screen, retest, whole = evidence.screen, evidence.retest, evidence.solitaire
-    name = next(name for name in whole.names if name.matchup == evidence.card_matchup)
+    screen, retest, summary = evidence.screen, evidence.retest, evidence.solitaire
+    name = next(name for name in summary.names if name.matchup == evidence.card_matchup)
     clear = retest.filter("significant")
-    helps = {whole.first: pl.col("effect") > 0, whole.second: pl.col("effect") < 0}
+    helps = {summary.first: pl.col("effect") > 0, summary.second: pl.col("effect") < 0}
     page.add(
         f"## The cards worth most in {name.scenario}",
         "An event's worth is the US win rate with it, less that of the same games with it switched "
@@ -168,7 +171,9 @@ def best_cards(rows: pl.DataFrame) -> str:
 def method(page: Page, evidence: Evidence) -> None:
     wholes, run = (evidence.solitaire, evidence.two_player), evidence.solitaire.run
     players = dict(
-        player for whole in wholes for player in grounds.players(whole, range(len(whole.names)))
+        player
+        for summary in wholes
+        for player in grounds.players(summary, range(len(summary.names)))
     )
     page.add(
         "## Method, players and caveats",

@@ -165,20 +165,20 @@ def strategies(page: Page, evidence: Evidence) -> None:
 
 
 def results(page: Page, evidence: Evidence) -> None:
-    whole = evidence.ladder
-    rates = whole.run.win_rates()
+    summary = evidence.ladder
+    rates = summary.run.win_rates()
     by_id = {row["matchup"]: row for row in rates.to_dicts()}
     margin = max(rates["ci_high"] - rates["ci_low"]) / 2
     rows = (
         [row[0].scenario, *(shares(*(by_id[n.matchup][key] for key in RESULTS)) for n in row)]
-        for row in whole.ladders
+        for row in summary.ladders
     )
     page.add(
         "## Wins, draws and losses, with the assumed values",
         "From here on the values are the assumed ones, and an interval covers only the dice. "
         f"US wins / draws / losses, in per cent, each within about {100 * margin:.0f} points. "
         "Rung 4 is the standard game.",
-        table(["scenario", *whole.levels], rows),
+        table(["scenario", *summary.levels], rows),
         bullets([trivial(evidence), hopeless(evidence)]),
     )
 
@@ -194,10 +194,10 @@ def trivial(evidence: Evidence) -> tuple[str, str]:
 
 
 def hopeless(evidence: Evidence) -> tuple[str, str]:
-    rates, whole = evidence.hardest, evidence.ladder
+    rates, summary = evidence.hardest, evidence.ladder
     played = rates.filter(us="heuristic")["matchup"].item()
-    most, title = rates["us_win_rate"].max(), whole.named[played].title
-    timeouts = share(whole.run.games.filter(matchup=played).collect(), TIMEOUT)
+    most, title = rates["us_win_rate"].max(), summary.named[played].title
+    timeouts = share(summary.run.games.filter(matchup=played).collect(), TIMEOUT)
     return (
         f"{title} is {'nearly hopeless' if most < NEGLIGIBLE else 'the hardest'}.",
         f"The best of {len(rates)} policies (all but `search`) wins {percent(most, 1)}, and time "
@@ -210,9 +210,9 @@ def share(games: pl.DataFrame, which: pl.Expr) -> str:
 
 
 def endings(page: Page, evidence: Evidence) -> None:
-    whole = evidence.ladder
-    games = whole.run.games.filter(difficulty=RUNG).collect()
-    names = [name for name in whole.names if name.difficulty == RUNG]
+    summary = evidence.ladder
+    games = summary.run.games.filter(difficulty=RUNG).collect()
+    names = [name for name in summary.names if name.difficulty == RUNG]
     own = [games.filter(matchup=name.matchup) for name in names]
     lost, late = ([each.filter(kind) for each in own] for kind in (LOST, TIMEOUT))
     swapped = [percent(rate) for rate in evidence.swapped["us_win_rate"]]

@@ -149,11 +149,11 @@ class RunSummary:
 class MatchupSummary:
     """One matchup."""
 
-    def __init__(self, whole: RunSummary, matchup: str | int | None) -> None:
-        self.whole, self.run, self.sides = whole, whole.run, whole.sides
-        self.words = whole.words
-        self.sample = Sample(whole.run, matchup)
-        self.name = whole.names[self.sample.index]
+    def __init__(self, summary: RunSummary, matchup: str | int | None) -> None:
+        self.overall, self.run, self.sides = summary, summary.run, summary.sides
+        self.words = summary.words
+        self.sample = Sample(summary.run, matchup)
+        self.name = summary.names[self.sample.index]
         self.stored: dict[str, Any] = self.run.manifest["matchups"][self.sample.index]
         self.has_turns = "turns" in self.stored["tables"]
 
@@ -165,7 +165,7 @@ class MatchupSummary:
 
     def wins_of(self, winner: str) -> str:
         """What to call the games with this `winner`."""
-        return plural(self.whole.result(winner))
+        return plural(self.overall.result(winner))
 
     @cached_property
     def wins(self) -> dict[str, int]:

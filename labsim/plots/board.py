@@ -39,8 +39,8 @@ LONG_NAME = 12
 RANKED = 10
 
 
-def country_map(subject: MatchupSummary) -> Chart:
-    game, data, figure = subject.run.game, subject.fates, Canvas()
+def country_map(matchup: MatchupSummary) -> Chart:
+    game, data, figure = matchup.run.game, matchup.fates, Canvas()
     key, colours = _fates_key(game), _fate_colours(game)
     note = "Share of games in which it happens at least once. A star: the country can start so."
     axes = _board(
@@ -69,16 +69,16 @@ def country_map(subject: MatchupSummary) -> Chart:
             text = percent(cell["share"]) + ("*" if cell["at_start"] else "")
             _write(axes, x + wide / 2, (divide + bottom) / 2, [text], 8, 0, color=ink_on(colour))
     draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
-    return Chart("map", figure, data, f"Map of the board. {most_often(subject)}")
+    return Chart("map", figure, data, f"Map of the board. {most_often(matchup)}")
 
 
-def countries(subject: MatchupSummary) -> Chart:
+def countries(matchup: MatchupSummary) -> Chart:
     """The map's numbers in order, for a screen too narrow for it."""
-    game, figure = subject.run.game, Canvas()
+    game, figure = matchup.run.game, Canvas()
     names = {space.id: space.name for space in game.layout.spaces}
-    totals = subject.fates.group_by("country", maintain_order=True).agg(pl.col("games").sum())
+    totals = matchup.fates.group_by("country", maintain_order=True).agg(pl.col("games").sum())
     order = totals.sort("games", descending=True, maintain_order=True)["country"][:RANKED].to_list()
-    data = subject.fates.filter(pl.col("country").is_in(order))
+    data = matchup.fates.filter(pl.col("country").is_in(order))
     axes = figure.prepare(
         "The countries most often in play",
         "Share of games in which it happens at least once",
@@ -97,7 +97,7 @@ def countries(subject: MatchupSummary) -> Chart:
         top = order.index(country) - 0.36 + thick * list(colours).index(fate)
         bars.append((0, share, top, top + thick * 0.92, colours[fate]))
     draw.bars(axes, bars)
-    return Chart("countries", figure, data, f"Bar chart of countries. {most_often(subject)}")
+    return Chart("countries", figure, data, f"Bar chart of countries. {most_often(matchup)}")
 
 
 def _fate_colours(game: Game) -> dict[str, str]:
@@ -113,19 +113,19 @@ def _fates_key(game: Game) -> Key:
     return [(capital(f.verb), _fate_colours(game)[f.label], "block") for f in game.fates]
 
 
-def stakes(subject: MatchupSummary) -> Chart:
+def stakes(matchup: MatchupSummary) -> Chart:
     """How the games went in which the commonest changes on the map happened."""
-    game, figure, first = subject.run.game, Canvas(), subject.whole.first
+    game, figure, first = matchup.run.game, Canvas(), matchup.overall.first
     names = {space.id: space.name for space in game.layout.spaces}
     fates = {fate.label: fate.name for fate in game.fates}
-    met = subject.fates.filter(pl.col("games") > 0).sort(
+    met = matchup.fates.filter(pl.col("games") > 0).sort(
         "games", descending=True, maintain_order=True
     )
     met = met.head(RANKED).sort("us_win_rate", descending=True, maintain_order=True)
     wins = (pl.col("us_win_rate") * pl.col("games")).round().cast(pl.Int64)
     data = met.select("country", "fate", "side", "games", us_wins=wins)
     data = with_share(data, "us_wins", "games", "us_win_rate")
-    rows, overall = data.to_dicts(), subject.whole.rates[subject.name.matchup].rate
+    rows, overall = data.to_dicts(), matchup.overall.rates[matchup.name.matchup].rate
     labels = [f"{names[row['country']]}: {fates[row['fate']]}" for row in rows]
     axes = figure.prepare(
         "Who wins when it happens",
@@ -145,21 +145,21 @@ def stakes(subject: MatchupSummary) -> Chart:
     upright = [[(overall, -0.5), (overall, len(rows) - 0.5)]]
     draw.strokes(axes, upright, colors=FAINT_INK, linestyles="dashed")
     draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
-    for side in subject.sides:
+    for side in matchup.sides:
         ys, colour = (
             [y for y, r in enumerate(rows) if r["side"] == side],
-            colour_of(side, subject.sides),
+            colour_of(side, matchup.sides),
         )
         axes.plot([rows[y]["us_win_rate"] for y in ys], ys, "o", color=colour, ms=5, clip_on=False)
     told = (f"{label}, {percent(r['us_win_rate'])}" for label, r in zip(labels, rows, strict=True))
     return Chart("stakes", figure, data, f"Chart of the {first} win rate after {series(told, 10)}.")
 
 
-def most_often(subject: MatchupSummary) -> str:
-    names = {space.id: space.name for space in subject.run.game.layout.spaces}
+def most_often(matchup: MatchupSummary) -> str:
+    names = {space.id: space.name for space in matchup.run.game.layout.spaces}
     sentences = []
-    for fate in subject.run.game.fates:
-        met = subject.fates.filter(pl.col("fate") == fate.label, pl.col("games") > 0)
+    for fate in matchup.run.game.fates:
+        met = matchup.fates.filter(pl.col("fate") == fate.label, pl.col("games") > 0)
         top = met.sort("games", descending=True, maintain_order=True).select("country", "share")
         told = [f"{names[country]} ({percent(share)})" for country, share in top.head(3).rows()]
         then = f", then {series(told[1:])}" if told[1:] else ""

@@ -20,11 +20,11 @@ FEW_GAMES = 20
 """A line stops when fewer games are left, or under a tenth of those that it began with."""
 
 
-def track(subject: MatchupSummary, track: Track) -> Chart:
-    data, figure = subject.tracks.filter(pl.col("track") == track.column), Canvas()
-    lines = _lines(subject, data, "games")
-    note = f"Mean, and the middle half of the games that reach each {subject.words.turn}"
-    axes = figure.prepare(track.name, note, _key(subject, lines), tall=1.6, left=0.38)
+def track(matchup: MatchupSummary, track: Track) -> Chart:
+    data, figure = matchup.tracks.filter(pl.col("track") == track.column), Canvas()
+    lines = _lines(matchup, data, "games")
+    note = f"Mean, and the middle half of the games that reach each {matchup.words.turn}"
+    axes = figure.prepare(track.name, note, _key(matchup, lines), tall=1.6, left=0.38)
     values = [v for rows in lines.values() for name in ("p25", "mean", "p75") for v in rows[name]]
     low, high = min(track.low, *values), max(track.high, *values)
     step = next((step for step in (1, 2, 3, 5, 10) if high - low <= 5 * step), int(high - low) // 4)
@@ -33,35 +33,38 @@ def track(subject: MatchupSummary, track: Track) -> Chart:
         ticks.append(int(high))
     pad = (high - low) * 0.03
     draw.scale(axes, "y", ticks, limits=(low - pad, high + pad))
-    _bands(subject, axes, lines)
+    _bands(matchup, axes, lines)
     told = (
-        f"from {rows['mean'][0]:.1f} to {rows['mean'][-1]:.1f} after {subject.words.turn} "
-        f"{rows['turn'][-1]} in {subject.wins_of(winner)}"
+        f"from {rows['mean'][0]:.1f} to {rows['mean'][-1]:.1f} after {matchup.words.turn} "
+        f"{rows['turn'][-1]} in {matchup.wins_of(winner)}"
         for winner, rows in lines.items()
     )
-    alt = f"Line chart of {track.name} by {subject.words.turn}. The mean goes {series(told)}."
+    alt = f"Line chart of {track.name} by {matchup.words.turn}. The mean goes {series(told)}."
     return Chart(f"track-{track.column.replace('_', '-')}", figure, data, alt)
 
 
-def chances(subject: MatchupSummary) -> Chart:
-    data, figure = subject.forecast.by_turn(), Canvas()
-    lines, title = _lines(subject, data, "still_going"), f"The {subject.whole.first} chance to win"
+def chances(matchup: MatchupSummary) -> Chart:
+    data, figure = matchup.forecast.by_turn(), Canvas()
+    lines, title = (
+        _lines(matchup, data, "still_going"),
+        f"The {matchup.overall.first} chance to win",
+    )
     note = "Mean, and the middle half of the games still going"
-    axes = figure.prepare(title, note, _key(subject, lines, "In "))
+    axes = figure.prepare(title, note, _key(matchup, lines, "In "))
     _share_scale(axes)
-    _bands(subject, axes, lines)
+    _bands(matchup, axes, lines)
     told = (
         f"from {percent(rows['mean'][0])} to {percent(rows['mean'][-1])} after "
-        f"{subject.words.turn} {rows['turn'][-1]} in {subject.wins_of(winner)}"
+        f"{matchup.words.turn} {rows['turn'][-1]} in {matchup.wins_of(winner)}"
         for winner, rows in lines.items()
     )
-    alt = f"{title}, by {subject.words.turn}. The mean goes {series(told)}."
+    alt = f"{title}, by {matchup.words.turn}. The mean goes {series(told)}."
     return Chart("chances", figure, data, alt)
 
 
-def decided(subject: MatchupSummary) -> Chart:
-    data, figure = subject.forecast.deciding_turns(), Canvas()
-    whose = "result" if subject.run.has_draws else "winner"
+def decided(matchup: MatchupSummary) -> Chart:
+    data, figure = matchup.forecast.deciding_turns(), Canvas()
+    whose = "result" if matchup.run.has_draws else "winner"
     axes = figure.prepare(
         "When games are decided",
         f"Decided: the {whose}'s chance stays at {percent(DECIDED)} or more",
@@ -69,24 +72,24 @@ def decided(subject: MatchupSummary) -> Chart:
     )
     _share_scale(axes)
     turns, settled, over = (data[n].to_list() for n in ("turn", "decided_by_now", "ended_by_now"))
-    draw.turn_scale(axes, 0, turns[-1], _after_turn(subject))
+    draw.turn_scale(axes, 0, turns[-1], _after_turn(matchup))
     _band(axes, turns, over, settled, NEITHER)
     axes.plot(turns, over, color=NEITHER, linewidth=2, dashes=DASHES, clip_on=False)
     axes.plot(turns, settled, color=INK, linewidth=2, clip_on=False)
     halves = [next(t for t in turns if shares[t] >= 0.5) for shares in (settled, over)]
-    by_then, by_end = (f"{subject.words.turn} {half}" for half in halves)
+    by_then, by_end = (f"{matchup.words.turn} {half}" for half in halves)
     alt = f"Line chart: half of the games are decided by {by_then}, and half are over by {by_end}."
     return Chart("decided", figure, data, alt)
 
 
-def comebacks(subject: MatchupSummary) -> Chart:
-    data, figure = subject.forecast.comebacks(), Canvas()
+def comebacks(matchup: MatchupSummary) -> Chart:
+    data, figure = matchup.forecast.comebacks(), Canvas()
     rows = data.to_dicts()
-    labels = [f"{subject.sides[row['side']]} below {percent(row['below'])}" for row in rows]
+    labels = [f"{matchup.sides[row['side']]} below {percent(row['below'])}" for row in rows]
     records = [f"{row['comebacks']:,} of {row['games_behind']:,}" for row in rows]
     axes = figure.prepare(
         "Comebacks",
-        f"How often a side wins after its chance was this low after a {subject.words.turn}",
+        f"How often a side wins after its chance was this low after a {matchup.words.turn}",
         [("95% interval", INK, "solid")],
         left=0.2 + max(map(draw.width_of, labels)),
         right=0.15 + max(map(draw.width_of, records)),
@@ -95,7 +98,7 @@ def comebacks(subject: MatchupSummary) -> Chart:
     behind = [(y, row) for y, row in enumerate(rows) if row["games_behind"]]
     ticks = draw.round_numbers(0, max((row["ci_high"] for _, row in behind), default=1))
     draw.scale(axes, "x", ticks, draw.percents(ticks), name="Share of those games won")
-    colours = {side: colour_of(side, subject.sides) for side in subject.sides}
+    colours = {side: colour_of(side, matchup.sides) for side in matchup.sides}
     draw.bars(
         axes, [(0, r["comeback_rate"], y - 0.25, y + 0.25, colours[r["side"]]) for y, r in behind]
     )
@@ -106,8 +109,8 @@ def comebacks(subject: MatchupSummary) -> Chart:
     return Chart("comebacks", figure, data, f"Bar chart of comebacks: {series(told)}.")
 
 
-def calibration(subject: MatchupSummary) -> Chart:
-    data, figure, side = subject.forecast.calibration(), Canvas(), subject.whole.first
+def calibration(matchup: MatchupSummary) -> Chart:
+    data, figure, side = matchup.forecast.calibration(), Canvas(), matchup.overall.first
     axes = figure.prepare(
         "Can the chances be trusted?",
         f"How often the {side} went on to win, in games the model never saw",
@@ -126,33 +129,33 @@ def calibration(subject: MatchupSummary) -> Chart:
     return Chart("calibration", figure, data, alt)
 
 
-def _after_turn(subject: MatchupSummary) -> str:
-    return f"After {subject.words.turn} (0 is the set-up)"
+def _after_turn(matchup: MatchupSummary) -> str:
+    return f"After {matchup.words.turn} (0 is the set-up)"
 
 
-def _lines(subject: MatchupSummary, data: pl.DataFrame, games: str) -> dict[str, pl.DataFrame]:
+def _lines(matchup: MatchupSummary, data: pl.DataFrame, games: str) -> dict[str, pl.DataFrame]:
     enough = pl.col(games) >= pl.min_horizontal(FEW_GAMES, pl.col(games).max() / 10)
-    lines = {w: data.filter(pl.col("winner") == w).filter(enough) for w in subject.wins}
+    lines = {w: data.filter(pl.col("winner") == w).filter(enough) for w in matchup.wins}
     return {winner: rows for winner, rows in lines.items() if len(rows)}
 
 
-def _key(subject: MatchupSummary, lines: dict[str, pl.DataFrame], before: str = "") -> Key:
+def _key(matchup: MatchupSummary, lines: dict[str, pl.DataFrame], before: str = "") -> Key:
     return [
         (
-            capital(f"{before}{subject.wins_of(winner)} ({subject.wins[winner]:,})"),
-            colour_of(winner, subject.sides),
-            "solid" if colour_of(winner, subject.sides) == FIRST else "dashed",
+            capital(f"{before}{matchup.wins_of(winner)} ({matchup.wins[winner]:,})"),
+            colour_of(winner, matchup.sides),
+            "solid" if colour_of(winner, matchup.sides) == FIRST else "dashed",
         )
         for winner in lines
     ]
 
 
-def _bands(subject: MatchupSummary, axes: Axes, lines: dict[str, pl.DataFrame]) -> None:
+def _bands(matchup: MatchupSummary, axes: Axes, lines: dict[str, pl.DataFrame]) -> None:
     draw.turn_scale(
-        axes, 0, max((r["turn"][-1] for r in lines.values()), default=0), _after_turn(subject)
+        axes, 0, max((r["turn"][-1] for r in lines.values()), default=0), _after_turn(matchup)
     )
     for winner, rows in lines.items():
-        colour, turns = colour_of(winner, subject.sides), rows["turn"].to_list()
+        colour, turns = colour_of(winner, matchup.sides), rows["turn"].to_list()
         _band(axes, turns, rows["p25"].to_list(), rows["p75"].to_list(), colour)
         style: dict[str, Any] = {"clip_on": False, "dashes": () if colour == FIRST else DASHES}
         marker = "o" if len(turns) == 1 else ""

@@ -11,19 +11,19 @@ from labsim.plots.colours import FAINT_INK, colour_of
 from labsim.wording import capital, decimals_for, percent, series
 
 
-def winners_key(subject: MatchupSummary) -> Key:
+def winners_key(matchup: MatchupSummary) -> Key:
     return [
-        (capital(subject.wins_of(w)), colour_of(w, subject.sides), "block") for w in subject.wins
+        (capital(matchup.wins_of(w)), colour_of(w, matchup.sides), "block") for w in matchup.wins
     ]
 
 
-def endings(subject: MatchupSummary) -> Chart:
-    data, figure = subject.endings, Canvas()
-    rows, decimals = data.to_dicts(), decimals_for(subject.sample.size)
+def endings(matchup: MatchupSummary) -> Chart:
+    data, figure = matchup.endings, Canvas()
+    rows, decimals = data.to_dicts(), decimals_for(matchup.sample.size)
     axes = figure.prepare(
         "How games end",
         "Share of games, with its 95% interval",
-        winners_key(subject),
+        winners_key(matchup),
         tall=max(0.25 * len(rows), 2.0),
         left=0.2 + max(draw.width_of(row["ending"]) for row in rows),
         right=0.68,
@@ -34,7 +34,7 @@ def endings(subject: MatchupSummary) -> Chart:
     draw.scale(axes, "x", ticks, draw.percents(ticks))
     bars: list[Bar] = []
     for y, row in enumerate(rows):
-        bars.append((0, row["share"], y - 0.32, y + 0.32, colour_of(row["winner"], subject.sides)))
+        bars.append((0, row["share"], y - 0.32, y + 0.32, colour_of(row["winner"], matchup.sides)))
         draw.beside(axes, y, percent(row["share"], decimals), "right", color=FAINT_INK)
     draw.bars(axes, bars)
     draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
@@ -43,18 +43,18 @@ def endings(subject: MatchupSummary) -> Chart:
     return Chart("endings", figure, data, f"Bar chart of how games end: {series(told, 9)}.")
 
 
-def lengths(subject: MatchupSummary) -> Chart:
-    data, figure = subject.lengths, Canvas()
-    word = subject.words.turn
+def lengths(matchup: MatchupSummary) -> Chart:
+    data, figure = matchup.lengths, Canvas()
+    word = matchup.words.turn
     note = f"Share of games that end in each {word}"
-    axes = figure.prepare("When games end", note, winners_key(subject))
+    axes = figure.prepare("When games end", note, winners_key(matchup))
     heights: dict[int, float] = {}
     bars: list[Bar] = []
-    for winner in subject.wins:
+    for winner in matchup.wins:
         for turn, share in data.filter(pl.col("winner") == winner).select("turns", "share").rows():
             below = heights.get(turn, 0)
             heights[turn] = below + share
-            colour = colour_of(winner, subject.sides)
+            colour = colour_of(winner, matchup.sides)
             bars.append((turn - 0.38, turn + 0.38, below, below + share, colour))
     ticks = draw.round_numbers(0, min(max(heights.values()), 1))
     draw.scale(axes, "y", ticks, draw.percents(ticks))

@@ -12,17 +12,17 @@ from labsim.plots.colours import FAINT_INK, INK, PAPER, colour_of
 from labsim.wording import percent, points, series
 
 
-def card_uses(subject: MatchupSummary, side: str) -> Chart:
-    data, figure = subject.uses.filter(pl.col("side") == side), Canvas()
+def card_uses(matchup: MatchupSummary, side: str) -> Chart:
+    data, figure = matchup.uses.filter(pl.col("side") == side), Canvas()
     times = (pl.col("per_game") * pl.col("games")).sum().alias("times")
     totals = data.group_by("use", maintain_order=True).agg(times).filter(pl.col("times") > 0)
     totals = totals.sort("times", descending=True, maintain_order=True)
-    uses, winners = totals["use"].to_list(), [w for w, wins in subject.wins.items() if wins]
-    title = f"How the {subject.sides[side]} spends its {subject.words.spent}"
+    uses, winners = totals["use"].to_list(), [w for w, wins in matchup.wins.items() if wins]
+    title = f"How the {matchup.sides[side]} spends its {matchup.words.spent}"
     axes = figure.prepare(
         title,
-        f"Share of its {subject.words.uses}",
-        [(f"In {subject.wins_of(w)}", colour_of(w, subject.sides), "block") for w in winners],
+        f"Share of its {matchup.words.uses}",
+        [(f"In {matchup.wins_of(w)}", colour_of(w, matchup.sides), "block") for w in winners],
         tall=max(2.4, 0.085 * len(uses) * max(len(winners), 2)),
         left=0.2 + max(map(draw.width_of, uses), default=0),
         right=0.25,
@@ -38,20 +38,20 @@ def card_uses(subject: MatchupSummary, side: str) -> Chart:
     thick, bars = 0.72 / len(winners), list[Bar]()
     for use, winner, share in shown.rows():
         top = uses.index(use) - 0.36 + thick * winners.index(winner)
-        bars.append((0, share, top, top + thick * 0.92, colour_of(winner, subject.sides)))
+        bars.append((0, share, top, top + thick * 0.92, colour_of(winner, matchup.sides)))
     draw.bars(axes, bars)
     told = (f"{use} {percent(times / totals['times'].sum())}" for use, times in totals.rows())
     return Chart(f"uses-{side}", figure, data, f"{title}: {series(told, 10)}.")
 
 
-def early_play(subject: MatchupSummary, side: str) -> Chart:
-    every, figure, first = subject.early_play, Canvas(), subject.whole.first
+def early_play(matchup: MatchupSummary, side: str) -> Chart:
+    every, figure, first = matchup.early_play, Canvas(), matchup.overall.first
     data = every.filter(pl.col("side") == side).sort("association", "use", descending=True)
     rows, name = data.to_dicts(), f"early-play-{side}"
     labels = [f"{row['use']}, {row['at_least']} or more" for row in rows]
     axes = figure.prepare(
-        f"Early {subject.sides[side]} play, and who wins",
-        f"By {subject.words.turn} {EARLY_TURN}, against games with fewer: association, not cause",
+        f"Early {matchup.sides[side]} play, and who wins",
+        f"By {matchup.words.turn} {EARLY_TURN}, against games with fewer: association, not cause",
         [("Clear", INK, "dot"), ("Could be luck", INK, "ring"), ("95% interval", INK, "solid")],
         tall=max(2.1, 0.19 * len(rows)),
         left=0.2 + max(map(draw.width_of, labels), default=0),

@@ -32,15 +32,15 @@ MOST_ROWS = 200
 """A taller chart is of no use, and soon too large for an image."""
 
 
-def grid(whole: RunSummary) -> Chart:
-    figure, levels, ladders = Canvas(), whole.levels, whole.ladders
+def grid(summary: RunSummary) -> Chart:
+    figure, levels, ladders = Canvas(), summary.levels, summary.ladders
     labels = [_fitted(ladder[0], 3.2) for ladder in ladders]
     left, column = 0.2 + max(map(draw.width_of, labels)), 0.95
     width = max(left + column * len(levels) + 0.1, draw.WIDTH)
     axes = figure.prepare(
-        f"How often the {whole.first} wins",
+        f"How often the {summary.first} wins",
         "Share of games, with its 95% interval",
-        tall=(0.66 if whole.run.has_draws else 0.52) * len(ladders),
+        tall=(0.66 if summary.run.has_draws else 0.52) * len(ladders),
         width=width,
         left=left,
         right=width - left - column * len(levels),
@@ -51,25 +51,25 @@ def grid(whole: RunSummary) -> Chart:
     cells: list[Bar] = []
     for y, ladder in enumerate(ladders):
         for name in ladder:
-            if rate := whole.rates.get(name.matchup):
+            if rate := summary.rates.get(name.matchup):
                 x, colour = levels.index(name.level), leaning(rate.lean)
                 cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
                 draw.cell(axes, x, y, colour, (rate.text, 12), (rate.interval, 7.5), rate.drawn)
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=2)
     return Chart(
-        "grid", figure, whole.win_rates, f"Grid of win rates: {_told(whole, whole.played)}."
+        "grid", figure, summary.win_rates, f"Grid of win rates: {_told(summary, summary.played)}."
     )
 
 
-def win_rates(whole: RunSummary, names: list[Name], title: str, stem: str) -> Chart:
+def win_rates(summary: RunSummary, names: list[Name], title: str, stem: str) -> Chart:
     """A dot and an interval for each matchup."""
     figure, labels = Canvas(), _labels(names)
-    rates = [whole.rates[name.matchup] for name in names]
+    rates = [summary.rates[name.matchup] for name in names]
     drawn = [rate.draws / rate.games for rate in rates if rate.draws is not None]
     left = 0.2 + max(map(draw.width_of, labels))
     axes = figure.prepare(
         title,
-        f"How often the {whole.first} wins, with the 95% interval",
+        f"How often the {summary.first} wins, with the 95% interval",
         [("Wins", FIRST, "dot"), ("Draws", NEITHER, "ring")] if drawn else [],
         tall=0.24 * len(names),
         width=max(draw.WIDTH, left + 3.4),
@@ -89,22 +89,26 @@ def win_rates(whole: RunSummary, names: list[Name], title: str, stem: str) -> Ch
     axes.plot([r.rate for r in rates], range(len(rates)), "o", color=FIRST, ms=4.5, clip_on=False)
     for y, rate in enumerate(rates):
         draw.beside(axes, y, rate.text, "right", color=FAINT_INK)
-    data = whole.win_rates.filter(pl.col("matchup").is_in([name.matchup for name in names]))
-    return Chart(stem, figure, data, f"Chart of {whole.first} win rates: {_told(whole, names)}.")
+    data = summary.win_rates.filter(pl.col("matchup").is_in([name.matchup for name in names]))
+    return Chart(
+        stem, figure, data, f"Chart of {summary.first} win rates: {_told(summary, names)}."
+    )
 
 
-def outcomes(whole: RunSummary, names: list[Name], title: str, stem: str) -> Chart:
+def outcomes(summary: RunSummary, names: list[Name], title: str, stem: str) -> Chart:
     """A bar for each matchup, divided by how its games end."""
     figure, labels = Canvas(), _labels(names)
-    data = pl.concat(each_matchup(whole.run, name.matchup, ways_of_ending) for name in names)
-    parts = _parts(whole)
+    data = pl.concat(each_matchup(summary.run, name.matchup, ways_of_ending) for name in names)
+    parts = _parts(summary)
     seen = set(data.filter(pl.col("games") > 0)["reason"])
     key: Key = [(part, colour, "block") for part, colour, reasons in parts if seen & reasons]
     left = 0.2 + max(map(draw.width_of, labels))
-    rest = "then draws, then losses" if whole.run.has_draws else f"{whole.second} wins right of it"
+    rest = (
+        "then draws, then losses" if summary.run.has_draws else f"{summary.second} wins right of it"
+    )
     axes = figure.prepare(
         title,
-        f"How games end: {whole.first} wins left of the line, {rest}",
+        f"How games end: {summary.first} wins left of the line, {rest}",
         key,
         tall=0.28 * len(names),
         width=max(draw.WIDTH, left + 2.9),
@@ -127,29 +131,29 @@ def outcomes(whole: RunSummary, names: list[Name], title: str, stem: str) -> Cha
                 axes.text(x + share / 2, y + 0.13, text, size=SMALL - 1, ha="center", color=ink)
             x += share
     draw.bars(axes, bars, edgecolors=PAPER, linewidths=0.4)
-    won = enumerate(whole.rates[name.matchup].rate for name in names)
+    won = enumerate(summary.rates[name.matchup].rate for name in names)
     draw.strokes(axes, [[(x, y - 0.48), (x, y + 0.48)] for y, x in won], linewidths=1.5)
     usual = (
-        f"{label}, {max(whole.run.endings, key=lambda e: shares[name.matchup, e.reason]).name}"
+        f"{label}, {max(summary.run.endings, key=lambda e: shares[name.matchup, e.reason]).name}"
         for label, name in zip(labels, names, strict=True)
     )
     return Chart(stem, figure, data, f"{title}: how games end. The commonest: {series(usual, 8)}.")
 
 
-def _parts(whole: RunSummary) -> list[tuple[str, str, set[str]]]:
+def _parts(summary: RunSummary) -> list[tuple[str, str, set[str]]]:
     """A bar's parts in order, darkest at its ends: each a name, a colour and some endings.
 
     An ending keeps its shade throughout a run. A winner's rarest ones may have to share a part.
     """
-    (first, second), parts = whole.sides, []
+    (first, second), parts = summary.sides, []
     for winner in (first, DRAW, second):
-        endings = {e.reason: e.name for e in whole.run.endings if e.winner == winner}
+        endings = {e.reason: e.name for e in summary.run.endings if e.winner == winner}
         named = [(name, {reason}) for reason, name in endings.items()]
         if len(named) > MOST_SHADES:
-            usual = [reason for reason in whole.reasons if reason in endings][: MOST_SHADES - 1]
+            usual = [reason for reason in summary.reasons if reason in endings][: MOST_SHADES - 1]
             named = [(endings[reason], {reason}) for reason in usual]
-            named.append((f"Other {plural(whole.result(winner))}", endings.keys() - usual))
-        tints = shades(colour_of(winner, whole.sides), len(named))
+            named.append((f"Other {plural(summary.result(winner))}", endings.keys() - usual))
+        tints = shades(colour_of(winner, summary.sides), len(named))
         own = [(name, tint, reasons) for (name, reasons), tint in zip(named, tints, strict=False)]
         parts += own[:: -1 if winner == second else 1]
     return parts
@@ -170,14 +174,14 @@ def _fitted(name: Name, room: float) -> str:
     return f"{draw.fitted(name.scenario, room - draw.width_of(detail) + 0.01)} ({detail})"
 
 
-def _told(whole: RunSummary, names: list[Name]) -> str:
-    return series((f"{name.title}, {whole.rates[name.matchup].text}" for name in names), 25)
+def _told(summary: RunSummary, names: list[Name]) -> str:
+    return series((f"{name.title}, {summary.rates[name.matchup].text}" for name in names), 25)
 
 
-def source(whole: RunSummary, names: list[Name]) -> str:
+def source(summary: RunSummary, names: list[Name]) -> str:
     """What a chart of several matchups rests on."""
     players = dict.fromkeys(name.players for name in names)
-    games = count(sum(whole.rates[name.matchup].games for name in names), "game")
+    games = count(sum(summary.rates[name.matchup].games for name in names), "game")
     return f"{series(players, 3)}; {games}"
 
 

@@ -33,10 +33,10 @@ def shortfall(run: StoredRun) -> list[str]:
     return warnings
 
 
-def players(whole: RunSummary, matchups: Sequence[int]) -> list[tuple[str, str]]:
+def players(summary: RunSummary, matchups: Sequence[int]) -> list[tuple[str, str]]:
     """Each policy of these matchups, with a line on how it plays."""
-    run, found = whole.run, {}
-    for side, side_name in whole.sides.items():
+    run, found = summary.run, {}
+    for side, side_name in summary.sides.items():
         known = run.game.policy_names(side)
         for stored in (run.manifest["matchups"][index] for index in matchups):
             record = stored["policies"][side]
@@ -48,19 +48,19 @@ def players(whole: RunSummary, matchups: Sequence[int]) -> list[tuple[str, str]]
     return list(found.items())
 
 
-def changes(whole: RunSummary, matchups: Sequence[int]) -> dict[str, str]:
+def changes(summary: RunSummary, matchups: Sequence[int]) -> dict[str, str]:
     """How scenarios differ from the printed ones, leaving out what an experiment itself varies."""
     shared: dict[str, list[str] | None] = {}
     for index in matchups:
-        name = whole.names[index]
+        name = summary.names[index]
         label = (
             name.scenario
-            if whole.run.manifest.get("experiment") and len(matchups) > 1
+            if summary.run.manifest.get("experiment") and len(matchups) > 1
             else name.ladder
         )
         if shared.get(label, [""]) in (None, []):
             continue
-        keys = changed_keys(whole.run, whole.run.manifest["matchups"][index])
+        keys = changed_keys(summary.run, summary.run.manifest["matchups"][index])
         found = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in (keys or {}).items()]
         kept = [each for each in found if each in (shared.get(label) or found)]
         shared[label] = None if keys is None else kept
@@ -71,16 +71,16 @@ def changes(whole: RunSummary, matchups: Sequence[int]) -> dict[str, str]:
     }
 
 
-def rests_on(whole: RunSummary, matchups: Sequence[int]) -> Section:
-    run = whole.run
+def rests_on(summary: RunSummary, matchups: Sequence[int]) -> Section:
+    run = summary.run
     sides = "" if is_solo(run.game) else ", on either side,"
     blocks: list[Block] = [
         "A win rate describes the players as much as the game. The intervals cover the luck of "
-        f"{whole.words.luck} and nothing else: better play{sides} can move a rate far outside "
+        f"{summary.words.luck} and nothing else: better play{sides} can move a rate far outside "
         "them. These figures assume:",
-        Bullets(players(whole, matchups)),
+        Bullets(players(summary, matchups)),
     ]
-    if changed := changes(whole, matchups):
+    if changed := changes(summary, matchups):
         blocks.append("These are not the printed scenarios:")
         blocks.append(Bullets([(f"{label}.", told) for label, told in changed.items()]))
     if caveats := run.manifest["game"]["caveats"]:
@@ -89,9 +89,9 @@ def rests_on(whole: RunSummary, matchups: Sequence[int]) -> Section:
     return Section("grounds", "What this rests on", blocks)
 
 
-def unplayed_cases(whole: RunSummary, index: int) -> Section | None:
+def unplayed_cases(summary: RunSummary, index: int) -> Section | None:
     """How to play the sensitivity cases of a matchup that has some."""
-    run = whole.run
+    run = summary.run
     stored = run.manifest["matchups"][index]
     if run.manifest["signature"] != run.game.signature:
         return None  # another version's scenario may have other keys
@@ -99,7 +99,7 @@ def unplayed_cases(whole: RunSummary, index: int) -> Section | None:
         return None
     columns, changed = stored["columns"], changed_keys(run, stored)
     alike = [each for each in run.manifest["matchups"] if each["scenario"] == stored["scenario"]]
-    name = whole.names[index]
+    name = summary.names[index]
     words = ["labsim", "sensitivity", "SCENARIO.toml" if changed is None else columns["scenario"]]
     words += ["--difficulty", columns["difficulty"]] if columns["difficulty"] else []
     for side in run.game.deciding_sides:

@@ -38,8 +38,8 @@ def has_leader(record: Rate) -> bool:
     return record.decisive.high < 0.5 or record.decisive.low > 0.5
 
 
-def verdict(whole: RunSummary, rate: Rate) -> str:
-    side, ahead = whole.first if rate.lean > 0 else whole.second, has_leader(rate)
+def verdict(summary: RunSummary, rate: Rate) -> str:
+    side, ahead = summary.first if rate.lean > 0 else summary.second, has_leader(rate)
     if rate.draws and wilson(rate.draws, rate.games)[0] > 0.5:
         return f"Draws are the usual result{f', and the rest favour the {side}' if ahead else ''}."
     return {
@@ -52,99 +52,101 @@ def verdict(whole: RunSummary, rate: Rate) -> str:
     }[standing(rate)]
 
 
-def headline(whole: RunSummary) -> str:
-    if not whole.played:
+def headline(summary: RunSummary) -> str:
+    if not summary.played:
         return "No game of this run has been played yet."
-    ranked = sorted(whole.played, key=lambda name: -whole.rates[name.matchup].rate)
-    best = whole.rates[ranked[0].matchup]
+    ranked = sorted(summary.played, key=lambda name: -summary.rates[name.matchup].rate)
+    best = summary.rates[ranked[0].matchup]
     if len(ranked) == 1 and best.games == 1:
         won = "wins" if best.wins else "draws" if best.draws else "does not win"
-        return f"The {whole.first} {won} the only game of {ranked[0].title}. {verdict(whole, best)}"
+        told = f"The {summary.first} {won} the only game of {ranked[0].title}."
+        return f"{told} {verdict(summary, best)}"
     if len(ranked) == 1:
         return (
-            f"The {whole.first} wins {best.text} of {count(best.games, 'game')} of "
-            f"{ranked[0].title} (95% interval {best.interval}).{best.rest} {verdict(whole, best)}"
+            f"The {summary.first} wins {best.text} of {count(best.games, 'game')} of "
+            f"{ranked[0].title} (95% interval {best.interval}).{best.rest} {verdict(summary, best)}"
         )
-    return _range(whole, ranked) + draws_told(whole)
+    return _range(summary, ranked) + draws_told(summary)
 
 
-def draws_told(whole: RunSummary) -> str:
+def draws_told(summary: RunSummary) -> str:
     """A sentence on all the run's matchups, after a space; empty in a game that has no draws."""
-    if not whole.run.has_draws:
+    if not summary.run.has_draws:
         return ""
-    rates = sorted(whole.rates.values(), key=lambda rate: (rate.draws or 0) / rate.games)
+    rates = sorted(summary.rates.values(), key=lambda rate: (rate.draws or 0) / rate.games)
     least, most = (rate.share(rate.draws or 0) for rate in (rates[0], rates[-1]))
-    return f" The {whole.first} draws {least if least == most else f'between {least} and {most}'}."
-
-
-def _range(whole: RunSummary, ranked: list[Name]) -> str:
-    best, worst = (whole.rates[name.matchup] for name in (ranked[0], ranked[-1]))
-    if best.rate == worst.rate:
-        return f"The {whole.first} wins {best.text} of its games in each matchup played."
     return (
-        f"The {whole.first} wins between {worst.text} and {best.text} of its games. It does best "
+        f" The {summary.first} draws {least if least == most else f'between {least} and {most}'}."
+    )
+
+
+def _range(summary: RunSummary, ranked: list[Name]) -> str:
+    best, worst = (summary.rates[name.matchup] for name in (ranked[0], ranked[-1]))
+    if best.rate == worst.rate:
+        return f"The {summary.first} wins {best.text} of its games in each matchup played."
+    return (
+        f"The {summary.first} wins between {worst.text} and {best.text} of its games. It does best "
         f"in {ranked[0].title} and worst in {ranked[-1].title}."
-        if _alone(whole, best) and _alone(whole, worst)
-        else f"The {whole.first} wins between {worst.text} and {best.text} of its games, "
+        if _alone(summary, best) and _alone(summary, worst)
+        else f"The {summary.first} wins between {worst.text} and {best.text} of its games, "
         f"over {len(ranked):,} matchups."
     )
 
 
-def findings(whole: RunSummary) -> list[Finding]:
-    if len(whole.played) < 2:
+def findings(summary: RunSummary) -> list[Finding]:
+    if len(summary.played) < 2:
         return []
-    found = [*_balance(whole), *_scenarios(whole), *_steps(whole)]
+    found = [*_balance(summary), *_scenarios(summary), *_steps(summary)]
     return [(lead, re.sub(r"([?!])\.$", r"\1", told)) for lead, told in found]
 
 
-def _alone(whole: RunSummary, rate: Rate) -> bool:
+def _alone(summary: RunSummary, rate: Rate) -> bool:
     """Whether every other matchup's rate lies outside this one's interval."""
-    return sum(rate.low <= other.rate <= rate.high for other in whole.rates.values()) == 1
+    return sum(rate.low <= other.rate <= rate.high for other in summary.rates.values()) == 1
 
 
-def _balance(whole: RunSummary) -> Iterator[Finding]:
-    rates, first = whole.rates, whole.first
+def _balance(summary: RunSummary) -> Iterator[Finding]:
+    rates, first = summary.rates, summary.first
     by: dict[Standing, list[Name]] = {"even": [], "lopsided": [], "leaning": [], "open": []}
-    for name in whole.played:
+    for name in summary.played:
         by[standing(rates[name.matchup])].append(name)
     undecided = [name for name in by["open"] if not has_leader(rates[name.matchup])]
     if by["even"]:
         span = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
         yield (
             "Close to even.",
-            f"The {first} wins {span} of {whole.undrawn} in {_places(whole, by['even'])}.",
+            f"The {first} wins {span} of {summary.undrawn} in {_places(summary, by['even'])}.",
         )
     elif not undecided:
-        near = min(whole.played, key=lambda name: abs(rates[name.matchup].lean))
+        near = min(summary.played, key=lambda name: abs(rates[name.matchup].lean))
         told = f"No interval lies between {percent(EVEN)} and {percent(1 - EVEN)}"
-        told += f" of {whole.undrawn}." if whole.run.has_draws else "."
+        told += f" of {summary.undrawn}." if summary.run.has_draws else "."
         if rates[near.matchup].wins not in (0, rates[near.matchup].games):
-            share = rates[near.matchup].decisive.text + " of those" * whole.run.has_draws
+            share = rates[near.matchup].decisive.text + " of those" * summary.run.has_draws
             told += f" The nearest is {near.title}, with {share}."
         yield "Nothing is clearly even.", told
-    for side, ahead in ((first, True), (whole.second, False)):
+    for side, ahead in ((first, True), (summary.second, False)):
         if names := [n for n in by["lopsided"] if (rates[n.matchup].lean > 0) == ahead]:
             share = f"over {percent(1 - LOPSIDED)}" if ahead else f"under {percent(LOPSIDED)}"
-            told = (
-                f"The {first} wins clearly {share} of {whole.undrawn} in {_places(whole, names)}."
-            )
+            places = _places(summary, names)
+            told = f"The {first} wins clearly {share} of {summary.undrawn} in {places}."
             yield f"Lopsided for the {side}.", told
     if undecided:
-        told = f"More games are needed to say which side is ahead in {_places(whole, undecided)}."
+        told = f"More games are needed to say which side is ahead in {_places(summary, undecided)}."
         yield "Too few games.", told
 
 
-def _places(whole: RunSummary, names: list[Name]) -> str:
+def _places(summary: RunSummary, names: list[Name]) -> str:
     """Such as "Anaconda from Potent up"."""
-    if len(names) == len(whole.names):
+    if len(names) == len(summary.names):
         return "every matchup"
     chosen, places = set(names), []
-    for ladder in whole.ladders:
+    for ladder in summary.ladders:
         own = [name for name in ladder if name in chosen]
         if len(own) == 1:
             places.append(own[0].title)
         elif own == ladder:
-            places.append(f"{own[0].ladder} at every {whole.words.difficulty} played")
+            places.append(f"{own[0].ladder} at every {summary.words.difficulty} played")
         elif len(own) > 2 and own == ladder[-len(own) :]:
             places.append(f"{own[0].ladder} from {own[0].level} up")
         elif len(own) > 2 and own == ladder[: len(own)]:
@@ -154,21 +156,23 @@ def _places(whole: RunSummary, names: list[Name]) -> str:
     return series(places, 8)
 
 
-def _scenarios(whole: RunSummary) -> Iterator[Finding]:
+def _scenarios(summary: RunSummary) -> Iterator[Finding]:
     """Means of the intervals' ends are never too narrow, however much luck the matchups share."""
-    ladders = [row for row in whole.ladders if row[0].difficulty]
-    levels = {tuple(name.level for name in row if name.matchup in whole.rates) for row in ladders}
+    ladders = [row for row in summary.ladders if row[0].difficulty]
+    levels = {tuple(name.level for name in row if name.matchup in summary.rates) for row in ladders}
     if len(ladders) < 2 or len(levels) > 1 or len(played := levels.pop()) < 2:
         return
 
     def mean(row: list[Name], of: str) -> float:
-        return fmean(getattr(whole.rates[n.matchup], of) for n in row if n.matchup in whole.rates)
+        return fmean(
+            getattr(summary.rates[n.matchup], of) for n in row if n.matchup in summary.rates
+        )
 
     ranked = sorted(ladders, key=lambda row: -mean(row, "rate"))
     if mean(ranked[0], "low") > mean(ranked[-1], "high"):
         told = series((f"{r[0].ladder} {percent(mean(r, 'rate'))}" for r in ranked), 8)
-        average = f"Averaged over the {len(played)} {plural(whole.words.difficulty)}"
-        yield "The scenarios differ.", f"{average}, the {whole.first} win rates are: {told}."
+        average = f"Averaged over the {len(played)} {plural(summary.words.difficulty)}"
+        yield "The scenarios differ.", f"{average}, the {summary.first} win rates are: {told}."
 
 
 def step_kind(step: dict[str, Any]) -> str:
@@ -179,10 +183,10 @@ def step_kind(step: dict[str, Any]) -> str:
     return "no room" if no_room else str(step["verdict"])
 
 
-def _steps(whole: RunSummary) -> Iterator[Finding]:
-    names, first = {name.matchup: name for name in whole.names}, whole.first
+def _steps(summary: RunSummary) -> Iterator[Finding]:
+    names, first = {name.matchup: name for name in summary.names}, summary.first
     steps: dict[str, list[dict[str, Any]]] = {}
-    for step in whole.steps.to_dicts():
+    for step in summary.steps.to_dicts():
         label = " to ".join(level_name(step[end]) for end in ("easier", "harder"))
         steps.setdefault(label, []).append(step)
 

@@ -21,16 +21,16 @@ KINDS = {
 }
 
 
-def games_to_read(subject: MatchupSummary, folder: PageFolder) -> Section:
-    forecast = subject.forecast if subject.has_turns and subject.contested else None
+def games_to_read(matchup: MatchupSummary, folder: PageFolder) -> Section:
+    forecast = matchup.forecast if matchup.has_turns and matchup.contested else None
     games: dict[int, list[dict[str, Any]]] = {}
-    for row in notable_games(subject.sample, forecast).to_dicts():
+    for row in notable_games(matchup.sample, forecast).to_dicts():
         games.setdefault(row["game_id"], []).append(row)
-    endings = {ending.reason: ending.name for ending in subject.run.endings}
+    endings = {ending.reason: ending.name for ending in matchup.run.endings}
     items: list[tuple[str | Link, list[str | Code | Link]]] = []
-    failure, words = None, subject.words
+    failure, words = None, matchup.words
     for game_id, rows in games.items():
-        game, result = rows[0], subject.whole.result(rows[0]["winner"])
+        game, result = rows[0], matchup.overall.result(rows[0]["winner"])
         title = capital(series(KINDS[row["kind"]].format(result=result) for row in rows))
         told = (
             f"Game {game_id}: a {result} "
@@ -40,9 +40,9 @@ def games_to_read(subject: MatchupSummary, folder: PageFolder) -> Section:
         if forecast and rows[-1]["kind"] == "comeback":
             lowest = percent(forecast.greatest_comeback["lowest"][0], 1)
             told += f" The winner's chance had been {lowest}."
-        command = replay_command(subject.run, subject.sample.index, game_id)
+        command = replay_command(matchup.run, matchup.sample.index, game_id)
         try:
-            page = _write_game(subject, folder, game_id, title, command)
+            page = _write_game(matchup, folder, game_id, title, command)
         except ReplayError as error:
             failure = failure or str(error)
             items.append((title, [told, Code(command)]))
@@ -59,25 +59,25 @@ def games_to_read(subject: MatchupSummary, folder: PageFolder) -> Section:
 
 
 def _write_game(
-    subject: MatchupSummary, folder: PageFolder, game_id: int, title: str, command: str
+    matchup: MatchupSummary, folder: PageFolder, game_id: int, title: str, command: str
 ) -> str:
-    account, page = subject.run.replay(game_id, subject.sample.index), f"game-{game_id}.html"
+    account, page = matchup.run.replay(game_id, matchup.sample.index), f"game-{game_id}.html"
     turns = itertools.groupby(account.entries, lambda entry: entry.turn)
     folder.page(
         page,
         "game.html",
-        game=subject.run.manifest["game"]["name"],
-        name=subject.name,
+        game=matchup.run.manifest["game"]["name"],
+        name=matchup.name,
         title=title,
         game_id=game_id,
         verdict=account.verdict,
-        words=subject.words,
+        words=matchup.words,
         turn_name=account.turn_name,
         arrows=any(line.startswith("↳") for entry in account.entries for line in entry.lines),
         command=command,
-        colours={side: colour_of(side, subject.sides) for side in subject.sides},
+        colours={side: colour_of(side, matchup.sides) for side in matchup.sides},
         turns=[(turn, list(entries)) for turn, entries in turns],
-        last=subject.run.game.describe(account.position()),
+        last=matchup.run.game.describe(account.position()),
         warnings=[],
     )
     return page

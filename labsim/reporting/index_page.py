@@ -42,25 +42,25 @@ ROWS_A_CHART = 24
 
 
 def write_index(contents: Contents, folder: PageFolder) -> None:
-    whole, beside = contents.summary, contents.beside
+    summary, beside = contents.summary, contents.beside
     sections: list[Section | None] = [s for each in beside if each.leads for s in each.sections()]
     sections += [answer(contents, folder)] if contents.title is None else []
     sections += contents.result.sections() if contents.result else ()
     sections += [s for each in beside if not each.leads for s in each.sections()]
     if not any(each.varies_assumptions for each in contents.results):
-        usual = [name.difficulty == whole.run.game.default_difficulty for name in whole.names]
-        sections.append(assumptions.unplayed_cases(whole, usual.index(any(usual))))
-    sections += [details(contents)] if contents.title else [make(whole) for make in SECTIONS]
-    sections.append(assumptions.rests_on(whole, range(len(whole.names))))
+        usual = [name.difficulty == summary.run.game.default_difficulty for name in summary.names]
+        sections.append(assumptions.unplayed_cases(summary, usual.index(any(usual))))
+    sections += [details(contents)] if contents.title else [make(summary) for make in SECTIONS]
+    sections.append(assumptions.rests_on(summary, range(len(summary.names))))
     sections.append(reproduction(contents, folder))
     folder.page(
         INDEX,
         "index.html",
-        game=whole.run.manifest["game"]["name"],
+        game=summary.run.manifest["game"]["name"],
         kind=contents.title or "Balance report",
-        size=size(whole),
+        size=size(summary),
         headline=lead(contents),
-        assumed=assumed(whole) if contents.title else "",
+        assumed=assumed(summary) if contents.title else "",
         warnings=warnings(contents),
         sections=list(filter(None, sections)),
     )
@@ -85,21 +85,21 @@ def warnings(contents: Contents) -> list[str]:
 
 def details(contents: Contents) -> Section:
     """An experiment's links to the pages of its main matchups."""
-    whole, items = contents.summary, list[tuple[str | Link, list[str | Link]]]()
+    summary, items = contents.summary, list[tuple[str | Link, list[str | Link]]]()
     for matchup, why in contents.pages.items():
-        name, rate = whole.named[matchup], whole.rates[matchup]
-        told = f": the {whole.first} wins {rate.text} ({rate.interval}).{rate.rest}"
+        name, rate = summary.named[matchup], summary.rates[matchup]
+        told = f": the {summary.first} wins {rate.text} ({rate.interval}).{rate.rest}"
         items.append((why, [Link(name.title, name.page), told]))
-    held = f"The run holds {count(len(whole.names), 'matchup')}."
-    if len(items) < len(whole.names):
+    held = f"The run holds {count(len(summary.names), 'matchup')}."
+    if len(items) < len(summary.names):
         held += " Those without a page can be drawn with labsim.charts."
-    data = Download("All win rates as CSV", "win-rates", whole.win_rates)
+    data = Download("All win rates as CSV", "win-rates", summary.win_rates)
     return Section("matchups", "In detail", [Facts(items), Note([held, data])])
 
 
-def size(whole: RunSummary) -> str:
-    games = sum(rate.games for rate in whole.rates.values())
-    return f"{count(games, 'game')} in {count(len(whole.names), 'matchup')}"
+def size(summary: RunSummary) -> str:
+    games = sum(rate.games for rate in summary.rates.values())
+    return f"{count(games, 'game')} in {count(len(summary.names), 'matchup')}"
 
 
 def rate_cell(contents: Contents, name: Name, root: str | None, current: bool = False) -> Cell:
@@ -112,11 +112,11 @@ def rate_cell(contents: Contents, name: Name, root: str | None, current: bool = 
 
 def grids(contents: Contents, root: str | None) -> Iterator[Grid]:
     """Two-player matchups are played under other rules, so they stand apart."""
-    whole = contents.summary
+    summary = contents.summary
     for solitaire in (True, False):
-        ladders = [row for row in whole.ladders if bool(row[0].difficulty) == solitaire]
+        ladders = [row for row in summary.ladders if bool(row[0].difficulty) == solitaire]
         present = {name.level for row in ladders for name in row}
-        levels = [level for level in whole.levels if level in present]
+        levels = [level for level in summary.levels if level in present]
         rows = [
             (
                 row[0].ladder,
@@ -126,8 +126,10 @@ def grids(contents: Contents, root: str | None) -> Iterator[Grid]:
         ]
         if rows:
             mode = "Solitaire" if solitaire else "Two players"
-            drawn = ", and the draws; the rest are losses" if whole.run.has_draws else ""
-            yield Grid(f"{mode}: {whole.first} win rate and its 95% interval{drawn}", levels, rows)
+            drawn = ", and the draws; the rest are losses" if summary.run.has_draws else ""
+            yield Grid(
+                f"{mode}: {summary.first} win rate and its 95% interval{drawn}", levels, rows
+            )
 
 
 def key_findings(contents: Contents) -> Bullets:
@@ -137,12 +139,12 @@ def key_findings(contents: Contents) -> Bullets:
     return Bullets([*found, ("The players.", assumed(contents.summary))])
 
 
-def assumed(whole: RunSummary) -> str:
+def assumed(summary: RunSummary) -> str:
     used = [
-        f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in whole.run.matchups[side]))} "
+        f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in summary.run.matchups[side]))} "
         f"as the {side_name}"
-        for side, side_name in whole.sides.items()
-        if side in whole.run.game.deciding_sides
+        for side, side_name in summary.sides.items()
+        if side in summary.run.game.deciding_sides
     ]
     return (
         f"The figures assume the skill of computer players: {', against '.join(used)}. "
@@ -151,53 +153,53 @@ def assumed(whole: RunSummary) -> str:
 
 
 def answer(contents: Contents, folder: PageFolder) -> Section:
-    whole = contents.summary
+    summary = contents.summary
     legend: list[str | Link | Download] = [
-        f"Blue favours the {whole.first} and orange the {whole.second}. "
+        f"Blue favours the {summary.first} and orange the {summary.second}. "
         "Each figure leads to its matchup's page."
     ]
-    if whole.played and len(whole.ladders) <= rates.MOST_ROWS:
-        legend.append(Link("Image", f"{folder.picture(rates.grid(whole)).name}.svg"))
-    legend.append(Download("CSV", "grid", whole.win_rates))
+    if summary.played and len(summary.ladders) <= rates.MOST_ROWS:
+        legend.append(Link("Image", f"{folder.picture(rates.grid(summary)).name}.svg"))
+    legend.append(Download("CSV", "grid", summary.win_rates))
     return Section(
         "answer", "Who wins", [*grids(contents, ""), Note(legend), key_findings(contents)]
     )
 
 
-def steps(whole: RunSummary) -> Section | None:
-    if whole.steps.is_empty():
+def steps(summary: RunSummary) -> Section | None:
+    if summary.steps.is_empty():
         return None
     cells = {}
-    for step in whole.steps.to_dicts():
+    for step in summary.steps.to_dicts():
         decimals = decimals_for(step["games"])
         ends = " to ".join(points(step[end], decimals) for end in ("ci_low", "ci_high"))
         lean = max(-1, min(1, step["difference"] * 3))
         colour = leaning(lean) if step_kind(step) in ("harder", "easier") else ""
         cells[step["matchup"]] = Cell(points(step["difference"], decimals), ends, colour=colour)
-    level_word = whole.words.difficulty
-    reached = set(map(level_name, whole.steps["harder"]))
-    levels = [level for level in whole.levels if level in reached]
+    level_word = summary.words.difficulty
+    reached = set(map(level_name, summary.steps["harder"]))
+    levels = [level for level in summary.levels if level in reached]
     rows = [
         (row[0].ladder, [{n.level: cells.get(n.matchup) for n in row}.get(x) for x in levels])
-        for row in whole.ladders
+        for row in summary.ladders
         if any(name.matchup in cells for name in row)
     ]
-    caption = f"Change in the {whole.first} win rate from the {level_word} before, in points"
+    caption = f"Change in the {summary.first} win rate from the {level_word} before, in points"
     note = (
         f"Under each change is its 95% interval, which allows for both {plural(level_word)} "
         "playing the same seeds. A step is coloured, and said above to matter, only if it is "
         f"surely over {100 * SMALL_STEP:.0f} points, after allowing for the "
         "number of steps."
     )
-    data = Download("CSV", "steps", whole.steps)
+    data = Download("CSV", "steps", summary.steps)
     blocks: list[Block] = [Grid(caption, [f"to {x}" for x in levels], rows), Note([note, data])]
     return Section("steps", f"What each {level_word} adds", blocks)
 
 
-def endings(whole: RunSummary) -> Section | None:
-    ladders = [[name for name in row if name.matchup in whole.rates] for row in whole.ladders]
+def endings(summary: RunSummary) -> Section | None:
+    ladders = [[name for name in row if name.matchup in summary.rates] for row in summary.ladders]
     groups = [(row[0].ladder, row) for row in ladders if len(row) > 1]
-    for level in whole.levels:
+    for level in summary.levels:
         alone = [row[0] for row in ladders if len(row) == 1 and row[0].level == level]
         for start in range(0, len(alone), ROWS_A_CHART):
             names = alone[start : start + ROWS_A_CHART]
@@ -205,38 +207,38 @@ def endings(whole: RunSummary) -> Section | None:
     if not groups:
         return None
     charts = [
-        rates.outcomes(whole, names, title, f"outcomes-{number}")
+        rates.outcomes(summary, names, title, f"outcomes-{number}")
         for number, (title, names) in enumerate(groups[:MOST_LADDERS], 1)
     ]
     drawn = pl.concat(chart.data for chart in charts)
-    blocks: list[Block] = [_commonest(whole, drawn), Gallery(*charts), meanings(whole, drawn)]
+    blocks: list[Block] = [_commonest(summary, drawn), Gallery(*charts), meanings(summary, drawn)]
     if len(groups) > MOST_LADDERS:
         blocks.insert(0, "These are the first of the matchups. Each one's page has its endings.")
     return Section("endings", "How games end", blocks)
 
 
-def _commonest(whole: RunSummary, endings: pl.DataFrame) -> str:
+def _commonest(summary: RunSummary, endings: pl.DataFrame) -> str:
     """Shares are added, not games, so that each matchup counts equally."""
     totals = endings.group_by("winner", "ending", maintain_order=True).agg(
         pl.col("games", "share").sum()
     )
-    even = len({rate.games for rate in whole.rates.values()}) == 1
+    even = len({rate.games for rate in summary.rates.values()}) == 1
     told = []
-    for winner in (*whole.sides, DRAW):
+    for winner in (*summary.sides, DRAW):
         own = totals.filter(winner=winner).sort("share", descending=True, maintain_order=True)
         if games := int(own["games"].sum()):
             share = percent(own["share"][0] / own["share"].sum()) + f" of {games:,}" * even
-            told.append(f"the commonest {whole.result(winner)} is “{own['ending'][0]}” ({share})")
+            told.append(f"the commonest {summary.result(winner)} is “{own['ending'][0]}” ({share})")
     return f"{'Over these games' if even else 'Counting each matchup equally'}, {series(told)}."
 
 
-def meanings(whole: RunSummary, endings: pl.DataFrame) -> Bullets:
+def meanings(summary: RunSummary, endings: pl.DataFrame) -> Bullets:
     """What the names of the endings that occur stand for."""
     seen = set(endings.filter(pl.col("games") > 0)["reason"])
     return Bullets(
         [
-            (f"{ending.name}.", f"A {whole.result(ending.winner)}: {ending.meaning}.")
-            for ending in whole.run.endings
+            (f"{ending.name}.", f"A {summary.result(ending.winner)}: {ending.meaning}.")
+            for ending in summary.run.endings
             if ending.reason in seen
         ]
     )

@@ -17,10 +17,10 @@ MOST_ROWS = 30
 
 
 def run_html(contents: Contents) -> str:
-    whole, run, result = contents.summary, contents.summary.run, contents.result
+    summary, run, result = contents.summary, contents.summary.run, contents.result
     return render(
         "notebook_run.html",
-        about=f"{run.path}: {size(whole)}, seed {run.seed}",
+        about=f"{run.path}: {size(summary)}, seed {run.seed}",
         warnings=warnings(contents),
         headline=lead(contents),
         notice=run.notice,

@@ -23,71 +23,71 @@ from labsim.reporting.result import Contents
 from labsim.wording import count, percent, series
 
 
-def write_matchup(contents: Contents, subject: MatchupSummary, folder: PageFolder) -> None:
-    whole, name, index = subject.whole, subject.name, subject.sample.index
+def write_matchup(contents: Contents, matchup: MatchupSummary, folder: PageFolder) -> None:
+    summary, name, index = matchup.overall, matchup.name, matchup.sample.index
     results = sorted(contents.results, key=lambda each: not each.leads)
     added: list[Section | None]
-    added = [section for each in results for section in each.matchup_sections(subject)]
+    added = [section for each in results for section in each.matchup_sections(matchup)]
     sections = [
-        *(added or [assumptions.unplayed_cases(whole, index)]),
-        *(make(subject) for make in SECTIONS),
-        games_to_read(subject, folder),
-        start(subject),
-        assumptions.rests_on(whole, [index]),
+        *(added or [assumptions.unplayed_cases(summary, index)]),
+        *(make(matchup) for make in SECTIONS),
+        games_to_read(matchup, folder),
+        start(matchup),
+        assumptions.rests_on(summary, [index]),
         reproduction(contents, folder),
     ]
-    rate, ladder = whole.rates[name.matchup], next(row for row in whole.ladders if name in row)
+    rate, ladder = summary.rates[name.matchup], next(row for row in summary.ladders if name in row)
     cells = [rate_cell(contents, each, folder.root, each == name) for each in ladder]
     others = Grid(
-        f"At each {whole.words.difficulty}", [each.level for each in ladder], [("", cells)]
+        f"At each {summary.words.difficulty}", [each.level for each in ladder], [("", cells)]
     )
     folder.page(
         INDEX,
         "matchup.html",
-        game=subject.run.manifest["game"]["name"],
+        game=matchup.run.manifest["game"]["name"],
         name=name,
-        side=whole.first,
+        side=summary.first,
         rate=rate,
         record=f"{rate.wins:,} of {count(rate.games, 'game')}",
-        verdict=verdict(whole, rate),
+        verdict=verdict(summary, rate),
         others=others if len(ladder) > 1 else None,
-        warnings=assumptions.shortfall(subject.run),
+        warnings=assumptions.shortfall(matchup.run),
         sections=list(filter(None, sections)),
     )
 
 
-def ends(subject: MatchupSummary) -> Section:
+def ends(matchup: MatchupSummary) -> Section:
     told = []
-    for winner, games in subject.wins.items():
-        result, own = subject.whole.result(winner), subject.endings.filter(winner=winner)
+    for winner, games in matchup.wins.items():
+        result, own = matchup.overall.result(winner), matchup.endings.filter(winner=winner)
         usual = own.sort("games", descending=True, maintain_order=True).row(0, named=True)
         if games > 1:
             share = f"{percent(usual['games'] / games)} of {games:,}"
             told.append(f"The commonest {result} is “{usual['ending']}” ({share}).")
         elif games:
             told.append(f"The only {result} is “{usual['ending']}”.")
-        elif winner in subject.sides:
-            told.append(f"The {subject.sides[winner]} wins no game.")
-    mean = (subject.lengths["turns"] * subject.lengths["share"]).sum()
-    told.append(f"A game lasts {mean:.1f} {subject.words.turn}s on average.")
-    charts = Gallery(endings.endings(subject), endings.lengths(subject))
+        elif winner in matchup.sides:
+            told.append(f"The {matchup.sides[winner]} wins no game.")
+    mean = (matchup.lengths["turns"] * matchup.lengths["share"]).sum()
+    told.append(f"A game lasts {mean:.1f} {matchup.words.turn}s on average.")
+    charts = Gallery(endings.endings(matchup), endings.lengths(matchup))
     return Section(
         "endings",
         "How and when games end",
-        [" ".join(told), charts, meanings(subject.whole, subject.endings)],
+        [" ".join(told), charts, meanings(matchup.overall, matchup.endings)],
     )
 
 
-def tracks(subject: MatchupSummary) -> Section:
-    turn = subject.words.turn
+def tracks(matchup: MatchupSummary) -> Section:
+    turn = matchup.words.turn
     title = f"The tracks, {turn} by {turn}"
-    if not subject.has_turns:
+    if not matchup.has_turns:
         why = (
             "This run kept only how each game ended (--log games). With --log turns this page also "
             "shows the tracks, the chance of winning, the map and early play."
         )
         return Section("tracks", title, [why])
-    reached = subject.tracks.filter(pl.col("track") == subject.run.tracks[0].column)
+    reached = matchup.tracks.filter(pl.col("track") == matchup.run.tracks[0].column)
     going = reached.group_by("turn").agg(pl.col("still_going").sum()).sort("turn").rows()[1:]
     going = going[:: -(-len(going) // 8) or 1]
     left = series((f"{games:,} after {turn} {n}" for n, games in going if games), 9)
@@ -96,44 +96,44 @@ def tracks(subject: MatchupSummary) -> Section:
         f"{turn}, and a game's last point is the position in which it ended, so a line can bend "
         "just because some games have dropped out of it. It stops when few are left."
     )
-    charts = Gallery(*(course.track(subject, track) for track in subject.run.tracks))
+    charts = Gallery(*(course.track(matchup, track) for track in matchup.run.tracks))
     note = Note([method, f"Games still going: {left or f'none after {turn} 1'}."])
-    return Section("tracks", title, [*_parting(subject), charts, note])
+    return Section("tracks", title, [*_parting(matchup), charts, note])
 
 
-def _parting(subject: MatchupSummary) -> Iterator[str]:
+def _parting(matchup: MatchupSummary) -> Iterator[str]:
     """The track on which wins and losses are furthest apart early on, for its length."""
-    early = subject.tracks.filter(pl.col("turn") == EARLY_TURN, pl.col("games") >= FEWEST_WINS)
+    early = matchup.tracks.filter(pl.col("turn") == EARLY_TURN, pl.col("games") >= FEWEST_WINS)
     means = {(track, won): mean for track, won, mean in early["track", "winner", "mean"].rows()}
     pairs = {
-        track: [means[track.column, side] for side in subject.sides]
-        for track in subject.run.tracks
-        if all((track.column, side) in means for side in subject.sides)
+        track: [means[track.column, side] for side in matchup.sides]
+        for track in matchup.run.tracks
+        if all((track.column, side) in means for side in matchup.sides)
     }
     if pairs:
         track = max(pairs, key=lambda t: abs(pairs[t][0] - pairs[t][1]) / (t.high - t.low))
-        first, second = map(subject.wins_of, subject.sides)
+        first, second = map(matchup.wins_of, matchup.sides)
         yield (
-            f"After {subject.words.turn} {EARLY_TURN}, wins and losses are furthest apart in "
+            f"After {matchup.words.turn} {EARLY_TURN}, wins and losses are furthest apart in "
             f"{track.name}: "
             f"{pairs[track][0]:.1f} on average in {first}, "
             f"against {pairs[track][1]:.1f} in {second}."
         )
 
 
-def chances(subject: MatchupSummary) -> Section | None:
+def chances(matchup: MatchupSummary) -> Section | None:
     title = "The chance of winning"
-    if not subject.has_turns:
+    if not matchup.has_turns:
         return None
-    if not subject.contested:
-        side = min(subject.sides, key=lambda side: subject.wins[side])
+    if not matchup.contested:
+        side = min(matchup.sides, key=lambda side: matchup.wins[side])
         why = (
             f"Estimating it takes at least {FEWEST_WINS} wins for each side, and the "
-            f"{subject.sides[side]} has {subject.wins[side] or 'none'}."
+            f"{matchup.sides[side]} has {matchup.wins[side] or 'none'}."
         )
         return Section("chances", title, [why])
-    forecast, turn = subject.forecast, subject.words.turn
-    result = "the chance of the result" if subject.run.has_draws else "the winner's chance"
+    forecast, turn = matchup.forecast, matchup.words.turn
+    result = "the chance of the result" if matchup.run.has_draws else "the winner's chance"
     turns = forecast.deciding_turns()
     decided, over = ((turns[f"{what}_by_now"] < 0.5).sum() for what in ("decided", "ended"))
     when = f"by the end of {turn} {decided}" if decided else "at the set-up"
@@ -144,7 +144,7 @@ def chances(subject: MatchupSummary) -> Section | None:
     for row in forecast.comebacks().filter(pl.col("below") == BEHIND[-1]).to_dicts():
         if row["games_behind"]:
             told.append(
-                f"In {count(row['games_behind'], 'game')} the {subject.sides[row['side']]} has at "
+                f"In {count(row['games_behind'], 'game')} the {matchup.sides[row['side']]} has at "
                 f"some point a chance below {percent(row['below'])}, and it still wins "
                 f"{percent(row['comeback_rate'])} of them."
             )
@@ -154,42 +154,42 @@ def chances(subject: MatchupSummary) -> Section | None:
         "players. It sees neither the map nor anything face down, so a game may be lost before it "
         "can tell. No game is rated by a model that has seen it."
     )
-    if subject.run.has_draws:
+    if matchup.run.has_draws:
         note += " Each side's chance is that of an outright win; what they leave is a draw's."
-    charts = Gallery(*(chart(subject) for chart in kinds))
+    charts = Gallery(*(chart(matchup) for chart in kinds))
     return Section("chances", title, [" ".join(told), charts, Note([note])])
 
 
-def countries(subject: MatchupSummary) -> Section | None:
-    if not subject.has_turns:
+def countries(matchup: MatchupSummary) -> Section | None:
+    if not matchup.has_turns:
         return None
-    turn = subject.words.turn
+    turn = matchup.words.turn
     note = (
         "The schematic is labsim's own; a line joins adjacent countries. The board is seen after "
         f"each {turn}, so a change that is undone within one {turn} is missed. A country that "
         "starts in a state counts only if it leaves that state and returns."
     )
     blocks: list[Block] = [
-        board.most_often(subject),
-        Gallery(board.country_map(subject), board.countries(subject), board.stakes(subject)),
+        board.most_often(matchup),
+        Gallery(board.country_map(matchup), board.countries(matchup), board.stakes(matchup)),
         Note([note]),
     ]
     return Section("map", "The map", blocks)
 
 
-def spending(subject: MatchupSummary) -> Section:
-    told, words = [], subject.words
+def spending(matchup: MatchupSummary) -> Section:
+    told, words = [], matchup.words
     times = pl.col("per_game") * pl.col("games")
-    for side, side_name in subject.spenders.items():
-        own = subject.uses.filter(pl.col("side") == side, times > 0)
+    for side, side_name in matchup.spenders.items():
+        own = matchup.uses.filter(pl.col("side") == side, times > 0)
         totals = own.group_by("use").agg(times.sum()).sort("per_game", "use", descending=True)
         every = totals["per_game"].sum()
         if top := [f"{use} ({percent(some / every)})" for use, some in totals.head(3).rows()]:
             told.append(f"The {side_name} most often chooses {series(top)}.")
-    charts = [uses.card_uses(subject, side) for side in subject.spenders]
+    charts = [uses.card_uses(matchup, side) for side in matchup.spenders]
     note = words.uses_note
-    if subject.has_turns and subject.contested:
-        charts += [uses.early_play(subject, side) for side in subject.spenders]
+    if matchup.has_turns and matchup.contested:
+        charts += [uses.early_play(matchup, side) for side in matchup.spenders]
         note += (
             f" Early play compares games that outlast {words.turn} {EARLY_TURN}. It is no "
             "advice: a side does what its means and position allow, and those also decide who "
@@ -199,10 +199,10 @@ def spending(subject: MatchupSummary) -> Section:
     return Section("uses", f"How the {words.spent} are spent", blocks)
 
 
-def start(subject: MatchupSummary) -> Section | None:
-    if subject.run.manifest["signature"] != subject.run.game.signature:
+def start(matchup: MatchupSummary) -> Section | None:
+    if matchup.run.manifest["signature"] != matchup.run.game.signature:
         return None  # another version's scenario may have other keys
-    position = subject.run.game.describe(subject.stored["scenario"])
+    position = matchup.run.game.describe(matchup.stored["scenario"])
     return Section("start", "The starting position", [Listing(position)])
 
 

@@ -44,13 +44,13 @@ def write_report(
 
 
 def _write_page(contents: Contents, draft: Path, matchup: str | None) -> None:
-    whole = contents.summary
+    summary = contents.summary
     with house_style():
         if matchup is None:
-            write_index(contents, PageFolder(draft, notice=whole.run.notice))
+            write_index(contents, PageFolder(draft, notice=summary.run.notice))
         else:
-            subject = MatchupSummary(whole, matchup)
-            folder = (draft / subject.name.page).parent
+            chosen = MatchupSummary(summary, matchup)
+            folder = (draft / chosen.name.page).parent
             write_matchup(
-                contents, subject, PageFolder(folder, "../../", subject.stored.get("notice"))
+                contents, chosen, PageFolder(folder, "../../", chosen.stored.get("notice"))
             )

@@ -97,17 +97,17 @@ def test_a_rebalance_gives_its_change_ready_to_type(experiments):
 
 
 def test_clear_cards_come_before_larger_ones_that_may_be_luck(experiments):
-    whole = RunSummary(labsim.open_run(experiments["cards"]))
-    rows = copy.deepcopy(whole.run.experiment.rows)
+    summary = RunSummary(labsim.open_run(experiments["cards"]))
+    rows = copy.deepcopy(summary.run.experiment.rows)
     flips = {"Lucky": (10, 0, 2), "Good": (1000, 0, 50), "Bad": (1000, 80, 0)}
     for row, (name, counts) in zip(rows, flips.items(), strict=True):
         pairs = Pairs(*counts)
         row.update(zip(("ci_low", "ci_high"), pairs.interval(), strict=True))
         row.update(name=name, effect=pairs.difference, significant=pairs.p_value < 0.05)
-    told = CardsResult(whole, rows, {}).headline()
+    told = CardsResult(summary, rows, {}).headline()
     assert "2 of 3 events clearly move " in told
     assert "Good helps the US most (+5.0 points). Bad helps the Jihadist most" in told
-    assert "Lucky" not in draw_cards(rows, whole.sides, "", top=2).alt
+    assert "Lucky" not in draw_cards(rows, summary.sides, "", top=2).alt
 
 
 def test_an_unfinished_experiment_gives_no_answer(experiments, tmp_path):
