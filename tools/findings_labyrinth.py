@@ -181,10 +181,14 @@ def method(page: Page, evidence: Evidence) -> None:
         f"cards use seeds {SCREEN_SEED} and {RETEST_SEED}. They were played by labsim "
         f"{labsim.__version__}, with the rules' signature `{run.manifest['signature']}`. Win rates "
         "have Wilson intervals, differences are paired game by game, and verdicts on steps and "
-        "cards allow for how many were tested: see [Statistics](../docs/background/statistics.md) and "
-        "[what the words mean](../docs/reference/reports.md#what-the-sentences-mean). `make report` writes "
+        "cards allow for how many were tested: see "
+        "[Statistics](../docs/background/statistics.md) and "
+        "[what the words mean](../docs/reference/reports.md#what-the-sentences-mean). "
+        "`make report` writes "
         "the full solitaire report, with a page for each matchup.",
-        "The [players](../docs/how-to/write-a-policy.md), of which the flowchart plays only in solitaire:",
+        "The "
+        "[players](../docs/how-to/write-a-policy.md), of which the flowchart "
+        "plays only in solitaire:",
         bullets(players.items()),
         "Caveats:",
         "\n".join(

@@ -109,7 +109,8 @@ def the_range(page: Page, evidence: Evidence) -> None:
                 for o in openings
             ),
         ),
-        f"{told.method_told(openings)} See [the method](../docs/reference/experiments.md#reconstructions).",
+        f"{told.method_told(openings)} See "
+        "[the method](../docs/reference/experiments.md#reconstructions).",
     )
 
 
@@ -137,7 +138,8 @@ def doubts(page: Page, evidence: Evidence) -> None:
         "## Which printed values to give first",
         "The share of the variance between reconstructions that each doubt explains alone, each "
         f"within about {100 * margin:.0f} points. An owner of the game narrows the range most by "
-        "[giving](../docs/reference/terror-war/scenarios.md#give-the-printed-values) these, from the top.",
+        "[giving](../docs/reference/terror-war/scenarios.md#give-the-printed-values) "
+        "these, from the top.",
         table(heads, lines, words=(0, len(heads) - 1)),
     )
 
@@ -281,7 +283,8 @@ def cases(page: Page, evidence: Evidence) -> None:
     _, openings = contests(evidence.study.run.experiment.rows).values()
     page.add(
         "## One assumption at a time",
-        "US wins at Rung 4 over the [sensitivity cases](../docs/reference/experiments.md#sensitivity).",
+        "US wins at Rung 4 over the "
+        "[sensitivity cases](../docs/reference/experiments.md#sensitivity).",
         table(
             ["scenario", "lowest", "highest"],
             ([evidence.scenario(own[0]["base"]), *map(at, extremes(own))] for own in openings),
