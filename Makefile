@@ -7,7 +7,7 @@ PYPROJECT := tomllib.load(open("pyproject.toml", "rb"))
 WEIGHTS := labsim/games/labyrinth/data/weights.toml
 TW_WEIGHTS := labsim/games/terror_war/data/weights.toml
 
-.PHONY: report findings notebooks install test test-full lint bench weights outlook schemas clean
+.PHONY: report findings notebooks install test test-full lint bench weights value-network schemas clean
 
 report: install
 	$(LABSIM) balance
@@ -52,8 +52,8 @@ weights: install
 	$(TW_TRAIN) tw-historical tw-small-axis tw-global-posture --difficulty rung-4,rung-5,rung-7 --games 1200
 
 # The network that `search` ends its rollouts with. Fit it again after the weights change.
-outlook: .venv/extra-outlook
-	$(BIN)/python tools/fit_outlook.py
+value-network: .venv/extra-value-network
+	$(BIN)/python tools/fit_value_network.py
 
 schemas: install
 	$(BIN)/python tools/write_schemas.py

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextvars import ContextVar
 
 from labsim.core.fast.answer_tape import Tape
-from labsim.core.fast.policy_caller import Caller
+from labsim.core.fast.policy_caller import PolicyCaller
 from labsim.core.fast.random_streams import run_key
 from labsim.core.game import Scenario
 from labsim.core.policy import Policy
 
-CALLERS: ContextVar[list[Caller]] = ContextVar("callers")
+CALLERS: ContextVar[list[PolicyCaller]] = ContextVar("callers")
 """Where set, it collects the callers that are made, which know the game that a policy is in."""
 
 
@@ -27,8 +27,8 @@ class BaseSeating:
         self.tape = Tape(side_names)
         self.wraps_errors = wraps_errors
 
-    def caller(self, policy: Policy, name: str | None, side: str) -> Caller:
+    def caller(self, policy: Policy, name: str | None, side: str) -> PolicyCaller:
         name = name or type(policy).__name__
-        caller = Caller(policy, name, side, self.tape, self.seed, self.wraps_errors)
+        caller = PolicyCaller(policy, name, side, self.tape, self.seed, self.wraps_errors)
         CALLERS.get([]).append(caller)
         return caller

@@ -2,7 +2,7 @@ import pytest
 
 from labsim import Policy
 from labsim.core.fast.answer_tape import Tape
-from labsim.core.fast.policy_caller import Caller
+from labsim.core.fast.policy_caller import PolicyCaller
 
 
 class Counts(Policy):
@@ -37,7 +37,7 @@ class CopiesItself(Counts):
 )
 def test_each_game_starts_from_a_fresh_copy(kind, games):
     original = kind()
-    caller = Caller(original, "mine", "us", Tape(["US"]), 0, True)
+    caller = PolicyCaller(original, "mine", "us", Tape(["US"]), 0, True)
     for game_id in range(3):
         caller.start("view", game_id)
         assert caller.policy.games == games

@@ -21,6 +21,16 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
     Country,
 )
+from labsim.games.labyrinth.rules.constants import (
+    JIHADIST,
+    MAX_FUNDING,
+    MAX_PRESTIGE,
+    NATO_TROOPS,
+    NO_CARD,
+    US,
+    WMD,
+    Side,
+)
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Watcher
 from labsim.games.labyrinth.rules.plot_markers import (
@@ -32,16 +42,6 @@ from labsim.games.labyrinth.rules.plot_markers import (
 from labsim.games.labyrinth.rules.questions import LOST_CELL, Question
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
-    JIHADIST,
-    MAX_FUNDING,
-    MAX_PRESTIGE,
-    NATO_TROOPS,
-    NO_CARD,
-    US,
-    WMD,
-    Side,
-)
 from labsim.games.labyrinth.rules.victory import NOT_YET, REASONS, jihadist_victory, us_victory
 
 

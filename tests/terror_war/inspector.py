@@ -37,13 +37,7 @@ from labsim.games.terror_war.rules.board import (
     Places,
     region_of,
 )
-from labsim.games.terror_war.rules.forces import Forces
-from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.movement import on_tour
-from labsim.games.terror_war.rules.player import Watcher
-from labsim.games.terror_war.rules.roster import Roster, Units
-from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import (
+from labsim.games.terror_war.rules.constants import (
     ARRIVALS,
     DIPLOMATIC_OPERATIONS,
     MOVEMENT,
@@ -51,6 +45,12 @@ from labsim.games.terror_war.rules.terms import (
     STEPS,
     STRATEGY_STEP,
 )
+from labsim.games.terror_war.rules.forces import Forces
+from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.movement import on_tour
+from labsim.games.terror_war.rules.player import Watcher
+from labsim.games.terror_war.rules.roster import Roster, Units
+from labsim.games.terror_war.rules.state import State
 
 
 def faults(state: State) -> list[str]:

@@ -1,4 +1,4 @@
-"""What users' policies said in one game, so that a replay need not run their code."""
+"""The recorded answers of users' policies in one game, so that a replay need not run their code."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from labsim.errors import ReplayError
 
 @final
 class Tape:
-    """Both sides may share one. An answer is stored as a byte."""
+    """One game's answers, a byte each, and its notes. Both sides may share a tape."""
 
     def __init__(self, side_names: Sequence[str]) -> None:
         self.side_names = side_names
@@ -67,5 +67,5 @@ class Tape:
         return f"{self.side_names[side]} note: {text}"
 
 
-def misfit(kind: str, play: i64) -> ReplayError:
+def illegal_answer(kind: str, play: i64) -> ReplayError:
     return ReplayError(f"the stored answer to '{kind}' in play {play} is not legal")

@@ -13,7 +13,7 @@ def has(members: i64, member: i64) -> bool:
 
 
 def indicator(members: i64, member: i64) -> i64:
-    """`has` as 1 or 0. Sums of these spare the processor branches that it cannot foresee."""
+    """`has` as 1 or 0. Summing these avoids branches that the processor cannot predict."""
     return (members >> member) & 1
 
 

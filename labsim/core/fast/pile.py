@@ -31,7 +31,7 @@ def overwrite(target: vec[i64], source: vec[i64]) -> None:
 
 @final
 class Pile:
-    """Keeps its storage when emptied, so that a game in progress allocates nothing."""
+    """A list of integers that keeps its storage when emptied, so that a game allocates nothing."""
 
     def __init__(self) -> None:
         self.items: vec[i64] = vec[i64]()
@@ -110,7 +110,7 @@ class Pile:
         self.add_all(other)
 
     def sort(self) -> None:
-        """Lowest at the bottom."""
+        """Sort the pile, with the lowest at the bottom."""
         if self.size > FEW:
             self._sort_roughly()
         items = self.items

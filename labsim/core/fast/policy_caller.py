@@ -1,4 +1,4 @@
-"""Calls a `Policy` written in Python, checks its answers, tapes them, and blames it."""
+"""Calls a `Policy` written in Python, checks and records its answers, and reports its errors."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ COPYING_HOOKS: Final = {
 @final
 @mypyc_attr(acyclic=True)
 class Choices:
-    """Some options, each beside the answer that it stands for."""
+    """The `Option`s of one decision, each with the engine's answer that it stands for."""
 
     def __init__(self, all_options: list[Option], answers: list[int]) -> None:
         self.answers = answers
@@ -43,7 +43,7 @@ class Choices:
 
 
 def _plain_values(policy: Policy) -> dict[str, Any] | None:
-    """Its attributes, if a copy needs no more than those. `deepcopy` is slow."""
+    """The policy's attributes if copying them copies the policy, else None. `deepcopy` is slow."""
     for kind in type(policy).__mro__[:-1]:
         if not COPYING_HOOKS.isdisjoint(vars(kind)):
             return None
@@ -52,8 +52,8 @@ def _plain_values(policy: Policy) -> dict[str, Any] | None:
 
 
 @final
-class Caller:
-    """For one side in all the games of a batch. `play` is always the number of the play."""
+class PolicyCaller:
+    """Calls one side's policy in all the games of a batch. `play` is the number of the play."""
 
     def __init__(
         self, original: Policy, name: str, side: str, tape: Tape, seed: int, wraps_errors: bool

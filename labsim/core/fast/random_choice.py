@@ -10,8 +10,8 @@ from mypy_extensions import i64
 
 
 @final
-class Chooser:
-    """It draws exactly as the method that it stands in for."""
+class FastChoice:
+    """Replaces the `choice` method of a `random.Random`, and draws exactly as that does."""
 
     def __init__(self, getrandbits: Callable[[int], int]) -> None:
         self.getrandbits = getrandbits
@@ -31,5 +31,5 @@ class Chooser:
 
 def quick_random(seed: int = 0) -> random.Random:
     rng = random.Random(seed)
-    vars(rng)["choice"] = Chooser(rng.getrandbits).choice
+    vars(rng)["choice"] = FastChoice(rng.getrandbits).choice
     return rng

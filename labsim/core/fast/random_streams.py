@@ -31,6 +31,8 @@ def run_key(seed: int) -> i64:
 
 @final
 class Stream:
+    """A stream of random numbers that can be seeded anew, or jump to another stretch."""
+
     def __init__(self) -> None:
         self.low: i64 = 0
         self.high: i64 = 0

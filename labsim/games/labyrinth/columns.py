@@ -9,7 +9,7 @@ from labsim.core.columns import ANSWERS, GAME_ID, TURN, TURN_ENDED, TURNS, US_WO
 from labsim.core.tables import BoardField, Column, Ending, PackedBoard, Track
 from labsim.games.labyrinth.logs.metrics import COUNTRIES_PER_COLUMN, PIECE_RADIX
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
-from labsim.games.labyrinth.rules.terms import ALIGNMENTS, GOVERNANCES, REGIME_CHANGES, SIDES
+from labsim.games.labyrinth.rules.constants import ALIGNMENTS, GOVERNANCES, REGIME_CHANGES, SIDES
 from labsim.games.labyrinth.rules.victory import REASONS
 
 ENDINGS: Final = tuple(

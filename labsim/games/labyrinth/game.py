@@ -21,7 +21,7 @@ from labsim.games.labyrinth.levers import card_events, levers, setting, setting_
 from labsim.games.labyrinth.moves import resolve
 from labsim.games.labyrinth.moves.advice import advise
 from labsim.games.labyrinth.policies import Flowchart
-from labsim.games.labyrinth.rules.terms import JIHADIST
+from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_unused_weights
 from labsim.input.toml_reading import source_digest

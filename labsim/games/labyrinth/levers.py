@@ -47,7 +47,7 @@ def levers(scenario: Scenario) -> tuple[Lever, ...]:
 
 
 def _in_country(id_: str, country: Mapping[str, Any]) -> Iterator[Lever]:
-    """Only countries that the scenario has marked or put something in."""
+    """The levers of a country, if the scenario has marked it or put something in it."""
     name, marked = COUNTRIES[id_]["name"], id_ in MUSLIM and country["governance"] != "unmarked"
     contested = marked and country["governance"] in ("fair", "poor")
     for kind, key, noun, suits in (
@@ -72,7 +72,7 @@ def _bid(side: str, marker: str, words: str) -> Lever:
 
 
 def setting(scenario: Scenario, key: str) -> Any:
-    """A scenario spells out only the cards that it changes; the others are as printed."""
+    """The value in force for a key. A card that the scenario does not change is as printed."""
     value: Any = scenario
     if key.startswith("cards."):
         value = {"cards": {id_: _card_keys(copies) for id_, copies in _cards(scenario).items()}}

@@ -17,11 +17,11 @@ from labsim.games.labyrinth.files.describe import changes
 from labsim.games.labyrinth.files.hidden import conceal
 from labsim.games.labyrinth.files.position import PositionWriter
 from labsim.games.labyrinth.logs.narrator import Narrator
+from labsim.games.labyrinth.logs.play_log import PlayLog
 from labsim.games.labyrinth.logs.recorder import Recorder
-from labsim.games.labyrinth.logs.scribe import Scribe
 from labsim.games.labyrinth.players.relay import Relay
+from labsim.games.labyrinth.rules.constants import JIHADIST, US
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.terms import JIHADIST, US
 from labsim.games.labyrinth.seating import Seating
 
 
@@ -39,9 +39,9 @@ def play(
     seating = Seating(scenario, seed)
     game = seating.match(*(seating.player(s, policies[s], names[s]) for s in (US, JIHADIST)))
     recorder = Recorder(game, seating.opening, log != "games", count_cards)
-    scribe = Scribe(scenario["turn"])
+    play_log = PlayLog(scenario["turn"])
     if log == "plays":
-        game.watch(scribe, False)
+        game.watch(play_log, False)
     taping = isinstance(game.us, Relay) or isinstance(game.jihadist, Relay)
     tape = seating.tape if taping else None
     answers = play_each(partial(recorder.play, seating.key), game_ids, tape, progress)
@@ -49,7 +49,7 @@ def play(
         COLUMNS,
         games=recorder.games,
         turns=recorder.turns if log != "games" else None,
-        plays=scribe.rows if log == "plays" else None,
+        plays=play_log.rows if log == "plays" else None,
         answers=answers if taping else None,
         cards=recorder.cards if count_cards else None,
     )

@@ -15,11 +15,11 @@ from labsim.games.labyrinth.players.heuristic.planner import Planner
 from labsim.games.labyrinth.players.heuristic.us_player import UsHeuristic
 from labsim.games.labyrinth.players.heuristic.weights import Strategy, Weights
 from labsim.games.labyrinth.players.random_player import RandomPlayer
-from labsim.games.labyrinth.players.search.outlook import Outlook
 from labsim.games.labyrinth.players.search.search_player import SearchPlayer
-from labsim.games.labyrinth.rules.numbers import Rules
+from labsim.games.labyrinth.players.search.value_network import ValueNetwork
+from labsim.games.labyrinth.rules.constants import SIDES, US, opponent
+from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
-from labsim.games.labyrinth.rules.terms import SIDES, US, opponent
 from labsim.games.labyrinth.strategies import NamedStrategy
 from labsim.games.labyrinth.weights import WEIGHTS, section
 
@@ -27,7 +27,12 @@ from labsim.games.labyrinth.weights import WEIGHTS, section
 class Flowchart(BuiltIn):
     """The solitaire Jihadist of section 9 of the rulebook.
 
-    It and its subclasses select the solitaire rules.
+    It and its subclasses select the solitaire rules. Subclass it to change some of its choices.
+
+    Example:
+        >>> run = labsim.simulate("lets-roll", us="random", jihadist=labsim.Flowchart(), games=2)
+        >>> run.matchups["jihadist"].item()
+        'flowchart'
     """
 
     name = "flowchart"
@@ -41,7 +46,7 @@ def make_player(policy: BuiltIn, side: int, rules: Rules) -> Player:
             make_planner(policy, side, rules),
             make_planner(policy, side, rules),
             make_player(other, opponent(side), rules),
-            Outlook(_network()),
+            ValueNetwork(_network()),
             rollouts_of(policy),
         )
     if isinstance(policy, Heuristic):
@@ -59,4 +64,4 @@ def make_planner(policy: Heuristic, side: int, rules: Rules) -> Planner:
 
 @cache
 def _network() -> Any:
-    return json.loads((FOLDER / "outlook.json").read_text("utf-8"))
+    return json.loads((FOLDER / "value_network.json").read_text("utf-8"))

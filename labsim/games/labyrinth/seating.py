@@ -14,11 +14,11 @@ from labsim.games.labyrinth.files.position import read_position
 from labsim.games.labyrinth.players.relay import Relay
 from labsim.games.labyrinth.players.scripted import Playback
 from labsim.games.labyrinth.policies import make_player
+from labsim.games.labyrinth.rules.constants import SIDES
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.numbers import Rules
+from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.set_up import Opening
-from labsim.games.labyrinth.rules.terms import SIDES
 from labsim.games.labyrinth.view import View
 
 

@@ -18,10 +18,10 @@ from labsim.games.terror_war.logs.metrics import (
     PIECE_RADIX,
     RESULTS,
 )
-from labsim.games.terror_war.logs.standing import BIN_LADEN_STATES, STATUSES
+from labsim.games.terror_war.logs.status import BIN_LADEN_STATES, STATUSES
 from labsim.games.terror_war.rules.board import COUNTRY_COUNT, IDS
+from labsim.games.terror_war.rules.constants import REASONS, WINNERS
 from labsim.games.terror_war.rules.tallies import TALLIES
-from labsim.games.terror_war.rules.terms import REASONS, WINNERS
 
 ENDINGS: Final = tuple(
     Ending(reason, winner, *words)

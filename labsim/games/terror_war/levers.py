@@ -77,7 +77,7 @@ def _diplomacy(now: str) -> Iterator[Lever]:
 
 
 def setting(scenario: Scenario, key: str) -> Any:
-    """A scenario spells out only what it changes; this gives the value in force."""
+    """The value in force for a key, whether or not the scenario changes it."""
     first, _, rest = key.removeprefix("printed.").partition(".")
     if key.startswith("printed.") or first in SECTIONS:
         return value_at(components(scenario), f"{SECTIONS.get(first, first)}.{rest}")

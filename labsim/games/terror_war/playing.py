@@ -18,8 +18,8 @@ from labsim.games.terror_war.data.names import STRATEGY_NAMES
 from labsim.games.terror_war.files.describe import TRACKS, changes
 from labsim.games.terror_war.files.position import conceal, write_position
 from labsim.games.terror_war.logs.narrator import Narrator
+from labsim.games.terror_war.logs.play_log import PlayLog
 from labsim.games.terror_war.logs.recorder import Recorder
-from labsim.games.terror_war.logs.scribe import Scribe
 from labsim.games.terror_war.players.relay import Relay
 from labsim.games.terror_war.seating import Seating
 
@@ -39,16 +39,16 @@ def play(
     seating = Seating(scenario, seed)
     game = seating.match(policies[0], names[0])
     recorder = Recorder(game, seating.opening, log != "games")
-    scribe = Scribe(seating.rules, seating.opening.state.year)
+    play_log = PlayLog(seating.rules, seating.opening.state.year)
     if log == "plays":
-        game.watch(scribe, True)
+        game.watch(play_log, True)
     tape = seating.tape if isinstance(game.player, Relay) else None
     answers = play_each(partial(recorder.play, seating.key), game_ids, tape, progress)
     return batch(
         COLUMNS,
         games=recorder.games,
         turns=recorder.turns if log != "games" else None,
-        plays=scribe.rows if log == "plays" else None,
+        plays=play_log.rows if log == "plays" else None,
         answers=answers if tape else None,
     )
 

@@ -55,7 +55,7 @@ def caveats(scenario: Scenario) -> tuple[str, ...]:
 
 
 def cases(scenario: Scenario) -> tuple[Case, ...]:
-    """Without the ends that have nothing left to change, or that the position does not fit."""
+    """The sensitivity cases, less the ends that change nothing or do not fit the position."""
     return _cases(json.dumps(scenario)) if _is_baseline(scenario) else ()
 
 

@@ -16,7 +16,7 @@ from labsim.games.terror_war.players.playback import Playback
 from labsim.games.terror_war.players.relay import Relay
 from labsim.games.terror_war.policies import make_player
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.view import TerrorWarView
 

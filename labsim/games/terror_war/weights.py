@@ -16,5 +16,8 @@ WEIGHTS: Final = Features("Terror War", FEATURES, FOLDER / "weights.toml", (LONG
 
 
 def section(scenario: Scenario) -> str:
-    """Total War has seven turns and three conquests to make, which calls for other play."""
+    """The section of weights for a scenario.
+
+    Total War has its own, since it has only seven turns for three conquests.
+    """
     return TOTAL_WAR if scenario["strategy"] == "total-war" else LONG_WAR

@@ -19,7 +19,7 @@ from types import FrameType
 from typing import NamedTuple
 
 from labsim._loader import ROOT
-from labsim.core.fast.policy_caller import Caller
+from labsim.core.fast.policy_caller import PolicyCaller
 from labsim.core.seating import CALLERS
 from labsim.runs.progress import notify
 
@@ -87,7 +87,7 @@ def told_to(listener: Callable[[Stall], object]) -> Iterator[None]:
 @contextmanager
 def watching(loading: str | None = None) -> Iterator[None]:
     """Watch the policies that this thread seats in the block, or the one that it is `loading`."""
-    own, callers, done = Stalls(), list[Caller](), threading.Event()
+    own, callers, done = Stalls(), list[PolicyCaller](), threading.Event()
     tell, player = _listener.get() or own.hear, threading.get_ident()
     outside = {frame for frame, _ in traceback.walk_stack(sys._getframe())}
 
@@ -150,7 +150,7 @@ def _users(frames: Iterable[tuple[FrameType, int]]) -> Frames:
     return [each for each in frames if not each[0].f_code.co_filename.startswith(ours)]
 
 
-def _in_policy(frames: Frames, callers: Sequence[Caller]) -> tuple[FrameType, Stall] | None:
+def _in_policy(frames: Frames, callers: Sequence[PolicyCaller]) -> tuple[FrameType, Stall] | None:
     """The outermost frame that holds a caller's policy or view is a call of that policy."""
     for depth, (frame, _) in enumerate(frames):
         held = set(map(id, list(frame.f_locals.values())))

@@ -139,7 +139,7 @@ class Forgetful(labsim.Heuristic):
     def choose(self, view, decision):
         for _, player in view._players.values():
             player.a.setting[0] = player.a.setting[5] = -1
-            player.a.memo.forget(-1)
+            player.a.cache.forget(-1)
             fill(player.a.stakes.weighed, 0)
         return super().choose(view, decision)
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from labsim.games.terror_war.rules.terms import WMD
+from labsim.games.terror_war.rules.constants import WMD
 from tests.terror_war.rules.fronts import PHASE_D, quiet
 from tests.terror_war.rules.support import chance, odds
 

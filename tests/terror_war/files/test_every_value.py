@@ -13,7 +13,7 @@ from labsim.games.terror_war.files.component_keys import Value
 from labsim.games.terror_war.files.position import read_position
 from labsim.games.terror_war.players.random_player import RandomPlayer
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from tests.sizes import size
 from tests.terror_war.files.loading import fields, load
 

@@ -11,7 +11,7 @@ from labsim.games import GAMES
 from labsim.games.terror_war.files.json_schema import json_schema
 from labsim.games.terror_war.files.keys import KEYS
 from labsim.games.terror_war.files.position_keys import COUNTRY_KEYS
-from labsim.games.terror_war.rules.terms import STEPS
+from labsim.games.terror_war.rules.constants import STEPS
 from labsim.games.terror_war.weights import WEIGHTS
 from tests.loading import ROOT
 from tests.terror_war.files.loading import BUILT_IN, load, refusal

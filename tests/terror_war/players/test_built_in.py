@@ -53,8 +53,8 @@ class Twins(Player):
     def begin_step(self, game):
         def last_rollout(player):
             player.begin_step(game)
-            imagined = getattr(player, "imagined", None)
-            return imagined and (imagined.ending, list(imagined.tallies))
+            rollout_game = getattr(player, "rollout_game", None)
+            return rollout_game and (rollout_game.ending, list(rollout_game.tallies))
 
         self.both(game, last_rollout)
 

@@ -17,10 +17,10 @@ from functools import cache
 from labsim.core.fast.bits import each
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.events.registry import build_events
-from labsim.games.terror_war.rules import board, hostility, sequence, strategies, terms
+from labsim.games.terror_war.rules import board, constants, hostility, sequence, strategies
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.match import GameOver, Match
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.player import Dice, Player, Watcher
 from labsim.games.terror_war.rules.random_events import play_event, table_in_force
 from labsim.games.terror_war.rules.set_up import printed_opening
@@ -30,10 +30,10 @@ from labsim.input.dotted_keys import nested
 KINDS = {question.kind for question in q.QUESTIONS}
 FIRST_STRATEGIES = ("axis-of-evil", "total-war", "small-axis", "global-posture")
 FATES = {
-    terms.APPLIED: "applied",
-    terms.FELL_FLAT: "fell-flat",
-    terms.VOID: "void",
-    terms.CANCELLED: "cancelled",
+    constants.APPLIED: "applied",
+    constants.FELL_FLAT: "fell-flat",
+    constants.VOID: "void",
+    constants.CANCELLED: "cancelled",
 }
 
 
@@ -289,19 +289,21 @@ class Game:
         return self
 
     def play(self, *steps):
-        """Just these steps of `terms.STEPS`, as far as the game goes."""
+        """Just these steps of `constants.STEPS`, as far as the game goes."""
         for step in steps:
             if self.ending is None:
-                self.state.step = terms.STEPS.index(step)
+                self.state.step = constants.STEPS.index(step)
                 self.run(sequence.play_step)
         return self._finish()
 
     def play_through(self, first, last):
-        return self.play(*terms.STEPS[terms.STEPS.index(first) : terms.STEPS.index(last) + 1])
+        return self.play(
+            *constants.STEPS[constants.STEPS.index(first) : constants.STEPS.index(last) + 1]
+        )
 
     def event(self, name, *steps):
         """Play an event as if it had been rolled, then any steps."""
-        self.state.step = terms.RANDOM_EVENTS
+        self.state.step = constants.RANDOM_EVENTS
         event = next(event for event in self.match.events if event.id == name)
         return self.run(play_event, event).play(*steps)
 
@@ -310,7 +312,7 @@ class Game:
     @property
     def ending(self):
         ending = self.match.ending
-        return None if ending == terms.UNDER_WAY else terms.REASONS[ending]
+        return None if ending == constants.UNDER_WAY else constants.REASONS[ending]
 
     @property
     def strategy(self):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from labsim.games.terror_war.rules.constants import REASONS, WINNERS
 from labsim.games.terror_war.rules.sequence import play_turn
-from labsim.games.terror_war.rules.terms import REASONS, WINNERS
 from tests.terror_war.rules.support import Game
 
 NUCLEAR = {"options.us_nuclear_strike": True}

@@ -6,8 +6,8 @@ import pytest
 
 from labsim import _loader
 from labsim.games.terror_war.data.components import CASES, SHIPPED
+from labsim.games.terror_war.rules.constants import REASONS
 from labsim.games.terror_war.rules.sequence import play_out
-from labsim.games.terror_war.rules.terms import REASONS
 from tests.sizes import size
 from tests.terror_war.inspector import Inspector, faults
 from tests.terror_war.rules.support import Game

@@ -16,15 +16,30 @@ MOST_CARDS: Final = 250
 
 
 class Card(int):
-    """One physical card: its number, which also knows what is printed on it."""
+    """One physical card: an `int`, its number, with what is printed on it as attributes.
+
+    Example:
+        >>> seen = []
+        >>> class Curious(labsim.Random):
+        ...     def choose(self, view, decision):
+        ...         seen.extend(view.hand)
+        ...         return super().choose(view, decision)
+        >>> _ = labsim.play("lets-roll", us=Curious(), set={"hands.us": ["Patriot Act"]})
+        >>> card = seen[0]
+        >>> card == 43, card.id, card.side, card.ops
+        (True, 'patriot-act', 'us', 3)
+    """
 
     number: int
+    """The number on the card."""
     id: str
-    """Copies of a card share this."""
+    """The id of the card, such as `patriot-act`, which its copies share."""
     name: str
+    """The printed title."""
     side: str
     """`us`, `jihadist` or `unassociated`."""
     ops: int
+    """The operations value."""
     like: str
     """The id of the printed card whose event this one has."""
     event: bool

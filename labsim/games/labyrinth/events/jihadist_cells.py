@@ -22,6 +22,7 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
 )
 from labsim.games.labyrinth.rules.cards import discard_at_random, draw
+from labsim.games.labyrinth.rules.constants import FAIR, JIHADIST, US, Side
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.markers import (
     ANBAR_AWAKENING,
@@ -34,7 +35,6 @@ from labsim.games.labyrinth.rules.markers import (
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.questions import PLACE_CELL
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import FAIR, JIHADIST, US, Side
 
 
 @final

@@ -18,6 +18,7 @@ from labsim.games.labyrinth.rules.board import (
 )
 from labsim.games.labyrinth.rules.card_play import event_comes_first, triggers
 from labsim.games.labyrinth.rules.cards import play_from_hand, put_away, random_card
+from labsim.games.labyrinth.rules.constants import FAIR, JIHADIST, Side
 from labsim.games.labyrinth.rules.event import Event, trigger
 from labsim.games.labyrinth.rules.jihadist_operations import plot_targets
 from labsim.games.labyrinth.rules.markers import BIOMETRICS, GTMO, ITJIHAD_US
@@ -39,7 +40,6 @@ from labsim.games.labyrinth.rules.recruit import (
     roll_recruits,
 )
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import FAIR, JIHADIST, Side
 from labsim.games.labyrinth.rules.travel import (
     clear_journeys,
     make_journeys,
@@ -59,7 +59,7 @@ def _opens_jihadist_phase(game: Match) -> bool:
 
 
 def _play_second_card(game: Match) -> Event:
-    """From a hand that is not empty. It uses up the Action Phase, and gives the value in use."""
+    """Play a second card, which uses up the Action Phase. The hand must not be empty."""
     state = game.state
     if game.rules.solitaire or state.in_effect(ITJIHAD_US):
         card = random_card(game, JIHADIST)
@@ -122,7 +122,7 @@ class Madrassas(Event):
         put_away(game, second.number)
 
     def _recruit(self, game: Match, dice: i64) -> i64:
-        """Gives the value that the solitaire Jihadist could not spend (S24)."""
+        """Recruit, and return the value that the solitaire Jihadist could not spend (S24)."""
         state = game.state
         sites = recruit_sites(state) | state.poor | state.islamist
         if not game.rules.solitaire:
@@ -153,7 +153,7 @@ class JihadistVideos(Event):
 
 
 def _send_cells(game: Match, cells: i64, allowed: Countries, bot_allowed: Countries) -> None:
-    """Travel with no roll."""
+    """Have cells Travel with no roll."""
     biometrics = game.state.in_effect(BIOMETRICS) and not game.rules.later_event_prevails  # R10
     if game.rules.solitaire:
         clear_journeys(game)

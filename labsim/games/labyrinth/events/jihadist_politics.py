@@ -34,6 +34,17 @@ from labsim.games.labyrinth.rules.cards import (
     put_away,
     random_card,
 )
+from labsim.games.labyrinth.rules.constants import (
+    ADVERSARY,
+    HARD,
+    ISLAMIST,
+    JIHADIST,
+    MAX_FUNDING,
+    SOFT,
+    US,
+    Side,
+    opposite,
+)
 from labsim.games.labyrinth.rules.event import Event, trigger
 from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO, LEAKABLE, SADDAM_CAPTURED
 from labsim.games.labyrinth.rules.match import Match
@@ -45,17 +56,6 @@ from labsim.games.labyrinth.rules.questions import (
     WORSEN,
 )
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
-    ADVERSARY,
-    HARD,
-    ISLAMIST,
-    JIHADIST,
-    MAX_FUNDING,
-    SOFT,
-    US,
-    Side,
-    opposite,
-)
 
 AXIS_CARDS: Final = ("hizballah", "iran", "jaysh-al-mahdi")
 

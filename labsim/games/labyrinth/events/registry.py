@@ -135,7 +135,7 @@ EVENTS: Final[dict[str, type[Event]]] = {
 
 
 def events_by_number(deck: dict[int, Card]) -> vec[Event]:
-    """A number that no card has, 0 among them, gets a blank."""
+    """The events, indexed by card number. A number that no card has, such as 0, gets a blank."""
     blank = Event(BLANK)
     return vec[Event](
         [

@@ -6,10 +6,11 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, count, first
 from labsim.games.labyrinth.rules.board import Countries, Country
+from labsim.games.labyrinth.rules.constants import HARD, JIHADIST, SOFT, US, Side
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import available_markers, place_plot
-from labsim.games.labyrinth.rules.plot_steps import NO_STEP, first_step
+from labsim.games.labyrinth.rules.plot_priorities import NO_STEP, first_step
 from labsim.games.labyrinth.rules.questions import (
     ESTRANGE,
     PLACE_CELL,
@@ -19,7 +20,6 @@ from labsim.games.labyrinth.rules.questions import (
     SET_POSTURE_OF,
 )
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import HARD, JIHADIST, SOFT, US, Side
 
 
 def move_tracks(game: Match, event: Event) -> None:
@@ -69,7 +69,7 @@ def estrange_an_ally(game: Match) -> None:
 
 
 def no_plot_site(state: State, sites: Countries, markers: i64) -> bool:
-    """S14."""
+    """Whether the solitaire Jihadist lacks a marker or a country for an event's plot (S14)."""
     return not available_markers(state) & markers or first_step(state, sites) == NO_STEP
 
 

@@ -26,6 +26,7 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
 )
 from labsim.games.labyrinth.rules.cards import draw
+from labsim.games.labyrinth.rules.constants import ALLY, JIHADIST, NEUTRAL, POOR, US, Side
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.jihad import open_to_jihad
 from labsim.games.labyrinth.rules.jihadist_operations import plot_targets
@@ -35,7 +36,6 @@ from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER, block_all_plot
 from labsim.games.labyrinth.rules.questions import IRAN_TARGET, PLACE_CELL, WORSEN
 from labsim.games.labyrinth.rules.random_country import shia_mix_table
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import ALLY, JIHADIST, NEUTRAL, POOR, US, Side
 
 HIZBALLAH_RANGE: Final = (
     (1 << LEBANON) | (1 << TURKEY) | (1 << IRAQ) | (1 << SAUDI_ARABIA) | (1 << GULF_STATES)

@@ -28,15 +28,7 @@ from labsim.games.labyrinth.rules.board import (
 )
 from labsim.games.labyrinth.rules.card_play import grant_operation
 from labsim.games.labyrinth.rules.cards import discard, draw, hand_over, random_card, take_from_hand
-from labsim.games.labyrinth.rules.event import Event
-from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER
-from labsim.games.labyrinth.rules.questions import DISCARD_CARD, TAKE_CARD
-from labsim.games.labyrinth.rules.radicalization import radicalize
-from labsim.games.labyrinth.rules.solitaire import bot_operations
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ALLY,
     JIHADIST,
     NEUTRAL,
@@ -46,6 +38,14 @@ from labsim.games.labyrinth.rules.terms import (
     Side,
     opposite,
 )
+from labsim.games.labyrinth.rules.event import Event
+from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER
+from labsim.games.labyrinth.rules.questions import DISCARD_CARD, TAKE_CARD
+from labsim.games.labyrinth.rules.radicalization import radicalize
+from labsim.games.labyrinth.rules.solitaire import bot_operations
+from labsim.games.labyrinth.rules.state import State
 
 
 @final
@@ -165,7 +165,7 @@ class Gtmo(Event):
 @final
 class OilPriceSpike(Event):
     def declined_by_bot(self, game: Match) -> bool:
-        """S26."""
+        """It declines if the discard pile has no Jihadist-associated card (S26)."""
         return _best_jihadist_discard(game) == 0
 
     def occur(self, game: Match, side: Side) -> None:

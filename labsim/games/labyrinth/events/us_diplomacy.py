@@ -25,13 +25,13 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
 )
 from labsim.games.labyrinth.rules.cards import discard
+from labsim.games.labyrinth.rules.constants import ALLY, MAX_VALUE, NEUTRAL, SOFT, US, Side
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.markers import ABBAS, LIBYAN_WMD
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.questions import DISCARD_CARD, ROLL_POSTURE, WIN_OVER
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import ALLY, MAX_VALUE, NEUTRAL, SOFT, US, Side
-from labsim.games.labyrinth.rules.us_operations import court
+from labsim.games.labyrinth.rules.us_operations import non_muslim_war_of_ideas
 
 
 def peace_process_possible(state: State) -> bool:
@@ -91,7 +91,7 @@ class TonyBlair(Event):
                 break
             chosen |= bit(country)
         for member in each(chosen):
-            court(game, member)
+            non_muslim_war_of_ideas(game, member)
 
 
 @final

@@ -19,6 +19,16 @@ from labsim.games.labyrinth.rules.board import (
     TURKEY,
     Country,
 )
+from labsim.games.labyrinth.rules.constants import (
+    ALLY,
+    FAIR,
+    HARD,
+    NEUTRAL,
+    POOR,
+    REGIME_CHANGE,
+    US,
+    Side,
+)
 from labsim.games.labyrinth.rules.deployment import regime_change, regime_change_targets
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.markers import (
@@ -29,16 +39,6 @@ from labsim.games.labyrinth.rules.markers import (
 )
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.questions import ADD_AID, IMPROVE, INVADE_NOW, RELIEVE
-from labsim.games.labyrinth.rules.terms import (
-    ALLY,
-    FAIR,
-    HARD,
-    NEUTRAL,
-    POOR,
-    REGIME_CHANGE,
-    US,
-    Side,
-)
 from labsim.games.labyrinth.rules.us_operations import roll_war_of_ideas
 
 HORN_OF_AFRICA: Final = (1 << SOMALIA) | (1 << SUDAN)

@@ -32,6 +32,15 @@ from labsim.games.labyrinth.rules.cards import (
     shuffle_pile,
     take_from_hand,
 )
+from labsim.games.labyrinth.rules.constants import (
+    HARD,
+    JIHADIST,
+    MAX_VALUE,
+    NO_CARD,
+    SOFT,
+    US,
+    Side,
+)
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.markers import (
     ABU_SAYYAF,
@@ -45,7 +54,6 @@ from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import BACKLASH, block_all_plots, pick_plot
 from labsim.games.labyrinth.rules.questions import BACKLASH_IN, EXTRA_CARD
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import HARD, JIHADIST, MAX_VALUE, NO_CARD, SOFT, US, Side
 from labsim.games.labyrinth.rules.us_operations import alert, disrupt, disrupt_targets
 from labsim.games.labyrinth.rules.victory import check_victory
 

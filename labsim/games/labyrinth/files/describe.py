@@ -123,7 +123,7 @@ def _tracks(scenario: Scenario) -> Iterator[tuple[str, str]]:
 
 
 def _gwot(scenario: Scenario) -> str:
-    """4.7.2."""
+    """The GWOT track in words (4.7.2)."""
     others = (country for id_, country in scenario["countries"].items() if id_ != "united-states")
     postures = Counter(country["posture"] for country in others)
     world = "hard" if postures["hard"] > postures["soft"] else "soft"

@@ -15,14 +15,14 @@ from labsim.games.labyrinth.files.position import (
     write_country,
 )
 from labsim.games.labyrinth.rules.board import IDS
-from labsim.games.labyrinth.rules.numbers import Rules
+from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, SIDES, US
+from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import JIHADIST, NO_CARD, SIDES, US
 
 
 def conceal(position: Scenario) -> dict[str, Any]:
-    """The keys that replace what no deciding side has seen.
+    """Scenario keys that turn what no deciding side has seen into `unknown`.
 
     Two players have between them seen all but the deck's order, which no position gives.
     """
@@ -35,7 +35,7 @@ def conceal(position: Scenario) -> dict[str, Any]:
 def keys_as_seen(
     position: Scenario, state: State, side: int, in_play: Sequence[int] = ()
 ) -> dict[str, Any]:
-    """The keys of this state's position that are otherwise to one side."""
+    """The keys of the position that one side sees differently, with the values that it sees."""
     hands = {
         SIDES[holder]: [card or UNKNOWN for card in hand_as_seen(state, side, holder)]
         for holder in (US, JIHADIST)
@@ -62,7 +62,7 @@ def keys_as_seen(
 
 
 def hand_as_seen(state: State, side: int, holder: int) -> list[int]:
-    """Top card first, with NO_CARD for each that this side has not seen."""
+    """A hand's cards, top card first, with NO_CARD for each that this side has not seen."""
     cards = state.hand(holder).to_list()
     is_pile = holder == JIHADIST and state.rules.solitaire
     if holder == side and not is_pile:

@@ -1,4 +1,4 @@
-"""Between a scenario's keys and the engine's state."""
+"""Converting between a scenario's keys and the engine's state."""
 
 from __future__ import annotations
 
@@ -16,9 +16,20 @@ from labsim.games.labyrinth.rules.board import (
     UNITED_STATES,
     named,
 )
+from labsim.games.labyrinth.rules.constants import (
+    ALIGNMENTS,
+    GOVERNANCES,
+    JIHADIST,
+    NO_CARD,
+    POSTURES,
+    REGIME_CHANGES,
+    SIDES,
+    US,
+    WMD,
+)
 from labsim.games.labyrinth.rules.markers import MARKER_IDS
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.numbers import Rules
+from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.plot_markers import (
     ANY_MARKER,
     BACKLASH,
@@ -34,17 +45,6 @@ from labsim.games.labyrinth.rules.plot_markers import (
     wmd_in_play,
 )
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
-    ALIGNMENTS,
-    GOVERNANCES,
-    JIHADIST,
-    NO_CARD,
-    POSTURES,
-    REGIME_CHANGES,
-    SIDES,
-    US,
-    WMD,
-)
 from labsim.games.labyrinth.rules.victory import REASONS
 
 UNKNOWN: Final = "unknown"
@@ -267,7 +267,7 @@ def plots_in(state: State, country: int) -> list[int]:
 
 
 def write_country(state: State, country: int, face_down: bool = False) -> dict[str, Any]:
-    """With `face_down`, as the US sees it."""
+    """A country's scenario keys; with `face_down`, as the US sees them."""
     here = 1 << country
     plots = plots_in(state, country)
     values = [

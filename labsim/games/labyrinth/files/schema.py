@@ -1,4 +1,4 @@
-"""From the keys of scenario files to a position with every key spelled out."""
+"""Merging and checking the keys of scenario files, to give a position with every key filled in."""
 
 from __future__ import annotations
 

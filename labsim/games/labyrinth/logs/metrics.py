@@ -10,10 +10,7 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import count, least
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, Country
-from labsim.games.labyrinth.rules.match import CARD_COUNTS, DRAWN, Match
-from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
     DISRUPT,
@@ -37,6 +34,9 @@ from labsim.games.labyrinth.rules.terms import (
     WAR_OF_IDEAS,
     WITHDRAW,
 )
+from labsim.games.labyrinth.rules.match import CARD_COUNTS, DRAWN, Match
+from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
+from labsim.games.labyrinth.rules.state import State
 
 US_USES: Final = vec[i64](
     [EVENT, WAR_OF_IDEAS, DEPLOY, REGIME_CHANGE, WITHDRAW, DISRUPT, ALERT, REASSESS, RESERVES]

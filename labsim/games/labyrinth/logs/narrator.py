@@ -7,9 +7,9 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from labsim.core.narration import Chronicle
-from labsim.games.labyrinth.logs.scribe import Scribe
+from labsim.games.labyrinth.logs.play_log import PlayLog
+from labsim.games.labyrinth.rules.constants import DISCARD, EVENT, HOLD, SIDES, US, USES, Side
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.terms import DISCARD, EVENT, HOLD, SIDES, US, USES, Side
 
 USE_PHRASES: Final = {
     "event": "for the event",
@@ -33,7 +33,7 @@ ASSOCIATIONS: Final = ("US", "Jihadist", "Unassociated")
 
 
 @final
-class Narrator(Scribe):
+class Narrator(PlayLog):
     def __init__(self, chronicle: Chronicle) -> None:
         super().__init__(1)
         self.chronicle = chronicle

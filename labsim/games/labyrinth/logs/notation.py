@@ -8,8 +8,7 @@ from mypy_extensions import i64
 
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q
-from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
     DISRUPT,
@@ -28,6 +27,7 @@ from labsim.games.labyrinth.rules.terms import (
     YES,
     Side,
 )
+from labsim.games.labyrinth.rules.questions import Question
 
 ARGUMENTS: Final[dict[int, tuple[Question, ...]]] = {
     WAR_OF_IDEAS: (q.WAR_OF_IDEAS_IN,),
@@ -74,7 +74,7 @@ class Answer:
 
 
 def write_move(side: Side, card: i64, use: i64, answers: list[Answer], solitaire: bool) -> str:
-    """The flowchart's choices are its own, so a move leaves them out."""
+    """A play in the notation of moves. The flowchart's choices are left out."""
     if solitaire and side == JIHADIST:
         words = ["bot", str(card)]
     else:

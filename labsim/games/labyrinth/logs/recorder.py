@@ -8,10 +8,10 @@ from mypy_extensions import i64
 
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.logs.metrics import log_cards, log_game, log_turn
+from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.sequence import play_turn, tidy_up
 from labsim.games.labyrinth.rules.set_up import Opening
-from labsim.games.labyrinth.rules.terms import JIHADIST
 from labsim.games.labyrinth.rules.victory import GameOver, check_victory
 
 

@@ -9,19 +9,19 @@ from labsim.core.built_in_policies import Heuristic, Search
 from labsim.core.game import Advice, Scenario
 from labsim.core.policy import BuiltIn, Policy, is_built_in
 from labsim.errors import BadInput
-from labsim.games.labyrinth.logs.scribe import Scribe
-from labsim.games.labyrinth.moves.luck import own_key
+from labsim.games.labyrinth.logs.play_log import PlayLog
+from labsim.games.labyrinth.moves.random_key import own_key
 from labsim.games.labyrinth.players.heuristic.planner import Plan
 from labsim.games.labyrinth.players.search.candidates import candidates
-from labsim.games.labyrinth.players.search.rollouts import Imagination
+from labsim.games.labyrinth.players.search.rollouts import Determinization
 from labsim.games.labyrinth.policies import make_planner, make_player
 from labsim.games.labyrinth.rules.cards import draw
+from labsim.games.labyrinth.rules.constants import EVENT, JIHADIST, SIDES, US, opponent
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import marker_of, with_marker
 from labsim.games.labyrinth.rules.redeal import turn_plots_face_down
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import EVENT, JIHADIST, SIDES, US, opponent
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, check_victory
 from labsim.games.labyrinth.seating import Seating
 from labsim.wording import count
@@ -47,34 +47,36 @@ def advise(
     plots = seating.opening.state.plots.to_list()
     unknown_plots = [i for i, plot in enumerate(plots) if not marker_of(plot)]
 
-    imagination = Imagination(
+    determinization = Determinization(
         game, make_planner(own, mover, game.rules), make_player(other, opponent(mover), game.rules)
     )
-    imagination.take_up(game, game.key)
+    determinization.start_from(game, game.key)
     plans: dict[str, Plan] = {}
-    for plan in candidates(imagination.game, imagination.own, game.state.hand(mover), moves):
-        plans.setdefault(_as_move(imagination, plan), plan)
-    imagination.game.watched = False
+    for plan in candidates(
+        determinization.game, determinization.own, game.state.hand(mover), moves
+    ):
+        plans.setdefault(_as_move(determinization, plan), plan)
+    determinization.game.watched = False
 
     wins = {move: bytearray() for move in list(plans)[:moves]}
     for sample in samples:
-        _deal(imagination, sample, unknown_plots)
+        _deal(determinization, sample, unknown_plots)
         for move, won in wins.items():
-            imagination.play_out(plans[move], True)
-            won.append(imagination.game.winner == mover)
+            determinization.play_out(plans[move], True)
+            won.append(determinization.game.winner == mover)
         progress(1)
     results = [(move, game.events[plans[move].card].name, bytes(won)) for move, won in wins.items()]
     return Advice(SIDES[mover], tuple(results), tuple(notes))
 
 
-def _deal(imagination: Imagination, sample: int, unknown_plots: Sequence[int]) -> None:
+def _deal(determinization: Determinization, sample: int, unknown_plots: Sequence[int]) -> None:
     """Deal what the side cannot see, and draw the position's unknown plots, as a run does."""
-    imagination.deal(sample)
-    state = imagination.sample
+    determinization.deal(sample)
+    state = determinization.sample
     for i in unknown_plots:
         state.available_plots[marker_of(state.plots.at(i))] += 1
         state.plots.items[i] = with_marker(state.plots.at(i), 0)
-    turn_plots_face_down(state, imagination.stream)
+    turn_plots_face_down(state, determinization.stream)
 
 
 def _side_to_move(scenario: Scenario) -> str:
@@ -157,20 +159,20 @@ def _cards_played_against(state: State, mover: int) -> int:
     return max(0, own + (CARDS_PER_PHASE if mover == US else 0))
 
 
-def _as_move(imagination: Imagination, plan: Plan) -> str:
+def _as_move(determinization: Determinization, plan: Plan) -> str:
     """The plan in the notation of `resolve`, as far as it is the same whatever the dice."""
-    scribe = Scribe(1)
-    imagination.game.watch(scribe, False)
+    play_log = PlayLog(1)
+    determinization.game.watch(play_log, False)
     wordings = []
     for sample in range(SAMPLES_TO_WORD_A_MOVE):
-        imagination.deal(sample)
-        scribe.rows.clear()
-        imagination.play_out(plan, False)
-        wordings.append(scribe.rows[0][7].partition(" with "))
+        determinization.deal(sample)
+        play_log.rows.clear()
+        determinization.play_out(plan, False)
+        wordings.append(play_log.rows[0][7].partition(" with "))
     heads = {head for head, _, _ in wordings}
     if len(heads) > 1 and plan.event_first:
         plan.event_first = False  # What follows the event is not known until it has occurred.
-        return _as_move(imagination, plan)
+        return _as_move(determinization, plan)
     further = []
     if plan.use == EVENT:  # Otherwise the further answers may be the other side's.
         for words in zip(*(rest.split() for _, _, rest in wordings), strict=False):

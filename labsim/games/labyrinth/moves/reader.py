@@ -12,8 +12,7 @@ from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.logs.notation import ARGUMENTS, SWITCHES
 from labsim.games.labyrinth.players.options import FIXED_OPTIONS
 from labsim.games.labyrinth.rules import questions as q
-from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
     DISCARD,
@@ -36,6 +35,7 @@ from labsim.games.labyrinth.rules.terms import (
     WAR_OF_IDEAS,
     WITHDRAW,
 )
+from labsim.games.labyrinth.rules.questions import Question
 from labsim.input.names import Names, T, nearest, slug
 
 STEPS: Final = ("resolve-plots", "end-turn")

@@ -9,12 +9,7 @@ from labsim.games.labyrinth.moves.reader import Move
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, NAMES, PAKISTAN, TRACK
-from labsim.games.labyrinth.rules.deployment import free_troops, within_reach
-from labsim.games.labyrinth.rules.jihad import open_to_jihad
-from labsim.games.labyrinth.rules.markers import BIOMETRICS, FATA, GTMO
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
     DISRUPT,
@@ -33,6 +28,11 @@ from labsim.games.labyrinth.rules.terms import (
     YES,
     opponent,
 )
+from labsim.games.labyrinth.rules.deployment import free_troops, within_reach
+from labsim.games.labyrinth.rules.jihad import open_to_jihad
+from labsim.games.labyrinth.rules.markers import BIOMETRICS, FATA, GTMO
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.questions import Question
 
 NO_SUCH_OPERATION: Final = {
     DEPLOY: "no troops are free to go anywhere that this value reaches (7.3.1, 7.3.2)",
@@ -79,7 +79,7 @@ def why_not_move(game: Match, move: Move, question: Question, options: list[int]
 
 
 def _why_not_there(game: Match, move: Move) -> str | None:
-    """The rules stopped the move before its target, but the target gives the better reason."""
+    """Why the move's target is illegal, where that says more than the rule that stopped it."""
     state = game.state
     named = {key: given[0] for key, given in move.given.items() if given}
     target = TARGETS.get(move.use)

@@ -12,14 +12,25 @@ from labsim.core.policy import Policy
 from labsim.errors import IllegalMove
 from labsim.games.labyrinth.files.position import write_position
 from labsim.games.labyrinth.logs.notation import ARGUMENTS
-from labsim.games.labyrinth.moves.luck import own_key
+from labsim.games.labyrinth.moves.random_key import own_key
 from labsim.games.labyrinth.moves.reader import BOT, STEPS, Move, MoveReader
 from labsim.games.labyrinth.moves.refusals import why_not_move
-from labsim.games.labyrinth.moves.script import Misfit, Script
-from labsim.games.labyrinth.players.scripted import OPEN, Prompted
+from labsim.games.labyrinth.moves.script import AnswerMismatch, Script
+from labsim.games.labyrinth.players.scripted import OPEN, ScriptedPlayer
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.cards import draw, take_from_hand
+from labsim.games.labyrinth.rules.constants import (
+    DISCARD,
+    HOLD,
+    JIHADIST,
+    NO_CARD,
+    REASSESS,
+    US,
+    USES,
+    YES,
+    opponent,
+)
 from labsim.games.labyrinth.rules.sequence import (
     CARDS_PER_PHASE,
     begin_phase,
@@ -32,17 +43,6 @@ from labsim.games.labyrinth.rules.sequence import (
     tidy_up,
 )
 from labsim.games.labyrinth.rules.solitaire import play_bot_card
-from labsim.games.labyrinth.rules.terms import (
-    DISCARD,
-    HOLD,
-    JIHADIST,
-    NO_CARD,
-    REASSESS,
-    US,
-    USES,
-    YES,
-    opponent,
-)
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, declare
 from labsim.games.labyrinth.seating import Seating
 
@@ -62,10 +62,10 @@ def resolve(
     for sample in range(samples):
         try:
             resolver.apply_all(sample)
-        except Misfit as misfit:
+        except AnswerMismatch as mismatch:
             # Answers that suit some other roll of the dice are left to the policies on this one.
             if not any(resolver.fits(other) for other in range(SAMPLES_TO_FIND_A_FIT)):
-                raise IllegalMove(str(misfit)) from None
+                raise IllegalMove(str(mismatch)) from None
             resolver.script.forgiving = True
             resolver.apply_all(sample)
         positions.append(write_position(resolver.game, scenario))
@@ -73,6 +73,8 @@ def resolve(
 
 
 class Resolver:
+    """Applies a list of moves to a position, once for each sample of the dice."""
+
     def __init__(
         self, scenario: Scenario, moves: Sequence[str], policies: Sequence[Policy | None], seed: int
     ) -> None:
@@ -83,7 +85,7 @@ class Resolver:
         self.script = Script(reader)
         defaults = Random(), Flowchart() if seating.rules.solitaire else Random()
         players = [seating.player(s, policies[s] or defaults[s]) for s in (US, JIHADIST)]
-        self.game = seating.match(*(Prompted(self._answer, player) for player in players))
+        self.game = seating.match(*(ScriptedPlayer(self._answer, player) for player in players))
         self.script.game = self.game
 
     def _answer(self, side: int, question: q.Question, options: list[int]) -> int:
@@ -174,7 +176,10 @@ class Resolver:
             raise IllegalMove("NATO is not where these troops leave from (7.3.1)")
 
     def _step(self, move: Move) -> None:
-        """Both steps follow a US Action Phase, even an empty one (R15)."""
+        """Take a step that is no card play.
+
+        Both follow a US Action Phase, even an empty one (R15).
+        """
         game, state = self.game, self.game.state
         if state.to_move == JIHADIST and state.cards_played:
             begin_phase(state, US)

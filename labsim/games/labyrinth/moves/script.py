@@ -10,9 +10,7 @@ from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.players.scripted import OPEN
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import DONE
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     EVENT,
     JIHADIST,
     MAJOR_JIHAD,
@@ -21,13 +19,17 @@ from labsim.games.labyrinth.rules.terms import (
     PLOT,
     REASSESS,
 )
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.questions import Question
 
 
-class Misfit(IllegalMove):
-    """An answer after `with` did not fit. With other dice it might."""
+class AnswerMismatch(IllegalMove):
+    """An answer after `with` does not fit the rules' question. With other dice it might."""
 
 
 class Script:
+    """Answers the rules' questions from one move, or with OPEN where the move does not say."""
+
     game: Match
 
     def __init__(self, reader: MoveReader) -> None:
@@ -57,7 +59,7 @@ class Script:
                     del self.further[0]
                     return answer
             if len(options) > 1 and question is not q.REASSESS_ORDER:
-                self._misfit(side, question, meanings, options)
+                self._mismatch(side, question, meanings, options)
         if question is q.REASSESS_ORDER:
             events_first = q.ORDER in move.switches
             return options[0] if events_first or NO_CARD not in options else NO_CARD
@@ -83,12 +85,14 @@ class Script:
             return country if country in options else DONE
         return DONE
 
-    def _misfit(self, side: int, question: Question, meant: list[int], options: list[int]) -> None:
+    def _mismatch(
+        self, side: int, question: Question, meant: list[int], options: list[int]
+    ) -> None:
         if not self.forgiving:
             if meant:
-                raise Misfit(why_not(self.game, side, question, meant[0], options))
+                raise AnswerMismatch(why_not(self.game, side, question, meant[0], options))
             offered = ", ".join(option_id(question, option) for option in options)
-            raise Misfit(
+            raise AnswerMismatch(
                 f"the next question is '{question.text}' ({question.rule}), "
                 f"so {self.further[0]!r} should be one of {offered}"
             )
@@ -99,4 +103,4 @@ class Script:
             if question in DICE and any(answer != DONE for answer in left):
                 raise IllegalMove("more is listed than the card's value or the cells allow (8.1.2)")
         if self.further and not self.forgiving:
-            raise Misfit(f"the rules ask nothing that {self.further[0]!r} answers (6.2.1)")
+            raise AnswerMismatch(f"the rules ask nothing that {self.further[0]!r} answers (6.2.1)")

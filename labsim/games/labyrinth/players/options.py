@@ -1,4 +1,4 @@
-"""The engine's answers, dressed as the `Option`s that policies and moves use."""
+"""Turns the engine's numbered answers into the `Option`s that policies and moves use."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ from labsim.core.fast.policy_caller import Choices
 from labsim.core.policy import Option
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS, NAMES
+from labsim.games.labyrinth.rules.constants import CELL_KINDS, NO_CARD, POSTURES, USES
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.markers import MARKER_IDS
 from labsim.games.labyrinth.rules.plot_markers import LOOKS
 from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import CELL_KINDS, NO_CARD, POSTURES, USES
 
 MOST_TROOPS: Final = 25
 REMEMBERED_SETS: Final = 4096
@@ -55,7 +55,9 @@ def option_id(question: Question, answer: i64) -> str:
 
 
 @final
-class Menu:
+class OptionCache:
+    """Gives the `Choices` for a question, and keeps those of recent sets."""
+
     def __init__(self, events: vec[Event]) -> None:
         self.cards = [Option(str(e.number), e.name, card=e.card) for e in events]
         self.cards[NO_CARD] = DONE_OPTION

@@ -8,10 +8,10 @@ from mypy_extensions import i64
 
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import DONE
+from labsim.games.labyrinth.rules.constants import NO_CARD
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import REMOVE_CADRE, Question
-from labsim.games.labyrinth.rules.terms import NO_CARD
 
 
 @final

@@ -10,31 +10,33 @@ from mypy_extensions import i64
 
 from labsim.core.fast.decision import Decision
 from labsim.core.fast.pile import Pile
-from labsim.core.fast.policy_caller import Caller, Choices
+from labsim.core.fast.policy_caller import Choices, PolicyCaller
 from labsim.core.fast.random_streams import Stream
 from labsim.core.policy import Option, Outcome
-from labsim.games.labyrinth.players.options import Menu
+from labsim.games.labyrinth.players.options import OptionCache
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
+from labsim.games.labyrinth.rules.constants import SIDES, Side
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import A_CARD, CARD, Question
-from labsim.games.labyrinth.rules.terms import SIDES, Side
 from labsim.games.labyrinth.rules.victory import REASONS
 
 
 @final
 class Relay(Player):
+    """The player that stands in for a Python policy, and passes each question on to it."""
+
     def __init__(
         self,
         side: Side,
-        caller: Caller,
+        caller: PolicyCaller,
         events: vec[Event],
         make_view: Callable[[Relay, Match], Any],
     ) -> None:
         super().__init__(side)
         self.caller = caller
-        self.menu = Menu(events)
+        self.option_cache = OptionCache(events)
         self.make_view = make_view
 
         # The question that the policy is looking at
@@ -42,7 +44,7 @@ class Relay(Player):
         self.members: i64 = 0
         self.cards = Pile()
         self.may_pass = False
-        self.choices = self.menu.of_cards(self.cards, False)
+        self.choices = self.option_cache.of_cards(self.cards, False)
 
     def start(self, game: Match) -> None:
         self.caller.start(self.make_view(self, game), game.game_id)
@@ -55,12 +57,12 @@ class Relay(Player):
 
     def choose(self, game: Match, question: Question, options: i64) -> i64:
         self.members = options
-        return self._ask(game, question, self.menu.of_set(question, options))
+        return self._ask(game, question, self.option_cache.of_set(question, options))
 
     def choose_card(self, game: Match, question: Question, cards: Pile, may_pass: bool) -> i64:
         self.cards = cards
         self.may_pass = may_pass
-        return self._ask(game, question, self.menu.of_cards(cards, may_pass))
+        return self._ask(game, question, self.option_cache.of_cards(cards, may_pass))
 
     def enlist(self, game: Match, player: Player) -> None:
         player.start(game)
@@ -79,7 +81,7 @@ class Relay(Player):
         decision = Decision(
             question.kind,
             choices.options,
-            self.menu.cards[game.card].card,
+            self.option_cache.cards[game.card].card,
             self.caller.so_far(game.serial),
             IDS[game.subject] if game.subject < COUNTRY_COUNT else None,
             game.value,

@@ -7,13 +7,13 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.core.fast.answer_tape import Tape, misfit
+from labsim.core.fast.answer_tape import Tape, illegal_answer
 from labsim.core.fast.bits import each, has
 from labsim.core.fast.pile import Pile
+from labsim.games.labyrinth.rules.constants import NO_CARD, Side
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import NO_CARD, Side
 
 OPEN: Final = -1
 """A script's reply when it leaves a choice open."""
@@ -30,13 +30,13 @@ class Playback(Player):
     def choose(self, game: Match, question: Question, options: i64) -> i64:
         answer = self._next(game)
         if answer > 62 or not has(options, answer):
-            raise misfit(question.kind, game.plays)
+            raise illegal_answer(question.kind, game.plays)
         return answer
 
     def choose_card(self, game: Match, question: Question, cards: Pile, may_pass: bool) -> i64:
         answer = self._next(game)
         if not (may_pass if answer == NO_CARD else cards.holds(answer)):
-            raise misfit(question.kind, game.plays)
+            raise illegal_answer(question.kind, game.plays)
         return answer
 
     def finish(self, game: Match) -> None:
@@ -53,7 +53,7 @@ class Playback(Player):
 
 
 @final
-class Prompted(Player):
+class ScriptedPlayer(Player):
     """Asks a script first, even where there is only one option, and then another player."""
 
     def __init__(self, script: Callable[[int, Question, list[int]], int], other: Player) -> None:

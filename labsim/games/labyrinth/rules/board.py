@@ -92,7 +92,7 @@ THREE_RESOURCES: Final[i64] = having("resources", 3)
 
 
 def printed_resources(countries: Countries) -> i64:
-    """Without Oil Price Spike."""
+    """The countries' resources together, without Oil Price Spike."""
     return (
         count(countries & ONE_RESOURCE)
         + 2 * count(countries & TWO_RESOURCES)

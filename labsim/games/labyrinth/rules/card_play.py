@@ -8,21 +8,7 @@ from labsim.core.fast.bits import bit, has, least
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.cards import play_from_hand, put_away
-from labsim.games.labyrinth.rules.event import Event, carry_out, trigger
-from labsim.games.labyrinth.rules.jihadist_operations import (
-    conduct_jihadist_operation,
-    jihadist_operations,
-)
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.questions import (
-    ORDER,
-    REASSESS_ORDER,
-    REASSESS_WITH,
-    SPEND_RESERVES,
-    USE,
-)
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     EVENT,
     EVENT_FIRST,
     JIHADIST,
@@ -40,6 +26,20 @@ from labsim.games.labyrinth.rules.terms import (
     opponent,
     opposite,
 )
+from labsim.games.labyrinth.rules.event import Event, carry_out, trigger
+from labsim.games.labyrinth.rules.jihadist_operations import (
+    conduct_jihadist_operation,
+    jihadist_operations,
+)
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.questions import (
+    ORDER,
+    REASSESS_ORDER,
+    REASSESS_WITH,
+    SPEND_RESERVES,
+    USE,
+)
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.us_operations import conduct_us_operation, us_operations
 from labsim.games.labyrinth.rules.victory import check_victory
 
@@ -101,7 +101,7 @@ def play_card(game: Match, side: Side, card: i64) -> None:
     else:
         if reserves and use != RESERVES and use != PASS:
             _offer_reserves(game, side, use)
-        conduct(game, side, use)
+        conduct_operation(game, side, use)
 
         # 3. Or the event comes after.
         if pending and (event.automatic or card != game.first_plot_card):
@@ -112,7 +112,7 @@ def play_card(game: Match, side: Side, card: i64) -> None:
 
 
 def _offer_reserves(game: Match, side: Side, use: i64) -> None:
-    """They are committed before any test (R13)."""
+    """Ask whether to add Reserves, which are committed before any test (R13)."""
     state = game.state
     options = bit(YES)
     if has(operations(state, side, game.value), use):
@@ -122,8 +122,8 @@ def _offer_reserves(game: Match, side: Side, use: i64) -> None:
         state.reserves[side] = 0
 
 
-def conduct(game: Match, side: Side, use: i64) -> None:
-    """One operation with the card and the value in use, whether or not an event gives it."""
+def conduct_operation(game: Match, side: Side, use: i64) -> None:
+    """Carry out one operation with the card and value in use, even one that an event gives."""
     state = game.state
     game.operation = use
     game.count_use(side, use)
@@ -141,16 +141,16 @@ def conduct(game: Match, side: Side, use: i64) -> None:
 
 
 def grant_operation(game: Match, side: Side, value: i64) -> None:
-    """An operation that an event gives. Reserves cannot be added to it (R13)."""
+    """Carry out an operation that an event gives. Reserves cannot be added to it (R13)."""
     game.value = value
     uses = operations(game.state, side, value)
     if value < MAX_VALUE:
         uses |= bit(RESERVES)
-    conduct(game, side, game.ask(side, USE, uses if uses else bit(PASS)))
+    conduct_operation(game, side, game.ask(side, USE, uses if uses else bit(PASS)))
 
 
 def may_reassess(game: Match, event: Event) -> bool:
-    """It takes both cards of a US Action Phase, each printed with a 3 (7.6.2)."""
+    """Whether the US can Reassess: it takes both cards of an Action Phase, each a 3 (7.6.2)."""
     if event.ops < MAX_VALUE or game.depth or game.state.cards_played:
         return False
     hand = game.state.us_hand

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
+from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, UNASSOCIATED, US, Side
 from labsim.games.labyrinth.rules.event import Event, trigger
 from labsim.games.labyrinth.rules.match import DRAWN, PLAYED, Match
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import JIHADIST, NO_CARD, UNASSOCIATED, US, Side
 from labsim.games.labyrinth.rules.victory import check_victory, end_game, final_count
 
 
@@ -93,7 +93,7 @@ def deal(game: Match, us_cards: i64, jihadist_cards: i64) -> None:
 
 
 def shuffle_pile(game: Match) -> None:
-    """The solitaire Jihadist's hand."""
+    """Shuffle the solitaire Jihadist's hand."""
     game.state.jihadist_hand.shuffle(game.dice)
     for i in range(game.state.jihadist_hand.size):
         if game.state.shown.holds(game.state.jihadist_hand.at(i)):
@@ -112,7 +112,7 @@ def show_jihadist_hand(state: State) -> None:
 
 
 def random_card(game: Match, side: Side) -> i64:
-    """Of a hand that is not empty. The solitaire Jihadist's is its top card (9.2)."""
+    """A random card of a hand that is not empty; for the solitaire Jihadist, its top card (9.2)."""
     hand = game.state.hand(side)
     if side == JIHADIST and game.rules.solitaire:
         return hand.top()
@@ -127,7 +127,7 @@ def take_from_hand(state: State, side: Side, card: i64) -> None:
 
 
 def hand_over(state: State, receiver: Side, card: i64) -> None:
-    """Both sides then know where the card is."""
+    """Move a card to a hand in the open, so that both sides know where it is."""
     state.hand(receiver).add(card)
     show(state, card)
 
@@ -146,7 +146,7 @@ def play_from_hand(game: Match, side: Side, card: i64) -> Event:
 
 
 def put_away(game: Match, card: i64) -> None:
-    """After its event and operations (4.7.7.2, 6.2.7, 6.2.9)."""
+    """Put a card where it goes after its event and operations (4.7.7.2, 6.2.7, 6.2.9)."""
     state = game.state
     game.in_play.remove(card)
     occurred = game.occurred.remove(card)
@@ -162,7 +162,7 @@ def put_away(game: Match, card: i64) -> None:
 
 
 def discard(game: Match, side: Side, card: i64) -> None:
-    """Only US Election occurs when discarded (C27)."""
+    """Discard a card. Only US Election occurs when discarded (C27)."""
     event = lay_down(game, side, card)
     if game.narrating:
         game.say(f"{'The US discards' if side == US else 'The Jihadists discard'} {event.name}")

@@ -6,18 +6,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, first, has, least, span
 from labsim.games.labyrinth.rules.board import IRAQ, LIBYA, PHILIPPINES, TRACK, Countries, Country
-from labsim.games.labyrinth.rules.markers import ABU_SAYYAF, IRAQI_WMD, LIBYAN_WMD
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.questions import (
-    DEPLOY_FROM,
-    DEPLOY_TO,
-    INVADE_FROM,
-    SEND_NATO,
-    TROOPS,
-    WITHDRAW_FROM,
-)
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ALLY,
     FAIR,
     HARD,
@@ -30,6 +19,17 @@ from labsim.games.labyrinth.rules.terms import (
     US,
     YES,
 )
+from labsim.games.labyrinth.rules.markers import ABU_SAYYAF, IRAQI_WMD, LIBYAN_WMD
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.questions import (
+    DEPLOY_FROM,
+    DEPLOY_TO,
+    INVADE_FROM,
+    SEND_NATO,
+    TROOPS,
+    WITHDRAW_FROM,
+)
+from labsim.games.labyrinth.rules.state import State
 
 
 def within_reach(state: State, value: i64) -> Countries:
@@ -41,7 +41,7 @@ def within_reach(state: State, value: i64) -> Countries:
 
 
 def surplus(state: State, country: Country) -> i64:
-    """Troops beyond the margin over cells that a Regime Change country must keep. May be less."""
+    """The troops beyond those that a Regime Change country must keep; negative if it is short."""
     return state.troops(country) - state.cells(country) - state.rules.regime_change_margin
 
 
@@ -69,7 +69,7 @@ def able_to_send(state: State, cubes: i64, among: Countries = -1) -> Countries:
 
 
 def destinations(state: State, value: i64) -> Countries:
-    """7.3.2, 7.3.3."""
+    """Where troops may Deploy to with this value (7.3.2, 7.3.3)."""
     hosts = state.ally | bit(PHILIPPINES) if state.in_effect(ABU_SAYYAF) else state.ally
     return (hosts & within_reach(state, value)) | bit(TRACK)
 
@@ -91,7 +91,7 @@ def deploy(game: Match) -> None:
 
 
 def regime_change_targets(state: State) -> Countries:
-    """For a 3-value card (7.3.4, C10)."""
+    """Where a 3-value card allows Regime Change (7.3.4, C10)."""
     if state.us_posture() != HARD:
         return 0
     targets = state.islamist
@@ -124,7 +124,7 @@ def regime_change(game: Match, country: Country) -> None:
 
 
 def withdraw_origins(state: State) -> Countries:
-    """For a 3-value card (7.3.5)."""
+    """Where a 3-value card allows the US to Withdraw from (7.3.5)."""
     return state.regime_change & state.with_troops if state.us_posture() == SOFT else i64(0)
 
 

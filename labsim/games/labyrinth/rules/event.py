@@ -9,15 +9,15 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import bit
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.data.deck import Card
+from labsim.games.labyrinth.rules.constants import EVENT, JIHADIST, SIDES, UNASSOCIATED, US, Side
 from labsim.games.labyrinth.rules.markers import MARKER_IDS
 from labsim.games.labyrinth.rules.match import EVENT_PLAYED, EVENT_TRIGGERED, Match
 from labsim.games.labyrinth.rules.radicalization import radicalize
-from labsim.games.labyrinth.rules.terms import EVENT, JIHADIST, SIDES, UNASSOCIATED, US, Side
 from labsim.games.labyrinth.rules.victory import check_victory
 
 
 class Event:
-    """One card's event: its condition and its effect. Its marker and removal are seen to here."""
+    """One card's event: its condition and its effect. This class handles its marker and removal."""
 
     def __init__(self, card: Card) -> None:
         printed: dict[str, Any] = CARDS.get(card.like, {})

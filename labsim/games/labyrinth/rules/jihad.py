@@ -6,6 +6,15 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first, has, least
 from labsim.games.labyrinth.rules.board import DONE, MUSLIM, PAKISTAN, Countries, Country
+from labsim.games.labyrinth.rules.constants import (
+    ACTIVE,
+    ADVERSARY,
+    ISLAMIST,
+    JIHADIST,
+    MAX_VALUE,
+    POOR,
+    SADR,
+)
 from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import gain_wmd
@@ -18,19 +27,10 @@ from labsim.games.labyrinth.rules.questions import (
     Question,
 )
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
-    ACTIVE,
-    ADVERSARY,
-    ISLAMIST,
-    JIHADIST,
-    MAX_VALUE,
-    POOR,
-    SADR,
-)
 
 
 def open_to_jihad(state: State) -> Countries:
-    """Whether or not there are cells."""
+    """The countries where Jihad is allowed, whether or not they have cells."""
     countries = MUSLIM & ~state.islamist
     return countries & ~bit(PAKISTAN) if state.in_effect(BENAZIR_BHUTTO) else countries
 
@@ -54,7 +54,7 @@ def major_jihad_targets(state: State) -> Countries:
 
 
 def successes_for_revolution(state: State, country: Country) -> i64:
-    """R2."""
+    """How many successes a Major Jihad needs to bring Islamist Rule here (R2)."""
     rules = state.rules
     last = rules.besieged_successes if has(state.besieged, country) else rules.revolution_successes
     return POOR - state.governance(country) + last
@@ -170,7 +170,7 @@ def _settle_jihad(game: Match, country: Country, successes: i64, major: bool, sa
 
 
 def _revolution(state: State, country: Country) -> None:
-    """8.4.4, 8.4.5."""
+    """Bring a country under Islamist Rule (8.4.4, 8.4.5)."""
     state.set_regime(country, ISLAMIST, ADVERSARY)
     state.add_funding(state.resources(country))
     if has(state.with_troops, country):

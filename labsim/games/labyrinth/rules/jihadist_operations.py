@@ -6,6 +6,14 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first
 from labsim.games.labyrinth.rules.board import EVERYWHERE, Countries
+from labsim.games.labyrinth.rules.constants import (
+    JIHAD,
+    JIHADIST,
+    MAJOR_JIHAD,
+    PLOT,
+    RECRUIT,
+    TRAVEL,
+)
 from labsim.games.labyrinth.rules.jihad import (
     assign_dice,
     commit_cells,
@@ -19,7 +27,6 @@ from labsim.games.labyrinth.rules.plot_markers import count_available, markers_f
 from labsim.games.labyrinth.rules.questions import PLACE_PLOT, PLOT_IN
 from labsim.games.labyrinth.rules.recruit import recruit, recruit_sites
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import JIHAD, JIHADIST, MAJOR_JIHAD, PLOT, RECRUIT, TRAVEL
 from labsim.games.labyrinth.rules.travel import make_journeys, plan_journeys
 
 

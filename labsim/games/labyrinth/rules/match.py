@@ -18,11 +18,7 @@ from labsim.games.labyrinth.rules.board import (
     UNITED_STATES,
     Country,
 )
-from labsim.games.labyrinth.rules.numbers import Rules
-from labsim.games.labyrinth.rules.player import Player, Watcher
-from labsim.games.labyrinth.rules.questions import LOST_CELL, Question
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALLY,
     FAIR,
@@ -42,6 +38,10 @@ from labsim.games.labyrinth.rules.terms import (
     YES,
     Side,
 )
+from labsim.games.labyrinth.rules.parameters import Rules
+from labsim.games.labyrinth.rules.player import Player, Watcher
+from labsim.games.labyrinth.rules.questions import LOST_CELL, Question
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.victory import (
     NOT_YET,
     cells_victory,
@@ -72,7 +72,7 @@ CARD_COUNTS: Final = 4
 
 @final
 class Match:
-    """Made once for a matchup, and begun anew for each game."""
+    """The game being played. One is made for a matchup, and reset for each of its games."""
 
     def __init__(self, rules: Rules, events: vec[Event], us: Player, jihadist: Player) -> None:
         self.rules: Final = rules
@@ -247,7 +247,7 @@ class Match:
         self.turn_to(CARD_PLAY | (card << 16) | times)
 
     def roll(self, purpose: str, country: Country, modifier: i64, needed: i64) -> i64:
-        """A modified die that must be high."""
+        """Roll a modified die that must be high."""
         die = self.dice.die()
         if self.narrating:
             where = "" if country == NOWHERE else f", {NAMES[country]}"
@@ -256,7 +256,7 @@ class Match:
         return die + modifier
 
     def succeeds(self, purpose: str, country: Country, highest: i64) -> bool:
-        """A Jihadist die, which must be low (8.1.1)."""
+        """Roll a Jihadist die, which must be low (8.1.1)."""
         die = self.dice.die()
         if self.narrating:
             needs = "1" if highest == 1 else f"1-{highest}"
@@ -294,7 +294,7 @@ class Match:
         self.add_prestige(least(one, other) if rises else -least(one, other))
 
     def test(self, country: Country) -> None:
-        """4.9.4."""
+        """Test a country if it is unmarked: roll its governance or posture (4.9.4)."""
         state = self.state
         if has(MUSLIM & ~(state.ally | state.neutral | state.adversary), country):
             self.roll_governance(country, NEUTRAL)
@@ -308,7 +308,7 @@ class Match:
         self._end_on(isolation_victory(self.state))
 
     def set_governance(self, country: Country, level: i64) -> None:
-        """Short of Islamist Rule, which only a Jihad brings."""
+        """Set any governance but Islamist Rule, which only a Jihad brings."""
         state = self.state
         state.set_governance(country, level)
         self._end_on(isolation_victory(state) if level == POOR else governance_victory(state))
@@ -328,7 +328,7 @@ class Match:
     # Changes that test their country first
 
     def place_cells(self, country: Country, cells: i64) -> None:
-        """From the track, whatever the Funding, as far as it lasts (4.7.4.2)."""
+        """Place cells from the track, whatever the Funding, as far as it lasts (4.7.4.2)."""
         cells = least(cells, self.state.cells_on_track)
         if cells > 0:
             self.test(country)
@@ -336,7 +336,7 @@ class Match:
             self.state.remove_cadres(bit(country))
 
     def remove_cells(self, side: Side, country: Country, cells: i64) -> None:
-        """By an event of this side, which picks them."""
+        """Remove cells by an event of this side, which picks them."""
         for _i in range(least(cells, self.state.cells(country))):
             kind = self.ask_about(side, LOST_CELL, country, self.state.cell_kinds(country))
             self.remove_cell(country, kind)
@@ -348,7 +348,7 @@ class Match:
             self.set_governance(country, governance - 1)
 
     def worsen(self, country: Country) -> None:
-        """Never beyond Poor."""
+        """Worsen a country's governance by one level, but never beyond Poor."""
         self.test(country)
         governance = self.state.governance(country)
         if governance < POOR:

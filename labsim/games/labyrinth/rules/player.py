@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from mypy_extensions import i64, mypyc_attr
 
 from labsim.core.fast.pile import Pile
+from labsim.games.labyrinth.rules.constants import Side
 from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import Side
 
 if TYPE_CHECKING:
     from labsim.games.labyrinth.rules.match import Match
@@ -28,11 +28,11 @@ class Player:
         pass
 
     def choose(self, game: Match, question: Question, options: i64) -> i64:
-        """One member of the bit set."""
+        """Choose one member of the bit set `options`."""
         raise NotImplementedError
 
     def choose_card(self, game: Match, question: Question, cards: Pile, may_pass: bool) -> i64:
-        """One of the cards, or NO_CARD to pass."""
+        """Choose one of the cards, or NO_CARD to pass."""
         raise NotImplementedError
 
     def finish(self, game: Match) -> None:
@@ -41,7 +41,7 @@ class Player:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Watcher:
-    """Is told what happens. This one ignores it."""
+    """An observer, told of all that happens in a game. This base class ignores it."""
 
     def begin_play(self, game: Match, side: Side) -> None:
         pass
@@ -50,7 +50,7 @@ class Watcher:
         pass
 
     def begin_step(self, game: Match, title: str, move: str) -> None:
-        """Something between plays; it lasts until the next play or step."""
+        """A step between plays begins; it lasts until the next play or step."""
 
     def answered(
         self, game: Match, side: Side, question: Question, answer: i64, forced: bool
@@ -61,7 +61,7 @@ class Watcher:
         pass
 
     def end_game(self, game: Match) -> None:
-        """A play that ends the game gets this in place of `end_play`."""
+        """The game has ended. A play that ends it gets this call in place of `end_play`."""
 
     def say(self, game: Match, text: str) -> None:
         pass

@@ -8,11 +8,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first, has, least, span
 from labsim.games.labyrinth.rules.board import PHILIPPINES, UNITED_STATES, Countries, Country
-from labsim.games.labyrinth.rules.markers import ABU_SAYYAF, NEST
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.questions import PLOT_MARKER, WHICH_PLOT
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     JIHADIST,
     PLOTS_BLOCKED,
     PLOTS_PLACED,
@@ -20,6 +16,10 @@ from labsim.games.labyrinth.rules.terms import (
     WMD,
     Side,
 )
+from labsim.games.labyrinth.rules.markers import ABU_SAYYAF, NEST
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.questions import PLOT_MARKER, WHICH_PLOT
+from labsim.games.labyrinth.rules.state import State
 
 Plot: TypeAlias = i64
 """A marker on the map, packed with its country, what the US has seen of it, and Backlash."""
@@ -83,7 +83,7 @@ def nth_available(state: State, allowed: i64, index: i64) -> i64:
 
 
 def wmd_in_play(state: State) -> i64:
-    """Available or on the map. Both sides know this number."""
+    """How many WMD are Available or on the map. Both sides know this number."""
     total = state.available_plots[WMD]
     for i in range(state.plots.size):
         if marker_of(state.plots.at(i)) == WMD:
@@ -176,7 +176,7 @@ def place_plot(game: Match, country: Country, allowed: i64) -> None:
 
 
 def take_off_map(state: State, index: i64) -> None:
-    """A numbered marker becomes Available again; a WMD leaves the game."""
+    """Remove a plot: a numbered marker becomes Available again, and a WMD leaves the game."""
     marker = marker_of(state.plots.take_at(index))
     if marker != WMD:
         state.available_plots[marker] += 1

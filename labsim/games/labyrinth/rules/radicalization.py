@@ -5,6 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.games.labyrinth.rules.board import EVERYWHERE, MUSLIM
+from labsim.games.labyrinth.rules.constants import JIHADIST, MAX_FUNDING, RADICALIZATION
 from labsim.games.labyrinth.rules.jihadist_operations import plot_targets
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER, available_markers, place_plot
@@ -14,13 +15,12 @@ from labsim.games.labyrinth.rules.questions import (
     RADICAL_TRAVEL,
     RADICAL_WORSEN,
 )
-from labsim.games.labyrinth.rules.terms import JIHADIST, MAX_FUNDING, RADICALIZATION
 from labsim.games.labyrinth.rules.travel import clear_journeys, make_journeys, plan_origins
 from labsim.games.labyrinth.rules.victory import check_victory
 
 
 def radicalize(game: Match, points: i64) -> None:
-    """A step that cannot be done costs nothing."""
+    """Spend the unused operations on the steps of Radicalization. A step not done costs nothing."""
     if points <= 0:
         return
     state = game.state

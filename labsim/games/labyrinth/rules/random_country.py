@@ -36,7 +36,10 @@ def shia_mix_table(stream: Stream) -> Country:
 
 
 def schengen_table(stream: Stream, candidates: Countries) -> Country:
-    """The table leaves out Eastern Europe (M6), and all candidates are equally close (S17)."""
+    """A random Schengen country.
+
+    The table leaves out Eastern Europe (M6), and all candidates are equally close (S17).
+    """
     rolled = stream.pick(SCHENGEN & ~bit(EASTERN_EUROPE))
     return rolled if has(candidates, rolled) else stream.pick(candidates)
 

@@ -12,10 +12,10 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
     Country,
 )
+from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.rules.match import AUTOMATIC, Match
 from labsim.games.labyrinth.rules.questions import PLACE_CELL, RECRUIT_IN
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import JIHADIST
 
 
 def recruit_sites(state: State) -> Countries:

@@ -1,4 +1,4 @@
-"""Deal afresh all that one side cannot see. This is the only way to a rollout.
+"""Determinization: dealing afresh all that one side cannot see. Every rollout starts with it.
 
 What comes out depends on the stream and on what the side knows, never on the hidden truth.
 """
@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.pile import Pile
 from labsim.core.fast.random_streams import Stream
+from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, US, Side
 from labsim.games.labyrinth.rules.plot_markers import (
     ANY_MARKER,
     could_be,
@@ -19,7 +20,6 @@ from labsim.games.labyrinth.rules.plot_markers import (
     with_marker,
 )
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import JIHADIST, NO_CARD, US, Side
 
 
 def redeal(state: State, side: Side, stream: Stream) -> None:

@@ -11,12 +11,7 @@ from labsim.errors import EndlessGame
 from labsim.games.labyrinth.rules.board import DONE, IDS, SOMALIA, YEMEN
 from labsim.games.labyrinth.rules.card_play import play_card
 from labsim.games.labyrinth.rules.cards import clear_boxes, deal, discard, put_away, random_card
-from labsim.games.labyrinth.rules.markers import ITJIHAD_US, LAPSING, PIRATES
-from labsim.games.labyrinth.rules.match import PLOTS, TURN_END, Match
-from labsim.games.labyrinth.rules.questions import CARD, LAST_CARD, REMOVE_CADRE
-from labsim.games.labyrinth.rules.solitaire import play_bot_card
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     DISCARD,
     HOLD,
     JIHADIST,
@@ -25,6 +20,11 @@ from labsim.games.labyrinth.rules.terms import (
     US,
     Side,
 )
+from labsim.games.labyrinth.rules.markers import ITJIHAD_US, LAPSING, PIRATES
+from labsim.games.labyrinth.rules.match import PLOTS, TURN_END, Match
+from labsim.games.labyrinth.rules.questions import CARD, LAST_CARD, REMOVE_CADRE
+from labsim.games.labyrinth.rules.solitaire import play_bot_card
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.unblocked_plots import resolve_plots
 from labsim.games.labyrinth.rules.victory import check_victory
 
@@ -122,7 +122,7 @@ def play_chosen_card(game: Match, side: Side, card: i64) -> None:
 
 
 def settle_last_card(game: Match, use: i64) -> None:
-    """5.2.4."""
+    """Play, hold or discard the last US card (5.2.4)."""
     card = game.state.us_hand.top()
     game.card = card
     game.use = use
@@ -142,7 +142,7 @@ def begin_step(game: Match, title: str, move: str) -> None:
 
 
 def _give_up_cadres(game: Match) -> None:
-    """4.8.4."""
+    """Let the Jihadists remove Cadres of their own accord (4.8.4)."""
     while game.state.cadre:
         game.clear_play()
         country = game.ask(JIHADIST, REMOVE_CADRE, game.state.cadre | bit(DONE))
@@ -153,7 +153,7 @@ def _give_up_cadres(game: Match) -> None:
 
 
 def set_off_plots(game: Match) -> None:
-    """5.2.3."""
+    """Resolve the unblocked plots (5.2.3)."""
     game.plot_rounds += 1
     if game.state.plots.size:
         begin_step(game, "Unblocked plots", "resolve-plots")

@@ -10,13 +10,13 @@ from labsim.core.fast.bits import bit, first
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import EVERYWHERE, MUSLIM, SCHENGEN, UNITED_STATES
 from labsim.games.labyrinth.rules.cards import deal, shuffle_deck, shuffle_pile
+from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, SIDES, US
 from labsim.games.labyrinth.rules.match import DRAWN, SET_UP, Match
 from labsim.games.labyrinth.rules.plot_markers import balance_markers
 from labsim.games.labyrinth.rules.questions import ADD_AID, BESIEGE, PLACE_CELL, ROLL_POSTURE
 from labsim.games.labyrinth.rules.redeal import turn_plots_face_down
 from labsim.games.labyrinth.rules.sequence import begin_step
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import JIHADIST, NO_CARD, SIDES, US
 
 SCATTERED_CELLS: Final = 3
 
@@ -39,7 +39,7 @@ class Opening:
         self.bid: i64 = handicap["count"]
 
     def lay_out(self, game: Match, key: i64, game_id: i64) -> None:
-        """The position, with the deck shuffled."""
+        """Set out the position, with the deck shuffled."""
         game.seed(key, game_id)
         game.turn_to(SET_UP)
         state = game.state
@@ -50,7 +50,7 @@ class Opening:
             balance_markers(state)
 
     def begin(self, game: Match, key: i64, game_id: i64) -> None:
-        """All but the deal."""
+        """Start a game, all but the deal."""
         self.lay_out(game, key, game_id)
         self.seat_players(game)
 
@@ -101,7 +101,7 @@ def _fill_unknown(game: Match, hand: Pile) -> None:
 
 
 def _scatter_cells(game: Match) -> None:
-    """Anaconda (S27)."""
+    """Have the Jihadists place Anaconda's opening cells (S27)."""
     chosen: i64 = 0
     for _i in range(SCATTERED_CELLS):
         chosen |= bit(game.ask(JIHADIST, PLACE_CELL, EVERYWHERE & ~bit(UNITED_STATES) & ~chosen))
@@ -111,7 +111,7 @@ def _scatter_cells(game: Match) -> None:
 
 
 def _roll_schengen(game: Match) -> None:
-    """Mission Accomplished? (M10)."""
+    """Roll the Schengen countries' postures for Mission Accomplished? (M10)."""
     countries = SCHENGEN
     while countries:
         game.roll_posture(first(countries))

@@ -7,6 +7,18 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import bit, first, has, least
 from labsim.games.labyrinth.rules.board import DONE, EVERYWHERE, Countries
 from labsim.games.labyrinth.rules.cards import play_from_hand, put_away
+from labsim.games.labyrinth.rules.constants import (
+    EVENT,
+    JIHAD,
+    JIHADIST,
+    MAJOR_JIHAD,
+    PLOT,
+    RADICALIZATION,
+    RECRUIT,
+    TRAVEL,
+    UNASSOCIATED,
+    US,
+)
 from labsim.games.labyrinth.rules.event import carry_out
 from labsim.games.labyrinth.rules.jihad import (
     jihad_targets,
@@ -30,24 +42,12 @@ from labsim.games.labyrinth.rules.questions import (
 from labsim.games.labyrinth.rules.radicalization import radicalize
 from labsim.games.labyrinth.rules.recruit import recruit_die_by_die, recruit_number, recruit_sites
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
-    EVENT,
-    JIHAD,
-    JIHADIST,
-    MAJOR_JIHAD,
-    PLOT,
-    RADICALIZATION,
-    RECRUIT,
-    TRAVEL,
-    UNASSOCIATED,
-    US,
-)
 from labsim.games.labyrinth.rules.travel import clear_journeys, make_journeys, plan_origins
 from labsim.games.labyrinth.rules.victory import check_victory
 
 
 def play_bot_card(game: Match, card: i64) -> None:
-    """S4."""
+    """Play one card for the solitaire Jihadist (S4)."""
     event = play_from_hand(game, JIHADIST, card)
     game.card = card
     game.value = event.ops
@@ -98,7 +98,7 @@ def _minor_jihad_targets(state: State) -> Countries:
 
 
 def bot_operations(game: Match) -> None:
-    """The operations chart, with the value in use."""
+    """Follow the flowchart's choice of operation, with the value in use."""
     state = game.state
     uses = bit(TRAVEL)
     if revolution_targets(state, game.value):

@@ -25,9 +25,7 @@ from labsim.games.labyrinth.rules.board import (
     Country,
     printed_resources,
 )
-from labsim.games.labyrinth.rules.markers import PATRIOT_ACT
-from labsim.games.labyrinth.rules.numbers import Rules
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
     ADVERSARY,
     ALLY,
@@ -51,6 +49,8 @@ from labsim.games.labyrinth.rules.terms import (
     WMD,
     Side,
 )
+from labsim.games.labyrinth.rules.markers import PATRIOT_ACT
+from labsim.games.labyrinth.rules.parameters import Rules
 
 PRINTED_LEVELS: Final = [
     GOOD if has(ALWAYS_GOOD, c) else FAIR if has(ALWAYS_FAIR, c) else UNMARKED
@@ -60,7 +60,7 @@ PRINTED_LEVELS: Final = [
 
 @final
 class State:
-    """Complete between two plays: it can be copied, written out and played on."""
+    """The position. Between two plays it is complete: it can be copied, saved and played on."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules: Final = rules
@@ -264,7 +264,7 @@ class State:
         self.set_alignment(country, alignment)
 
     def regime_change_marker(self, country: Country) -> i64:
-        """An index into REGIME_CHANGES."""
+        """A country's Regime Change marker, as an index into REGIME_CHANGES."""
         return indicator(self.green, country) + 2 * indicator(
             self.regime_change & ~self.green, country
         )
@@ -306,7 +306,7 @@ class State:
         return count(self.hard & ~bit(UNITED_STATES)) - count(self.soft & ~bit(UNITED_STATES))
 
     def world_posture(self) -> i64:
-        """From Soft 3 (-3) to Hard 3."""
+        """World Posture, from Soft 3 (-3) to Hard 3."""
         return clamp(self.posture_balance(), -MAX_WORLD_POSTURE, MAX_WORLD_POSTURE)
 
     def world_support(self) -> i64:
@@ -325,7 +325,7 @@ class State:
         self.funding = clamp(self.funding + change, 1, MAX_FUNDING)
 
     def prestige_modifier(self) -> i64:
-        """Low is -1 to War of Ideas, and each band above it one more."""
+        """Prestige's modifier to War of Ideas: -1 at Low, and one more for each band above."""
         return (self.prestige - 1) // 3 - 1
 
     def overstretch(self) -> bool:
@@ -355,11 +355,11 @@ class State:
     # Troops (4.6)
 
     def troops(self, country: Country) -> i64:
-        """With NATO (R3)."""
+        """A country's troops, NATO included (R3)."""
         return (self.pieces[country] >> 16) & 255
 
     def add_cubes(self, country: Country, cubes: i64) -> None:
-        """From the track, or back to it."""
+        """Move troop cubes from the track to a country, or back if `cubes` is negative."""
         self.cubes[country] += cubes
         self.troops_on_track -= cubes
         self._recount_troops(country)
@@ -382,7 +382,7 @@ class State:
     # Cells (4.6)
 
     def cells(self, country: Country) -> i64:
-        """With Sadr (R4)."""
+        """A country's cells, Sadr included (R4)."""
         return self.pieces[country] & 255
 
     def mobile_cells(self, country: Country) -> i64:
@@ -397,7 +397,7 @@ class State:
         return kinds
 
     def add_sleepers(self, country: Country, cells: i64) -> None:
-        """Leaves a Cadre where it is, as Travel does (R8)."""
+        """Add Sleeper cells. A Cadre there stays, as it does after Travel (R8)."""
         self.sleepers[country] += cells
         self.cells_on_track -= cells
         self._recount_cells(country)
@@ -413,7 +413,7 @@ class State:
         self._recount_pieces(country)
 
     def lose_cell(self, country: Country, kind: i64) -> None:
-        """Leaves no Cadre, as with a failed Jihad or Travel (4.8.4)."""
+        """Remove a cell and leave no Cadre, as after a failed Jihad or Travel (4.8.4)."""
         if kind == SADR:
             self.sadr = 0
         else:
@@ -423,7 +423,7 @@ class State:
         self._recount_cells(country)
 
     def remove_cell(self, country: Country, kind: i64) -> None:
-        """By Disrupt or event: the last cell leaves a Cadre (4.8.4)."""
+        """Remove a cell by Disrupt or event: the last one leaves a Cadre (4.8.4)."""
         self.lose_cell(country, kind)
         self.cadre |= bit(country) & ~self.with_cells
 

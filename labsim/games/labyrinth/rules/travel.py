@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, has
 from labsim.games.labyrinth.rules.board import DONE, NAMES, NOWHERE, Countries, Country
+from labsim.games.labyrinth.rules.constants import ACTIVE, JIHADIST, SLEEPER
 from labsim.games.labyrinth.rules.markers import BIOMETRICS
 from labsim.games.labyrinth.rules.match import AUTOMATIC, Match
 from labsim.games.labyrinth.rules.questions import (
@@ -14,7 +15,6 @@ from labsim.games.labyrinth.rules.questions import (
     TRAVEL_TO,
     TRAVELLER,
 )
-from labsim.games.labyrinth.rules.terms import ACTIVE, JIHADIST, SLEEPER
 
 
 def clear_journeys(game: Match) -> None:

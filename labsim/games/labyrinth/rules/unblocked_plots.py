@@ -15,6 +15,7 @@ from labsim.games.labyrinth.rules.board import (
     UNITED_STATES,
     Country,
 )
+from labsim.games.labyrinth.rules.constants import JIHADIST, MAX_FUNDING, PLOTS_RESOLVED, WMD
 from labsim.games.labyrinth.rules.markers import ABBAS, INDO_PAKISTANI_TALKS
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import (
@@ -27,7 +28,6 @@ from labsim.games.labyrinth.rules.plot_markers import (
 )
 from labsim.games.labyrinth.rules.questions import REROLL_POSTURE, RESOLVE_PLOT, ROLL_POSTURE
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import JIHADIST, MAX_FUNDING, PLOTS_RESOLVED, WMD
 from labsim.games.labyrinth.rules.victory import WMD_IN_US, check_victory, end_game
 
 
@@ -50,7 +50,7 @@ def resolve_plots(game: Match) -> None:
 
 
 def _next_in_solitaire(game: Match) -> i64:
-    """S16."""
+    """Which plot is resolved next in the solitaire game (S16)."""
     plots = game.state.plots
     marked: i64 = 0
     for i in range(plots.size):

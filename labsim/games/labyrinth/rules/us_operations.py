@@ -16,19 +16,7 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
     Country,
 )
-from labsim.games.labyrinth.rules.deployment import surplus, within_reach
-from labsim.games.labyrinth.rules.markers import AL_ANBAR, FATA
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.plot_markers import block_plot, pick_plot
-from labsim.games.labyrinth.rules.questions import (
-    ALERT_IN,
-    DISRUPT_CELL,
-    DISRUPT_IN,
-    REGIME_CHANGE_IN,
-    WAR_OF_IDEAS_IN,
-)
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
     ALERT,
     ALLY,
@@ -41,6 +29,18 @@ from labsim.games.labyrinth.rules.terms import (
     WAR_OF_IDEAS,
     WITHDRAW,
 )
+from labsim.games.labyrinth.rules.deployment import surplus, within_reach
+from labsim.games.labyrinth.rules.markers import AL_ANBAR, FATA
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.plot_markers import block_plot, pick_plot
+from labsim.games.labyrinth.rules.questions import (
+    ALERT_IN,
+    DISRUPT_CELL,
+    DISRUPT_IN,
+    REGIME_CHANGE_IN,
+    WAR_OF_IDEAS_IN,
+)
+from labsim.games.labyrinth.rules.state import State
 
 
 def us_operations(state: State, value: i64) -> i64:
@@ -78,7 +78,7 @@ def conduct_us_operation(game: Match, use: i64) -> None:
 
 
 def _survives_test(game: Match, country: Country, value: i64) -> bool:
-    """4.9.5."""
+    """Test the country, and say whether the value is still enough for it (4.9.5)."""
     game.test(country)
     if game.state.governance(country) <= value:
         return True
@@ -101,12 +101,12 @@ def war_of_ideas_targets(state: State, value: i64) -> Countries:
 
 def war_of_ideas(game: Match, country: Country) -> None:
     if has(NON_MUSLIM, country):
-        court(game, country)
+        non_muslim_war_of_ideas(game, country)
     elif _survives_test(game, country, game.value):
         roll_war_of_ideas(game, country, game.state.gwot_penalty())
 
 
-def court(game: Match, country: Country) -> None:
+def non_muslim_war_of_ideas(game: Match, country: Country) -> None:
     """War of Ideas in a non-Muslim country (7.2.3)."""
     game.roll_posture(country)
     if game.state.posture(country) == game.state.us_posture():

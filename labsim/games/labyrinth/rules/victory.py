@@ -13,8 +13,8 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import count
 from labsim.games.labyrinth.rules.board import MUSLIM
+from labsim.games.labyrinth.rules.constants import JIHADIST, US, Side
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import JIHADIST, US, Side
 
 if TYPE_CHECKING:
     from labsim.games.labyrinth.rules.match import Match

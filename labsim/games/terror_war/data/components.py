@@ -81,19 +81,19 @@ def _own_changes(scenario: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def drawn(number: int, scenario: Mapping[str, Any]) -> dict[str, Drawn]:
-    """What a drawn reconstruction changes: nothing that the scenario gives, printed or not."""
+    """The values that a drawn reconstruction changes. It keeps all that the scenario gives."""
     given = merged(scenario.get("printed") or {}, _own_changes(scenario))
     return _drawn(number, json.dumps(dict(dotted(given))))
 
 
 @lru_cache(maxsize=64)
 def _drawn(number: int, given: str) -> dict[str, Drawn]:
-    """Rivals play the same reconstruction, and each loads it several times."""
+    """A cache of draws: rival policies play the same reconstruction, and each loads it often."""
     return draw(number, json.loads(given))
 
 
 def case_changes(case: str, scenario: Mapping[str, Any]) -> dict[str, Any]:
-    """What a sensitivity case changes: nothing that the scenario has from the printed game."""
+    """The values that a sensitivity case changes. It keeps those from the printed game."""
     known = dict(dotted(scenario.get("printed", {})))
     return {key: new for key, new in CASES.get(case, {}).items() if key not in known}
 

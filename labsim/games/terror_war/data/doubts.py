@@ -88,7 +88,7 @@ def draw(number: int, given: Mapping[str, Any]) -> dict[str, Drawn]:
 
 
 class _Luck:
-    """Chances that share a part: a Gaussian copula over hashes, the same on every machine."""
+    """Correlated random draws: a Gaussian copula over hashes, the same on every machine."""
 
     def __init__(self, seed: str, together: float) -> None:
         self.seed = seed
@@ -96,7 +96,7 @@ class _Luck:
         self.apart = math.sqrt(1 - together)
 
     def even(self, name: str) -> float:
-        """Evenly between 0 and 1, and independent of all else."""
+        """A uniform draw between 0 and 1, independent of all others."""
         digest = hashlib.sha256(f"{self.seed} {name}".encode()).digest()
         return (int.from_bytes(digest[:6]) + 0.5) / 2**48
 

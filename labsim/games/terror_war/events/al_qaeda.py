@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import count, has
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import AFGHANISTAN, IRAQ, PAKISTAN, POOL, place_named
+from labsim.games.terror_war.rules.constants import APPLIED, FELL_FLAT, VOID
 from labsim.games.terror_war.rules.event import Event
 from labsim.games.terror_war.rules.insurgents import expose_bin_laden, has_room, infiltrate
 from labsim.games.terror_war.rules.intelligence import assassinate
@@ -16,7 +17,6 @@ from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.offensives import attack_in_iraq
 from labsim.games.terror_war.rules.random_events import fate_in
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import APPLIED, FELL_FLAT, VOID
 from labsim.games.terror_war.rules.terror import make_terror_strikes, use_wmd
 
 CORRUPTION_TURNS: Final = 2

@@ -10,19 +10,19 @@ from labsim.core.fast.bits import bit, count, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.bases import evict_unbased
 from labsim.games.terror_war.rules.board import ASIA_BOX, SEAS, TRANSIT, Place
-from labsim.games.terror_war.rules.economy import risk_economy
-from labsim.games.terror_war.rules.event import Event
-from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.purchases import return_to_pool
-from labsim.games.terror_war.rules.roster import Unit, Units
-from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import (
+from labsim.games.terror_war.rules.constants import (
     APPLIED,
     EUROPEAN_WAR,
     FAR_EAST_WAR,
     UNMET_REQUIREMENT,
     VOID,
 )
+from labsim.games.terror_war.rules.economy import risk_economy
+from labsim.games.terror_war.rules.event import Event
+from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.purchases import return_to_pool
+from labsim.games.terror_war.rules.roster import Unit, Units
+from labsim.games.terror_war.rules.state import State
 
 CELLS_TURNS: Final = 3
 
@@ -40,7 +40,7 @@ def _just_played(state: State, event: str) -> bool:
 
 
 def _lend(state: State, unit: Unit, place: Place, turns: i64) -> None:
-    """It returns with the arrivals of a later turn (R46)."""
+    """Send a unit away. It returns with the arrivals of a later turn (R46)."""
     state.western.move(unit, place)
     state.awaited |= bit(unit)
     state.confined &= ~bit(unit)

@@ -8,11 +8,11 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import each
 from labsim.games.terror_war.rules.bases import close_base
+from labsim.games.terror_war.rules.constants import APPLIED, FELL_FLAT
 from labsim.games.terror_war.rules.event import Event
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.random_events import fate_in
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import APPLIED, FELL_FLAT
 
 
 @final

@@ -10,6 +10,7 @@ from labsim.core.fast.bits import first, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import EGYPT, IRAN, IRAN_NUCLEAR, IRAQ, ISRAEL, SYRIA
+from labsim.games.terror_war.rules.constants import APPLIED, FELL_FLAT
 from labsim.games.terror_war.rules.event import Event
 from labsim.games.terror_war.rules.hostility import turn_hostile
 from labsim.games.terror_war.rules.iran import try_the_bomb, wage_gulf_war
@@ -22,7 +23,6 @@ from labsim.games.terror_war.rules.israel import (
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.strikes import enemy_strike_hits, expend, in_range
-from labsim.games.terror_war.rules.terms import APPLIED, FELL_FLAT
 
 
 @final

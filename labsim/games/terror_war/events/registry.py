@@ -43,5 +43,5 @@ EVENTS: Final[dict[str, type[Event]]] = {
 
 
 def build_events(values: dict[str, Any]) -> vec[Event]:
-    """In the components' order, which gives each its number."""
+    """The events in the components' order, which gives each its number."""
     return vec[Event]([EVENTS[key](key, values) for key in values["events"]])

@@ -24,13 +24,13 @@ from labsim.games.terror_war.rules.board import (
     Place,
     place_named,
 )
+from labsim.games.terror_war.rules.constants import APPLIED, CANCELLED, INDO_PAKISTANI_NUCLEAR, VOID
 from labsim.games.terror_war.rules.event import Event
 from labsim.games.terror_war.rules.hostility import start_insurgency
 from labsim.games.terror_war.rules.intelligence import intercepted
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.random_events import fate_in
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import APPLIED, CANCELLED, INDO_PAKISTANI_NUCLEAR, VOID
 
 CALM_AFTER_ARAB_ISRAELI_WAR: Final = 1
 CALM_AFTER_GULF_WAR: Final = 2
@@ -44,7 +44,7 @@ def _lose_a_unit(game: Match, country: Country, to: Place) -> None:
 
 
 def _collapse_pakistan(game: Match) -> None:
-    """One ground unit is left, in Karachi unless the West holds that."""
+    """Cut Pakistan's army to one ground unit, in Karachi unless the West holds that."""
     state = game.state
     army = state.army_of(PAKISTAN)
     survivor = bit(game.at_random(army)) if army else i64(0)

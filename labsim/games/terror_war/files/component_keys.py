@@ -213,7 +213,7 @@ class Value:
 
     @property
     def allowed(self) -> str:
-        """For `labsim list rules`."""
+        """The values allowed, as `labsim list rules` shows them."""
         if isinstance(self.kind, Flag):
             return "true,false"
         if isinstance(self.kind, _Fixed):

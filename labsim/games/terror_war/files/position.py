@@ -1,4 +1,4 @@
-"""Between a scenario's keys and the engine's state."""
+"""Converting between a scenario's keys and the engine's state."""
 
 from __future__ import annotations
 
@@ -18,8 +18,8 @@ from labsim.games.terror_war.files.position_keys import (
     STATUSES,
     UAV_SUPPORTS,
 )
-from labsim.games.terror_war.logs.standing import STATUSES as STATUS_IDS
-from labsim.games.terror_war.logs.standing import status_of
+from labsim.games.terror_war.logs.status import STATUSES as STATUS_IDS
+from labsim.games.terror_war.logs.status import status_of
 from labsim.games.terror_war.rules.board import (
     BASES,
     GONE,
@@ -32,14 +32,14 @@ from labsim.games.terror_war.rules.board import (
     places_named,
     region_of,
 )
+from labsim.games.terror_war.rules.constants import INCOME, REASONS, STEPS, UNDER_WAY, WINNERS
 from labsim.games.terror_war.rules.economy import yearly_dos
 from labsim.games.terror_war.rules.hostility import beyond_cap
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.questions import DONE, SUPPORT_BATTLE, SUPPORT_COIN
 from labsim.games.terror_war.rules.set_up import Opening, printed_opening
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import INCOME, REASONS, STEPS, UNDER_WAY, WINNERS
 
 INVADABLE: Final = places_named(["afghanistan", "pakistan", "iran", "iraq", "syria"])
 _UAV_SUPPORTS: Final = (DONE, SUPPORT_BATTLE, SUPPORT_COIN)
@@ -237,7 +237,7 @@ def conceal(position: Scenario) -> dict[str, Any]:
 
 
 def spelled_out(scenario: Scenario) -> Scenario:
-    """With all that it leaves to the set-up filled in, but for what each game draws."""
+    """The scenario with all that it leaves to the set-up filled in, except what each game draws."""
     opening = read_position(scenario, Rules(components(scenario)))
     position = {**scenario, **_write(opening.state, False)}
     position["unknown"] = _ids(opening.undrawn, opening.state.rules.local.ids)
@@ -317,7 +317,7 @@ def country_keys(state: State, country: int) -> dict[str, Any]:
 
 
 def write_country(state: State, country: int) -> dict[str, Any]:
-    """Its status, and only those other keys that do not follow from it."""
+    """A country's status, and only those other keys that do not follow from it."""
     keys = {key: bool(getattr(state, field) >> country & 1) for key, field in _COUNTRY_SETS.items()}
     age = has(state.civil_war, country) * (2 - has(state.new_civil_war, country))
     actual = {

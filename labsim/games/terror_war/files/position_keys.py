@@ -11,7 +11,7 @@ from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, kebab, snake
 from labsim.games.terror_war.rules.board import COUNTRY_COUNT, HIDEOUTS, IDS, POOL, region_of
-from labsim.games.terror_war.rules.terms import REASONS, STEPS, WINNERS
+from labsim.games.terror_war.rules.constants import REASONS, STEPS, WINNERS
 from labsim.input.field_types import (
     Choice,
     FieldType,

@@ -1,4 +1,4 @@
-"""From the keys of scenario files to a scenario with every key spelled out."""
+"""Merging and checking the keys of scenario files, to give a scenario with every key filled in."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from labsim.games.terror_war.files.position_keys import (
     WESTERN_LISTS,
     unit_of,
 )
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from labsim.input.dotted_keys import merged
 from labsim.input.field_types import attempt
 from labsim.input.problems import Problem, refuse

@@ -13,18 +13,18 @@ from labsim.games.terror_war.players.options import options_by_answer
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.battle import Force
 from labsim.games.terror_war.rules.board import NAMES, NOWHERE
-from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import Rules
-from labsim.games.terror_war.rules.player import Watcher
-from labsim.games.terror_war.rules.questions import Question
-from labsim.games.terror_war.rules.roster import NOBODY
-from labsim.games.terror_war.rules.tallies import BATTLES_FOUGHT
-from labsim.games.terror_war.rules.terms import (
+from labsim.games.terror_war.rules.constants import (
     ENEMY_OPERATIONS,
     NEW_YEAR,
     RANDOM_EVENTS,
     RECRUITING,
 )
+from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.parameters import Rules
+from labsim.games.terror_war.rules.player import Watcher
+from labsim.games.terror_war.rules.questions import Question
+from labsim.games.terror_war.rules.roster import NOBODY
+from labsim.games.terror_war.rules.tallies import BATTLES_FOUGHT
 
 TITLES: Final = (
     *("New year", "Strategy", "Income", "Purchases", "Al Qaeda recruits and regroups"),
@@ -32,7 +32,7 @@ TITLES: Final = (
     *("Air and sea", "Movement", "UAV", "Strikes", "Battles", "Counterinsurgency", "Arrivals"),
     *("Random events", "Enemy operations", "End of the year"),
 )
-"""One for each of `terms.STEPS`."""
+"""One for each of `constants.STEPS`."""
 ENEMY_STEPS: Final = (RECRUITING, RANDOM_EVENTS, ENEMY_OPERATIONS)
 
 PHRASES: Final[dict[Question, str]] = {
@@ -62,7 +62,7 @@ PHRASES: Final[dict[Question, str]] = {
 class Narrator(Watcher):
     def __init__(self, chronicle: Chronicle, rules: Rules, first_year: i64) -> None:
         self.chronicle = chronicle
-        self.menu = options_by_answer(rules)
+        self.all_options = options_by_answer(rules)
         self.first_year = first_year
         self.turn: i64 = 0
         self.step: i64 = NEW_YEAR
@@ -94,7 +94,7 @@ class Narrator(Watcher):
         if question in PHRASES and answer != q.DONE and answer != q.NO:
             unit = "" if game.unit == NOBODY else name_of(game.rules.western.types[game.unit])
             place = "" if game.place == NOWHERE else NAMES[game.place]
-            label = self.menu[answer].label
+            label = self.all_options[answer].label
             self.say(game, PHRASES[question].format(unit=unit, place=place, answer=label))
 
     def _close(self, play: i64) -> None:

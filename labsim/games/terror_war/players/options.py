@@ -1,4 +1,4 @@
-"""The engine's answers, dressed as the `Option`s that policies see."""
+"""Turns the engine's numbered answers into the `Option`s that policies see."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from labsim.core.policy import Option
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, in_words, name_of
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.board import COUNTRY_COUNT, IDS, IRAN_NUCLEAR, region_of
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.roster import Roster
 
 DONE_OPTION: Final = Option("done", "done")

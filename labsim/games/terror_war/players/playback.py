@@ -6,7 +6,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.core.fast.answer_tape import Tape, misfit
+from labsim.core.fast.answer_tape import Tape, illegal_answer
 from labsim.core.fast.pile import Pile
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.player import Player
@@ -22,7 +22,7 @@ class Playback(Player):
         self._read_notes(game)
         answer = self.tape.next_answer(game.plays)
         if not options.holds(answer):
-            raise misfit(question.kind, game.plays)
+            raise illegal_answer(question.kind, game.plays)
         return answer
 
     def finish(self, game: Match) -> None:

@@ -9,35 +9,37 @@ from mypy_extensions import i64
 
 from labsim.core.fast.decision import Decision
 from labsim.core.fast.pile import Pile
-from labsim.core.fast.policy_caller import Caller, Choices
+from labsim.core.fast.policy_caller import Choices, PolicyCaller
 from labsim.core.fast.random_streams import Stream
 from labsim.core.policy import BuiltIn, Option, Outcome
 from labsim.games.terror_war.players.options import country_id, options_by_answer
 from labsim.games.terror_war.rules.board import IDS, NOWHERE
+from labsim.games.terror_war.rules.constants import REASONS, WINNERS
 from labsim.games.terror_war.rules.event import NO_EVENT
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.rules.questions import PURCHASE, Question
 from labsim.games.terror_war.rules.roster import NOBODY
-from labsim.games.terror_war.rules.terms import REASONS, WINNERS
 
 
 @final
 class Relay(Player):
+    """The player that stands in for a Python policy, and passes each question on to it."""
+
     def __init__(
-        self, caller: Caller, rules: Rules, make_view: Callable[[Relay, Match], Any]
+        self, caller: PolicyCaller, rules: Rules, make_view: Callable[[Relay, Match], Any]
     ) -> None:
         self.side = 0
         self.caller = caller
-        self.menu = options_by_answer(rules)
+        self.all_options = options_by_answer(rules)
         self.make_view = make_view
         self.advisers: list[Player] = []
         """The compiled players that the policy consults."""
 
         # The question that the policy is looking at
         self.question = PURCHASE
-        self.choices = Choices(self.menu, [])
+        self.choices = Choices(self.all_options, [])
 
     def start(self, game: Match) -> None:
         self.advisers = []
@@ -58,7 +60,7 @@ class Relay(Player):
 
     def choose(self, game: Match, question: Question, options: Pile) -> i64:
         self.question = question
-        choices = self.choices = Choices(self.menu, options.to_list())
+        choices = self.choices = Choices(self.all_options, options.to_list())
         decision = Decision(
             question.kind,
             choices.options,

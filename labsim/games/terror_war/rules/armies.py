@@ -27,7 +27,7 @@ from labsim.games.terror_war.rules.state import State
 
 
 def home_cities(state: State, country: Country) -> Places:
-    """Those that the West does not occupy. Israel's friends do not count as occupiers."""
+    """A country's cities that the West does not occupy. Israel's friends are no occupiers."""
     if country == ISRAEL:
         return i64(0) if state.israel_occupied else objectives_of(ISRAEL)
     return objectives_of(country) & ~state.occupied_objectives(country, state.western.in_play)
@@ -41,7 +41,7 @@ def seize(state: State, unit: Unit, objective: Place) -> None:
 
 
 def deploy_at_home(state: State, country: Country, units: Units) -> None:
-    """Spread them evenly over its free cities, the first city first, if there is one."""
+    """Spread units evenly over a country's free cities, if it has any, the first city first."""
     cities = home_cities(state, country) if units else i64(0)
     if cities:
         for unit in each(units):
@@ -64,7 +64,7 @@ def _losses(state: State, country: Country) -> Units:
 
 
 def replace_losses(state: State) -> None:
-    """In Phase A, at war or not."""
+    """Give the local armies their replacements of Phase A, at war or not."""
     deploy_at_home(state, PAKISTAN, _losses(state, PAKISTAN))
     deploy_at_home(state, SYRIA, _losses(state, SYRIA))
     _replace_one(state, LEBANON)
@@ -86,14 +86,14 @@ def reload_missiles(state: State) -> None:
 
 
 def regroup(state: State) -> None:
-    """After the US military operations."""
+    """Replace Iran's losses and redeploy Pakistan's army, after the US military operations."""
     deploy_at_home(state, IRAN, _losses(state, IRAN))
     if has(state.invaded & state.hostile, PAKISTAN):
         _hold_pakistani_cities(state)
 
 
 def _hold_pakistani_cities(state: State) -> None:
-    """12.7."""
+    """Move Pakistan's army to hold its free cities (12.7)."""
     free, army = home_cities(state, PAKISTAN), state.army_of(PAKISTAN)
     karachi, islamabad = state.local.at(KARACHI) & army, state.local.at(ISLAMABAD) & army
     if has(free, KARACHI) and islamabad and not karachi:

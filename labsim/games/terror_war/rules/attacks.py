@@ -21,7 +21,7 @@ from labsim.games.terror_war.rules.board import (
     region_of,
 )
 from labsim.games.terror_war.rules.combat import begin_battle, fight
-from labsim.games.terror_war.rules.garrisons import holds_objective_alone
+from labsim.games.terror_war.rules.garrisons import garrisons_alone
 from labsim.games.terror_war.rules.hostility import check_conquests, invade, send_turks_home
 from labsim.games.terror_war.rules.insurgents import expose_bin_laden, hide_bin_laden
 from labsim.games.terror_war.rules.match import Match
@@ -31,7 +31,7 @@ from labsim.games.terror_war.rules.state import State
 
 
 def fight_battles(game: Match) -> None:
-    """Each stack is attacked at most once (R81). A garrison's lost objectives come first (R41)."""
+    """Let the US attack each stack at most once (R81), a garrison's lost objectives first (R41)."""
     state = game.state
     attacked: Places = 0
     while True:
@@ -84,7 +84,7 @@ def in_reach(state: State, place: Place) -> Units:
 
 
 def within_range(state: State, units: Units, place: Place) -> Units:
-    """Less the Afghan allies, where they may not go (12.14)."""
+    """These units, less the Afghan allies that may not go to the place (12.14)."""
     for ally in each(units & state.rules.afghan_allies):
         if not has(state.rules.western.range[ally], place):
             units &= ~bit(ally)
@@ -180,7 +180,7 @@ def _advance(game: Match, objective: Place) -> None:
     for unit in each(victors & roster.ground) + each(victors & roster.sof):
         game.unit = unit
         victors &= ~bit(unit)
-        if holds_objective_alone(state, unit):
+        if garrisons_alone(state, unit):
             continue
         needed = has(roster.ground, unit) and _left_bare(state, objective, victors & roster.ground)
         if needed or game.agrees(q.ADVANCE):
@@ -190,6 +190,6 @@ def _advance(game: Match, objective: Place) -> None:
 def _left_bare(state: State, objective: Place, victors: Units) -> bool:
     """Whether it is a garrison's, has no troops, and can get none from these."""
     for unit in each(victors):
-        if not holds_objective_alone(state, unit):
+        if not garrisons_alone(state, unit):
             return False
     return has(state.garrisoned, region_of(objective)) and not state.troops_at(objective)

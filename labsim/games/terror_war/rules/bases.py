@@ -23,7 +23,7 @@ from labsim.games.terror_war.rules.state import State
 
 
 def fleets_off(state: State, country: Country) -> Units:
-    """Those in a sea that touches it."""
+    """The fleets in the seas that touch a country."""
     seas = state.rules.adjacent[country] & SEAS
     return state.western.within_any(seas) & state.rules.western.fleets
 

@@ -29,7 +29,7 @@ class Force:
         return state.strength(self.western) + roster.total(roster.cf, self.local)
 
     def modifier(self, state: State) -> i64:
-        """R33."""
+        """The force's die roll modifier (R33)."""
         western, local = state.rules.western, state.rules.local
         total = western.total(western.drm, self.western) + local.total(local.drm, self.local)
         return least(total, state.rules.tables.combat.drm_cap)
@@ -44,7 +44,11 @@ class Force:
 
 @final
 class Battle:
-    """`friends` are Western or Israeli. While the US commits units, `foes` has only the face up."""
+    """A battle.
+
+    `friends` are Western or Israeli; while the US commits units, `foes` has only the face-up
+    enemies.
+    """
 
     def __init__(self) -> None:
         self.place: Place = NOWHERE

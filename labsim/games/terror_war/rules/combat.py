@@ -24,7 +24,7 @@ def begin_battle(game: Match, place: Place, friends_attack: bool) -> None:
 
 
 def fight(game: Match) -> None:
-    """Afterwards each side of `game.battle` holds its survivors."""
+    """Resolve `game.battle`, and leave each of its sides with the survivors."""
     state, battle, table = game.state, game.battle, game.tables.combat
     attackers = battle.friends if battle.friends_attack else battle.foes
     defenders = battle.foes if battle.friends_attack else battle.friends

@@ -9,12 +9,12 @@ from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.bases import supplied
 from labsim.games.terror_war.rules.board import AFGHANISTAN, ARAB_ALLIES, Country
+from labsim.games.terror_war.rules.constants import NO_LIMIT
 from labsim.games.terror_war.rules.garrisons import falls_short
 from labsim.games.terror_war.rules.hostility import check_pacification
 from labsim.games.terror_war.rules.insurgents import kill_insurgent
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import NO_LIMIT
 
 
 def may_counter(state: State, country: Country) -> bool:
@@ -32,7 +32,7 @@ def may_counter(state: State, country: Country) -> bool:
 
 
 def coin_modifier(state: State, country: Country) -> i64:
-    """All but the UAV's."""
+    """The modifiers to a counterinsurgency roll, all but the UAV's."""
     tables = state.rules.tables
     modifier = tables.insurgency.modifier(count(state.troops_in(country)))
     if state.western.within(country) & state.rules.western.sof:

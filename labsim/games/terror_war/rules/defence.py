@@ -10,7 +10,7 @@ from labsim.games.terror_war.rules.armies import seize
 from labsim.games.terror_war.rules.attacks import commit, support_for, within_range
 from labsim.games.terror_war.rules.board import BOXES, OBJECTIVES, SEAS, Place, Places, region_of
 from labsim.games.terror_war.rules.combat import begin_battle, fight
-from labsim.games.terror_war.rules.garrisons import holds_objective_alone
+from labsim.games.terror_war.rules.garrisons import garrisons_alone
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import NOBODY, Unit, Units
 from labsim.games.terror_war.rules.state import State
@@ -18,7 +18,7 @@ from labsim.games.terror_war.rules.strikes import offer_defensive_strike
 
 
 def weakest(state: State, places: Places) -> Places:
-    """Those that are most weakly held before any reinforcement."""
+    """The places among these that are most weakly held before any reinforcement."""
     found: Places = 0
     lowest: i64 = 0
     for place in each(places):
@@ -58,7 +58,7 @@ def muster_defence(game: Match, place: Place) -> None:
     nearby = within_range(state, state.western.within(region_of(place)) & land, place)
     for unit in each((nearby | offshore | support_for(state, place)) & ~game.spent):
         game.unit = unit
-        if not holds_objective_alone(state, unit) and game.agrees(q.REINFORCE):
+        if not garrisons_alone(state, unit) and game.agrees(q.REINFORCE):
             commit(game, bit(unit))
             if has(land, unit):
                 state.western.move(unit, place)

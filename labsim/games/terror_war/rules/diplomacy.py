@@ -21,19 +21,22 @@ from labsim.games.terror_war.rules.board import (
     Countries,
     Country,
 )
+from labsim.games.terror_war.rules.constants import NO_LIMIT
 from labsim.games.terror_war.rules.hostility import call_off_invasion, end_hostility, make_hostile
 from labsim.games.terror_war.rules.insurgents import kill_insurgent
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.purchases import send_for
 from labsim.games.terror_war.rules.roster import Units
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import NO_LIMIT
 
 STRIKE_LEAVE_ROLL: Final = 2
 
 
 def declarable(state: State) -> Countries:
-    """Strategy 3 may name one that is Hostile already, so as to invade it (R61)."""
+    """The countries that may be declared Hostile.
+
+    Strategy 3 may name one that is Hostile already, so as to invade it (R61).
+    """
     countries = state.rules.declarable & ~state.invaded & ~state.israeli_conquests
     if state.strategy != q.SMALL_AXIS:
         countries &= ~state.hostile
@@ -70,7 +73,10 @@ def declare_hostile(game: Match) -> None:
 
 
 def negotiable(state: State) -> Countries:
-    """Iran need not be Hostile, but the turn after a success it wants an alliance (R27, R29)."""
+    """The countries open to negotiation.
+
+    Iran need not be Hostile, but the turn after a success it wants an alliance (R27, R29).
+    """
     countries = state.hostile & state.rules.declarable & ~bit(IRAN)
     if not (state.iran_allied or has(state.talks_last_turn, IRAN)):
         countries |= bit(IRAN)
@@ -82,7 +88,7 @@ def may_ally_iran(state: State) -> bool:
 
 
 def regimes(state: State) -> Countries:
-    """Those that the one try at regime change may be aimed at (9.3)."""
+    """The countries that the one try at regime change may be aimed at (9.3)."""
     return i64(0) if state.regime_change_tried else i64(COUNTRIES)
 
 
@@ -116,7 +122,7 @@ def callable_allies(state: State) -> Units:
 
 
 def bases_to_ask_for(state: State) -> Countries:
-    """An insurgency closes a base for good (11.17)."""
+    """The countries that can be asked for a base. An insurgency closes one for good (11.17)."""
     bases: Countries = 0
     for base in each(BASES & ~state.bases & ~state.hostile & ~state.restive):
         if state.year >= state.base_lost[base] + state.rules.basing_wait:
@@ -125,7 +131,7 @@ def bases_to_ask_for(state: State) -> Countries:
 
 
 def turkish_targets(state: State) -> Countries:
-    """9.9, R76."""
+    """The countries that Turkey can be asked to join a war against (9.9, R76)."""
     if state.turkish_front or state.turks_withdrawn or state.street > state.rules.turkey_joins_max:
         return 0
     return state.hostile & state.invaded & (bit(IRAQ) | bit(IRAN))
@@ -148,7 +154,7 @@ def _operations(state: State) -> i64:
 
 
 def run_diplomacy(game: Match) -> None:
-    """The DO that are left are held for this turn's events (R26)."""
+    """Let the US spend its DO. Those left are held for this turn's events (R26)."""
     state, limit = game.state, game.rules.propaganda_per_turn
     propaganda: i64 = 0
     used_up: i64 = 0

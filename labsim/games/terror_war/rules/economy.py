@@ -8,15 +8,15 @@ from labsim.core.fast.bits import bit, count, least, most
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import COUNTRY_COUNT
+from labsim.games.terror_war.rules.constants import ECONOMIC_COLLAPSE
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import entry
+from labsim.games.terror_war.rules.parameters import entry
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.tables import Table
-from labsim.games.terror_war.rules.terms import ECONOMIC_COLLAPSE
 
 
 def risk_economy(game: Match, table: Table) -> None:
-    """Either table of 7.5 (R17)."""
+    """Roll on one of the two economic tables of 7.5 (R17)."""
     state = game.state
     result = game.risk_table(table, table.modifier(state.ep), "collapse", ECONOMIC_COLLAPSE)
     state.crisis_pending = result == "crisis"
@@ -59,12 +59,12 @@ def collect_income(game: Match) -> None:
 
 
 def yearly_dos(state: State) -> i64:
-    """9.0."""
+    """The diplomatic operations that the US gets this year (9.0)."""
     return most(0, entry(state.terms().dos, state.year - state.rules.first_year) + state.extra_dos)
 
 
 def pay_for_energy(game: Match) -> None:
-    """R14."""
+    """Make or offer this turn's payment toward energy independence (R14)."""
     state = game.state
     compulsory = state.terms().energy
     if state.energy_independent() or not (compulsory or state.energy_payments):
@@ -77,7 +77,7 @@ def pay_for_energy(game: Match) -> None:
 
 
 def mend_broken_force(game: Match) -> None:
-    """11.13."""
+    """Roll for the Broken Force to recover (11.13)."""
     roll = game.tables.force_recovers
     helped = game.state.ep > 0 and game.agrees(q.HELP_RECOVERY)
     if helped:

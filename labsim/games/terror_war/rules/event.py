@@ -8,8 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.games.terror_war.rules.board import Countries, places_named
+from labsim.games.terror_war.rules.constants import APPLIED
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import APPLIED
 
 if TYPE_CHECKING:
     from labsim.games.terror_war.rules.match import Match
@@ -19,7 +19,7 @@ CERTAIN: Final = 1000
 
 
 class Event:
-    """A condition and an effect. Its flags are data."""
+    """A random event: a condition and an effect. Its flags come from the components."""
 
     def __init__(self, key: str, values: dict[str, Any]) -> None:
         own, draw = values["events"][key], values["event_draw"]
@@ -39,18 +39,18 @@ class Event:
             self.weight *= draw["terror_weight"]
 
     def possible(self, state: State) -> bool:
-        """Its own prerequisite."""
+        """Whether the event's own prerequisite holds."""
         return True
 
     def occur(self, game: Match) -> i64:
-        """Phase C. Gives APPLIED, FELL_FLAT, VOID or CANCELLED."""
+        """Play the event in Phase C, and return APPLIED, FELL_FLAT, VOID or CANCELLED."""
         return APPLIED
 
     def operate(self, game: Match) -> None:
-        """Its military operations, in Phase D."""
+        """Carry out the event's military operations, in Phase D."""
 
     def strike(self, game: Match) -> None:
-        """Its terror strikes, which end Phase D."""
+        """Carry out the event's terror strikes, which end Phase D."""
 
 
 @final

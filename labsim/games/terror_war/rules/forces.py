@@ -14,7 +14,7 @@ from labsim.games.terror_war.rules.roster import Roster, Unit, Units
 
 @final
 class Forces:
-    """All start in the pool."""
+    """The place of each counter of one roster. All start in the pool."""
 
     def __init__(self, roster: Roster) -> None:
         self.places = zeros(roster.size)
@@ -43,7 +43,7 @@ class Forces:
         return self.by_place[place]
 
     def within(self, region: Place) -> Units:
-        """In a country's open area or on its objectives."""
+        """The counters in a country's open area or on its objectives."""
         return self.by_region[region]
 
     def within_any(self, regions: Places) -> Units:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import count, each, first, has, most
-from labsim.games.terror_war.rules.board import OBJECTIVES, Country, Places, objectives_of
+from labsim.games.terror_war.rules.board import Country, Places, objectives_of
 from labsim.games.terror_war.rules.roster import Unit, Units
 from labsim.games.terror_war.rules.state import State
 
 
 def bare_objectives(state: State, country: Country, counting: Units) -> Places:
-    """Those that are free of enemies and have none of these units."""
+    """A country's objectives that are free of enemies and have none of these units."""
     return state.free_objectives(country) & ~state.occupied_objectives(country, counting)
 
 
@@ -39,12 +39,11 @@ def falls_short(state: State, country: Country) -> bool:
     return count(troops) < state.rules.garrison or not covered
 
 
-def holds_objective_alone(state: State, unit: Unit) -> bool:
+def garrisons_alone(state: State, unit: Unit) -> bool:
     """Whether a garrison's objective would be bare without this unit (R84)."""
-    place = state.western.place_of(unit)
-    troops = state.troops_at(place)
-    garrisons = has(OBJECTIVES, place) and has(state.garrisoned, state.western.region_of(unit))
-    return garrisons and has(troops, unit) and count(troops) == 1
+    return state.holds_objective_alone(unit) and has(
+        state.garrisoned, state.western.region_of(unit)
+    )
 
 
 def tied_to_garrison(state: State) -> Units:
@@ -53,6 +52,6 @@ def tied_to_garrison(state: State) -> Units:
     for country in each(state.garrisoned):
         troops = state.troops_in(country)
         for unit in each(troops):
-            if count(troops) <= state.rules.garrison or holds_objective_alone(state, unit):
+            if count(troops) <= state.rules.garrison or garrisons_alone(state, unit):
                 tied |= 1 << unit
     return tied

@@ -25,10 +25,10 @@ from labsim.games.terror_war.rules.board import (
     Country,
     objectives_of,
 )
+from labsim.games.terror_war.rules.constants import IRANIAN_NUCLEAR, NO_LIMIT, PAKISTANI_NUCLEAR
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.questions import FREEDOM_FIGHTERS, SMALL_AXIS, WITHDRAWAL
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import IRANIAN_NUCLEAR, NO_LIMIT, PAKISTANI_NUCLEAR
 
 
 def make_hostile(state: State, country: Country) -> None:
@@ -38,7 +38,7 @@ def make_hostile(state: State, country: Country) -> None:
 
 
 def turn_hostile(state: State, country: Country) -> None:
-    """By an event (R4)."""
+    """Make a country Hostile by an event (R4)."""
     if not has(state.hostile, country):
         state.hostile_by_event |= bit(country)
         make_hostile(state, country)
@@ -54,7 +54,7 @@ def end_hostility(state: State, country: Country) -> None:
 
 
 def invasions_left(state: State) -> i64:
-    """Under the cap of the strategy in effect (5.4, R11)."""
+    """How many more invasions the cap of the strategy in effect allows (5.4, R11)."""
     cap = state.terms().invasion_cap
     if cap == NO_LIMIT:
         return COUNTRY_COUNT
@@ -105,14 +105,14 @@ def call_off_invasion(state: State, country: Country) -> None:
 
 
 def send_turks_home(state: State) -> None:
-    """For the rest of the game (9.9)."""
+    """Send Turkey's units home for the rest of the game (9.9)."""
     state.western.move_all(state.rules.turks & state.western.in_play, TURKEY)
     state.turkish_front = 0
     state.turks_withdrawn = True
 
 
 def _risk_nuclear_reply(game: Match, country: Country) -> None:
-    """15.5, R96."""
+    """Roll for a nuclear reply to an invasion (15.5, R96)."""
     state, tables = game.state, game.tables
     if country == PAKISTAN and state.bases & (bit(STANS) | bit(GULF_STATES)):
         if game.roll(tables.pakistan_launches):

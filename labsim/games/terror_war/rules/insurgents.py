@@ -21,7 +21,7 @@ from labsim.games.terror_war.rules.board import (
 )
 from labsim.games.terror_war.rules.hostility import check_pacification
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import entry
+from labsim.games.terror_war.rules.parameters import entry
 from labsim.games.terror_war.rules.roster import Unit, Units
 from labsim.games.terror_war.rules.state import State
 
@@ -65,7 +65,7 @@ def has_room(state: State, country: Country) -> bool:
 
 
 def _deal(game: Match, units: Units, countries: vec[i64]) -> None:
-    """One at a time round the list. Those that find no room stay in the pool."""
+    """Deal units one at a time round the countries. Those with no room stay in the pool."""
     state, eligible = game.state, havens(game.state)
     size: i64 = len(countries)
     turn: i64 = 0

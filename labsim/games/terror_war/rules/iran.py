@@ -20,6 +20,7 @@ from labsim.games.terror_war.rules.board import (
     Place,
     region_of,
 )
+from labsim.games.terror_war.rules.constants import IRANIAN_NUCLEAR
 from labsim.games.terror_war.rules.defence import assault, weakest
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import Units
@@ -29,7 +30,6 @@ from labsim.games.terror_war.rules.strikes import (
     in_range,
     offer_defensive_strike,
 )
-from labsim.games.terror_war.rules.terms import IRANIAN_NUCLEAR
 
 
 def try_the_bomb(game: Match) -> None:

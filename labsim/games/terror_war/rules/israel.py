@@ -21,17 +21,17 @@ from labsim.games.terror_war.rules.board import (
     objectives_of,
 )
 from labsim.games.terror_war.rules.combat import begin_battle, fight
+from labsim.games.terror_war.rules.constants import DRAW_ISRAELI_NUCLEAR
 from labsim.games.terror_war.rules.defence import muster_defence
 from labsim.games.terror_war.rules.hostility import overrun, turn_hostile
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import Units
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.strikes import expend, in_range, offer_defensive_strike
-from labsim.games.terror_war.rules.terms import DRAW_ISRAELI_NUCLEAR
 
 
 def wage_syrian_war(game: Match) -> None:
-    """It lasts until one side has no ground unit."""
+    """Fight a round of the Israeli-Syrian war, which lasts until one side has no ground unit."""
     state = game.state
     if state.army_of(SYRIA):
         _attack_israel(game, SYRIA, True)
@@ -73,7 +73,7 @@ def _provoke(state: State, country: Country) -> None:
 
 
 def attack_hezbollah(game: Match) -> None:
-    """With one ground unit and the air unit. The missile flies whatever the outcome."""
+    """Attack with one Israeli ground unit and the air unit. The missile flies in any case."""
     state = game.state
     army = state.army_of(ISRAEL)
     _fire_at_israel(game)
@@ -108,7 +108,7 @@ def _defended(state: State) -> bool:
 
 
 def _fight_with_sof(game: Match) -> None:
-    """Israel's SOF helps once."""
+    """Fight the battle, and then remove any Israeli SOF in it, which helps only once."""
     fight(game)
     game.state.local.move_all(game.battle.friends.local & game.rules.local.sof, GONE)
 

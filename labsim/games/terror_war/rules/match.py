@@ -13,14 +13,14 @@ from labsim.core.fast.random_streams import Stream
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.battle import Battle
 from labsim.games.terror_war.rules.board import NOWHERE, Place, Places
+from labsim.games.terror_war.rules.constants import STEP_COUNT, UNDER_WAY
 from labsim.games.terror_war.rules.event import NO_EVENT, Event, EventTable
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.player import Dice, Player, Watcher
 from labsim.games.terror_war.rules.questions import DONE, LOCAL, NO, PLACE, WESTERN, YES, Question
 from labsim.games.terror_war.rules.roster import NOBODY, Unit, Units
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.tables import Pick, Roll, Table
-from labsim.games.terror_war.rules.terms import STEP_COUNT, UNDER_WAY
 
 DICE_STREAM: Final = 1
 PLAYER_STREAM: Final = 2
@@ -28,11 +28,13 @@ OCCASIONS_A_STEP: Final = 256
 
 
 class GameOver(Exception):
-    """`Match.ending` says how."""
+    """Stops play at once. `Match.ending` says how the game ended."""
 
 
 @final
 class Match:
+    """The game being played. One is made for a matchup, and reset for each of its games."""
+
     def __init__(self, rules: Rules, events: vec[Event], player: Player) -> None:
         self.rules = rules
         self.tables = rules.tables
@@ -196,11 +198,11 @@ class Match:
         return self.ask_word(question, bit(NO) | bit(YES)) == YES
 
     def ask_place(self, question: Question, places: Places, may_pass: bool = False) -> Place:
-        """NOWHERE is a pass."""
+        """Ask the US for one of some places. NOWHERE is a pass."""
         return self._ask_member(question, PLACE, places, may_pass)
 
     def ask_western(self, question: Question, units: Units, may_pass: bool = False) -> Unit:
-        """NOBODY is a pass."""
+        """Ask the US for one of some Western units. NOBODY is a pass."""
         return self._ask_member(question, WESTERN, units, may_pass)
 
     def ask_local(self, question: Question, units: Units) -> Unit:
@@ -226,7 +228,7 @@ class Match:
         self.spend_ep(least(amount, self.state.ep), cause)
 
     def earn_ep(self, amount: i64) -> None:
-        """Until `cap_ep`, the stock may stand above its cap."""
+        """Add EP. The stock may stand above its cap until `cap_ep` is called."""
         self.state.ep = most(0, self.state.ep + amount)
         self.tallies[t.EP_EARNED] += amount
 

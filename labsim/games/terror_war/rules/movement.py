@@ -23,13 +23,13 @@ from labsim.games.terror_war.rules.board import (
     Places,
     region_of,
 )
+from labsim.games.terror_war.rules.constants import GARRISON
 from labsim.games.terror_war.rules.garrisons import bare_objectives, gap, gaps
 from labsim.games.terror_war.rules.hostility import check_conquests, invade, open_to_invasion
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.purchases import send_for
 from labsim.games.terror_war.rules.roster import Unit, Units
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import GARRISON
 
 
 def station_air_and_sea(game: Match) -> None:
@@ -47,7 +47,7 @@ def _station(game: Match, unit: Unit, places: Places) -> None:
 
 
 def _seas_open_to(state: State, fleet: Unit) -> Places:
-    """11.9, 12.9."""
+    """The seas that a fleet may move to (11.9, 12.9)."""
     shut_out = state.egypt_defeated and state.western.place_of(fleet) != INDIAN_OCEAN
     return SEAS & ~bit(INDIAN_OCEAN) if shut_out or has(state.civil_war, EGYPT) else i64(SEAS)
 
@@ -65,7 +65,7 @@ def mobile_troops(state: State) -> Units:
 
 
 def move_troops(game: Match) -> None:
-    """Each unit moves in turn. `game.spent` holds those that have, and the air units."""
+    """Move each unit in turn. `game.spent` holds those that have moved, and the air units."""
     state, roster = game.state, game.rules.western
     game.spent = roster.air
     _date_tours(state)

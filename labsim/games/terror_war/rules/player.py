@@ -22,10 +22,10 @@ class Player:
         pass
 
     def begin_step(self, game: Match) -> None:
-        """Called while the state is still complete."""
+        """Called before each step, while the state is still complete."""
 
     def choose(self, game: Match, question: Question, options: Pile) -> i64:
-        """One of two or more options."""
+        """Choose one of two or more options."""
         raise NotImplementedError
 
     def finish(self, game: Match) -> None:
@@ -45,7 +45,7 @@ class Dice:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Watcher:
-    """Is told what happens. This one ignores it."""
+    """An observer, told of all that happens in a game. This base class ignores it."""
 
     def begin_step(self, game: Match) -> None:
         pass

@@ -9,11 +9,11 @@ from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.bases import evict_unbased
 from labsim.games.terror_war.rules.board import POOL, TRANSIT
+from labsim.games.terror_war.rules.constants import NO_LIMIT
 from labsim.games.terror_war.rules.garrisons import tied_to_garrison
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import NOBODY, Unit, Units
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import NO_LIMIT
 
 
 def buy_units(game: Match) -> None:
@@ -33,7 +33,7 @@ def buy_units(game: Match) -> None:
 
 
 def send_for(state: State, unit: Unit, delay: i64) -> None:
-    """It arrives after the military operations of a turn, so many turns on (R16)."""
+    """Put a unit in transit, to arrive after the military operations `delay` turns on (R16)."""
     state.western.move(unit, TRANSIT)
     state.fielded |= bit(unit)
     state.awaited |= bit(unit)
@@ -99,7 +99,7 @@ def _counters(state: State, purchase: i64) -> Units:
 
 
 def _british_came(state: State) -> bool:
-    """After that they are replaced one by one (R68)."""
+    """Whether British ground units have been fielded; they are then replaced one by one (R68)."""
     return state.fielded & state.rules.british & state.rules.western.ground != 0
 
 

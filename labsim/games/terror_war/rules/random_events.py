@@ -10,11 +10,11 @@ from labsim.core.fast.bits import bit, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import IRAN, ISRAEL, NOWHERE, Countries, Place
+from labsim.games.terror_war.rules.constants import APPLIED, CANCELLED, VOID
 from labsim.games.terror_war.rules.event import CERTAIN, NO_EVENT, Event, EventTable
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import NOBODY
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import APPLIED, CANCELLED, VOID
 
 OCCASIONS_A_ROLL: Final = 3
 
@@ -104,7 +104,7 @@ def _spends_marker(state: State, countries: Countries) -> bool:
 
 
 def _headed_off(game: Match, event: Event) -> bool:
-    """By a Regime Change marker, or by one try at diplomacy (9.10)."""
+    """Whether a Regime Change marker, or one try at diplomacy, stops the event (9.10)."""
     state = game.state
     if _spends_marker(state, event.involves):
         return True

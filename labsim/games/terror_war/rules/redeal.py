@@ -1,14 +1,12 @@
-"""Dealing afresh whatever the US cannot see. It is the only way to a rollout."""
+"""Determinization: dealing afresh all that the US cannot see. Every rollout starts with it."""
 
 from __future__ import annotations
-
-from mypy_extensions import i64
 
 from labsim.core.fast.bits import count, each, has
 from labsim.core.fast.pile import Pile
 from labsim.core.fast.random_streams import Stream
 from labsim.games.terror_war.rules.board import POOL, TALIBAN_LANDS, region_of
-from labsim.games.terror_war.rules.set_up import CHANCE_SCALE
+from labsim.games.terror_war.rules.parameters import CHANCE_SCALE
 from labsim.games.terror_war.rules.state import State
 
 
@@ -36,8 +34,7 @@ def redeal(state: State, stream: Stream) -> None:
         state.local.move(stream.pick(nation & state.local.at(POOL)), spot)
 
     if not state.bomb_known:
-        chance: i64 = round(rules.values["setup"]["iran_stockpile_chance"] * CHANCE_SCALE)
-        state.bomb = stream.below(CHANCE_SCALE) < chance
+        state.bomb = stream.below(CHANCE_SCALE) < rules.bomb_chance
     lurking = state.bin_laden < POOL and not state.bin_laden_found
     if lurking and rules.values["options"]["uncertain_bin_laden"]:
         state.decoy = stream.below(2) == 0

@@ -10,6 +10,12 @@ from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.armies import reload_missiles, replace_losses
 from labsim.games.terror_war.rules.attacks import fight_battles
 from labsim.games.terror_war.rules.board import NOWHERE
+from labsim.games.terror_war.rules.constants import (
+    COUNTERINSURGENCY,
+    NEW_YEAR,
+    STEP_COUNT,
+    UAV_STEP,
+)
 from labsim.games.terror_war.rules.counterinsurgency import counter_insurgencies
 from labsim.games.terror_war.rules.diplomacy import declare_hostile, run_diplomacy
 from labsim.games.terror_war.rules.economy import (
@@ -39,7 +45,6 @@ from labsim.games.terror_war.rules.roster import NOBODY
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.strategies import review_strategy
 from labsim.games.terror_war.rules.strikes import fly_uav, make_strikes, offer_nuclear_strike
-from labsim.games.terror_war.rules.terms import COUNTERINSURGENCY, NEW_YEAR, STEP_COUNT, UAV_STEP
 from labsim.games.terror_war.rules.terror import check_for_wmd
 from labsim.games.terror_war.rules.victory import (
     check_victory,
@@ -85,7 +90,7 @@ def _arrivals(game: Match) -> None:
 
 
 def _enemy_operations(game: Match) -> None:
-    """Phase D, in the order of R94."""
+    """Carry out Phase D, in the order of R94."""
     state = game.state
     pending = each(state.pending)
     state.pending = 0
@@ -153,11 +158,11 @@ PROCEDURES: Final[tuple[Callable[[Match], None], ...]] = (
     _enemy_operations,
     _end_of_turn,
 )
-"""One for each of `terms.STEPS`."""
+"""One for each of `constants.STEPS`."""
 
 
 def play_step(game: Match) -> None:
-    """Raises `GameOver`."""
+    """Play the next step. Raises `GameOver` if the game ends."""
     step = game.state.step
     game.plays += 1
     game.unit, game.place, game.event = NOBODY, NOWHERE, NO_EVENT
@@ -177,14 +182,14 @@ def play_step(game: Match) -> None:
 
 
 def play_turn(game: Match) -> None:
-    """The rest of this turn. Raises `GameOver`."""
+    """Play the rest of this turn. Raises `GameOver` if the game ends."""
     play_step(game)
     while game.state.step != NEW_YEAR:
         play_step(game)
 
 
 def play_out(game: Match) -> None:
-    """The rest of the game."""
+    """Play the rest of the game."""
     try:
         while True:
             play_step(game)

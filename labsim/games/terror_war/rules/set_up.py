@@ -10,12 +10,11 @@ from labsim.core.fast.bits import bit, clamp, each, first, has
 from labsim.games.terror_war.rules.board import POOL, US_BOX, Place, place_named, places_named
 from labsim.games.terror_war.rules.forces import Forces
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import CHANCE_SCALE, Rules
 from labsim.games.terror_war.rules.roster import Units
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.strategies import adopt
 
-CHANCE_SCALE: Final = 1_000_000
 SET_UP_OCCASION: Final = 200
 
 
@@ -39,8 +38,7 @@ class Opening:
         state.copy_from(self.state)
         game.key_dice(SET_UP_OCCASION)
         if self.draws_bomb:
-            chance = game.rules.values["setup"]["iran_stockpile_chance"]
-            state.bomb = game.dice.below(CHANCE_SCALE) < round(chance * CHANCE_SCALE)
+            state.bomb = game.dice.below(CHANCE_SCALE) < game.rules.bomb_chance
         self._draw_insurgents(game)
         if self.draws_decoy:
             state.decoy = game.dice.below(2) == 0

@@ -12,6 +12,7 @@ from labsim.games.terror_war.rules.board import (
     COUNTRY_COUNT,
     GONE,
     ISRAEL,
+    OBJECTIVES,
     POOL,
     Countries,
     Country,
@@ -19,11 +20,11 @@ from labsim.games.terror_war.rules.board import (
     Places,
     objectives_of,
 )
+from labsim.games.terror_war.rules.constants import NEW_YEAR
 from labsim.games.terror_war.rules.forces import Forces
-from labsim.games.terror_war.rules.numbers import Rules, Strategy
+from labsim.games.terror_war.rules.parameters import Rules, Strategy
 from labsim.games.terror_war.rules.questions import AXIS_OF_EVIL, DONE
-from labsim.games.terror_war.rules.roster import Units
-from labsim.games.terror_war.rules.terms import NEW_YEAR
+from labsim.games.terror_war.rules.roster import Unit, Units
 
 
 @final
@@ -256,7 +257,7 @@ class State:
         self.event_ignored = other.event_ignored
 
     def terms(self) -> Strategy:
-        """Those of the strategy in effect."""
+        """The terms of the strategy in effect."""
         return self.rules.strategy(self.strategy)
 
     def held(self) -> Countries:
@@ -278,7 +279,7 @@ class State:
         return self.western.in_play & ~self.awaited
 
     def troops_at(self, place: Place) -> Units:
-        """Western ground units."""
+        """The Western ground units in a place."""
         return self.western.at(place) & self.rules.western.ground
 
     def troops_in(self, country: Country) -> Units:
@@ -307,15 +308,20 @@ class State:
         return self.local.in_play & self.rules.armies[country]
 
     def army_of(self, country: Country) -> Units:
-        """Its ground units."""
+        """A country's own ground units that are in play."""
         return self.forces_of(country) & self.rules.local.ground
 
     def enemies_at(self, place: Place) -> Units:
         """The local counters, Israel's aside, that bar the way to a place."""
         return self.local.at(place) & ~self.rules.armies[ISRAEL]
 
+    def holds_objective_alone(self, unit: Unit) -> bool:
+        """Whether a unit is the only Western ground unit on an objective."""
+        place = self.western.place_of(unit)
+        return has(OBJECTIVES, place) and self.troops_at(place) == bit(unit)
+
     def free_objectives(self, country: Country) -> Places:
-        """Those with no enemy counter."""
+        """A country's objectives that have no enemy counter."""
         free = rest = objectives_of(country)
         while rest:
             if self.enemies_at(first(rest)):
@@ -324,7 +330,7 @@ class State:
         return free
 
     def occupied_objectives(self, country: Country, by: Units) -> Places:
-        """Those on which one of these Western ground units stands."""
+        """A country's objectives on which one of these Western ground units stands."""
         return self.western.places_of(self.troops_in(country) & by) & objectives_of(country)
 
     def has_occurred(self, event: i64) -> bool:

@@ -8,13 +8,13 @@ from labsim.core.fast.bits import bit, count, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import AFGHANISTAN, GONE, IRAN, Countries
+from labsim.games.terror_war.rules.constants import NO_LIMIT
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import NO_LIMIT
 
 
 def adopt(state: State, strategy: i64) -> None:
-    """Its caps start afresh (R11)."""
+    """Put a strategy into effect. Its caps start afresh (R11)."""
     state.strategy = strategy
     state.strategies_used |= bit(strategy)
     state.declarations = 0
@@ -25,7 +25,7 @@ def adopt(state: State, strategy: i64) -> None:
 
 
 def later_strategies(state: State) -> i64:
-    """Those that may be adopted in the course of a game, the current one perhaps among them."""
+    """The strategies that may be adopted in mid-game, the current one perhaps among them."""
     legal: i64 = 0
     for strategy in state.rules.strategies:
         if strategy.later and not strategy.barred_after & state.strategies_used:
@@ -56,7 +56,7 @@ def review_strategy(game: Match) -> None:
 
 
 def gulf_war_allows_change(state: State) -> bool:
-    """In the next turn, but not as a way out of conquests that are owed (R53, R60)."""
+    """Whether last turn's Gulf War allows a change: not while conquests are owed (R53, R60)."""
     return state.year == state.gulf_war_year + 1 and not conquests_owed(state)
 
 
@@ -91,7 +91,7 @@ def _change(game: Match, strategy: i64, may_leave: Countries, tally: i64) -> Non
 
 
 def conquests_owed(state: State) -> i64:
-    """How many more the strategy in effect demands (R9, R60)."""
+    """How many more conquests the strategy in effect demands (R9, R60)."""
     demanded = state.terms().must_conquer
     if demanded == NO_LIMIT:
         excused = bit(IRAN) if state.iran_allied else i64(0)

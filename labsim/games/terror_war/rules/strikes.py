@@ -21,11 +21,11 @@ from labsim.games.terror_war.rules.board import (
     Place,
     region_of,
 )
+from labsim.games.terror_war.rules.constants import DRAW_US_NUCLEAR, US_NUCLEAR
 from labsim.games.terror_war.rules.insurgents import kill_bin_laden, kill_insurgent
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.roster import NOBODY, Unit, Units
 from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.terms import DRAW_US_NUCLEAR, US_NUCLEAR
 
 
 def strikers(state: State) -> Units:
@@ -100,7 +100,7 @@ def _strike(game: Match, striker: Unit, may_pass: bool) -> None:
 
 
 def _attack_by_cia(game: Match, marker: Unit, target: i64) -> None:
-    """It has an assassination's odds, and takes no strike marker (R28)."""
+    """Make the CIA's attack, which has an assassination's odds and takes no strike marker (R28)."""
     game.state.strike_leave &= ~bit(game.state.western.place_of(marker))
     if game.attempt(t.US_STRIKES, game.roll(game.tables.cia_attack)):
         _destroy(game, target, False)
@@ -173,7 +173,7 @@ def make_strikes(game: Match) -> None:
 
 
 def offer_defensive_strike(game: Match) -> None:
-    """Once in Phase D, before the first enemy attack on the West (6.0 D, R83)."""
+    """Offer a strike once in Phase D, before the first attack on the West (6.0 D, R83)."""
     if game.defensive_strike_offered:
         return
     game.defensive_strike_offered = True
@@ -189,7 +189,7 @@ def offer_defensive_strike(game: Match) -> None:
 
 
 def offer_nuclear_strike(game: Match) -> None:
-    """It always ends the game (R7)."""
+    """Offer the US a nuclear strike, which always ends the game (R7)."""
     state = game.state
     if game.rules.us_nuclear_strike and state.hostile | state.conquered:
         game.unit, game.place = NOBODY, NOWHERE

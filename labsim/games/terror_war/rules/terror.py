@@ -5,9 +5,9 @@ from __future__ import annotations
 from labsim.core.fast.bits import bit, each, least
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import EUROPE_BOX, GONE, PAKISTAN, POOL, place_named
+from labsim.games.terror_war.rules.constants import WMD
 from labsim.games.terror_war.rules.intelligence import intercepted
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.terms import WMD
 
 
 def check_for_wmd(game: Match) -> None:

@@ -6,21 +6,21 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, each, first, has
 from labsim.games.terror_war.rules.board import EGYPT, LEBANON, NAMES, Countries
-from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.questions import FREEDOM_FIGHTERS, TOTAL_WAR
-from labsim.games.terror_war.rules.state import State
-from labsim.games.terror_war.rules.strategies import conquests_owed
-from labsim.games.terror_war.rules.terms import (
+from labsim.games.terror_war.rules.constants import (
     DEADLINE_MISSED,
     DRAW_TIME,
     FREEDOM_FIGHTERS_WIN,
     TIMEOUT,
     VICTORY,
 )
+from labsim.games.terror_war.rules.match import Match
+from labsim.games.terror_war.rules.questions import FREEDOM_FIGHTERS, TOTAL_WAR
+from labsim.games.terror_war.rules.state import State
+from labsim.games.terror_war.rules.strategies import conquests_owed
 
 
 def crush_friendly_insurgency(game: Match) -> None:
-    """12.13, R25."""
+    """Roll for a friendly insurgency to be crushed (12.13, R25)."""
     state, roll = game.state, game.tables.crush_insurgency
     if state.friendly_insurgency and state.event_ignored:
         supported = state.markers_in(first(state.friendly_insurgency)) != 0
@@ -29,7 +29,7 @@ def crush_friendly_insurgency(game: Match) -> None:
 
 
 def roll_for_civil_wars(game: Match) -> None:
-    """11.9, R52."""
+    """Roll for the end of each civil war that is not new (11.9, R52)."""
     state = game.state
     for country in each(state.civil_war & ~state.new_civil_war):
         game.key_dice(1 + country)

@@ -23,11 +23,11 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
     Country,
 )
+from labsim.games.labyrinth.rules.constants import ACTIVE, HARD
 from labsim.games.labyrinth.rules.jihad import cells_short, open_to_jihad
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.random_country import schengen_table
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import ACTIVE, HARD
 from labsim.games.labyrinth.rules.travel import uncommitted
 
 TO_WEAK_REGIME: Final = 0
@@ -83,7 +83,7 @@ def destination_in(game: Match, box: i64) -> Country:
 
 
 def next_destination(game: Match) -> Country:
-    """Each box gives one destination, and all cells after that go to one random country."""
+    """Where the next cell travels. Each box gives one country, and the rest go to one at random."""
     box = first_box(game.state, TO_WEAK_REGIME)
     for _i in range(game.targets.size):
         if box == TO_ANYWHERE:
@@ -93,7 +93,7 @@ def next_destination(game: Match) -> Country:
 
 
 def schengen_destination(game: Match) -> Country:
-    """For Schengen Visas (S25)."""
+    """Where a cell travels by Schengen Visas (S25)."""
     candidates = SCHENGEN
     if not game.targets.size:
         wanted = box_countries(game.state, TO_NON_MUSLIM)
@@ -102,7 +102,7 @@ def schengen_destination(game: Match) -> Country:
 
 
 def origin(game: Match, destination: Country, origins: Countries) -> Country:
-    """S19."""
+    """The country from which a cell travels to this destination (S19)."""
     state = game.state
     strongholds: i64 = 0
     crowded: i64 = 0
@@ -135,7 +135,7 @@ def origin(game: Match, destination: Country, origins: Countries) -> Country:
 
 
 def _with_actives(game: Match, countries: Countries) -> Countries:
-    """Those with an Active cell that has no journey planned."""
+    """The countries among these with an Active cell that has no journey planned."""
     found: i64 = 0
     while countries:
         found |= i64(uncommitted(game, first(countries), ACTIVE) != 0) << first(countries)

@@ -21,11 +21,17 @@ from labsim.games.labyrinth.rules.board import (
     SCHENGEN,
     Country,
 )
+from labsim.games.labyrinth.rules.constants import (
+    HARD,
+    JIHAD,
+    MAJOR_JIHAD,
+    MAX_WORLD_POSTURE,
+    RECRUIT,
+)
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import Question
 from labsim.games.labyrinth.rules.random_country import global_table, schengen_table, shia_mix_table
-from labsim.games.labyrinth.rules.terms import HARD, JIHAD, MAJOR_JIHAD, MAX_WORLD_POSTURE, RECRUIT
 
 
 @final
@@ -63,7 +69,7 @@ class FlowchartPlayer(Player):
 
 
 def _operation(game: Match, uses: i64) -> i64:
-    """9.4.1."""
+    """The operation that the flowchart picks among those possible (9.4.1)."""
     if has(uses, MAJOR_JIHAD):
         game.say("Flowchart: a Major Jihad could succeed")
         return MAJOR_JIHAD
@@ -75,7 +81,7 @@ def _operation(game: Match, uses: i64) -> i64:
 
 
 def _for_event(game: Match, question: Question, options: i64) -> i64:
-    """9.4.2.1, 9.6, and the Solo lines of the cards."""
+    """A choice within an event (9.4.2.1, 9.6, and the Solo lines of the cards)."""
     state = game.state
     stream = game.jihadist_stream
     event = game.event

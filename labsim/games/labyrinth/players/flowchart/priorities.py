@@ -25,7 +25,7 @@ def explain(game: Match, reason: str, countries: Countries) -> None:
 
 
 def richest(game: Match, candidates: Countries) -> Countries:
-    """Skipped unless all are Muslim."""
+    """The candidates with the most resources; all of them, unless all are Muslim."""
     if candidates & ~MUSLIM or not candidates & (candidates - 1):
         return candidates
     best: i64 = 0
@@ -46,7 +46,7 @@ def pakistan_then_richest(game: Match, candidates: Countries) -> Countries:
 
 
 def any_of(game: Match, candidates: Countries, pool: Countries) -> Country:
-    """S7."""
+    """One of the candidates, at random (S7)."""
     if not candidates & (candidates - 1):
         return first(candidates)
     return by_chance(game, at_random(game.state, game.jihadist_stream, candidates, pool))

@@ -25,7 +25,7 @@ from labsim.games.labyrinth.rules.board import (
     Country,
 )
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.plot_steps import (
+from labsim.games.labyrinth.rules.plot_priorities import (
     AT_AID,
     AT_US_POSTURE,
     IN_NON_MUSLIM,
@@ -48,7 +48,7 @@ OUTNUMBERED_BY: Final = 5
 
 
 def plot_site(game: Match, candidates: Countries, by_event: bool) -> Country:
-    """DONE if no step has a candidate (S13, S14)."""
+    """Where to plot, or DONE if no step has a candidate (S13, S14)."""
     state = game.state
     step = first_step(state, candidates)
     if step == NO_STEP:
@@ -74,7 +74,7 @@ def major_jihad_site(game: Match, candidates: Countries) -> Country:
 
 
 def shift_site(game: Match, candidates: Countries) -> Country:
-    """For Minor Jihad, and for events that change governance or alignment (S10, S11)."""
+    """The target of a Minor Jihad, or of an event that shifts a regime (S10, S11)."""
     state = game.state
     candidates = favour(game, candidates, state.good, "Good first (9.4.2.4)")
     candidates = favour(game, candidates, state.fair, "Fair (9.4.2.4)")
@@ -87,7 +87,7 @@ def shift_site(game: Match, candidates: Countries) -> Country:
 
 
 def recruit_site(game: Match, sites: Countries) -> Country:
-    """DONE if no site fits a category (S12)."""
+    """Where to recruit, or DONE if no site fits a category (S12)."""
     state = game.state
     occupied: i64 = 0
     thin: i64 = 0

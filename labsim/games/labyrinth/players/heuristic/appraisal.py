@@ -1,4 +1,4 @@
-"""What a position is worth to the US, as a sum over countries and tracks.
+"""The heuristic's evaluation function: a position's worth to the US, over countries and tracks.
 
 A player never adds it all up. It asks what one change would add or take away.
 """
@@ -11,7 +11,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, count, has, indicator, least, most
-from labsim.games.labyrinth.players.heuristic.memo import AS_IT_IS, Memo
+from labsim.games.labyrinth.players.heuristic.appraisal_cache import AS_IT_IS, AppraisalCache
 from labsim.games.labyrinth.players.heuristic.stakes import Stakes
 from labsim.games.labyrinth.players.heuristic.weights import (
     BALANCES,
@@ -30,11 +30,7 @@ from labsim.games.labyrinth.rules.board import (
     Country,
     printed_resources,
 )
-from labsim.games.labyrinth.rules.jihad import open_to_jihad
-from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO, FATA, PATRIOT_ACT
-from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ALLY,
     FAIR,
     GOOD,
@@ -45,6 +41,10 @@ from labsim.games.labyrinth.rules.terms import (
     MAX_VALUE,
     POOR,
 )
+from labsim.games.labyrinth.rules.jihad import open_to_jihad
+from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO, FATA, PATRIOT_ACT
+from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
+from labsim.games.labyrinth.rules.state import State
 
 CARDS_PER_TURN: Final = 17
 HIGH_PRESTIGE: Final = 7
@@ -58,6 +58,8 @@ WMD_SOURCES: Final = (1 << RUSSIA) | (1 << CENTRAL_ASIA)
 
 @final
 class Appraisal:
+    """Values changes to a position. The "sketch" is a scratch copy of one country to alter."""
+
     def __init__(self, weights: Weights, strategy: Strategy, state: State) -> None:
         self.w: Final = weights
         self.strategy: Final = strategy
@@ -74,7 +76,7 @@ class Appraisal:
         self.wmd: i64 = 0
         self.beside_good: i64 = 0
         self.rolled_prestige = NEVER
-        self.memo: Final = Memo()
+        self.cache: Final = AppraisalCache()
         self.setting = vec[i64]([-1] * 10)
         self.stakes: Final = Stakes(weights, state.rules)
         self.open_to_jihad: i64 = 0
@@ -99,7 +101,7 @@ class Appraisal:
         self.if_islamist = 0.0
 
     def survey(self, state: State) -> bool:
-        """Take in what both sides can see of a position, and say if the board may have changed."""
+        """Read what both sides can see of a position, and say if the board may have changed."""
         self.state = state
         per_deck = state.deck.size + state.discard.size + state.us_hand.size + CARDS_PER_TURN // 2
         cards = state.deck.size + (state.rules.decks - state.deck_pass) * per_deck
@@ -112,21 +114,21 @@ class Appraisal:
         self.hard = state.us_posture() == HARD
         self.support = state.posture_balance() * (1 if self.hard else -1)
         self.wmd = wmd_in_play(state)
-        outdated = self.memo.changed(state)
+        outdated = self.cache.changed(state)
         if self._wmd_changed():
             self.unguarded = WMD_SOURCES & ~state.ctr
             outdated |= WMD_SOURCES | bit(UNITED_STATES)
         if self._setting_changed(ninths):
             self._reconsider(ninths)
             outdated |= MUSLIM | state.with_troops
-        self.memo.forget(outdated)
+        self.cache.forget(outdated)
         if self._tracks_changed() or outdated or state.plots.size > PLOTS_NOTED:
             self.rolled_prestige = NEVER
             return True
         return False
 
     def _tracks_changed(self) -> bool:
-        """The rest of the board, on which the memo does not depend."""
+        """Whether the tracks or plots have changed. The cache does not depend on them."""
         state = self.state
         plots: i64 = 0
         for i in range(least(state.plots.size, PLOTS_NOTED + 1)):
@@ -136,11 +138,11 @@ class Appraisal:
         return changed | self._note(8, state.events) | self._note(9, plots) != 0
 
     def _wmd_changed(self) -> bool:
-        """Nothing else beyond itself bears on a non-Muslim country without troops."""
+        """Whether CTR or WMD changed. Nothing else bears on a non-Muslim country without troops."""
         return self._note(5, 2 * self.state.ctr + i64(self.wmd != 0)) != 0
 
     def _setting_changed(self, ninths: i64) -> bool:
-        """Whether anything else beyond a country itself that bears on its worth is new."""
+        """Whether anything else outside a country that bears on its worth has changed."""
         state = self.state
         flags = (ninths << 8) | most(10, self.poor_countries)
         flags = 4 * flags + 2 * i64(state.arsenal) + i64(state.prestige < HIGH_PRESTIGE)
@@ -182,10 +184,10 @@ class Appraisal:
         self.cadre = has(state.cadre, country)
         if has(MUSLIM, country):
             self._weigh_stakes(country)
-        if self.memo.holds(country, AS_IT_IS):
-            self.as_it_is = self.memo.recall(country, AS_IT_IS)
+        if self.cache.holds(country, AS_IT_IS):
+            self.as_it_is = self.cache.recall(country, AS_IT_IS)
         else:
-            self.as_it_is = self.memo.keep(country, AS_IT_IS, self._worth())
+            self.as_it_is = self.cache.keep(country, AS_IT_IS, self._worth())
 
     def change(self) -> float:
         """What the sketch is worth beyond the country as it is."""
@@ -220,7 +222,7 @@ class Appraisal:
         return worth + self._regime() if has(MUSLIM, self.country) else worth
 
     def _presence(self) -> float:
-        """Cells, apart from the threat of Jihad."""
+        """The worth of the sketch's cells, apart from the threat of Jihad."""
         w = self.w
         country = self.country
         cost = w.cell_in[country]
@@ -252,7 +254,7 @@ class Appraisal:
         return worth
 
     def _regime(self) -> float:
-        """A Muslim country that is not under Islamist Rule."""
+        """The worth of the sketch's regime, in a Muslim country not under Islamist Rule."""
         w = self.w
         state = self.state
         country = self.country
@@ -318,7 +320,10 @@ class Appraisal:
         return worth
 
     def scarcity(self, change: i64) -> float:
-        """A change in the number of cells on the map. With two players none left is a US win."""
+        """The worth of a change in the number of cells on the map.
+
+        With two players, 0 is a US win.
+        """
         state = self.state
         if state.rules.solitaire:
             dry_now = state.cells_on_track == 0
@@ -331,7 +336,7 @@ class Appraisal:
         return self.w.few_cells / real(now + change) - self.w.few_cells / real(most(now, 1))
 
     def world(self, change: i64) -> float:
-        """A change in the number of countries that agree with the US, less those that do not."""
+        """The worth of a change in the countries that agree with the US, less those that do not."""
         gain = (
             self.w.support[self.support + change + BALANCES]
             - self.w.support[self.support + BALANCES]
@@ -367,7 +372,7 @@ class Appraisal:
 
 
 def real(number: i64) -> float:
-    """A number from -128 to 127. Compiled, a table is several times faster than `float`."""
+    """An integer from -128 to 127 as a float. Compiled, a table is faster than `float`."""
     return REALS[number]
 
 

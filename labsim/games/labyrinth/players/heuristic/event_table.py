@@ -112,8 +112,7 @@ from labsim.games.labyrinth.rules.board import (
     YEMEN,
     Country,
 )
-from labsim.games.labyrinth.rules.event import Event
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALLY,
     FAIR,
@@ -129,6 +128,7 @@ from labsim.games.labyrinth.rules.terms import (
     US,
     Side,
 )
+from labsim.games.labyrinth.rules.event import Event
 
 TRACKS: Final[Effect] = Tracks()
 

@@ -29,10 +29,10 @@ from labsim.games.labyrinth.players.heuristic.outcomes import (
     worsened,
 )
 from labsim.games.labyrinth.rules.board import EVERYWHERE, POSTURE_BOXES, Countries, Country
+from labsim.games.labyrinth.rules.constants import MAX_VALUE, US, Side
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.jihadist_operations import plot_targets
-from labsim.games.labyrinth.rules.plot_steps import first_step, step_countries
-from labsim.games.labyrinth.rules.terms import MAX_VALUE, US, Side
+from labsim.games.labyrinth.rules.plot_priorities import first_step, step_countries
 from labsim.games.labyrinth.rules.us_operations import disrupt_targets
 
 # What a country effect does
@@ -81,7 +81,7 @@ DISAGREEING: Final = 18
 
 
 def worth_in(a: Appraisal, action: i64, country: Country, event: Event) -> float:
-    """One action in one country, at the strength that the event gives it."""
+    """The worth of one action in one country, at the strength that the event gives it."""
     if action == PLACING:
         return cells_placed(a, country, most(1, event.cells))
     if action == REMOVING:
@@ -175,19 +175,25 @@ def least_agreeing(a: Appraisal, countries: Countries) -> Countries:
 
 
 class Effect:
+    """One thing that an event does, as the heuristic estimates it."""
+
     def worth(self, a: Appraisal, event: Event, side: Side) -> float:
         raise NotImplementedError
 
 
-@final
-class InOne(Effect):
-    """In the one of some countries that suits the event's side best."""
+class InCountries(Effect):
+    """An action in those of `countries` that are also `among` a kind, weighted by `times`."""
 
     def __init__(self, action: i64, countries: Countries, among: i64 = ANY, times: float = 1.0):
         self.action = action
         self.countries = countries
         self.among = among
         self.times = times
+
+
+@final
+class InOne(InCountries):
+    """An action in whichever of some countries suits the event's side best."""
 
     def worth(self, a: Appraisal, event: Event, side: Side) -> float:
         sign = 1.0 if side == US else -1.0
@@ -200,12 +206,8 @@ class InOne(Effect):
 
 
 @final
-class InEach(Effect):
-    def __init__(self, action: i64, countries: Countries, among: i64 = ANY, times: float = 1.0):
-        self.action = action
-        self.countries = countries
-        self.among = among
-        self.times = times
+class InEach(InCountries):
+    """An action in each of some countries."""
 
     def worth(self, a: Appraisal, event: Event, side: Side) -> float:
         total = 0.0
@@ -252,7 +254,7 @@ class Tracks(Effect):
 
 @final
 class Only(Effect):
-    """When one side plays the card."""
+    """An effect that applies only when one side plays the card."""
 
     def __init__(self, side: Side, effect: Effect) -> None:
         self.side = side

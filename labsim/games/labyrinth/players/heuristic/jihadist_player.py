@@ -38,17 +38,7 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
     Country,
 )
-from labsim.games.labyrinth.rules.event import Event
-from labsim.games.labyrinth.rules.jihad import jihad_targets, major_jihad_targets
-from labsim.games.labyrinth.rules.jihadist_operations import jihadist_operations, plot_targets
-from labsim.games.labyrinth.rules.markers import BIOMETRICS, LAPSING
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.numbers import Rules
-from labsim.games.labyrinth.rules.plot_markers import available_markers, markers_for_value
-from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.recruit import recruit_number, recruit_sites
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     JIHAD,
     JIHADIST,
     MAJOR_JIHAD,
@@ -61,6 +51,16 @@ from labsim.games.labyrinth.rules.terms import (
     WMD,
     YES,
 )
+from labsim.games.labyrinth.rules.event import Event
+from labsim.games.labyrinth.rules.jihad import jihad_targets, major_jihad_targets
+from labsim.games.labyrinth.rules.jihadist_operations import jihadist_operations, plot_targets
+from labsim.games.labyrinth.rules.markers import BIOMETRICS, LAPSING
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.parameters import Rules
+from labsim.games.labyrinth.rules.plot_markers import available_markers, markers_for_value
+from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.recruit import recruit_number, recruit_sites
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.us_operations import garrisoned
 
 WAYPOINTS: Final = (1 << UNITED_STATES) | (1 << CANADA) | (1 << RUSSIA) | (1 << PHILIPPINES)
@@ -100,7 +100,7 @@ class JihadistHeuristic(Planner):
             self._spread(game, TRAVEL, _worth_a_journey(state), self.w.travel)
 
     def _best_site(self, use: i64, sites: Countries, dice: i64, supply: i64) -> float:
-        """For all the dice in one country."""
+        """The score of the best country in which to roll all the dice."""
         best = NEVER
         while sites:
             country = first(sites)
@@ -181,7 +181,7 @@ class JihadistHeuristic(Planner):
         return best
 
     def _marker_for(self, country: Country, markers: i64) -> i64:
-        """A WMD is kept for the US, or for troops while Prestige is worth ruining."""
+        """Which plot to place. A WMD is kept for the US, or for troops while Prestige matters."""
         state = self.a.state
         worthy = country == UNITED_STATES or (
             has(state.with_troops, country) and state.prestige > 4
@@ -197,7 +197,7 @@ class JihadistHeuristic(Planner):
             self.arrival[country] = before - cells_arriving(self.a, country, coming + 1)
 
     def _best_journey(self, origins: Countries, destinations: Countries, sure: bool) -> float:
-        """With `sure`, no journey needs a roll."""
+        """The score of the best journey for one more cell. With `sure`, none needs a roll."""
         a = self.a
         state = a.state
         biometrics = state.in_effect(BIOMETRICS) and not sure
@@ -265,7 +265,7 @@ class JihadistHeuristic(Planner):
         return self.answer_for_event(game, question, options)
 
     def _useless_cadre(self, game: Match, options: Countries) -> Country:
-        """One where a Disrupt would earn Prestige, and recruiting is hard."""
+        """A Cadre to give up: one where a Disrupt would earn Prestige, and recruiting is hard."""
         state = game.state
         bait = options & state.with_troops & state.good & ~state.with_cells
         return first(bait) if bait and garrisoned(state, first(bait)) else i64(DONE)
@@ -320,7 +320,7 @@ class JihadistHeuristic(Planner):
 
 
 def _worth_a_journey(state: State) -> Countries:
-    """Non-Muslim countries are much alike, so one untested one beside a cell stands for most."""
+    """The destinations worth scoring. Of the untested non-Muslim ones, one stands for most."""
     untested = prefer(
         POSTURE_BOXES & ~(state.hard | state.soft), state.neighbours(state.with_cells)
     )

@@ -14,7 +14,7 @@ from labsim.games.labyrinth.players.heuristic.appraisal import (
     chance_of,
     real,
 )
-from labsim.games.labyrinth.players.heuristic.memo import (
+from labsim.games.labyrinth.players.heuristic.appraisal_cache import (
     CELLS_ARRIVING,
     CELLS_LEAVING,
     INVADED,
@@ -32,17 +32,7 @@ from labsim.games.labyrinth.rules.board import (
     UNITED_STATES,
     Country,
 )
-from labsim.games.labyrinth.rules.jihad import successes_for_revolution
-from labsim.games.labyrinth.rules.plot_markers import (
-    BACKLASH,
-    Plot,
-    country_of,
-    face_up,
-    marker_of,
-    under_nest,
-)
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALLY,
     FAIR,
@@ -55,6 +45,16 @@ from labsim.games.labyrinth.rules.terms import (
     UNMARKED,
     WMD,
 )
+from labsim.games.labyrinth.rules.jihad import successes_for_revolution
+from labsim.games.labyrinth.rules.plot_markers import (
+    BACKLASH,
+    Plot,
+    country_of,
+    face_up,
+    marker_of,
+    under_nest,
+)
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.unblocked_plots import funding_from
 from labsim.games.labyrinth.rules.us_operations import cells_disrupted, garrisoned
 
@@ -77,30 +77,30 @@ def _tested_change(a: Appraisal) -> float:
 
 
 def cells_arriving(a: Appraisal, country: Country, cells: i64) -> float:
-    """Without the change in the total on the map."""
+    """The worth of cells arriving in a country, apart from the change in the map's total."""
     if cells <= 0:
         return 0.0
     slot = CELLS_ARRIVING + least(cells, 8)
-    if a.memo.holds(country, slot):
-        return a.memo.recall(country, slot)
+    if a.cache.holds(country, slot):
+        return a.cache.recall(country, slot)
     a.look(country)
     a.cells += least(cells, 8)
     if has(POSTURE_BOXES, country) and a.agreement(country) == 0:
-        return _tested_change(a)  # It depends on World Posture, which the memo does not follow.
-    return a.memo.keep(country, slot, _tested_change(a))
+        return _tested_change(a)  # It depends on World Posture, which the cache ignores.
+    return a.cache.keep(country, slot, _tested_change(a))
 
 
 def cells_leaving(a: Appraisal, country: Country, cells: i64, leaves_cadre: bool) -> float:
-    """Without the change in the total on the map."""
+    """The worth of cells leaving a country, apart from the change in the map's total."""
     cells = least(cells, 5)
     slot = CELLS_LEAVING + 2 * cells + i64(leaves_cadre)
-    if a.memo.holds(country, slot):
-        return a.memo.recall(country, slot)
+    if a.cache.holds(country, slot):
+        return a.cache.recall(country, slot)
     a.look(country)
     a.cells = most(0, a.cells - cells)
     a.actives = most(0, a.actives - cells)
     a.cadre = a.cadre or leaves_cadre
-    return a.memo.keep(country, slot, a.change())
+    return a.cache.keep(country, slot, a.change())
 
 
 def cells_placed(a: Appraisal, country: Country, cells: i64) -> float:
@@ -118,11 +118,11 @@ def troops_moved(a: Appraisal, country: Country, troops: i64) -> float:
         return a.troops_on_track(troops)
     slot = TROOPS_MOVED + troops
     usual = -8 <= troops <= 8 and has(MUSLIM, country)
-    if usual and a.memo.holds(country, slot):
-        return a.memo.recall(country, slot)
+    if usual and a.cache.holds(country, slot):
+        return a.cache.recall(country, slot)
     a.look(country)
     a.troops += troops
-    return a.memo.keep(country, slot, a.change()) if usual else a.change()
+    return a.cache.keep(country, slot, a.change()) if usual else a.change()
 
 
 def aid_added(a: Appraisal, country: Country, markers: i64) -> float:
@@ -138,7 +138,7 @@ def besieged(a: Appraisal, country: Country, marker: bool) -> float:
 
 
 def becoming(a: Appraisal, country: Country, governance: i64, alignment: i64) -> float:
-    """UNMARKED leaves that part as it is."""
+    """The worth of a new governance and alignment. UNMARKED leaves that part as it is."""
     a.look(country)
     if governance != UNMARKED:
         a.governance = governance
@@ -166,17 +166,17 @@ def worsened(a: Appraisal, country: Country, levels: i64, aid_lost: i64) -> floa
 
 
 def shifted(a: Appraisal, country: Country, boxes: i64) -> float:
-    """One box toward Adversary, or with -1 toward Ally."""
-    if a.memo.holds(country, SHIFTED + boxes):
-        return a.memo.recall(country, SHIFTED + boxes)
+    """The worth of a shift by one box toward Adversary, or with -1 toward Ally."""
+    if a.cache.holds(country, SHIFTED + boxes):
+        return a.cache.recall(country, SHIFTED + boxes)
     now = a.state.alignment(country)
     then = clamp((i64(NEUTRAL) if now == UNMARKED else now) + boxes, ALLY, ADVERSARY)
     change = becoming(a, country, UNMARKED, then)
-    return a.memo.keep(country, SHIFTED + boxes, change) if has(MUSLIM, country) else change
+    return a.cache.keep(country, SHIFTED + boxes, change) if has(MUSLIM, country) else change
 
 
 def jihadist_chance(state: State, country: Country) -> float:
-    """Of one die succeeding."""
+    """The chance that one Jihadist die succeeds in a country."""
     governance = state.governance(country)
     if governance == UNMARKED:
         return 4.0 / 9.0
@@ -214,7 +214,7 @@ def plot_going_off(a: Appraisal, country: Country, marker: i64) -> float:
 
 
 def hidden_plot_going_off(a: Appraisal, country: Country) -> float:
-    """One whose marker the US has not seen."""
+    """The expected worth of a plot going off, if the US has not seen its marker."""
     damage = plot_going_off(a, country, TYPICAL_PLOT)
     if not a.wmd:
         return damage
@@ -243,7 +243,7 @@ def backlashed(a: Appraisal, country: Country) -> float:
 
 
 def plot_blocked(a: Appraisal, country: Country) -> float:
-    """The worst of the country's plots."""
+    """The worth of blocking the worst of a country's plots."""
     best = NEVER
     for i in range(a.state.plots.size):
         if country_of(a.state.plots.at(i)) == country:
@@ -268,12 +268,12 @@ def disrupted(a: Appraisal, country: Country) -> float:
 
 
 def war_of_ideas_rolled(a: Appraisal, country: Country, value: i64, modifier: i64) -> float:
-    """In a Muslim country, with this modifier beside the country's own."""
+    """The expected worth of War of Ideas in a Muslim country, with a further modifier."""
     modifier = clamp(modifier, -4, 4)
     slot = WAR_OF_IDEAS_ROLLED + 2 * (modifier + 4) + i64(value >= POOR)
-    if a.memo.holds(country, slot):
-        return a.memo.recall(country, slot)
-    return a.memo.keep(country, slot, _war_of_ideas(a, country, value, modifier))
+    if a.cache.holds(country, slot):
+        return a.cache.recall(country, slot)
+    return a.cache.keep(country, slot, _war_of_ideas(a, country, value, modifier))
 
 
 def _war_of_ideas(a: Appraisal, country: Country, value: i64, modifier: i64) -> float:
@@ -332,8 +332,8 @@ def invaded(a: Appraisal, country: Country, origin: Country, troops: i64) -> flo
     gain = troops_moved(a, origin, -troops) + a.prestige_roll()
     usual = troops == a.state.rules.regime_change_troops
     slot = i64(INVADED) if usual else i64(INVADED_IN_FORCE)
-    if a.memo.holds(country, slot) and (usual or a.memo.force[country] == troops):
-        return gain + a.memo.recall(country, slot)
+    if a.cache.holds(country, slot) and (usual or a.cache.force[country] == troops):
+        return gain + a.cache.recall(country, slot)
     a.look(country)
     a.troops += troops
     a.actives = a.cells
@@ -343,8 +343,8 @@ def invaded(a: Appraisal, country: Country, origin: Country, troops: i64) -> flo
     if a.last_turn:  # 2.3: a green marker counts as Islamist Rule
         return gain - (0.0 if has(a.state.islamist, country) else a.if_islamist)
     if not usual:
-        a.memo.force[country] = troops
-    return gain + a.memo.keep(country, slot, _tested_change(a))
+        a.cache.force[country] = troops
+    return gain + a.cache.keep(country, slot, _tested_change(a))
 
 
 def withdrawn(a: Appraisal, country: Country, troops: i64) -> float:

@@ -42,13 +42,7 @@ from labsim.games.labyrinth.players.heuristic.weights import Strategy, Weights
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import CAUCASUS, DONE, NOWHERE, Countries, Country
 from labsim.games.labyrinth.rules.card_play import triggers
-from labsim.games.labyrinth.rules.event import Event
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.numbers import Rules
-from labsim.games.labyrinth.rules.player import Player
-from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
     EVENT,
     EVENT_FIRST,
@@ -64,6 +58,12 @@ from labsim.games.labyrinth.rules.terms import (
     Side,
     opponent,
 )
+from labsim.games.labyrinth.rules.event import Event
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.parameters import Rules
+from labsim.games.labyrinth.rules.player import Player
+from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.state import State
 
 ACTIONS: Final[dict[Question, int]] = {
     q.PLACE_CELL: PLACING,
@@ -110,7 +110,7 @@ class Plan:
 
 
 class Planner(Player):
-    """All scores here are from this side's point of view: higher is better."""
+    """Plans each play and answers by that plan. A higher score is better for its own side."""
 
     def __init__(self, side: Side, weights: Weights, strategy: Strategy, rules: Rules) -> None:
         super().__init__(side)
@@ -149,20 +149,20 @@ class Planner(Player):
         raise NotImplementedError
 
     def answer(self, game: Match, question: Question, options: i64) -> i64:
-        """Questions about the side's operations; others go to `answer_for_event`."""
+        """Answer a question about the side's operations; others go to `answer_for_event`."""
         raise NotImplementedError
 
     def improve_plan(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
-        """Uses of a card that only this side has. `trigger` is part of the plan's score."""
+        """Try the uses of a card that only this side has. `trigger` is part of the plan's score."""
 
     def prefers_event_first(self, game: Match, event: Event, use: i64) -> bool:
-        """Of a playable event that the card triggers."""
+        """Whether a playable event that the card triggers should come before the operation."""
         return False
 
     # Operations
 
     def consider(self, lowest_value: i64, use: i64, target: Country, score: float) -> None:
-        """An operation that this value allows, and any above it."""
+        """Offer an operation as the best for this value, and for any higher one."""
         while lowest_value <= MAX_VALUE and score > self.best_score[lowest_value]:
             self.consider_at(lowest_value, use, target, score)
             lowest_value += 1
@@ -207,7 +207,7 @@ class Planner(Player):
         return self.sign * self.forecasts[event.number].worth(self.a, side)
 
     def trigger_score(self, game: Match, event: Event) -> float:
-        """What playing the card for operations would set off."""
+        """The score of the event that playing the card for operations would trigger."""
         side = self.side if event.automatic else event.side
         if isinstance(event, BackChannel) or not event.playable(game, side):
             return 0.0  # Back Channel depends on a hand that the Jihadists cannot see.
@@ -284,7 +284,7 @@ class Planner(Player):
         self.planned_at = moment(game)
 
     def impose(self, plan: Plan, when: i64) -> None:
-        """Make this the play at that moment."""
+        """Have the planner follow this plan at the `moment` given."""
         self.plan.copy_from(plan)
         self.planned_at = when
 
@@ -299,7 +299,7 @@ class Planner(Player):
         self.planned_at = moment(game)
 
     def planned_target(self, game: Match, use: i64, options: i64) -> Country:
-        """NOWHERE if the plan has none on offer."""
+        """The plan's target for this use if it is among the options, or else NOWHERE."""
         plan = self.plan
         fits = self.has_plan(game) and plan.use == use and has(options, plan.target)
         return plan.target if fits else i64(NOWHERE)
@@ -366,7 +366,7 @@ class Planner(Player):
         return worth if question is q.TAKE_CARD else -worth
 
     def card_worth(self, game: Match, event: Event) -> float:
-        """Of having the card in hand."""
+        """The worth of having the card in hand."""
         as_operations = self.w.keep[event.ops]
         if triggers(game, event, self.side):
             return as_operations + self.trigger_score(game, event)
@@ -413,5 +413,5 @@ class Planner(Player):
 
 
 def moment(game: Match) -> i64:
-    """Changes with each play and each event."""
+    """A number that changes with each play and each event, to tell when a plan is out of date."""
     return game.serial + game.events_begun

@@ -11,8 +11,8 @@ from labsim.core.fast.bits import bit, clamp, has, most
 from labsim.core.fast.pile import zeros
 from labsim.core.fast.random_streams import mix
 from labsim.games.labyrinth.players.heuristic.weights import WIDE_LEAD, Weights
-from labsim.games.labyrinth.rules.numbers import Rules
-from labsim.games.labyrinth.rules.terms import GOOD, ISLAMIST
+from labsim.games.labyrinth.rules.constants import GOOD, ISLAMIST
+from labsim.games.labyrinth.rules.parameters import Rules
 
 ROWS: Final = 512
 KINDS: Final = 16
@@ -20,7 +20,7 @@ KINDS: Final = 16
 
 @final
 class Stakes:
-    """The same totals recur at the same times, game after game, so each has a row that is kept."""
+    """A cache of these worths, by resource totals and time, which recur game after game."""
 
     def __init__(self, weights: Weights, rules: Rules) -> None:
         self.w: Final = weights
@@ -36,7 +36,7 @@ class Stakes:
         self.if_islamist = vec[float]([0.0] * (ROWS * KINDS))
 
     def turn_to(self, good: i64, islamist: i64, time: i64, lateness: float) -> None:
-        """The two resource totals. `lateness` must depend on `time` alone."""
+        """Select the row for two resource totals. `lateness` must depend on `time` alone."""
         self.good = good
         self.islamist = islamist
         self.lateness = lateness

@@ -35,20 +35,7 @@ from labsim.games.labyrinth.rules.board import (
     Country,
 )
 from labsim.games.labyrinth.rules.card_play import may_reassess, triggers
-from labsim.games.labyrinth.rules.deployment import (
-    able_to_send,
-    destinations,
-    free_cubes,
-    regime_change_targets,
-    withdraw_origins,
-)
-from labsim.games.labyrinth.rules.event import Event
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.numbers import Rules
-from labsim.games.labyrinth.rules.plot_markers import FACE_DOWN
-from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
     ALERT,
     DEPLOY,
@@ -71,6 +58,19 @@ from labsim.games.labyrinth.rules.terms import (
     WMD,
     YES,
 )
+from labsim.games.labyrinth.rules.deployment import (
+    able_to_send,
+    destinations,
+    free_cubes,
+    regime_change_targets,
+    withdraw_origins,
+)
+from labsim.games.labyrinth.rules.event import Event
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.parameters import Rules
+from labsim.games.labyrinth.rules.plot_markers import FACE_DOWN
+from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.us_operations import disrupt_targets, war_of_ideas_targets
 
 MOVING_TROOPS: Final = {q.DEPLOY_FROM, q.DEPLOY_TO, q.INVADE_FROM, q.INVADE_NOW, q.TROOPS}
@@ -301,7 +301,7 @@ class UsHeuristic(Planner):
         return country if has(options, country) else first(options)
 
     def _move_troops(self, game: Match, question: Question, options: i64) -> i64:
-        """Any of these questions may be the first asked, since forced ones are not."""
+        """Answer a question about moving troops. Any may come first, as forced ones are skipped."""
         state = game.state
         self.survey(game)
         subject = game.subject

@@ -17,7 +17,7 @@ from labsim.games.labyrinth.rules.board import (
     NOWHERE,
     printed_resources,
 )
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALIGNMENTS,
     GOVERNANCES,
@@ -162,12 +162,12 @@ class Weights:
         )
 
     def standing(self, governance: i64, alignment: i64, aid: i64, beside_good: i64) -> float:
-        """Of a Muslim country that is neither Good nor under Islamist Rule, for its size."""
+        """The worth, for its size, of a Muslim country that is neither Good nor Islamist."""
         regime = 4 * governance + alignment
         return self.standings[2 * (4 * regime + least(aid, MOST_AID)) + beside_good]
 
     def risk(self, cells_short: i64, fair: bool, besieged: bool) -> float:
-        """Of a Major Jihad."""
+        """The weight of the threat of a Major Jihad."""
         return self.risks[4 * clamp(cells_short, 0, RIPE_WITHIN) + 2 * i64(fair) + i64(besieged)]
 
 
@@ -183,7 +183,7 @@ def _standing(w: dict[str, float], level: str, box: str, aid: int, beside_good: 
 
 
 def _support(w: dict[str, float], balance: int) -> float:
-    """For so many more countries that agree with the US than do not."""
+    """The worth of World Posture, when so many more countries agree with the US than do not."""
     if balance < 0:
         penalty = min(-balance, MAX_WORLD_POSTURE)
         return -w["gwot_penalty"] * penalty - w["deep_penalty"] * (-balance - penalty)

@@ -11,8 +11,7 @@ from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER
 from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner
 from labsim.games.labyrinth.rules.board import MUSLIM
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
     DISCARD,
@@ -33,6 +32,7 @@ from labsim.games.labyrinth.rules.terms import (
     WAR_OF_IDEAS,
     WITHDRAW,
 )
+from labsim.games.labyrinth.rules.match import Match
 
 CARDS_FOR_ONE_AIM: Final = 3
 AIMS_FOR_ONE_CARD: Final = 4
@@ -42,7 +42,7 @@ JIHADIST_CHOICES: Final = (RECRUIT, TRAVEL, JIHAD, MAJOR_JIHAD, PLOT)
 
 
 def candidates(game: Match, planner: Planner, cards: Pile, limit: i64) -> list[Plan]:
-    """Plays of these cards, the heuristic's own choice first."""
+    """The plays of these cards to try, with the heuristic's own choice first."""
     planner.plan_hand(game, cards)
     chosen = [_copy(planner.plan)]
     if planner.side == US and game.state.us_hand.size == 1 and not game.rules.us_plays_every_card:

@@ -1,4 +1,4 @@
-"""Playing on from a position as one side imagines it."""
+"""Rollouts: playing on from a position, with what one side cannot see dealt at random."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from labsim.core.fast.random_streams import Stream
 from labsim.core.interrupts import heed_interrupts
 from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner, moment
 from labsim.games.labyrinth.rules.board import UNITED_STATES
+from labsim.games.labyrinth.rules.constants import DISCARD, HOLD, US, WMD
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.plot_markers import could_be, country_of, marker_of, with_marker
@@ -23,13 +24,12 @@ from labsim.games.labyrinth.rules.sequence import (
     settle_last_card,
 )
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import DISCARD, HOLD, US, WMD
 from labsim.games.labyrinth.rules.victory import GameOver
 
 
 @final
-class Imagination:
-    """A game of its own, in which a side tries plays without ever seeing the hidden truth."""
+class Determinization:
+    """A copy of the game with the hidden cards and plots guessed, in which a side tries plays."""
 
     def __init__(self, real: Match, own: Planner, other: Player) -> None:
         self.own = own
@@ -45,7 +45,7 @@ class Imagination:
         own.start(self.game)
         other.start(self.game)
 
-    def take_up(self, real: Match, key: i64) -> None:
+    def start_from(self, real: Match, key: i64) -> None:
         """Start from the real position as it was before the play under way."""
         self.key = key
         self.root.copy_from(real.state)
@@ -61,7 +61,7 @@ class Imagination:
         redeal(self.sample, self.side, self.stream)
 
     def suspect_wmd(self) -> None:
-        """Bend the last deal: a Jihadist who picks the markers likely sends a WMD to the US."""
+        """Bias the last deal: a Jihadist who picks the markers likely sends a WMD to the US."""
         if self.side != US or self.game.rules.solitaire:
             return
         state = self.sample

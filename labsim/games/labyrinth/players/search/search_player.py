@@ -10,13 +10,13 @@ from labsim.core.fast.bits import clamp
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner, moment
 from labsim.games.labyrinth.players.search.candidates import by_score, candidates
-from labsim.games.labyrinth.players.search.outlook import Outlook
-from labsim.games.labyrinth.players.search.rollouts import Imagination
+from labsim.games.labyrinth.players.search.rollouts import Determinization
+from labsim.games.labyrinth.players.search.value_network import ValueNetwork
 from labsim.games.labyrinth.rules import questions as q
+from labsim.games.labyrinth.rules.constants import DISCARD, HOLD, US
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import DISCARD, HOLD, US
 
 ROLLOUTS_FOR_A_CANDIDATE: Final = 80
 MOST_CANDIDATES: Final = 24
@@ -26,16 +26,18 @@ FAITH_IN_HEURISTIC: Final = 0.15
 
 @final
 class SearchPlayer(Player):
+    """Shares its rollouts among candidate plays by sequential halving."""
+
     def __init__(
-        self, heuristic: Planner, own: Planner, other: Player, outlook: Outlook, rollouts: i64
+        self, heuristic: Planner, own: Planner, other: Player, network: ValueNetwork, rollouts: i64
     ) -> None:
         super().__init__(heuristic.side)
         self.heuristic = heuristic
         self.own = own
         self.other = other
-        self.outlook = outlook
+        self.network = network
         self.rollouts = rollouts
-        self.imagination: Imagination | None = None
+        self.determinization: Determinization | None = None
         self.cards = Pile()
 
     def start(self, game: Match) -> None:
@@ -56,17 +58,17 @@ class SearchPlayer(Player):
         return self.heuristic.choose_card(game, question, cards, may_pass)
 
     def _search(self, game: Match, cards: Pile, may_keep: bool) -> None:
-        if self.imagination is None:
-            self.imagination = Imagination(game, self.own, self.other)
-        imagination = self.imagination
-        imagination.take_up(game, game.stream(self.side).key())
+        if self.determinization is None:
+            self.determinization = Determinization(game, self.own, self.other)
+        determinization = self.determinization
+        determinization.start_from(game, game.stream(self.side).key())
         limit = clamp(2 + self.rollouts // ROLLOUTS_FOR_A_CANDIDATE, 2, MOST_CANDIDATES)
-        plans = candidates(imagination.game, self.own, cards, limit)
+        plans = candidates(determinization.game, self.own, cards, limit)
         if not may_keep:
             plans = [plan for plan in plans if plan.use not in (HOLD, DISCARD)]
-        self.heuristic.impose(self._best(game, imagination, plans), moment(game))
+        self.heuristic.impose(self._best(game, determinization, plans), moment(game))
 
-    def _best(self, game: Match, imagination: Imagination, plans: list[Plan]) -> Plan:
+    def _best(self, game: Match, determinization: Determinization, plans: list[Plan]) -> Plan:
         """Sequential halving: each round spends an equal share, then drops the worse half."""
         rounds: i64 = 0
         while (1 << rounds) < len(plans):
@@ -79,11 +81,11 @@ class SearchPlayer(Player):
         tried = len(plans)
         for rounds_left in range(rounds, 0, -1):
             for _i in range(left // rounds_left // len(plans)):
-                imagination.deal(samples)
-                imagination.suspect_wmd()
+                determinization.deal(samples)
+                determinization.suspect_wmd()
                 samples += 1
                 for plan in plans:
-                    plan.score += self._rollout(imagination, plan)
+                    plan.score += self._rollout(determinization, plan)
                 left -= len(plans)
             plans.sort(key=by_score)
             plans = plans[: (len(plans) + 1) // 2]
@@ -93,10 +95,10 @@ class SearchPlayer(Player):
             game.say(f"Search: the best of {tried} plays, with a chance near {chance:.0%}{foe}")
         return plans[0]
 
-    def _rollout(self, imagination: Imagination, plan: Plan) -> float:
-        imagination.play_out(plan, False)
-        game = imagination.game
+    def _rollout(self, determinization: Determinization, plan: Plan) -> float:
+        determinization.play_out(plan, False)
+        game = determinization.game
         if game.winner >= 0:
             return 1.0 if game.winner == self.side else 0.0
-        chance = self.outlook.chance(game)
+        chance = self.network.chance(game)
         return chance if self.side == US else 1.0 - chance

@@ -50,7 +50,7 @@ def _unit_worth(situation: Situation, unit: Unit, troop: float) -> float:
 
 
 def _sof_worth(situation: Situation, unit: Unit) -> float:
-    """With none of the US's or Australia's on hand, 11.23 loses the game."""
+    """The worth of buying SOF. With none of the US's or Australia's, 11.23 loses the game."""
     state, weights, rules = situation.state, situation.weights, situation.state.rules
     qualifying = rules.western.sof & (rules.us | rules.australian)
     coming = state.western.at(TRANSIT) & rules.australian

@@ -38,7 +38,7 @@ from labsim.games.terror_war.rules.state import State
 
 
 def station_score(situation: Situation, unit: Unit, place: Place) -> float:
-    """For a fleet, an air unit, or any unit that arrives."""
+    """The score of a place for a fleet, an air unit, or any unit that arrives."""
     state, roster = situation.state, situation.state.rules.western
     if has(BOXES, place):
         return 1.0 if place == _box_to_guard(state) else 0.5
@@ -124,7 +124,7 @@ class Deployment:
         return best
 
     def _camp(self, region: Place) -> Place:
-        """In a civil war only the objectives have supply."""
+        """Where troops stand in a region. In a civil war only the objectives have supply."""
         if has(self.state.civil_war, region) and self.state.free_objectives(region):
             return first(self.state.free_objectives(region))
         return region
@@ -187,7 +187,7 @@ class Deployment:
         return heads >= count(objectives_of(country)) and strength >= weights.readiness * wanted
 
     def _commit(self, country: Country) -> None:
-        """Enough to enter every objective, and with the air, to win the battles."""
+        """Send enough units to enter every objective and, with air support, to win the battles."""
         self.fronts |= bit(country)
         self._cover(country)
         posted = count(self.covered & objectives_of(country))
@@ -200,7 +200,7 @@ class Deployment:
         self.air = max(0.0, min(self.air, real(self.punch[country]) + self.air - wanted))
 
     def _reinforce_fronts(self) -> None:
-        """Each spare unit goes where the odds are worst."""
+        """Send each spare unit where the odds are worst."""
         while self.free and self.fronts:
             worst: Country = NOWHERE
             worst_odds = 0.0

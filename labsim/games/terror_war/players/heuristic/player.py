@@ -8,24 +8,24 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, count, has
 from labsim.core.fast.pile import Pile
-from labsim.games.terror_war.players.heuristic import budget, hunting, statecraft, tactics
+from labsim.games.terror_war.players.heuristic import budget, counterterrorism, diplomacy, tactics
 from labsim.games.terror_war.players.heuristic.deployment import Deployment, station_score
 from labsim.games.terror_war.players.heuristic.situation import Situation
 from labsim.games.terror_war.players.heuristic.tactics import BattlePlan
 from labsim.games.terror_war.players.heuristic.weights import Weights
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.board import NOWHERE, OBJECTIVES, Place, Places, region_of
+from labsim.games.terror_war.rules.constants import COUNTERINSURGENCY, TIMEOUT
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.rules.questions import Question
 from labsim.games.terror_war.rules.roster import NOBODY, Unit
-from labsim.games.terror_war.rules.terms import COUNTERINSURGENCY, TIMEOUT
 from labsim.games.terror_war.rules.victory import blocking_hostiles, ending_on_time
 
 
 @final
-class Staff:
-    """The heuristic's working notes on one match."""
+class Planner:
+    """The heuristic's plans for one match, and its answers by them."""
 
     def __init__(self, game: Match, weights: Weights, aim: i64) -> None:
         self.game = game
@@ -33,8 +33,10 @@ class Staff:
         self.deployment = Deployment(self.situation)
         self.battles = BattlePlan(self.situation)
         self.far_east_war: i64 = [event.id for event in game.events].index("far-east-war")
-        self.planned: i64 = -1
-        """The play that `deployment` is for."""
+        self.deployment_play: i64 = -1
+        """The play that `deployment` was planned in."""
+        self.battles_play: i64 = -1
+        """The play that `battles` was planned in."""
         self.last_moved: Unit = NOBODY
         self.troop_worth = 0.0
 
@@ -59,15 +61,15 @@ class Staff:
         return best
 
     def _move(self, options: Pile) -> i64:
-        """It plans again if a unit has gone elsewhere than it was told."""
+        """Where a unit moves. It plans again if the last unit went elsewhere than ordered."""
         game, orders, western = self.game, self.deployment.orders, self.game.state.western
         if (
-            self.planned != game.plays
+            self.deployment_play != game.plays
             or western.place_of(self.last_moved) != orders[self.last_moved]
         ):
             self.situation.assess()
             self.deployment.plan(game.spent, not game.state.has_occurred(self.far_east_war))
-            self.planned = game.plays
+            self.deployment_play = game.plays
         self.last_moved = game.unit
         order = orders[game.unit]
         if options.holds(q.PLACE + order):
@@ -85,24 +87,25 @@ class Staff:
             if options.at(i) != q.DONE:
                 stacks |= bit(options.at(i) - q.PLACE)
         place = self.battles.plan(stacks, self.game.spent)
-        self.planned = self.game.plays
+        self.battles_play = self.game.plays
         return options.at(0) if place == NOWHERE else q.PLACE + place
 
     def _joins(self) -> bool:
-        """A battle that it did not choose gets every unit."""
+        """Whether a unit joins the battle. One that was not planned gets every unit."""
         game = self.game
-        force = self.battles.forces[game.battle.place] if self.planned == game.plays else i64(0)
+        planned = self.battles_play == game.plays
+        force = self.battles.forces[game.battle.place] if planned else i64(0)
         stale = force & game.spent & ~game.battle.friends.western != 0
         return stale or not force or has(force, game.unit)
 
     def _agrees(self, question: Question) -> bool:
         game, situation = self.game, self.situation
         if question is q.ADVANCE or question is q.REINFORCE:
-            return tactics.may_leave(game.state, game.unit)
+            return not game.state.holds_objective_alone(game.unit)
         if question is q.COIN:
-            return hunting.coin_score(situation, game.place) > 0.0
+            return counterterrorism.coin_score(situation, game.place) > 0.0
         if question is q.TRY_CHANGE:
-            return statecraft.change_score(situation) > 0.0
+            return diplomacy.change_score(situation) > 0.0
         if question is q.PAY_ENERGY:
             return budget.energy_score(situation) > 0.0
         if question is q.HELP_RECOVERY:
@@ -124,22 +127,22 @@ class Staff:
         game, situation = self.game, self.situation
         place: Place = option - q.PLACE
         if option == q.DONE:
-            return statecraft.hold_score(situation, game) if question is q.DIPLOMACY else 0.0
+            return diplomacy.hold_score(situation, game) if question is q.DIPLOMACY else 0.0
         if question is q.STATION_MARKER:
-            return hunting.station_score(situation, place, game.spent)
+            return counterterrorism.station_score(situation, place, game.spent)
         if question is q.STATION or question is q.ENTRY:
             return station_score(situation, game.unit, place)
         if question is q.PURCHASE:
             return budget.purchase_score(situation, option, self.troop_worth)
         if question is q.DIPLOMACY:
-            return statecraft.operation_score(situation, option)
+            return diplomacy.operation_score(situation, option)
         if question is q.INTELLIGENCE:
             later = count(game.state.markers_in(game.place) & ~game.spent) - 1
-            return hunting.intelligence_score(situation, option, game.place, later)
+            return counterterrorism.intelligence_score(situation, option, game.place, later)
         if question is q.TARGET:
-            return hunting.target_score(situation, game.unit, option)
+            return counterterrorism.target_score(situation, game.unit, option)
         if question is q.UAV_MISSION:
-            return hunting.mission_score(situation, game.unit, option)
+            return counterterrorism.mission_score(situation, game.unit, option)
         return self._rarer_score(question, option)
 
     def _rarer_score(self, question: Question, option: i64) -> float:
@@ -150,19 +153,19 @@ class Staff:
         if question is q.ENEMY_LOSS:
             return tactics.enemy_loss_score(state, option)
         if question is q.DECLARE:
-            return statecraft.declaration_score(situation, place)
+            return diplomacy.declaration_score(situation, place)
         if question is q.STRATEGY:
-            return statecraft.strategy_score(situation, option)
+            return diplomacy.strategy_score(situation, option)
         if question is q.NEGOTIATE_WITH:
-            return statecraft.country_score(situation, q.NEGOTIATE, place)
+            return diplomacy.country_score(situation, q.NEGOTIATE, place)
         if question is q.BRIBE_COUNTRY:
-            return statecraft.country_score(situation, q.BRIBE, place)
+            return diplomacy.country_score(situation, q.BRIBE, place)
         if question is q.REGIME_CHANGE_IN:
-            return statecraft.country_score(situation, q.REGIME_CHANGE, place)
+            return diplomacy.country_score(situation, q.REGIME_CHANGE, place)
         if question is q.BASE:
-            return statecraft.country_score(situation, q.BASING, place)
+            return diplomacy.country_score(situation, q.BASING, place)
         if question is q.BRIBE_BENEFIT:
-            return statecraft.bought_score(situation, option, game.place)
+            return diplomacy.bought_score(situation, option, game.place)
         if question is q.LEAVE_COUNTRY:
             return 1.0 if has(state.pacified, place) else 0.0
         if question is q.REVEAL_AT:
@@ -175,17 +178,20 @@ class Staff:
 
 @final
 class HeuristicPlayer(Player):
+    """Answers through a `Planner`, which it makes anew for each match."""
+
     def __init__(self, weights: Weights, aim: i64) -> None:
         self.weights = weights
         self.aim = aim
-        self.staff: Staff | None = None
+        self.planner: Planner | None = None
 
     def start(self, game: Match) -> None:
-        if self.staff is not None:
-            self.staff.planned = -1
+        if self.planner is not None:
+            self.planner.deployment_play = -1
+            self.planner.battles_play = -1
 
     def choose(self, game: Match, question: Question, options: Pile) -> i64:
-        if self.staff is None or self.staff.game is not game:
-            self.staff = Staff(game, self.weights, self.aim)
-        self.staff.situation.weights = self.weights
-        return self.staff.choose(question, options)
+        if self.planner is None or self.planner.game is not game:
+            self.planner = Planner(game, self.weights, self.aim)
+        self.planner.situation.weights = self.weights
+        return self.planner.choose(question, options)

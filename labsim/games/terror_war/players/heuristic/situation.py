@@ -22,12 +22,12 @@ from labsim.games.terror_war.rules.board import (
     Place,
     objectives_of,
 )
+from labsim.games.terror_war.rules.constants import COUNTERINSURGENCY
 from labsim.games.terror_war.rules.diplomacy import declarable, may_declare
 from labsim.games.terror_war.rules.economy import gross_income
 from labsim.games.terror_war.rules.hostility import beyond_cap, invasions_left, within_cap
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.strategies import conquests_owed
-from labsim.games.terror_war.rules.terms import COUNTERINSURGENCY
 from labsim.games.terror_war.rules.victory import blocking_hostiles, unpacified
 
 NO_AIM: Final = 0
@@ -42,7 +42,7 @@ def real(number: i64) -> float:
 
 @final
 class Situation:
-    """`aim` is NO_AIM, or the grand strategy that the player is bound to."""
+    """The US's goals and needs. `aim` is NO_AIM, or the grand strategy that it is bound to."""
 
     def __init__(self, state: State, weights: Weights, aim: i64) -> None:
         self.state = state
@@ -128,13 +128,13 @@ class Situation:
         return state.bin_laden_dead() and not (unpacified(state) or state.al_qaeda_units())
 
     def spares_al_qaeda(self) -> bool:
-        """Whether its last unit is all that makes a draw of a game that cannot be won (4.0 F)."""
+        """Whether to spare al Qaeda's last unit, which makes a draw of a lost game (4.0 F)."""
         state = self.state
         lasting = blocking_hostiles(state) & ~state.friendly_insurgency & ~self.campaigns
         return lasting != 0 and not self.turns_left() and state.al_qaeda_units() == 1
 
     def al_qaeda_worth(self) -> float:
-        """Of killing one of its units."""
+        """The worth of killing an al Qaeda unit."""
         return SPARED if self.spares_al_qaeda() else self.weights.kill_al_qaeda
 
     def iran_threatens(self) -> bool:
@@ -188,13 +188,13 @@ class Situation:
         return real(in_pakistan if country == PAKISTAN else unseen - in_pakistan) / real(here)
 
     def defence_of(self, place: Place) -> i64:
-        """With each face-down counter taken as a 1."""
+        """The enemy's strength in a place, with each face-down counter taken as a 1."""
         state, roster = self.state, self.state.rules.local
         enemies, hidden = state.enemies_at(place), state.face_down()
         return roster.total(roster.cf, enemies & ~hidden) + count(enemies & hidden)
 
     def assault_strength(self, country: Country) -> float:
-        """What it wants for taking all the objectives there that the enemy holds."""
+        """The strength that it wants for taking all of the enemy's objectives there."""
         state, roster, weights = self.state, self.state.rules.local, self.weights
         held = objectives_of(country) & ~state.free_objectives(country)
         strength = 0.0

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, count, each, first, has, least, most
 from labsim.core.fast.pile import fill, zeros
-from labsim.games.terror_war.players.heuristic.hunting import chance
+from labsim.games.terror_war.players.heuristic.counterterrorism import chance
 from labsim.games.terror_war.players.heuristic.situation import Situation, real
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.attacks import in_reach, support_for
@@ -37,7 +37,7 @@ class BattlePlan:
         """The chance of clearing the stack that `worth` was last asked about."""
 
     def plan(self, stacks: Places, spent: Units) -> Place:
-        """Gives the battle to fight first, or NOWHERE."""
+        """Share out the units, and return the battle to fight first, or NOWHERE."""
         fill(self.forces, 0)
         free = self.state.ready() & ~spent
         opener: Place = NOWHERE
@@ -104,7 +104,7 @@ class BattlePlan:
         return force
 
     def _best_addition(self, place: Place, force: Units, candidates: Units) -> Unit:
-        """Those that can fight nowhere else come first, then the strongest."""
+        """The next unit for a battle: one that can fight nowhere else, or else the strongest."""
         state, roster = self.state, self.state.rules.western
         capped = roster.total(roster.drm, force) >= state.rules.tables.combat.drm_cap
         best: Unit = NOBODY
@@ -117,7 +117,7 @@ class BattlePlan:
                 merit += 8
             elif merit and has(roster.ground | roster.sof, unit):
                 merit += 3
-            if has(roster.ground, unit) and _holds_alone(state, unit) and not force:
+            if has(roster.ground, unit) and state.holds_objective_alone(unit) and not force:
                 merit = 1  # It could not advance.
             if merit > best_merit:
                 best, best_merit = unit, merit
@@ -164,25 +164,15 @@ class BattlePlan:
         return self._prize(place) * (self.clears + 0.25 * progress) - cost
 
 
-def _holds_alone(state: State, unit: Unit) -> bool:
-    place = state.western.place_of(unit)
-    return has(OBJECTIVES, place) and state.troops_at(place) == bit(unit)
-
-
-def may_leave(state: State, unit: Unit) -> bool:
-    """Whether a unit can advance or reinforce without giving up an objective."""
-    return not _holds_alone(state, unit)
-
-
 def own_loss_score(state: State, loss: i64) -> float:
-    """The higher, the less it will be missed."""
+    """The score of giving up a unit: the higher, the less it will be missed."""
     if loss >= q.LOCAL:
         return 1.0 if has(state.rules.local.air, loss - q.LOCAL) else -3.0
     roster, unit = state.rules.western, loss - q.WESTERN
     score = -real(state.strength(bit(unit)) + most(0, roster.drm[unit]))
     if has(roster.sof, unit):
         return score - (2.0 if has(roster.touring, unit) else 10.0)
-    if _holds_alone(state, unit):
+    if state.holds_objective_alone(unit):
         score -= 4.0
     return score + 0.5 if has(roster.reserves, unit) else score
 

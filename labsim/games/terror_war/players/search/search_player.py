@@ -1,4 +1,4 @@
-"""Each turn it plays the game out under several stances, and keeps one that does clearly better."""
+"""Each turn, tries several stances by rollouts, and adopts one that does clearly better."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from labsim.games.terror_war.players.heuristic.player import HeuristicPlayer
 from labsim.games.terror_war.players.heuristic.situation import NO_AIM, real
 from labsim.games.terror_war.players.heuristic.weights import Weights
 from labsim.games.terror_war.players.search.stances import STANCES, Stance
+from labsim.games.terror_war.rules.constants import STRATEGY_STEP, WINNERS
 from labsim.games.terror_war.rules.match import GameOver, Match
 from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.rules.questions import Question
 from labsim.games.terror_war.rules.redeal import redeal
 from labsim.games.terror_war.rules.sequence import play_out, play_turn
-from labsim.games.terror_war.rules.terms import STRATEGY_STEP, WINNERS
 
 DRAW: Final = 0.3
 """What a draw is worth, where a win is 1."""
@@ -31,7 +31,7 @@ CLEAR: Final = 1.5
 
 @final
 class Candidate:
-    """A stance, and how it has done against the present course on the same luck."""
+    """A stance, and its gains over the present weights in rollouts with the same luck."""
 
     def __init__(self, stance: Stance, course: dict[str, float]) -> None:
         self.stance = stance
@@ -45,7 +45,7 @@ class Candidate:
         self.gain += gain
         self.squares += gain * gain
 
-    def promise(self) -> float:
+    def mean_gain(self) -> float:
         return self.gain / self.games
 
     def is_clearly_better(self) -> bool:
@@ -62,7 +62,7 @@ class SearchPlayer(Player):
         """The weights, with the lasting stances taken so far."""
         self.player = HeuristicPlayer(Weights(weights), NO_AIM)
         self.stand_in = HeuristicPlayer(Weights(weights), NO_AIM)
-        self.imagined: Match | None = None
+        self.rollout_game: Match | None = None
         self.searched: i64 = 0
         """The year of the last search."""
 
@@ -70,8 +70,8 @@ class SearchPlayer(Player):
         self.course = self.given
         self.searched = 0
         self.player.start(game)
-        if self.imagined is None or self.imagined.rules is not game.rules:
-            self.imagined = Match(game.rules, game.events, self.stand_in)
+        if self.rollout_game is None or self.rollout_game.rules is not game.rules:
+            self.rollout_game = Match(game.rules, game.events, self.stand_in)
 
     def begin_step(self, game: Match) -> None:
         if game.state.year == self.searched or game.state.step < STRATEGY_STEP:
@@ -81,7 +81,7 @@ class SearchPlayer(Player):
         best = self._best_candidate(game, self.player.weights)
         if best.is_clearly_better():
             game.say(
-                f"Search: {best.stance.name} ({best.promise():+.0%} in {best.games:.0f} games)"
+                f"Search: {best.stance.name} ({best.mean_gain():+.0%} in {best.games:.0f} games)"
             )
             self.player.weights = best.weights
             if best.stance.lasts:
@@ -91,7 +91,7 @@ class SearchPlayer(Player):
         return self.player.choose(game, question, options)
 
     def _best_candidate(self, game: Match, usual: Weights) -> Candidate:
-        """Each round has an equal share of the rollouts, and keeps a third of the candidates."""
+        """Successive elimination: each round spends an equal share, then keeps the best third."""
         candidates = [Candidate(stance, self.course) for stance in STANCES]
         key = game.stream.key()
         deal: i64 = 0
@@ -104,26 +104,26 @@ class SearchPlayer(Player):
                     candidate.note(
                         self._roll_out(game, key, deal, candidate.weights, later) - baseline
                     )
-            candidates.sort(key=lambda candidate: -candidate.promise())
+            candidates.sort(key=lambda candidate: -candidate.mean_gain())
             del candidates[(len(candidates) + 2) // 3 :]
         return candidates[0]
 
     def _roll_out(self, game: Match, key: i64, deal: i64, now: Weights, later: Weights) -> float:
         heed_interrupts()
-        imagined = self.imagined
-        assert imagined is not None
-        imagined.begin(key, deal)
-        imagined.state.copy_from(game.state)
-        redeal(imagined.state, imagined.stream)
-        self.stand_in.start(imagined)
+        rollout_game = self.rollout_game
+        assert rollout_game is not None
+        rollout_game.begin(key, deal)
+        rollout_game.state.copy_from(game.state)
+        redeal(rollout_game.state, rollout_game.stream)
+        self.stand_in.start(rollout_game)
         self.stand_in.weights = now
         try:
-            play_turn(imagined)
+            play_turn(rollout_game)
             self.stand_in.weights = later
-            play_out(imagined)
+            play_out(rollout_game)
         except GameOver:
             pass
-        winner = WINNERS[imagined.ending]
+        winner = WINNERS[rollout_game.ending]
         if winner == "us":
-            return 1.0 - DELAY * real(imagined.state.year - game.state.year)
+            return 1.0 - DELAY * real(rollout_game.state.year - game.state.year)
         return DRAW if winner == "draw" else 0.0

@@ -1,4 +1,4 @@
-"""The ways in which `search` may lean on the heuristic. Each sets some of its weights."""
+"""The stances that `search` chooses among. Each overrides some of the heuristic's weights."""
 
 from __future__ import annotations
 

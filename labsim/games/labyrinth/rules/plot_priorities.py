@@ -17,9 +17,9 @@ from labsim.games.labyrinth.rules.board import (
     UNITED_STATES,
     Countries,
 )
+from labsim.games.labyrinth.rules.constants import HARD, MAX_FUNDING
 from labsim.games.labyrinth.rules.markers import ABU_SAYYAF
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import HARD, MAX_FUNDING
 
 IN_THE_US: Final = 0
 IN_THE_PHILIPPINES: Final = 1

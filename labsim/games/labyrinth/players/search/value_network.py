@@ -1,7 +1,7 @@
-"""The US's chance to win from the start of a turn, as a small network estimates it.
+"""The value network: a small neural network's estimate of the US's chance to win.
 
-It lets a rollout stop at the end of the turn, which is both shorter and far less noisy than playing
-to the end. tools/fit_outlook.py fits it to games of the heuristic.
+It values the start of a turn, and so lets a rollout stop at the end of one, which is both shorter
+and far less noisy than playing on. tools/fit_value_network.py fits it to games of the heuristic.
 """
 
 from __future__ import annotations
@@ -22,21 +22,7 @@ from labsim.games.labyrinth.rules.board import (
     RESOURCES,
     UNITED_STATES,
 )
-from labsim.games.labyrinth.rules.deployment import surplus
-from labsim.games.labyrinth.rules.jihad import cells_short, open_to_jihad
-from labsim.games.labyrinth.rules.markers import (
-    ABBAS,
-    BENAZIR_BHUTTO,
-    FATA,
-    IRAQI_WMD,
-    LEAKABLE,
-    PATRIOT_ACT,
-    PIRATES,
-)
-from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
-from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.terms import (
+from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALIGNMENTS,
     ALLY,
@@ -51,14 +37,28 @@ from labsim.games.labyrinth.rules.terms import (
     POOR,
     US,
 )
+from labsim.games.labyrinth.rules.deployment import surplus
+from labsim.games.labyrinth.rules.jihad import cells_short, open_to_jihad
+from labsim.games.labyrinth.rules.markers import (
+    ABBAS,
+    BENAZIR_BHUTTO,
+    FATA,
+    IRAQI_WMD,
+    LEAKABLE,
+    PATRIOT_ACT,
+    PIRATES,
+)
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.us_operations import disrupt_targets, garrisoned
 
 DEALS_TOLD_APART: Final = 7
 
 
 @final
-class Signs:
-    """The numbers that describe a position to the network."""
+class PositionFeatures:
+    """The network's inputs: the numbers that describe a position."""
 
     def __init__(self) -> None:
         self.values: vec[float] = vec[float]([0.0] * 128)
@@ -228,27 +228,27 @@ class Signs:
 
 
 @final
-class Outlook:
-    """One hidden layer of rectified units."""
+class ValueNetwork:
+    """A network with one hidden layer of rectified linear units."""
 
     def __init__(self, network: dict[str, Any]) -> None:
-        self.signs = Signs()
+        self.features = PositionFeatures()
         self.weights = vec[float]([float(w) for unit in network["hidden"] for w in unit])
-        """Each unit's bias, then its weight for each sign."""
+        """Each unit's bias, then its weight for each feature."""
         self.output = vec[float]([float(w) for w in network["output"]])
-        """Likewise."""
+        """The output's bias, then its weight for each unit."""
 
     def chance(self, game: Match) -> float:
-        self.signs.read(game)
-        signs = self.signs.values
-        size = self.signs.size
+        self.features.read(game)
+        features = self.features.values
+        size = self.features.size
         weights = self.weights
         log_odds = self.output[0]
         at: i64 = 0
         for unit in range(i64(1), len(self.output)):
             total = weights[at]
             for i in range(size):
-                total += weights[at + 1 + i] * signs[i]
+                total += weights[at + 1 + i] * features[i]
             at += size + 1
             if total > 0.0:
                 log_odds += total * self.output[unit]
@@ -256,7 +256,7 @@ class Outlook:
 
 
 def _logistic(log_odds: float) -> float:
-    """By arithmetic alone, since `exp` differs between machines in its last digit."""
+    """The logistic function by arithmetic, as `exp` differs between machines in its last digit."""
     against = 1.0 + higher(-20.0, -higher(-20.0, log_odds)) / 1024.0
     for _i in range(10):
         against *= against

@@ -1,4 +1,4 @@
-"""The components in force, with the options and rulings, as the rules read them."""
+"""The parameters of the rules in one scenario: its components, options and rulings."""
 
 from __future__ import annotations
 
@@ -23,10 +23,13 @@ from labsim.games.terror_war.rules.tables import Tables
 
 KEYS: Final = tuple([name.replace("-", "_") for name in IDS])
 """The places as the components spell them."""
+CHANCE_SCALE: Final = 1_000_000
 
 
 @final
 class Strategy:
+    """The terms of one grand strategy (5.3): its income, caps, duties and deadlines."""
+
     def __init__(self, number: i64, values: dict[str, Any], all_values: dict[str, Any]) -> None:
         events = list(all_values["events"])
         self.number = number
@@ -52,13 +55,13 @@ class Strategy:
 
 
 def entry(values: vec[i64], index: i64) -> i64:
-    """From a list whose last entry serves all higher indexes."""
+    """An entry of a list whose last entry serves all higher indexes."""
     return values[most(0, least(index, len(values) - 1))]
 
 
 @final
 class Rules:
-    """`values` is what `data.components.components` gives."""
+    """The rules' parameters as attributes, from what `data.components.components` gives."""
 
     def __init__(self, values: dict[str, Any]) -> None:
         self.values = values
@@ -99,6 +102,9 @@ class Rules:
             [local.of_nation("hezbollah" if key == "lebanon" else key) for key in countries]
         )
         """All the local counters of each country."""
+
+        self.bomb_chance: i64 = round(values["setup"]["iran_stockpile_chance"] * CHANCE_SCALE)
+        """The chance that Iran has the bomb, out of CHANCE_SCALE."""
 
         calendar = values["calendar"]
         self.first_year: i64 = calendar["first_year"]

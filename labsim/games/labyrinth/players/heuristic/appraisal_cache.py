@@ -1,4 +1,4 @@
-"""Appraisals of countries that still hold. Few countries change from one play to the next."""
+"""A cache of the appraisals of countries, since few change from one play to the next."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ INVADED_IN_FORCE: Final = 61
 
 
 @final
-class Memo:
+class AppraisalCache:
     def __init__(self) -> None:
         self.known = zeros(COUNTRY_COUNT)
         """For each country, a bit set of its slots that are filled."""

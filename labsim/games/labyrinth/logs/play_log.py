@@ -1,4 +1,4 @@
-"""The `plays` table."""
+"""Writes the `plays` table."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.logs.notation import Answer, write_move
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT
+from labsim.games.labyrinth.rules.constants import SIDES, USES, Side
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Watcher
 from labsim.games.labyrinth.rules.questions import Question
-from labsim.games.labyrinth.rules.terms import SIDES, USES, Side
 
 NOT_TARGETS: Final[set[Question]] = {
     q.DEPLOY_FROM,
@@ -23,8 +23,8 @@ NOT_TARGETS: Final[set[Question]] = {
 }
 
 
-class Scribe(Watcher):
-    """Keeps a row for each play."""
+class PlayLog(Watcher):
+    """A watcher that keeps a row for each play."""
 
     def __init__(self, first_turn: i64) -> None:
         self.first_turn = first_turn

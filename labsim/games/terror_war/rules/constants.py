@@ -1,4 +1,4 @@
-"""The steps of a turn and the endings of a game."""
+"""The steps of a turn, the endings of a game and the fates of an event, as numbers with ids."""
 
 from typing import Final
 

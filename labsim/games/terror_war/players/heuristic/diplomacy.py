@@ -30,7 +30,7 @@ from labsim.games.terror_war.rules.diplomacy import (
 )
 from labsim.games.terror_war.rules.hostility import beyond_cap
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import entry
+from labsim.games.terror_war.rules.parameters import entry
 from labsim.games.terror_war.rules.random_events import can_occur
 from labsim.games.terror_war.rules.strategies import (
     gulf_war_allows_change,
@@ -44,7 +44,7 @@ DANGERS: Final = 5.0
 
 
 def strategy_score(situation: Situation, strategy: i64) -> float:
-    """Above 0 it is worth changing to."""
+    """The score of changing to a strategy; above 0 the change is worth making."""
     state, weights = situation.state, situation.weights
     declares = state.rules.strategy(strategy).most_declared > 0
     if strategy == q.WITHDRAWAL:
@@ -210,7 +210,7 @@ def _benefit_score(situation: Situation, benefit: i64, country: Country) -> floa
 
 
 def bought_score(situation: Situation, benefit: i64, country: Country) -> float:
-    """Once the bribe is paid."""
+    """The score of a bribe's benefit, once the bribe is paid."""
     if benefit == q.REGIME_CHANGE:
         return 2.0 if _topples(situation, country) else -1.0
     return 1.0 if benefit == q.PAKISTANI_ATTACK else 0.0
@@ -226,7 +226,7 @@ def _appeases(situation: Situation, country: Country) -> bool:
 
 
 def _topples(situation: Situation, country: Country) -> bool:
-    """Regime change is kept for the countries that negotiation can hardly reach."""
+    """Whether to try regime change, which is kept for countries that talks can hardly reach."""
     stubborn = has(situation.state.hostile & (bit(IRAN) | bit(SYRIA)), country)
     return stubborn and (_appeases(situation, country) or country == SYRIA)
 

@@ -7,8 +7,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, count, each, first, has, least, most
+from labsim.games.terror_war.players.heuristic.diplomacy import negotiation_score
 from labsim.games.terror_war.players.heuristic.situation import Situation, real
-from labsim.games.terror_war.players.heuristic.statecraft import negotiation_score
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.board import (
     AFGHANISTAN,
@@ -22,12 +22,12 @@ from labsim.games.terror_war.rules.board import (
     Place,
     region_of,
 )
+from labsim.games.terror_war.rules.constants import BATTLES
 from labsim.games.terror_war.rules.counterinsurgency import may_counter
 from labsim.games.terror_war.rules.intelligence import operations_in
 from labsim.games.terror_war.rules.roster import Unit, Units
 from labsim.games.terror_war.rules.strikes import open_skies, strikers
 from labsim.games.terror_war.rules.tables import Roll
-from labsim.games.terror_war.rules.terms import BATTLES
 from labsim.games.terror_war.rules.victory import unpacified
 
 SURVIVES_AIR_AND_GROUND: Final = 0.05
@@ -63,7 +63,7 @@ def _escape(situation: Situation, region: Place) -> float:
 
 
 def intelligence_score(situation: Situation, operation: i64, region: Place, later: i64) -> float:
-    """`later` is how many more markers will act there."""
+    """The score of an intelligence operation. `later` is how many more markers will act there."""
     state, weights, tables = situation.state, situation.weights, situation.state.rules.tables
     if operation == q.ASSASSINATE:
         return weights.kill_bin_laden * chance(tables.assassinate)
@@ -109,7 +109,7 @@ def _facility_worth(situation: Situation) -> float:
 
 
 def station_score(situation: Situation, region: Place, stationed: Units) -> float:
-    """`stationed` are the markers that already have their place."""
+    """The score of a place for a marker. `stationed` are those that already have theirs."""
     state, weights = situation.state, situation.weights
     company = count(state.markers_in(region) & stationed)
     best = 0.0
@@ -165,7 +165,7 @@ def _air_is_idle(situation: Situation) -> bool:
 
 
 def _spoils_capture(situation: Situation, place: Place) -> bool:
-    """An objective emptied from the air cannot be entered until the next turn."""
+    """Whether a strike could empty an objective, which cannot then be entered this turn."""
     state = situation.state
     return (
         has(OBJECTIVES, place)

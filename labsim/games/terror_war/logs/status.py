@@ -1,4 +1,4 @@
-"""How things stand, in the few words that tables and positions use."""
+"""The status of countries, garrisons and bin Laden, as tables and positions give it."""
 
 from __future__ import annotations
 

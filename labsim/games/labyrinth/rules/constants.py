@@ -1,4 +1,4 @@
-"""The game's words, as the small numbers that the engine passes around, each with its id."""
+"""Sides, governances, postures and the like, as the engine's small numbers, each with its id."""
 
 from typing import Final, TypeAlias
 

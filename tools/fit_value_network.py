@@ -1,4 +1,4 @@
-"""Fit the network with which `search` values the end of a turn: `make outlook`."""
+"""Fit the network with which `search` values the end of a turn: `make value-network`."""
 
 import json
 import sys
@@ -11,10 +11,10 @@ from sklearn.neural_network import MLPClassifier
 from labsim.core.built_in_policies import Heuristic
 from labsim.games.labyrinth.data import DIFFICULTIES, FOLDER
 from labsim.games.labyrinth.game import SCENARIOS
-from labsim.games.labyrinth.players.search.lessons import Explorer, lessons
-from labsim.games.labyrinth.players.search.outlook import Signs
+from labsim.games.labyrinth.players.search.training_data import Explorer, training_rows
+from labsim.games.labyrinth.players.search.value_network import PositionFeatures
 from labsim.games.labyrinth.policies import Flowchart, make_planner
-from labsim.games.labyrinth.rules.terms import JIHADIST, US
+from labsim.games.labyrinth.rules.constants import JIHADIST, US
 from labsim.games.labyrinth.seating import Seating
 from labsim.games.scenarios import load_scenario
 
@@ -32,11 +32,11 @@ def collect(name, difficulty, decks, seed):
     seating = Seating(scenario, seed)
     us, jihadist = (Explorer(make_planner(Heuristic(), s, seating.rules)) for s in (US, JIHADIST))
     game = seating.match(us, seating.player(JIHADIST, Flowchart()) if difficulty else jihadist)
-    rows = lessons(game, seating.opening, seating.key, GAMES[decks])
-    signs = Signs()
-    signs.read(game)
+    rows = training_rows(game, seating.opening, seating.key, GAMES[decks])
+    features = PositionFeatures()
+    features.read(game)
     numbers = np.frombuffer(rows.items, np.int64, rows.size)
-    return numbers.reshape(-1, signs.size + 2).astype(np.int16)
+    return numbers.reshape(-1, features.size + 2).astype(np.int16)
 
 
 def main(path):
@@ -44,18 +44,21 @@ def main(path):
     rows = np.concatenate(
         Parallel(-1)(delayed(collect)(*job, FIRST_SEED + i) for i, job in enumerate(jobs))
     )
-    held_out, won, signs = rows[:, 0] % 20 == 0, rows[:, 1], rows[:, 2:].astype(np.float32)
-    mean, spread = signs.mean(axis=0, dtype=np.float64), signs.std(axis=0, dtype=np.float64) + 1e-3
-    signs -= mean.astype(np.float32)
-    signs /= spread.astype(np.float32)
-    lesson, test = (signs[~held_out], won[~held_out]), (signs[held_out], won[held_out])
+    held_out, won, features = rows[:, 0] % 20 == 0, rows[:, 1], rows[:, 2:].astype(np.float32)
+    mean, spread = (
+        features.mean(axis=0, dtype=np.float64),
+        features.std(axis=0, dtype=np.float64) + 1e-3,
+    )
+    features -= mean.astype(np.float32)
+    features /= spread.astype(np.float32)
+    training, test = (features[~held_out], won[~held_out]), (features[held_out], won[held_out])
 
     model = MLPClassifier((HIDDEN_UNITS,), batch_size=1024, alpha=0.003, random_state=0)
     for rate, epochs in EPOCHS:
         model.learning_rate_init = rate
         vars(model).pop("_optimizer", None)  # It keeps the rate that it was made with.
         for _ in range(epochs):
-            model.partial_fit(*lesson, classes=[0, 1])
+            model.partial_fit(*training, classes=[0, 1])
         loss = log_loss(test[1], model.predict_proba(test[0]))
         print(f"{len(won):,} positions; log loss on held-out games {loss:.4f}")
 
@@ -70,4 +73,4 @@ def main(path):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] if len(sys.argv) > 1 else FOLDER / "outlook.json")
+    main(sys.argv[1] if len(sys.argv) > 1 else FOLDER / "value_network.json")

@@ -1,4 +1,4 @@
-"""The rules in force in one scenario: its numbers, difficulty and rulings."""
+"""The parameters of the rules in one scenario: its numbers, difficulty and rulings."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from labsim.games.labyrinth.data import DIFFICULTIES
 
 @final
 class Rules:
-    """data/rules.toml says what each number means."""
+    """The rules' parameters as attributes. data/rules.toml says what each number means."""
 
     def __init__(self, scenario: dict[str, Any]) -> None:
         numbers: dict[str, int] = scenario["rules"]

@@ -1,4 +1,4 @@
-"""The luck of `resolve` and `advise`, which no game of a run has."""
+"""The random key of `resolve` and `advise`, which differs from that of any run."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from labsim.core.fast.random_streams import run_key
 
 
 def own_key(command: str, seed: int) -> int:
-    """What keys a command's dice, shuffles and deals.
+    """The key from which a command's dice, shuffles and deals are drawn.
 
     It is that of a seed below 0, which no run can have. Otherwise a policy that looks ahead with
     the run's seed would see the real dice and the real deck.

@@ -1,4 +1,4 @@
-"""The `plays` table."""
+"""Writes the `plays` table."""
 
 from __future__ import annotations
 
@@ -8,20 +8,20 @@ from mypy_extensions import i64
 
 from labsim.games.terror_war.players.options import options_by_answer
 from labsim.games.terror_war.rules.board import IDS, NOWHERE
+from labsim.games.terror_war.rules.constants import STEPS
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.numbers import Rules
+from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.player import Watcher
 from labsim.games.terror_war.rules.questions import Question
 from labsim.games.terror_war.rules.roster import NOBODY
-from labsim.games.terror_war.rules.terms import STEPS
 
 
 @final
-class Scribe(Watcher):
-    """Keeps a row for each step."""
+class PlayLog(Watcher):
+    """A watcher that keeps a row for each step."""
 
     def __init__(self, rules: Rules, first_year: i64) -> None:
-        self.menu = options_by_answer(rules)
+        self.all_options = options_by_answer(rules)
         self.first_year = first_year
         self.rows: list[tuple[int, int, int, int, str, list[str], list[str]]] = []
         self.answers: list[str] = []
@@ -41,7 +41,7 @@ class Scribe(Watcher):
             words.append(game.rules.western.ids[game.unit])
         if game.place != NOWHERE:
             words.append(IDS[game.place])
-        self.answers.append(f"{' '.join(words)}: {self.menu[answer].id}")
+        self.answers.append(f"{' '.join(words)}: {self.all_options[answer].id}")
 
     def say(self, game: Match, text: str) -> None:
         self.lines.append(text)

@@ -1,4 +1,4 @@
-"""Positions and results for tools/fit_outlook.py to learn from."""
+"""Training data for the value network: positions, each with the game's result."""
 
 from __future__ import annotations
 
@@ -10,14 +10,14 @@ from labsim.core.fast.pile import Pile
 from labsim.core.interrupts import heed_interrupts
 from labsim.games.labyrinth.players.heuristic.planner import Planner, moment
 from labsim.games.labyrinth.players.search.candidates import candidates
-from labsim.games.labyrinth.players.search.outlook import Signs
 from labsim.games.labyrinth.players.search.search_player import MOST_CANDIDATES
+from labsim.games.labyrinth.players.search.value_network import PositionFeatures
+from labsim.games.labyrinth.rules.constants import US
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import CARD, Question
 from labsim.games.labyrinth.rules.sequence import play_turn
 from labsim.games.labyrinth.rules.set_up import Opening
-from labsim.games.labyrinth.rules.terms import US
 from labsim.games.labyrinth.rules.victory import GameOver
 
 ONE_PLAY_IN: Final = 25
@@ -45,10 +45,10 @@ class Explorer(Player):
         return self.heuristic.choose_card(game, question, cards, may_pass)
 
 
-def lessons(game: Match, opening: Opening, key: i64, games: i64) -> Pile:
-    """For the start of each turn but the first: the game's id, whether the US won, the signs."""
+def training_rows(game: Match, opening: Opening, key: i64, games: i64) -> Pile:
+    """Play games, and give a row at each turn's end: the game's id, if the US won, the features."""
     rows = Pile()
-    signs = Signs()
+    features = PositionFeatures()
     for game_id in range(games):
         heed_interrupts()
         begun = rows.size
@@ -57,12 +57,12 @@ def lessons(game: Match, opening: Opening, key: i64, games: i64) -> Pile:
             opening.deal(game)
             while True:
                 play_turn(game)
-                signs.read(game)
+                features.read(game)
                 rows.add(game_id)
                 rows.add(0)
-                for i in range(signs.size):
-                    rows.add(i64(signs.values[i]))
+                for i in range(features.size):
+                    rows.add(i64(features.values[i]))
         except GameOver:
-            for i in range(begun + 1, rows.size, signs.size + 2):
+            for i in range(begun + 1, rows.size, features.size + 2):
                 rows.items[i] = 1 if game.winner == US else 0
     return rows
