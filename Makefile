@@ -7,7 +7,7 @@ PYPROJECT := tomllib.load(open("pyproject.toml", "rb"))
 WEIGHTS := labsim/games/labyrinth/data/weights.toml
 TW_WEIGHTS := labsim/games/terror_war/data/weights.toml
 
-.PHONY: report findings notebooks install test test-full lint bench weights value-network schemas clean
+.PHONY: report findings notebooks docs install test test-full lint bench weights value-network schemas clean
 
 report: install
 	$(LABSIM) balance
@@ -18,6 +18,10 @@ findings: report
 
 notebooks: .venv/extra-notebooks
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/1-first-study.ipynb
+
+# The manual, as site/index.html. A broken link or anchor fails it.
+docs: .venv/extra-docs
+	$(BIN)/mkdocs build
 
 # The libraries are installed while the engine compiles. Its file's name has a hash of its sources.
 install: | $(BIN)/python
@@ -59,7 +63,7 @@ schemas: install
 	$(BIN)/python tools/write_schemas.py
 
 clean:
-	rm -rf .venv build labsim.egg-info labsim_*__mypyc.*
+	rm -rf .venv build site labsim.egg-info labsim_*__mypyc.*
 	find labsim -name '*.so' -delete
 
 $(BIN)/python:

@@ -1,14 +1,18 @@
-"""The examples that a newcomer meets first run as written."""
+"""The manual builds, its links hold on a code host too, and its first examples run as written."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import labsim
+from labsim.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+OTHERS = [ROOT / "CONTRIBUTING.md", ROOT / "reports/README.md"]
 
 
 def blocks(page, language):
@@ -30,7 +34,7 @@ def test_the_board_typed_in_for_advice_is_advised_on(tmp_path):
     assert len(advice) == 3
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *OTHERS], ids=lambda page: page.name)
 def test_every_link_leads_to_a_file(page):
     links = re.findall(r'(?:\]\(|src=")([^)"#:]+)[)"#]', page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
@@ -42,7 +46,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "reports/README.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *OTHERS], ids=lambda page: page.name)
 def test_every_anchor_leads_to_a_heading(page):
     links = re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text("utf-8"))
     assert [at for file, at in links if at not in anchors(page.parent / (file or page))] == []
@@ -52,3 +56,21 @@ def test_the_readme_links_every_page():
     readme, *pages = PAGES
     text = readme.read_text("utf-8")
     assert [page.name for page in pages if f"({page.relative_to(ROOT)})" not in text] == []
+
+
+def test_the_page_of_commands_names_every_one():
+    text = (ROOT / "docs/reference/commands.md").read_text("utf-8")
+    assert [each.name for each in app.registered_commands if f"`{each.name}`" not in text] == []
+
+
+def test_the_site_builds_with_every_command_and_public_name_and_needs_no_network(tmp_path):
+    words = [sys.executable, "-m", "mkdocs", "build", "--site-dir", tmp_path]
+    done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    pages = {page.stem: page.read_text("utf-8") for page in tmp_path.rglob("*.html")}
+    commands = re.findall(r'id="labsim-([\w-]+)"', pages["commands"])
+    assert commands == [each.name for each in app.registered_commands]
+    names = {*labsim.__all__, "list", "Run.win_rates", "Policy.choose", "charts.grid"}
+    assert names - set(re.findall(r'id="labsim\.([\w.]+)"', pages["python"])) == set()
+    remote = re.compile(r'<(?:link|script|img)[^>]*="(?:https?:)?//')
+    assert [name for name, text in pages.items() if remote.search(text)] == []

@@ -138,7 +138,7 @@ def doubts(page: Page, evidence: Evidence) -> None:
         "## Which printed values to give first",
         "The share of the variance between reconstructions that each doubt explains alone, each "
         f"within about {100 * margin:.0f} points. An owner of the game narrows the range most by "
-        "[giving](../docs/reference/terror-war/scenarios.md#give-the-printed-values) "
+        "[giving](../docs/how-to/give-the-printed-values.md) "
         "these, from the top.",
         table(heads, lines, words=(0, len(heads) - 1)),
     )

@@ -26,7 +26,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_manuals_python_example_runs(tmp_path, monkeypatch, capsys):
-    manual = (Path(__file__).parents[2] / "docs/reference/commands.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/python.md").read_text("utf-8")
     example = manual.split("```python")[1].split("```")[0]
     monkeypatch.chdir(tmp_path)
     exec(example.replace("games=200", "games=18, jobs=1"), {"__name__": "__main__"})

@@ -27,7 +27,8 @@ def test_the_published_schema_is_current():
 
 
 def test_shipped_scenarios_and_the_manuals_examples_fit_schema_and_loader():
-    first, printed, position = map(tomllib.loads, re.findall(r"(?s)```toml\n(.*?)```", MANUAL))
+    pages = MANUAL + (ROOT / "docs/how-to/give-the-printed-values.md").read_text("utf-8")
+    first, position, printed = map(tomllib.loads, re.findall(r"(?s)```toml\n(.*?)```", pages))
     shipped = [(ROOT / f"scenarios/{name}.toml").read_text("utf-8") for name in BUILT_IN]
     owned = {"game": "terror-war", "printed": printed}
     for keys in (*map(tomllib.loads, shipped), first, owned, position, start()):

@@ -359,7 +359,9 @@ def test_a_story_leaves_out_idle_steps_and_its_positions_play_on():
 
 
 def test_every_column_and_ending_is_documented():
-    manual = (Path(__file__).parents[3] / "docs/reference/terror-war/tables.md").read_text("utf-8")
+    reference = Path(__file__).parents[3] / "docs/reference"
+    pages = (reference / "runs.md", reference / "terror-war/tables.md")
+    manual = "".join(page.read_text("utf-8") for page in pages)
     names = {column.name for columns in COLUMNS.values() for column in columns}
     names |= {field.name for field in BOARD.fields} | {ending.reason for ending in ENDINGS}
     names -= {*BOARD.columns, "game_id", "choices", "notes"}
