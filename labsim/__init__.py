@@ -1,10 +1,16 @@
-"""Monte Carlo strategy analysis for board games."""
+"""Monte Carlo strategy analysis for board games.
+
+The examples assume `import labsim` and `run = labsim.simulate("lets-roll", games=200)`.
+"""
 
 from labsim._loader import select_engine
 
 select_engine()
 
+import ast  # noqa: E402
 import importlib  # noqa: E402
+from functools import cache  # noqa: E402
+from pathlib import Path  # noqa: E402
 from typing import TYPE_CHECKING  # noqa: E402
 
 from labsim._version import VERSION  # noqa: E402
@@ -13,7 +19,7 @@ from labsim.runs import forks  # noqa: E402, F401  # it has to see every fork
 
 __version__ = VERSION
 
-# Editors read these imports; at run time each name is imported when it is first used.
+# Editors read these imports, and so does `__getattr__`, which makes each on its first use.
 if TYPE_CHECKING:
     from labsim import charts
     from labsim.api.advice import advise
@@ -40,33 +46,11 @@ if TYPE_CHECKING:
     from labsim.games.labyrinth.view import View
     from labsim.games.terror_war.view import TerrorWarView
     from labsim.learning.weight_training import Training
+    from labsim.runs.arguments import Options
     from labsim.runs.store.experiment_record import Experiment
     from labsim.runs.store.reader import PartialRun
 
     list = listing
-
-_HOMES = {
-    "runs.store.experiment_record": ("Experiment",),
-    "api.position": ("Position",),
-    "api.run": ("Run", "open_run"),
-    "learning.weight_training": ("Training",),
-    "api.advice": ("advise",),
-    "api.benchmark": ("bench",),
-    "api.positions": ("play", "replay", "resolve", "show"),
-    "api.reference": ("check", "list"),
-    "api.studies": ("balance", "report", "simulate", "summary"),
-    "api.tournament": ("Tournament", "tournament"),
-    "api.training": ("train",),
-    "core.account": ("Account",),
-    "core.built_in_policies": ("Heuristic", "Random", "Search"),
-    "errors": ("BadInput", "IllegalMove", "PolicyError", "ReplayError", "UnreadableMove"),
-    "core.fast.decision": ("Decision",),
-    "core.policy": ("Option", "Outcome", "Policy"),
-    "games.labyrinth.policies": ("Flowchart",),
-    "games.labyrinth.view": ("View",),
-    "games.terror_war.view": ("TerrorWarView",),
-    "runs.store.reader": ("PartialRun",),
-}
 
 # `list` is public too, but `from labsim import *` must not hide the built-in.
 __all__ = [
@@ -78,6 +62,7 @@ __all__ = [
     "Heuristic",
     "IllegalMove",
     "Option",
+    "Options",
     "Outcome",
     "PartialRun",
     "Policy",
@@ -117,13 +102,18 @@ __all__ = [
 
 if not TYPE_CHECKING:
 
+    @cache
+    def _homes() -> dict[str, str]:
+        """The module of each name that this file imports."""
+        nodes = ast.walk(ast.parse(Path(__file__).read_bytes()))
+        return {a.name: n.module for n in nodes if isinstance(n, ast.ImportFrom) for a in n.names}
+
     def __getattr__(name: str) -> object:
         if name == "charts":
             return importlib.import_module("labsim.charts")
-        for home, names in _HOMES.items():
-            if name in names:
-                module = importlib.import_module(f"labsim.{home}")
-                return getattr(module, "listing" if name == "list" else name)
+        if name in __all__ or name == "list":
+            own = "listing" if name == "list" else name
+            return getattr(importlib.import_module(_homes()[own]), own)
         if name in EXPERIMENTS:
             return getattr(importlib.import_module(f"labsim.experiments.{name}.api"), name)
         raise AttributeError(f"module 'labsim' has no attribute {name!r}")

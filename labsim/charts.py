@@ -1,9 +1,8 @@
-"""Every chart of a report, as a function that gives a matplotlib figure.
+"""Every chart of a report, as a function that returns a matplotlib figure.
 
-`run` is a run or its folder. `matchup` is an id, enough of one to tell (`"anaconda/potent"`) or a
-row of `run.matchups`; a run of one matchup needs none. `result` is what an experiment's function
-gave, or the run that it kept. The figures do not belong to pyplot: they need no closing, show as
-the last value of a notebook's cell, and are saved with `savefig`.
+A `matchup` is an id, enough of one to tell (`"anaconda/potent"`) or a row number of `run.matchups`.
+The figures ignore your matplotlib settings and do not belong to pyplot: they need no closing, show
+as the last value of a notebook's cell, and are saved with `savefig`.
 """
 
 from __future__ import annotations
@@ -71,7 +70,14 @@ _Matchup: TypeAlias = str | int | None
 
 
 def grid(run: RunLike) -> Figure:
-    """The win rate of each scenario at each difficulty, with its interval."""
+    """Draw the win rate of each scenario at each difficulty, with its interval.
+
+    Args:
+        run: A run or its folder.
+
+    Example:
+        >>> figure = labsim.charts.grid(run)
+    """
     summary = RunSummary(analysed(run))
     check_rows(summary.ladders if summary.played else [])
     with house_style():
@@ -79,7 +85,15 @@ def grid(run: RunLike) -> Figure:
 
 
 def win_rates(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
-    """A dot and an interval for each of these matchups, by default all."""
+    """Draw each matchup's win rate as a dot with its interval.
+
+    Args:
+        run: A run or its folder.
+        matchups: One matchup or up to 200; by default all.
+
+    Example:
+        >>> figure = labsim.charts.win_rates(run)
+    """
     summary, names = _several(run, matchups)
     with house_style():
         return _signed(
@@ -90,7 +104,15 @@ def win_rates(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> 
 
 
 def outcomes(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
-    """A bar for each of these matchups, by default all, divided by how its games end."""
+    """Draw a bar for each matchup, divided by how its games end.
+
+    Args:
+        run: A run or its folder.
+        matchups: One matchup or up to 200; by default all.
+
+    Example:
+        >>> figure = labsim.charts.outcomes(run)
+    """
     summary, names = _several(run, matchups)
     with house_style():
         return _signed(
@@ -99,69 +121,175 @@ def outcomes(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> F
 
 
 def endings(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """How games end."""
+    """Draw the share of games that end in each way.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.endings(run)
+    """
     return _one(run, matchup, ends.endings)
 
 
 def lengths(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """The turn in which games end, by winner."""
+    """Draw the turns in which games end, by winner.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.lengths(run)
+    """
     return _one(run, matchup, ends.lengths)
 
 
 def track(run: RunLike, track: str, matchup: _Matchup = None) -> Figure:
-    """One of `run.tracks`, such as `"prestige"`, by turn: wins against losses."""
+    """Draw a track by turn, in wins against losses.
+
+    Args:
+        run: A run or its folder.
+        track: One of `run.tracks`, by its column or name.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.track(run, "prestige")
+    """
     run = analysed(run)
     known = Names("track", {t.column: t for t in run.tracks}, {t.name: t for t in run.tracks})
     return _one(run, matchup, lambda chosen: course.track(chosen, known.find(track)))
 
 
 def chances(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """The chance of winning by turn: wins against losses."""
+    """Draw the chance of winning by turn, in wins against losses.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.chances(run)
+    """
     return _one(run, matchup, course.chances)
 
 
 def decided(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """How many games are decided, and how many over, by each turn."""
+    """Draw how many games are decided, and how many are over, by each turn.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.decided(run)
+    """
     return _one(run, matchup, course.decided)
 
 
 def comebacks(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """How often each side wins after its chance has been low."""
+    """Draw how often each side wins after its chance has been low.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.comebacks(run)
+    """
     return _one(run, matchup, course.comebacks)
 
 
 def calibration(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """The chances of winning against the results of held-out games."""
+    """Draw the estimated chances of winning against the results of held-out games.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.calibration(run)
+    """
     return _one(run, matchup, course.calibration)
 
 
 def country_map(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """The board, with how often each country meets each of the game's fates."""
+    """Draw the board, with how often each country meets each fate, such as Islamist Rule.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.country_map(run)
+    """
     return _one(run, matchup, board.country_map)
 
 
 def countries(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """The countries that most often meet a fate, as bars."""
+    """Draw bars for the countries that most often meet a fate.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.countries(run)
+    """
     return _one(run, matchup, board.countries)
 
 
 def stakes(run: RunLike, matchup: _Matchup = None) -> Figure:
-    """The win rate in games where a country meets a fate: association only."""
+    """Draw the win rate in games where a country meets a fate: association, not cause.
+
+    Args:
+        run: A run or its folder.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.stakes(run)
+    """
     return _one(run, matchup, board.stakes)
 
 
 def card_uses(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
-    """How a side spends its cards, or the game's other means: wins against losses."""
+    """Draw how a side spends its cards, or the game's other means, in wins against losses.
+
+    Args:
+        run: A run or its folder.
+        side: A side's id.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.card_uses(run, "us")
+    """
     return _one(run, matchup, lambda chosen: uses.card_uses(chosen, _side(chosen, side)))
 
 
 def early_play(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
-    """Which of a side's uses in the first turns go with winning: association only."""
+    """Draw which of a side's uses in the first turns go with winning: association, not cause.
+
+    Args:
+        run: A run or its folder.
+        side: A side's id.
+        matchup: Which matchup, if the run has several.
+
+    Example:
+        >>> figure = labsim.charts.early_play(run, "us")
+    """
     return _one(run, matchup, lambda chosen: uses.early_play(chosen, _side(chosen, side)))
 
 
 def position(scenario: ScenarioLike) -> Figure:
-    """The board of a scenario, or of any position from `replay` or `resolve`."""
+    """Draw the board of a scenario, or of any position from `replay` or `resolve`.
+
+    Args:
+        scenario: A built-in name, a file or a dict.
+
+    Example:
+        >>> figure = labsim.charts.position("anaconda")
+    """
     with house_style():
         return board.position(*load_scenario(scenario)).figure
 

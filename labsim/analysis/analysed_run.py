@@ -1,4 +1,4 @@
-"""The analyses of a run, as its methods. docs/reference/analysis.md states each method."""
+"""The analyses of a run, as its methods."""
 
 from __future__ import annotations
 
@@ -22,22 +22,41 @@ Which: TypeAlias = str | int | None
 
 
 class AnalysedRun(StoredRun):
-    """Apart from `win_rates`, each analysis takes the matchups one by one."""
+    """A stored run with its analyses. `Run` adds the experiments and the display in Jupyter."""
 
     def win_rates(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
-        """The US win rate and its 95% interval for each matchup.
+        """Return each matchup's US win rate, with its 95% interval and any draws and losses.
 
-        `by` pools the games by columns of `games` instead; `by=[]` pools them all. Matchups count
-        equally, however many games each has. By `reason` or `winner`, rows have their `share`.
+        Args:
+            by: Columns of `games` by which to pool instead; `[]` pools all. Matchups count equally,
+                however many games each has. By `reason` or `winner`, rows have their `share`.
+
+        Example:
+            >>> run.win_rates(by="us").columns
+            ['us', 'games', 'us_wins', 'us_win_rate', 'ci_low', 'ci_high']
         """
         return win_rates(self, by)
 
     def ways_of_ending(self, matchup: Which = None) -> pl.DataFrame:
-        """The share of games that end in each way, with its 95% interval and mean length."""
+        """Return the share of games that end for each `reason`, even one never seen.
+
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.ways_of_ending().columns
+        """
         return each_matchup(self, matchup, endings.ways_of_ending)
 
     def game_lengths(self, matchup: Which = None) -> pl.DataFrame:
-        """The share of games that have each `winner` and length, with its 95% interval."""
+        """Return the share of games that have each last turn and `winner`.
+
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.game_lengths().columns
+        """
         return each_matchup(self, matchup, endings.game_lengths)
 
     def tracks_by_turn(
@@ -47,52 +66,120 @@ class AnalysedRun(StoredRun):
         columns: str | Sequence[str] | None = None,
         by_winner: bool = True,
     ) -> pl.DataFrame:
-        """The mean and percentiles of each track after each turn, and the games still going.
+        """Return the `mean`, `median`, `p10`, `p25`, `p75` and `p90` of each track after each turn.
 
-        `columns` are any numeric metrics of `turns`; the default is those of `tracks`.
+        Args:
+            matchup: One matchup; by default each.
+            columns: Numeric columns of `turns`; by default those of `tracks`.
+            by_winner: Keep each winner's games apart.
+
+        Example:
+            >>> run.tracks_by_turn(columns="prestige", by_winner=False).filter(turn=0)["mean"].item()
+            7.0
         """
         return each_matchup(self, matchup, lambda s: tracks.tracks_by_turn(s, columns, by_winner))
 
     def win_chances(self, matchup: Which = None) -> pl.LazyFrame:
-        """The US chance to win after each turn of each game, by a model that never saw the game."""
+        """Return the US chance to win after each turn of each game, by a model that never saw it.
+
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.win_chances().collect().columns
+        """
         return pl.concat(map(chances.win_chances, samples(self, matchup)), parallel=False)
 
     def chance_by_turn(self, matchup: Which = None) -> pl.DataFrame:
-        """The mean and percentiles of `win_chances` among the games still going, by winner."""
+        """Return the mean and percentiles of `win_chances` in games still going, by winner and turn.
+
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.chance_by_turn().columns
+        """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).by_turn())
 
     def calibration(self, matchup: Which = None) -> pl.DataFrame:
-        """How often the US won from positions with each tenth of `win_chances`."""
+        """Return how often the US won from the positions in each tenth of `win_chances`.
+
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.calibration().columns
+        """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).calibration())
 
     def comebacks(self, matchup: Which = None) -> pl.DataFrame:
-        """How often each side wins after its chance has been below 10%, and below 25%."""
+        """Return how often each side wins after its chance has been below 10%, and below 25%.
+
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.comebacks().columns
+        """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).comebacks())
 
     def deciding_turns(self, matchup: Which = None) -> pl.DataFrame:
-        """How many games end in each turn, and how many are decided in it.
+        """Return the games ended in each turn, and those decided: 90% sure from then on.
 
-        A game is decided once the chance of its result stays at 90% or more.
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.deciding_turns().columns
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).deciding_turns())
 
     def country_fates(self, matchup: Which = None) -> pl.DataFrame:
-        """The share of games in which each country meets each of the game's fates at least once."""
+        """Return the share of games in which a country meets a fate, such as Islamist Rule.
+
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.country_fates().columns
+        """
         return each_matchup(self, matchup, fates.country_fates)
 
     def card_uses(self, matchup: Which = None, *, by_winner: bool = True) -> pl.DataFrame:
-        """How often each side spends its cards, or the game's other means, in each way."""
+        """Return how often each side spends its cards, or the game's other means, in each way.
+
+        Args:
+            matchup: One matchup; by default each.
+            by_winner: Keep each winner's games apart.
+
+        Example:
+            >>> run.card_uses().columns
+        """
         return each_matchup(self, matchup, lambda sample: uses.card_uses(sample, by_winner))
 
     def early_play(self, matchup: Which = None, *, turn: int = uses.EARLY_TURN) -> pl.DataFrame:
-        """The US win rate where a side made more of some use by the end of `turn`, against less.
+        """Return the US win rate where a side made more early use of something, against less.
 
         This is association, not cause: what a side does depends on how its game is going.
+
+        Args:
+            matchup: One matchup; by default each.
+            turn: The last turn that counts as early.
+
+        Example:
+            >>> run.early_play(turn=1).columns
         """
         return each_matchup(self, matchup, lambda sample: uses.early_play(sample, turn))
 
     def notable_games(self, matchup: Which = None) -> pl.DataFrame:
-        """Each side's typical and quickest win, likewise draws, and the greatest comeback."""
+        """Return the typical and the quickest game with each result, and the greatest comeback.
+
+        Args:
+            matchup: One matchup; by default each.
+
+        Example:
+            >>> run.notable_games().columns
+        """
 
         def pick(sample: Sample) -> pl.DataFrame:
             return notable.notable_games(
@@ -102,7 +189,13 @@ class AnalysedRun(StoredRun):
         return each_matchup(self, matchup, pick)
 
     def difficulty_steps(self) -> pl.DataFrame:
-        """What each difficulty does to the win rate of the one before, on the same seeds."""
+        """Return what each difficulty does to the win rate of the one before, on the same seeds.
+
+        Example:
+            >>> steps = labsim.simulate(difficulty=["basic", "potent"], games=5).difficulty_steps()
+            >>> steps.select("easier", "harder").rows()
+            [('basic', 'potent')]
+        """
         return steps.difficulty_steps(self)
 
 

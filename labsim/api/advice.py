@@ -39,11 +39,24 @@ def advise(
     moves: int = 20,
     **options: Unpack[Options],
 ) -> pl.DataFrame:
-    """The most promising moves of the side to move, best first, with their chances to win.
+    """Rank the best moves of a Labyrinth position by playing each out, with only what is seen.
 
-    Each is played out `games` times (1,000 by default) to rank it, and as often again to measure
-    its chance and how far it is `behind` the first; or until all have the `precision`. The games
-    start from only what that side can see, and are played in this process, whatever `jobs` is.
+    Args:
+        scenario: The position: a built-in name, a file or a dict.
+        side: Who moves. The default is the US in a solitaire game, else the position's `to_move`,
+            else the side whose hand is given.
+        moves: How many of the heuristic's best moves to try, up to 200.
+        **options: The shared `Options`, one value each. A move gets `games` games (1,000) to rank
+            it and as many to measure it, in this process: `scheduler` is refused.
+
+    Returns:
+        A row for each `move`, best first, with its `win_rate`, how far it is `behind` the first,
+        their 95% intervals, and whether it is `clearly_behind`.
+
+    Example:
+        >>> position = {"extends": "lets-roll", "hands": {"us": ["Patriot Act", 19]}}
+        >>> labsim.advise(position, moves=2, games=5)["side"].to_list()
+        ['us', 'us']
     """
     if (games := options.get("games")) is not None:
         whole_number("games", games, 1, MAX_TRIALS)

@@ -55,9 +55,19 @@ class PlainRandom(Policy):
 
 
 def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) -> pl.DataFrame:
-    """Measure speed, giving each row about `seconds` of CPU time.
+    """Measure labsim's speed on this computer.
 
-    `full` adds the slow rows: two jobs against one, start-up, scale, and the report.
+    Args:
+        seconds: The CPU time for each row, up to 600.
+        full: Add the slow rows: start-up, two jobs against one, scale, the report and memory.
+        progress: `False` hides what is being measured.
+
+    Returns:
+        A row for each measurement, with its `ratio` to another one of the same call.
+
+    Example:
+        >>> labsim.bench(seconds=0.01).columns
+        ['what', 'value', 'unit', 'ratio', 'against']
     """
     if not 0 < seconds <= 600:
         raise BadInput(f"seconds: expected a number above 0, up to 600, not {seconds}")

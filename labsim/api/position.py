@@ -10,14 +10,19 @@ from labsim.games import GAMES
 
 
 class Position(dict[str, Any]):
-    """A scenario's keys, all spelled out. It prints, draws in Jupyter, and loads as a scenario."""
+    """A dict of all a scenario's keys. It prints as text, draws in Jupyter and loads as a scenario.
+
+    Example:
+        >>> labsim.show("lets-roll")["prestige"]
+        7
+    """
 
     def __str__(self) -> str:
         return "\n\n".join(filter(None, (GAMES[self["game"]].describe(self), self.notice)))
 
     @property
     def notice(self) -> str | None:
-        """The line that says so, if this is a position of a reconstruction."""
+        """The warning that some values are assumed, if the game is a reconstruction."""
         return GAMES[self["game"]].notice(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:

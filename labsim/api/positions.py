@@ -45,7 +45,22 @@ def play(
 ) -> Account:
     """Play one game in this process, where a debugger can stop in a policy.
 
-    It is the game with this `game_id` in any run of the same matchup and seed.
+    Args:
+        scenario: A built-in name (default `lets-roll`), a file or a dict.
+        us: One policy, as in `Options`.
+        jihadist: One policy, as in `Options`.
+        difficulty: One difficulty.
+        decks: The game's length.
+        set: Scenario keys to change.
+        seed: The seed of a run.
+        game_id: Which game to play. It is that game of any run with the same matchup and seed.
+
+    Returns:
+        The game, play by play.
+
+    Example:
+        >>> labsim.play("lets-roll", game_id=17).entries == run.replay(17).entries
+        True
     """
     matchup = only_matchup(
         request(scenario, us=us, jihadist=jihadist, difficulty=difficulty, decks=decks, set=set)
@@ -90,10 +105,19 @@ def replay(
     save: PathLike | None = None,
     exact: bool = False,
 ) -> Account | Position:
-    """A stored game, play by play; or with `at`, its position after that many plays.
+    """Play a stored game again, as `Run.replay` does, and take or save one of its positions.
 
-    `save` writes the position, by default the last one, as a scenario file. What no deciding side
-    has seen is unknown in it, unless it is `exact`.
+    Args:
+        run: A run or its folder.
+        game_id: Which game, from 0.
+        matchup: Which matchup, as in `Run`; by default the first.
+        at: Return the position after this many plays, instead of the whole game.
+        save: A scenario file to write that position to, by default the last one.
+        exact: Keep what no deciding side has seen, instead of making it unknown.
+
+    Example:
+        >>> labsim.replay(run, 17, at=2, save="early.toml")["turn"]
+        1
     """
     from labsim.api.studies import as_run
 
@@ -132,7 +156,17 @@ def show(
 @overload
 def show(scenario: ScenarioLike, *, set: Changes = None, toml: Literal[True]) -> str: ...
 def show(scenario: ScenarioLike, *, set: Changes = None, toml: bool = False) -> Position | str:
-    """A position with everything that it extends filled in; with `toml`, as a file's text."""
+    """Return a scenario's position, with everything that it extends filled in.
+
+    Args:
+        scenario: A built-in name, a file or a dict.
+        set: Scenario keys to change.
+        toml: Return the text of a scenario file instead.
+
+    Example:
+        >>> labsim.show("lets-roll", set={"funding": 5})["funding"]
+        5
+    """
     _, position = load_scenario(scenario, changes_of(set))
     return _notice_line(position) + to_toml(position) if toml else Position(position)
 
@@ -148,9 +182,25 @@ def resolve(
     difficulty: str | None = None,
     set: Changes = None,
 ) -> list[dict[str, Any]]:
-    """The positions that these moves lead to: one for each of `samples` rolls of the dice.
+    """Return the positions that some moves lead to in Labyrinth, one for each roll of the dice.
 
-    Choices that a move leaves open go to `us` and `jihadist`. Raises `IllegalMove`.
+    Args:
+        scenario: The position: a built-in name, a file or a dict.
+        moves: One move or several, in the notation that `replay` writes.
+        samples: How many times to try them, up to 100,000.
+        seed: The seed of the dice and deals, which are never those of a run's game.
+        us: The policy for choices that the moves leave open; by default `random`.
+        jihadist: Likewise; in a solitaire game by default `flowchart`.
+        difficulty: One difficulty.
+        set: Scenario keys to change.
+
+    Raises:
+        UnreadableMove: A move is not in the notation.
+        IllegalMove: The rules forbid a move.
+
+    Example:
+        >>> labsim.resolve("lets-roll", "us 3 reserves")[0]["reserves"]["us"]
+        1
     """
     changes = combined(changes_of(set), {} if difficulty is None else {"difficulty": difficulty})
     game, position = load_scenario(scenario, changes)

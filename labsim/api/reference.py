@@ -38,11 +38,20 @@ def listing(
     set: Changes = None,
     assumed: bool = False,
 ) -> pl.DataFrame:
-    """The `scenarios`, `studies`, `policies`, `difficulties`, `cards`, `countries` or `rules`.
+    """Return a table of what is built in. Call it as `labsim.list`.
 
-    The first four are of every game unless one is named. The rest are the printed ones of `game`
-    (default Labyrinth), or as `scenario` and `set` change them. `assumed` keeps only the values
-    that are a reconstruction's. Terror War has `units`, `events` and `sensitivity`, and no cards.
+    Args:
+        topic: `scenarios`, `studies`, `policies` or `difficulties`, of every game unless one is
+            named; `countries` or `rules`; Labyrinth's `cards`; or Terror War's `units`, `events`
+            or `sensitivity`.
+        scenario: List the values as this scenario changes them, instead of the printed ones.
+        game: A game's id; by default the scenario's game, or Labyrinth.
+        set: Scenario keys to change.
+        assumed: Keep only the values that a reconstruction assumes.
+
+    Example:
+        >>> len(labsim.list("cards"))
+        120
     """
     rows, _ = listing_rows(topic, scenario, game, set, assumed)
     # A column of a frame has one type, and the values of rules are of many.
@@ -107,9 +116,18 @@ _OF_EVERY_GAME: dict[str, Callable[[Game], list[Row]]] = {
 
 
 def check(file: ScenarioLike) -> str:
-    """Say what a sound scenario, study or weights file is, or raise all its problems as `BadInput`.
+    """Validate a file, and return a sentence that says what it is.
 
-    Checking a study loads its policies, which runs any Python files that it names.
+    Args:
+        file: A scenario, study or weights file. A study's policies are loaded, which runs any
+            Python files that it names.
+
+    Raises:
+        BadInput: The file is not valid. The message lists all its problems.
+
+    Example:
+        >>> labsim.check({"extends": "lets-roll", "name": "Brink", "prestige": 2})
+        'a valid Labyrinth scenario: Brink'
     """
     if weighted := {g: sides for g in GAMES.values() if (sides := weighted_sides(g, file))}:
         return _check_weights(str(file), weighted)

@@ -15,19 +15,41 @@ from labsim.wording import count
 
 
 class Run(AnalysedRun):
-    """The games of a study. Get one from `labsim.simulate` or `labsim.open_run`."""
+    """The stored games of a study and their analyses, from `simulate`, `balance` or `open_run`.
+
+    A method's `matchup` is an id, enough of one to tell (`"anaconda/potent"`) or a row number of
+    `matchups`. Each analysis but `win_rates` takes the matchups one by one, and most need the
+    `turns` table. `ci_low` and `ci_high` are the ends of a 95% interval.
+
+    Example:
+        >>> run.games.select("game_id", "winner").collect().shape
+        (200, 2)
+    """
 
     @property
     def sensitivity(self) -> Experiment | None:
-        """What the sensitivity cases did, if `sensitivity` or `balance` played them all."""
+        """What the sensitivity cases found, after `labsim.sensitivity` or `labsim.balance`."""
         return self.finished("sensitivity", definitions()["sensitivity"].folders)
 
     @property
     def reconstructions(self) -> Experiment | None:
-        """The range over whole reconstructions, after `reconstructions` or either of those."""
+        """The range over whole reconstructions, after `labsim.reconstructions` or those two."""
         return self.finished("reconstructions", definitions()["reconstructions"].folders)
 
     def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
+        """Play a stored game again, and return it play by play. No code of a user's policy runs.
+
+        Args:
+            game_id: Which game, from 0.
+            matchup: Which matchup; by default the first.
+
+        Raises:
+            ReplayError: The game does not reach its stored result, as after a change of rules.
+
+        Example:
+            >>> run.replay(17).title
+            'lets-roll/basic/heuristic-vs-flowchart, seed 0, game 17'
+        """
         return with_boards(super().replay(game_id, matchup))
 
     def __fspath__(self) -> str:
@@ -50,5 +72,13 @@ class Run(AnalysedRun):
 
 
 def open_run(path: str | os.PathLike[str]) -> Run:
-    """Open a run folder. One that lacks games, or has damaged files, opens with a warning."""
+    """Open a stored run. If it lacks games or has damaged files, warn with `PartialRun`.
+
+    Args:
+        path: The run's folder, or the folder of `balance`.
+
+    Example:
+        >>> labsim.open_run(run.path).complete
+        True
+    """
     return Run(path)

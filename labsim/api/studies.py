@@ -50,15 +50,26 @@ def simulate(
     out: PathLike | None = None,
     **options: Unpack[Options],
 ) -> Run:
-    """Play a study: every combination of these scenarios, policies, difficulties and lengths.
+    """Play every combination of some scenarios, policies, difficulties and lengths.
 
-    `scenarios` are names, paths or dicts (default `lets-roll`), a game's id, or a study file.
-    Each matchup gets `games` games (default 1,000) from `seed` (default 0). `set` changes scenario
-    keys throughout; each of `variants` is a named set of further changes. The run is written to
-    `out`, or else to a temporary folder. The same call resumes it, and more `games` extend it.
+    Args:
+        scenarios: Built-in names (default `lets-roll`), files or dicts; a game's id for all its
+            scenarios; or a study file, whose keys the other arguments replace.
+        variants: Named sets of scenario keys. Each is played, after the changes of `set`.
+        out: The run's folder, by default a temporary one. The same call resumes the run, and more
+            `games` extend it.
+        **options: The shared `Options`; 1,000 `games` by default. They make up to 10,000 matchups.
 
-    With `precision` instead of `games`, each matchup is played until its 95% interval's half-width
-    is at most that. If the study file holds an experiment, the run's `experiment` has its result.
+    Returns:
+        The run. If the study file holds an experiment, its result is the run's `experiment`.
+
+    Raises:
+        BadInput: An argument cannot be used, or `out` holds something else.
+        PolicyError: A policy of yours failed.
+
+    Example:
+        >>> labsim.simulate("anaconda", difficulty="potent", games=10).matchups["matchup"].item()
+        'anaconda/potent/heuristic-vs-flowchart'
     """
     asked, progress = request(scenarios, variants=variants, **options), shows_progress(options)
     planned, command = check_request(asked), command_line("run", asked)
@@ -76,14 +87,22 @@ def balance(
     out: PathLike | None = None,
     **options: Unpack[Options],
 ) -> Run:
-    """Play every scenario at every difficulty, 10,000 games each, and write the report.
+    """Play every scenario at every difficulty, and write the report.
 
-    The report is `out/index.html` and the run `out/run`. In the default folder, `reports/balance`,
-    a run with other settings is moved into `earlier/`; in any other it is refused.
+    Args:
+        scenarios: As for `simulate`; by default all of Labyrinth's.
+        variants: As for `simulate`.
+        out: The folder for `index.html` and `run/`. In the default, `reports/balance`, a run with
+            other settings is moved into `earlier/`; in any other it is refused.
+        **options: The shared `Options`; by default 10,000 `games` and every `difficulty`.
 
-    A game's id stands for all its scenarios. Where values are assumed, the cases and whole
-    reconstructions are played too, at the difficulty nearest the default. The run's `sensitivity`
-    and `reconstructions` have what they found.
+    Returns:
+        The run. Where values are assumed, it also has `sensitivity` and `reconstructions`, played
+        at the difficulty nearest the default.
+
+    Example:
+        >>> labsim.balance("lets-roll", difficulty="basic", games=5, log="games").path.name
+        'run'
     """
     asked, progress = request(scenarios, variants=variants, **options), shows_progress(options)
     planned, command = check_request(asked, BALANCE), command_line("balance", asked)
@@ -111,12 +130,32 @@ def balance(
 
 
 def summary(run: RunLike, by: str | Sequence[str] | None = None) -> pl.DataFrame:
-    """A run's win rates with 95% intervals, for each matchup or pooled `by` some columns."""
+    """Return a run's win rates, as `Run.win_rates` does.
+
+    Args:
+        run: A run or its folder.
+        by: Columns of `games` by which to pool, instead of a row for each matchup.
+
+    Example:
+        >>> labsim.summary(run, by="scenario")["games"].item()
+        200
+    """
     return as_run(run).win_rates(by)
 
 
 def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bool = True) -> Path:
-    """Write a run's report into the folder `out`. Gives the path of its index page."""
+    """Write a run's report as web pages, and return the path of the index page.
+
+    Args:
+        run: A run or its folder.
+        out: A new or empty folder, or that of an earlier report.
+        jobs: The processes that draw the pages; by default all cores.
+        progress: `False` hides the progress bar.
+
+    Example:
+        >>> labsim.report(labsim.simulate(games=5, log="games"), "report").name
+        'index.html'
+    """
     from labsim.reporting.writing import write_report
 
     run, folder = as_run(run), Path(os.path.expanduser(out))

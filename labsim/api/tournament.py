@@ -14,7 +14,13 @@ from labsim.runs.arguments import Options, PathLike, Scenarios, takes_options
 
 @dataclass(frozen=True)
 class Tournament(Tables):
-    """What `labsim.tournament` gives: `matrix`, `ratings` and `equilibrium`, and their `run`."""
+    """The result of `labsim.tournament`: its three tables, and the `run` that holds the games.
+
+    Example:
+        >>> result = labsim.tournament(us="random", jihadist="random", games=5)
+        >>> len(result.matrix), len(result.ratings), len(result.equilibrium)
+        (1, 2, 1)
+    """
 
     run: Run
 

@@ -55,11 +55,26 @@ def train(
     from_scratch: bool = False,
     **options: Unpack[Options],
 ) -> Training:
-    """Fit one side's heuristic weights to some matchups, and write them to `out`.
+    """Fit one side's heuristic weights to some matchups with CMA-ES, and measure the gain.
 
-    The side's own policy, `heuristic` or a weights file, is where training starts. An existing
-    `out` keeps its other sections and its comments. Each candidate plays `games` games (default
-    400). The gain is measured on `test_games` (default 5,000), or until it has the `precision`.
+    Args:
+        scenarios: As for `simulate`. They must all use the same section of the weights.
+        out: The weights file to write. An existing one keeps its other sections and its comments.
+        side: The side to train; by default the US. Its policy is where training starts.
+        generations: The rounds of the search.
+        population: The candidates in each generation, from 4 to 1,000.
+        test_games: The unseen games on which the gain is measured: 5,000 if no `precision` is set.
+        step: How far the first candidates lie from the start, as a factor up to 10.
+        from_scratch: Start from untrained weights.
+        **options: The shared `Options`; 400 `games` for each candidate by default.
+
+    Returns:
+        The weights, and what they gain in each matchup.
+
+    Example:
+        >>> training = labsim.train(out="us.toml", generations=1, population=4, games=2, test_games=2)
+        >>> labsim.check("us.toml")
+        'valid weights for us in Labyrinth'
     """
     games, progress = options.pop("games", None), shows_progress(options)
     asked = request(scenarios, **options)

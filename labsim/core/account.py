@@ -28,7 +28,13 @@ class Entry:
 
 @dataclass(frozen=True, repr=False)
 class Account:
-    """A whole game. Print it to read it."""
+    """The record of one game, play by play, from `play` or `replay`. Print it to read it.
+
+    Example:
+        >>> account = run.replay(17)
+        >>> str(account).endswith(account.verdict)
+        True
+    """
 
     title: str
     outcome: Outcome
@@ -48,24 +54,30 @@ class Account:
 
     @property
     def winner(self) -> str:
+        """The winning side's id, or `draw`."""
         return self.outcome.winner
 
     @property
     def reason(self) -> str:
+        """How the game ended, as in the `reason` column."""
         return self.outcome.reason
 
     @property
     def plays(self) -> int:
+        """The number of plays."""
         return len(self._positions) - 1
 
     def position(self, play: int | None = None, *, exact: bool = False) -> dict[str, Any]:
-        """The position after this many plays, as a dict that loads as a scenario.
+        """Return the position just before the next play, as a dict that loads as a scenario.
 
-        0 is the set-up. Whatever falls before the next play, such as the end of a turn, has been
-        carried out. The default is the final position.
+        Args:
+            play: How many plays have been made: 0 for the set-up, by default all.
+            exact: Keep what no deciding side has seen. Otherwise it is unknown while the game goes
+                on, so that each game from here deals it afresh.
 
-        While the game goes on, what no deciding side has seen is unknown, so that each game from
-        here deals it afresh. `exact` gives it as it lay.
+        Example:
+            >>> run.replay(17).position(0)["prestige"]
+            7
         """
         if play is None:
             play = self.plays
@@ -77,6 +89,15 @@ class Account:
         return position
 
     def turn_name(self, turn: int) -> str:
+        """Return the heading of a turn.
+
+        Args:
+            turn: Its number, from 1.
+
+        Example:
+            >>> run.replay(17).turn_name(3)
+            'Turn 3'
+        """
         return self.turn_names.get(turn, f"Turn {turn}")
 
     def __str__(self) -> str:

@@ -18,15 +18,24 @@ MOST_ROLLOUTS: Final = 10_000_000
 
 
 class Random(BuiltIn):
-    """Takes each option with equal chance; in Labyrinth it keeps its Cadres."""
+    """The policy that takes each option with equal chance. In Labyrinth it keeps its Cadres.
+
+    Example:
+        >>> account = labsim.play(us=labsim.Random())
+    """
 
     name = "random"
 
 
 class Heuristic(BuiltIn):
-    """Scores every play by named features, and takes the best.
+    """The policy that scores every play by weighted features, and takes the best.
 
-    `weights` is what a weights file holds; further keywords set single features for either side.
+    Args:
+        weights: What a weights file holds: a dict of weights for each section.
+        **features: Single weights, for whichever side it plays.
+
+    Example:
+        >>> account = labsim.play(us=labsim.Heuristic(prestige=2.0))
     """
 
     name = "heuristic"
@@ -39,9 +48,14 @@ class Heuristic(BuiltIn):
 
 
 class Search(Heuristic):
-    """Tries the heuristic's best plays against many deals of what it cannot see.
+    """The policy that plays out the heuristic's best plays against many deals of the unseen cards.
 
-    `rollouts` is the budget for each play. `weights` are those of the heuristic within.
+    Args:
+        rollouts: The budget of trial games for each play, up to 10,000,000.
+        weights: The weights of its heuristic, as for `Heuristic`.
+
+    Example:
+        >>> account = labsim.play(us=labsim.Search(rollouts=2))
     """
 
     name = "search"

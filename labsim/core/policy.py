@@ -12,7 +12,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Option:
-    """One answer to a decision. `id` is stable, and is how a move's `with` names it."""
+    """One possible answer to a decision. Its `id` is stable, and its `label` is for people.
+
+    Example:
+        >>> print(labsim.Option("iraq", "Iraq", country="iraq"))
+        Iraq
+    """
 
     id: str
     label: str
@@ -36,27 +41,73 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """How a game ended: the winning side's id, and one of the game's documented reasons."""
+    """How a game ended: the `winner`, a side's id or `draw`, and the `reason`.
+
+    Example:
+        >>> run.replay(17).outcome.reason in [ending.reason for ending in run.endings]
+        True
+    """
 
     winner: str
     reason: str
 
 
 class Policy:
-    """Makes one side's decisions. Subclass it and write `choose`.
+    """The base class of a player of one side. Subclass it and write `choose`.
 
     Each game gets a fresh copy, so nothing that a policy remembers crosses from game to game.
+
+    Example:
+        >>> class Dice(labsim.Policy):
+        ...     def choose(self, view, decision):
+        ...         return view.rng.choice(decision.options)
+        >>> labsim.simulate(us=Dice, games=2).matchups["us"].item()
+        'Dice'
     """
 
     def start(self, view: Any) -> None:
-        """Called once, before the game's first decision."""
+        """Prepare for a game. It is called once, before the first decision.
+
+        Args:
+            view: What this side may know of the position.
+
+        Example:
+            >>> class Curious(labsim.Heuristic):
+            ...     def start(self, view):
+            ...         print(view.prestige)
+            >>> account = labsim.play("lets-roll", us=Curious)
+            7
+        """
 
     def choose(self, view: Any, decision: Decision) -> Option:
-        """Return one of `decision.options`. `view` holds only what this side may know."""
+        """Return one of `decision.options`.
+
+        Args:
+            view: What this side may know of the position.
+            decision: What is asked, and the legal answers.
+
+        Example:
+            >>> class First(labsim.Policy):
+            ...     def choose(self, view, decision):
+            ...         return decision.options[0]
+            >>> account = labsim.play(us=First)
+        """
         raise NotImplementedError(f"{type(self).__name__} needs a choose(view, decision) method")
 
     def finish(self, view: Any, outcome: Outcome) -> None:
-        """Called once, when the game is over."""
+        """Learn the result. It is called once, when the game is over.
+
+        Args:
+            view: What this side may know of the final position.
+            outcome: Who won, and why.
+
+        Example:
+            >>> class Reporter(labsim.Random):
+            ...     def finish(self, view, outcome):
+            ...         print(outcome.winner)
+            >>> account = labsim.play(us=Reporter)
+            jihadist
+        """
 
 
 class BuiltIn(Policy):

@@ -124,7 +124,12 @@ def fit_weights(
 
 @dataclass(frozen=True)
 class Training:
-    """What `train` found."""
+    """The result of `labsim.train`.
+
+    Example:
+        >>> training = labsim.train(generations=1, population=4, games=2, test_games=2)
+        >>> trained = labsim.Heuristic(training.weights)
+    """
 
     weights: dict[str, dict[str, float]]
     """What a weights file holds: `labsim.Heuristic(weights)` plays it."""

@@ -37,7 +37,31 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class Options(TypedDict, total=False):
-    """The keywords of every function that plays games. None stands for the default."""
+    """The keywords that all functions which play games share. `None` stands for the default.
+
+    Policies, difficulties and lengths take one value or a list, and every combination is played.
+
+    Attributes:
+        us: The US policy: a built-in name (default `heuristic`), a weights file, `file.py:Class`,
+            or a `Policy` class or instance. A dict gives several policies names of your own.
+        jihadist: Likewise in Labyrinth. The default is `flowchart`, or with two players `heuristic`.
+        difficulty: A difficulty, or `all`. The default is the scenario's, or else the game's.
+        decks: The length of a game of Labyrinth: 1, 2 or 3. The default is the scenario's.
+        games: The games for each matchup, up to 2,000,000,000.
+        precision: Instead of `games`, play until each 95% interval's half-width is at most this:
+            from 0.0001 to 0.25.
+        seed: From 0, the default, to 2**63 - 1. The same seed gives the same games.
+        jobs: The processes that play, up to 1,024; 1 is the calling process alone. The default is
+            all cores, or what `joblib.parallel_config` sets.
+        scheduler: The address or client of a Dask cluster on which to play instead.
+        set: Scenario keys to change: a dict with dotted or nested keys, or `KEY=VALUE` texts.
+        log: The most detailed table to keep: `games`, `turns` (a study's default) or `plays`.
+        progress: `False` hides the progress bar.
+
+    Example:
+        >>> len(labsim.simulate(us=["heuristic", "random"], decks=[1, 2], games=2).matchups)
+        4
+    """
 
     us: Policies
     jihadist: Policies

@@ -18,7 +18,13 @@ LOOSE_COLUMNS = ("changes",)
 
 @dataclass(frozen=True)
 class Experiment:
-    """The question that a run was played to answer, and the answer."""
+    """The question that a run was played to answer, and the answer: a `Run.experiment`.
+
+    Example:
+        >>> rows = labsim.compare(vs="prestige=5", games=5, out="runs/prestige")
+        >>> labsim.open_run("runs/prestige").experiment.kind
+        'compare'
+    """
 
     kind: str
     """The name of its command, such as `compare` or `tournament`."""

@@ -36,7 +36,13 @@ if TYPE_CHECKING:
 
 
 class PartialRun(UserWarning):
-    """A run lacks some of its games."""
+    """The warning that a run lacks some of its games.
+
+    Example:
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="error", category=labsim.PartialRun):
+        ...     complete = labsim.open_run(run.path)
+    """
 
 
 class StoredRun:
@@ -72,6 +78,7 @@ class StoredRun:
 
     @property
     def seed(self) -> int:
+        """The seed that the games were played from."""
         return int(self.manifest["seed"])
 
     @property
@@ -81,6 +88,7 @@ class StoredRun:
 
     @property
     def game(self) -> Game:
+        """The game that was played."""
         return Names("game", GAMES).find(self.manifest["game"]["id"])
 
     @property
@@ -100,7 +108,7 @@ class StoredRun:
 
     @property
     def notice(self) -> str | None:
-        """The line that says so, if these are games of a reconstruction."""
+        """The warning that some values are assumed, if the game is a reconstruction."""
         return shared_notice(matchup.get("notice") for matchup in self._matchups)
 
     @property
@@ -161,7 +169,16 @@ class StoredRun:
         return (*names, "countries") if "turns" in names else tuple(names)
 
     def table(self, name: str, matchup: str | int | None = None) -> pl.LazyFrame:
-        """A table by name. Naming a matchup reads only its files, which is faster than a filter."""
+        """Return a table by its name.
+
+        Args:
+            name: One of `tables`.
+            matchup: Read only this matchup's files, which is faster than a filter.
+
+        Example:
+            >>> run.table("games", "lets-roll/basic").collect().height
+            200
+        """
         name = Names("table", {t: t for t in (*manifest.TABLES, "countries")}).find(name)
         if name not in self.tables:
             level = {"turns": "turns", "countries": "turns", "plays": "plays"}.get(name)
@@ -176,22 +193,35 @@ class StoredRun:
         return self._scan(name, shards)
 
     def to_pandas(self, table: str = "games", columns: Sequence[str] | None = None) -> pd.DataFrame:
-        """A table, or some of its columns, in memory as a pandas frame."""
+        """Return a table in memory, as a pandas frame.
+
+        Args:
+            table: One of `tables`.
+            columns: The columns to read; by default all.
+
+        Example:
+            >>> run.to_pandas("games", ["game_id", "winner"]).shape
+            (200, 2)
+        """
         frame = self.table(table)
         if columns is not None:
             frame = frame.select(known_columns(frame, columns))
         return frame.collect().to_pandas()
 
     def scenario(self, matchup: str | int | None = None) -> dict[str, Any]:
-        """A matchup's scenario in full, as a dict that loads as one."""
+        """Return a matchup's scenario in full, as a dict that loads as one.
+
+        Args:
+            matchup: Which matchup, if the run has several.
+
+        Example:
+            >>> run.scenario()["prestige"]
+            7
+        """
         return dict(copy.deepcopy(self._matchups[self._find(matchup)]["scenario"]))
 
     def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
-        """Play a stored game again and tell it. Users' policies repeat their stored answers.
-
-        `matchup` is an id, enough of one to tell (`"anaconda/potent"`) or a row of `matchups`.
-        The default is the first.
-        """
+        """Play a stored game again. Users' policies repeat their stored answers."""
         if matchup is None and len(self._matchups) > 1:
             notify(f"This is the first of {len(self._matchups)} matchups; --matchup picks another.")
         index = 0 if matchup is None else self._find(matchup)

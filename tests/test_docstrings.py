@@ -1,0 +1,73 @@
+"""Every public name is documented, and its example runs."""
+
+import doctest
+import inspect
+import re
+
+import joblib
+import pytest
+
+import labsim
+
+WITH_METHODS = ("Run", "Account", "Position", "Experiment", "Training", "Tournament", "Policy")
+
+
+def members(kind):
+    """The public methods and properties that labsim gives a class."""
+    for name, member in inspect.getmembers(kind):
+        code = member.fget if isinstance(member, property) else member
+        if not name.startswith("_") and inspect.isfunction(code):
+            yield f"{kind.__name__}.{name}", member
+
+
+NAMES = {name: getattr(labsim, name) for name in {*labsim.__all__, "list"} - {"charts"}}
+NAMES |= {f"charts.{name}": getattr(labsim.charts, name) for name in labsim.charts.__all__}
+NAMES |= {name: member for kind in WITH_METHODS for name, member in members(NAMES[kind])}
+PROPERTIES = sorted(name for name in NAMES if isinstance(NAMES[name], property))
+CALLABLES = sorted(NAMES.keys() - PROPERTIES)
+
+
+def arguments(public):
+    if public is labsim.Options:
+        return set(public.__annotations__)
+    if inspect.isclass(public):  # Users make policies; labsim makes the other objects.
+        public = public.__init__ if issubclass(public, labsim.Policy) else None
+    if not inspect.isfunction(public):
+        return set()
+    return inspect.signature(inspect.unwrap(public)).parameters.keys() - {"self"}
+
+
+def described(docstring):
+    section = re.search(r"^(?:Args|Attributes):\n((?:    .*\n?)+)", docstring, re.MULTILINE)
+    return set(re.findall(r"^    \**(\w+): \S", section[1], re.MULTILINE)) if section else set()
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    return labsim.simulate("lets-roll", games=200, jobs=1, out=tmp_path_factory.mktemp("run"))
+
+
+@pytest.mark.parametrize("name", PROPERTIES)
+def test_a_property_says_what_it_is(name):
+    assert NAMES[name].__doc__
+
+
+@pytest.mark.parametrize("name", CALLABLES)
+def test_the_arguments_are_described(name):
+    public = NAMES[name]
+    found = described(inspect.cleandoc(public.__doc__ or ""))
+    assert found >= arguments(public)
+    assert inspect.isclass(public) or found == arguments(public)
+
+
+@pytest.mark.parametrize("name", CALLABLES)
+def test_there_is_an_example_and_it_runs(name, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {"labsim": labsim, "run": run, "__name__": "__main__"}
+    test = doctest.DocTestParser().get_doctest(NAMES[name].__doc__ or "", names, name, None, 0)
+    assert test.examples
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    failures = []
+    with joblib.parallel_config(n_jobs=1):
+        runner.run(test, out=failures.append)
+    assert not failures, "".join(failures)
