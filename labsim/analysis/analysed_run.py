@@ -45,6 +45,8 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.ways_of_ending().columns
+            ['matchup', 'reason', 'winner', 'ending', 'games', 'share', 'ci_low', 'ci_high',
+             'mean_turns']
         """
         return each_matchup(self, matchup, endings.ways_of_ending)
 
@@ -56,6 +58,7 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.game_lengths().columns
+            ['matchup', 'turns', 'winner', 'games', 'share', 'ci_low', 'ci_high']
         """
         return each_matchup(self, matchup, endings.game_lengths)
 
@@ -66,7 +69,7 @@ class AnalysedRun(StoredRun):
         columns: str | Sequence[str] | None = None,
         by_winner: bool = True,
     ) -> pl.DataFrame:
-        """Return the `mean`, `median`, `p10`, `p25`, `p75` and `p90` of each track after each turn.
+        """Return each track's `mean`, `median`, `p10`, `p25`, `p75` and `p90` after each turn.
 
         Args:
             matchup: One matchup; by default each.
@@ -74,7 +77,7 @@ class AnalysedRun(StoredRun):
             by_winner: Keep each winner's games apart.
 
         Example:
-            >>> run.tracks_by_turn(columns="prestige", by_winner=False).filter(turn=0)["mean"].item()
+            >>> run.tracks_by_turn(columns="prestige", by_winner=False)["mean"][0]
             7.0
         """
         return each_matchup(self, matchup, lambda s: tracks.tracks_by_turn(s, columns, by_winner))
@@ -87,17 +90,20 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.win_chances().collect().columns
+            ['matchup', 'game_id', 'turn', 'winner', 'chance', 'going']
         """
         return pl.concat(map(chances.win_chances, samples(self, matchup)), parallel=False)
 
     def chance_by_turn(self, matchup: Which = None) -> pl.DataFrame:
-        """Return the mean and percentiles of `win_chances` in games still going, by winner and turn.
+        """Return the mean and percentiles of `win_chances` in games going on, by winner and turn.
 
         Args:
             matchup: One matchup; by default each.
 
         Example:
             >>> run.chance_by_turn().columns
+            ['matchup', 'winner', 'turn', 'still_going', 'mean', 'p10', 'p25', 'median', 'p75',
+             'p90']
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).by_turn())
 
@@ -109,6 +115,8 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.calibration().columns
+            ['matchup', 'chance_from', 'chance_to', 'games', 'positions', 'mean_chance',
+             'us_win_rate', 'ci_low', 'ci_high']
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).calibration())
 
@@ -120,6 +128,8 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.comebacks().columns
+            ['matchup', 'side', 'below', 'games_behind', 'comebacks', 'comeback_rate', 'ci_low',
+             'ci_high', 'share_of_wins']
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).comebacks())
 
@@ -131,6 +141,7 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.deciding_turns().columns
+            ['matchup', 'turn', 'decided', 'ended', 'decided_by_now', 'ended_by_now']
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).deciding_turns())
 
@@ -142,6 +153,8 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.country_fates().columns
+            ['matchup', 'country', 'fate', 'side', 'games', 'share', 'ci_low', 'ci_high',
+             'at_start', 'at_end', 'us_win_rate']
         """
         return each_matchup(self, matchup, fates.country_fates)
 
@@ -154,6 +167,7 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.card_uses().columns
+            ['matchup', 'side', 'use', 'column', 'winner', 'games', 'per_game', 'share']
         """
         return each_matchup(self, matchup, lambda sample: uses.card_uses(sample, by_winner))
 
@@ -168,6 +182,8 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.early_play(turn=1).columns
+            ['matchup', 'side', 'use', 'column', 'turn', 'at_least', 'games_with', 'games_without',
+             'us_win_rate_with', 'us_win_rate_without', 'association', 'ci_low', 'ci_high', 'clear']
         """
         return each_matchup(self, matchup, lambda sample: uses.early_play(sample, turn))
 
@@ -179,6 +195,7 @@ class AnalysedRun(StoredRun):
 
         Example:
             >>> run.notable_games().columns
+            ['matchup', 'kind', 'game_id', 'winner', 'reason', 'turns', 'plays']
         """
 
         def pick(sample: Sample) -> pl.DataFrame:

@@ -127,7 +127,7 @@ def check(file: ScenarioLike) -> str:
 
     Example:
         >>> labsim.check({"extends": "lets-roll", "name": "Brink", "prestige": 2})
-        'a valid Labyrinth scenario: Brink'
+        'a valid Labyrinth: The War on Terror scenario: Brink'
     """
     if weighted := {g: sides for g in GAMES.values() if (sides := weighted_sides(g, file))}:
         return _check_weights(str(file), weighted)

@@ -11,6 +11,7 @@ from labsim.core.account import Account
 from labsim.experiments.common.contents import contents_of
 from labsim.experiments.common.definition import definitions
 from labsim.runs.store.experiment_record import Experiment
+from labsim.runs.store.reader import finished_experiment
 from labsim.wording import count
 
 
@@ -29,12 +30,14 @@ class Run(AnalysedRun):
     @property
     def sensitivity(self) -> Experiment | None:
         """What the sensitivity cases found, after `labsim.sensitivity` or `labsim.balance`."""
-        return self.finished("sensitivity", definitions()["sensitivity"].folders)
+        return finished_experiment(self, "sensitivity", definitions()["sensitivity"].folders)
 
     @property
     def reconstructions(self) -> Experiment | None:
         """The range over whole reconstructions, after `labsim.reconstructions` or those two."""
-        return self.finished("reconstructions", definitions()["reconstructions"].folders)
+        return finished_experiment(
+            self, "reconstructions", definitions()["reconstructions"].folders
+        )
 
     def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
         """Play a stored game again, and return it play by play. No code of a user's policy runs.

@@ -72,9 +72,9 @@ def train(
         The weights, and what they gain in each matchup.
 
     Example:
-        >>> training = labsim.train(out="us.toml", generations=1, population=4, games=2, test_games=2)
+        >>> _ = labsim.train(out="us.toml", generations=1, population=4, games=2, test_games=2)
         >>> labsim.check("us.toml")
-        'valid weights for us in Labyrinth'
+        'valid weights for us in Labyrinth: The War on Terror'
     """
     games, progress = options.pop("games", None), shows_progress(options)
     asked = request(scenarios, **options)

@@ -7,12 +7,13 @@ from typing import Any
 from labsim.analysis.summaries import RunSummary
 from labsim.experiments.common.definition import definitions
 from labsim.reporting.result import Contents, Result
+from labsim.runs.store.reader import finished_experiment
 
 
 def result_of(summary: RunSummary, kind: str, kept: bool = True) -> Result[Any] | None:
     """The finished experiment of this kind that the run holds, or that was played beside it."""
     definition = definitions()[kind]
-    if record := summary.run.finished(kind, definition.folders):
+    if record := finished_experiment(summary.run, kind, definition.folders):
         result: Result[Any] = definition.load("result")(summary, record.rows, record.settings, kept)
         return result
     return None

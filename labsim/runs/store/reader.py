@@ -116,19 +116,6 @@ class StoredRun:
         """The experiment that these games were played for, with what it found."""
         return stored_experiment(self.manifest)
 
-    def finished(self, kind: str, folders: Sequence[str] = ()) -> Experiment | None:
-        """An answered experiment: from the first of these subfolders with a run, or this run's."""
-        within = (self.path / name for name in folders)
-        held = (manifest.read(each) for each in within if (each / manifest.FILE).is_file())
-        stored = next(held, self.manifest)
-        asked = stored.get("experiment")
-        if not (isinstance(asked, dict) and asked.get("kind") == kind and "rows" in asked):
-            return None
-        if stored is self.manifest:
-            return stored_experiment(stored) if self.complete else None
-        bases = {row["base"] for row in asked["rows"]}
-        return stored_experiment(stored) if manifest.agree(stored, self.manifest, bases) else None
-
     @property
     def matchups(self) -> pl.DataFrame:
         """A row for each matchup, with the `games` it has and those `planned`."""
@@ -317,6 +304,20 @@ class StoredRun:
             f"{folder} is partial: it holds {played:,} of {count(planned, 'game')}. "
             f"The command that began it plays the rest.\n{bullets(self.faults + lacking, 6)}"
         )
+
+
+def finished_experiment(run: StoredRun, kind: str, folders: Sequence[str]) -> Experiment | None:
+    """A finished experiment of this kind: in the first subfolder with a run, or else the run's."""
+    within = (run.path / name for name in folders)
+    held = (manifest.read(each) for each in within if (each / manifest.FILE).is_file())
+    stored = next(held, run.manifest)
+    asked = stored.get("experiment")
+    if not (isinstance(asked, dict) and asked.get("kind") == kind and "rows" in asked):
+        return None
+    if stored is run.manifest:
+        return stored_experiment(stored) if run.complete else None
+    bases = {row["base"] for row in asked["rows"]}
+    return stored_experiment(stored) if manifest.agree(stored, run.manifest, bases) else None
 
 
 def known_columns(frame: pl.LazyFrame, asked: str | Sequence[str]) -> list[str]:
