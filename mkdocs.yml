@@ -8,7 +8,7 @@ watch: [labsim, README.md, CHANGELOG.md, CONTRIBUTING.md]
 theme:
   name: readthedocs
   highlightjs: false  # it would come from the network
-  navigation_depth: 2
+  navigation_depth: 3
 extra_css: [docs/style.css]
 
 validation:
@@ -28,6 +28,7 @@ plugins:
       handlers:
         python:
           options:
+            extensions: [tools/manual_hooks.py:Examples]
             filters: ["!^_"]
             heading_level: 3
             inherited_members: true

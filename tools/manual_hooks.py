@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import griffe
 from mkdocs.structure.files import File
 
 import labsim
@@ -20,6 +21,22 @@ PUBLISHED = (
     "reports/*.*",
     "schemas/*.json",
 )
+PARTS = (
+    "runs.arguments.Options",
+    "games.labyrinth.view.CountryView",
+    "games.terror_war.view.CountryView",
+    "games.terror_war.view.UnitView",
+    "games.terror_war.view.BattleView",
+)
+"""Classes that users meet, but have no need to import."""
+
+
+class Examples(griffe.Extension):
+    """Only the heading `Examples:` makes mkdocstrings show a doctest as code."""
+
+    def on_instance(self, *, obj, **_):
+        if obj.docstring:
+            obj.docstring.value = re.sub("(?m)^Example:$", "Examples:", obj.docstring.value)
 
 
 def on_files(files, config):
@@ -45,6 +62,7 @@ def python() -> str:
     parts = {
         "Functions": [name for name in names if name.islower()],
         "Classes": [name for name in names if not name.islower()],
+        "Their parts": PARTS,
         "Charts": ["charts"],
     }
     return "".join(
