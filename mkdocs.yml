@@ -28,13 +28,15 @@ plugins:
       handlers:
         python:
           options:
-            extensions: [tools/manual_hooks.py:Examples]
-            filters: ["!^_"]
+            extensions: [tools/manual_hooks.py:Docstrings]
+            filters: ["!^_", "!^(imagines_cards|shards)$"]
             heading_level: 3
             inherited_members: true
             members_order: source
             merge_init_into_class: true
+            docstring_options: { returns_multiple_items: false, returns_named_value: false }
             docstring_section_style: list
+            show_if_no_docstring: true
             separate_signature: true
             show_bases: false
             show_root_heading: true

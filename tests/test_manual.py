@@ -72,5 +72,6 @@ def test_the_site_builds_with_every_command_and_public_name_and_needs_no_network
     assert commands == [each.name for each in app.registered_commands]
     names = {*labsim.__all__, "list", "Run.win_rates", "Policy.choose", "charts.grid"}
     assert names - set(re.findall(r'id="labsim\.([\w.]+)"', pages["python"])) == set()
+    assert "<blockquote>" not in pages["python"], "a doctest was taken for a quotation"
     remote = re.compile(r'<(?:link|script|img)[^>]*="(?:https?:)?//')
     assert [name for name, text in pages.items() if remote.search(text)] == []

@@ -22,7 +22,7 @@ PUBLISHED = (
     "schemas/*.json",
 )
 PARTS = (
-    "runs.arguments.Options",
+    "core.account.Entry",
     "games.labyrinth.view.CountryView",
     "games.terror_war.view.CountryView",
     "games.terror_war.view.UnitView",
@@ -31,12 +31,15 @@ PARTS = (
 """Classes that users meet, but have no need to import."""
 
 
-class Examples(griffe.Extension):
-    """Only the heading `Examples:` makes mkdocstrings show a doctest as code."""
-
+class Docstrings(griffe.Extension):
     def on_instance(self, *, obj, **_):
+        """Only the heading `Examples:` makes mkdocstrings show a doctest as code."""
         if obj.docstring:
             obj.docstring.value = re.sub("(?m)^Example:$", "Examples:", obj.docstring.value)
+
+    def on_package(self, *, pkg, **_):
+        """Read from the source, `labsim.list` is a variable with no docstring."""
+        pkg["list"] = griffe.Alias("list", pkg["listing"].target_path)
 
 
 def on_files(files, config):
