@@ -8,12 +8,11 @@ as the last value of a notebook's cell, and are saved with `savefig`.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 from matplotlib.figure import Figure
 
-from labsim.analysis.analysed_run import RunLike, analysed
-from labsim.analysis.matchup_names import Name
+from labsim.analysis.analysed_run import MatchupLike, RunLike, analysed
+from labsim.analysis.matchup_names import MatchupName
 from labsim.analysis.summaries import MatchupSummary, RunSummary
 from labsim.errors import BadInput
 from labsim.experiments.cards.charts import cards
@@ -30,7 +29,6 @@ from labsim.plots import by_turn as course
 from labsim.plots import endings as ends
 from labsim.plots import win_rates as rates
 from labsim.plots.canvas import Chart, house_style
-from labsim.plots.win_rates import check_rows
 from labsim.runs.limits import some
 from labsim.runs.optional_parts import inapplicable, side_named
 from labsim.runs.plan.study import ScenarioLike
@@ -66,8 +64,6 @@ __all__ = [
     "win_rates",
 ]
 
-_Matchup: TypeAlias = str | int | None
-
 
 def grid(run: RunLike) -> Figure:
     """Draw the win rate of each scenario at each difficulty, with its interval.
@@ -79,12 +75,12 @@ def grid(run: RunLike) -> Figure:
         >>> figure = labsim.charts.grid(run)
     """
     summary = RunSummary(analysed(run))
-    check_rows(summary.ladders if summary.played else [])
+    rates.check_rows(summary.ladders if summary.played else [])
     with house_style():
         return _signed(rates.grid(summary), rates.source(summary, summary.played), summary)
 
 
-def win_rates(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
+def win_rates(run: RunLike, matchups: MatchupLike | Sequence[str | int] = None) -> Figure:
     """Draw each matchup's win rate as a dot with its interval.
 
     Args:
@@ -94,16 +90,10 @@ def win_rates(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> 
     Example:
         >>> figure = labsim.charts.win_rates(run)
     """
-    summary, names = _several(run, matchups)
-    with house_style():
-        return _signed(
-            rates.win_rates(summary, names, _title(names), ""),
-            rates.source(summary, names),
-            summary,
-        )
+    return _several(run, matchups, rates.win_rates)
 
 
-def outcomes(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> Figure:
+def outcomes(run: RunLike, matchups: MatchupLike | Sequence[str | int] = None) -> Figure:
     """Draw a bar for each matchup, divided by how its games end.
 
     Args:
@@ -113,14 +103,10 @@ def outcomes(run: RunLike, matchups: _Matchup | Sequence[str | int] = None) -> F
     Example:
         >>> figure = labsim.charts.outcomes(run)
     """
-    summary, names = _several(run, matchups)
-    with house_style():
-        return _signed(
-            rates.outcomes(summary, names, _title(names), ""), rates.source(summary, names), summary
-        )
+    return _several(run, matchups, rates.outcomes)
 
 
-def endings(run: RunLike, matchup: _Matchup = None) -> Figure:
+def endings(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw the share of games that end in each way.
 
     Args:
@@ -133,7 +119,7 @@ def endings(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, ends.endings)
 
 
-def lengths(run: RunLike, matchup: _Matchup = None) -> Figure:
+def lengths(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw the turns in which games end, by winner.
 
     Args:
@@ -146,7 +132,7 @@ def lengths(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, ends.lengths)
 
 
-def track(run: RunLike, track: str, matchup: _Matchup = None) -> Figure:
+def track(run: RunLike, track: str, matchup: MatchupLike = None) -> Figure:
     """Draw a track by turn, in wins against losses.
 
     Args:
@@ -162,7 +148,7 @@ def track(run: RunLike, track: str, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, lambda chosen: course.track(chosen, known.find(track)))
 
 
-def chances(run: RunLike, matchup: _Matchup = None) -> Figure:
+def chances(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw the chance of winning by turn, in wins against losses.
 
     Args:
@@ -175,7 +161,7 @@ def chances(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, course.chances)
 
 
-def decided(run: RunLike, matchup: _Matchup = None) -> Figure:
+def decided(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw how many games are decided, and how many are over, by each turn.
 
     Args:
@@ -188,7 +174,7 @@ def decided(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, course.decided)
 
 
-def comebacks(run: RunLike, matchup: _Matchup = None) -> Figure:
+def comebacks(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw how often each side wins after its chance has been low.
 
     Args:
@@ -201,7 +187,7 @@ def comebacks(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, course.comebacks)
 
 
-def calibration(run: RunLike, matchup: _Matchup = None) -> Figure:
+def calibration(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw the estimated chances of winning against the results of held-out games.
 
     Args:
@@ -214,7 +200,7 @@ def calibration(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, course.calibration)
 
 
-def country_map(run: RunLike, matchup: _Matchup = None) -> Figure:
+def country_map(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw the board, with how often each country meets each fate, such as Islamist Rule.
 
     Args:
@@ -227,7 +213,7 @@ def country_map(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, board.country_map)
 
 
-def countries(run: RunLike, matchup: _Matchup = None) -> Figure:
+def countries(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw bars for the countries that most often meet a fate.
 
     Args:
@@ -240,7 +226,7 @@ def countries(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, board.countries)
 
 
-def stakes(run: RunLike, matchup: _Matchup = None) -> Figure:
+def stakes(run: RunLike, matchup: MatchupLike = None) -> Figure:
     """Draw the win rate in games where a country meets a fate: association, not cause.
 
     Args:
@@ -253,7 +239,7 @@ def stakes(run: RunLike, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, board.stakes)
 
 
-def card_uses(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
+def card_uses(run: RunLike, side: str, matchup: MatchupLike = None) -> Figure:
     """Draw how a side spends its cards, or the game's other means, in wins against losses.
 
     Args:
@@ -267,7 +253,7 @@ def card_uses(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
     return _one(run, matchup, lambda chosen: uses.card_uses(chosen, _side(chosen, side)))
 
 
-def early_play(run: RunLike, side: str, matchup: _Matchup = None) -> Figure:
+def early_play(run: RunLike, side: str, matchup: MatchupLike = None) -> Figure:
     """Draw which of a side's uses in the first turns go with winning: association, not cause.
 
     Args:
@@ -294,7 +280,7 @@ def position(scenario: ScenarioLike) -> Figure:
         return board.position(*load_scenario(scenario)).figure
 
 
-def _one(run: RunLike, matchup: _Matchup, draw: Callable[[MatchupSummary], Chart]) -> Figure:
+def _one(run: RunLike, matchup: MatchupLike, draw: Callable[[MatchupSummary], Chart]) -> Figure:
     chosen = MatchupSummary(RunSummary(analysed(run)), matchup)
     if not chosen.sample.size:
         raise BadInput(f"{chosen.name.matchup} has no games yet; resume the run")
@@ -312,18 +298,20 @@ def _side(matchup: MatchupSummary, side: str) -> str:
 
 
 def _several(
-    run: RunLike, matchups: _Matchup | Sequence[str | int]
-) -> tuple[RunSummary, list[Name]]:
+    run: RunLike, matchups: MatchupLike | Sequence[str | int], draw: Callable[..., Chart]
+) -> Figure:
     summary = RunSummary(analysed(run))
     asked = [
         MatchupSummary(summary, matchup).name for matchup in some("matchups", matchups)
     ] or summary.names
     names = [name for name in asked if name.matchup in summary.rates]
-    check_rows(names)
-    return summary, names
+    rates.check_rows(names)
+    with house_style():
+        chart = draw(summary, names, _title(names), "")
+        return _signed(chart, rates.source(summary, names), summary)
 
 
-def _title(names: list[Name]) -> str:
+def _title(names: list[MatchupName]) -> str:
     """What the matchups have in common."""
     if len({name.row for name in names}) == 1:
         return names[0].ladder

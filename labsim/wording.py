@@ -8,7 +8,7 @@ from typing import Any
 
 
 def percent(share: float, decimals: int = 0) -> str:
-    """Rounding never turns a rare thing into none, or nearly all into all."""
+    """Format a share as a percentage, without rounding a rare thing to 0% or a common to 100%."""
     step = 10.0**-decimals
     if 0 < 100 * share <= step / 2:
         return f"<{step:.{decimals}f}%"
@@ -32,12 +32,12 @@ def points(difference: float, decimals: int | None = 1) -> str:
 
 
 def span(row: Mapping[str, Any]) -> str:
-    """The interval of a difference, in points."""
+    """Format a row's `ci_low` and `ci_high` as an interval in percentage points."""
     return f"{points(row['ci_low'])} to {points(row['ci_high'])}"
 
 
 def series(items: Iterable[str], most: int = 6) -> str:
-    """Such as "a, b and c", or "a; b; and c" where the items hold commas."""
+    """Join items as "a, b and c", or as "a; b; and c" where they hold commas."""
     words = list(items)
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
@@ -62,7 +62,7 @@ def capital(text: str) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    """One printable line. The middle goes, since names that are alike differ at their ends."""
+    """Fit text into one printable line by cutting its middle: like names differ at their ends."""
     line = "".join(letter if letter.isprintable() else " " for letter in text)
     half = (most - 1) // 2
     return line if len(line) <= most else f"{line[:half]}…{line[-half:]}"

@@ -24,7 +24,7 @@ NAMES = {name: getattr(labsim, name) for name in {*labsim.__all__, "list"} - {"c
 NAMES |= {f"charts.{name}": getattr(labsim.charts, name) for name in labsim.charts.__all__}
 NAMES |= {name: member for kind in WITH_METHODS for name, member in members(NAMES[kind])}
 PROPERTIES = sorted(name for name in NAMES if isinstance(NAMES[name], property))
-CALLABLES = sorted(NAMES.keys() - PROPERTIES - {"Decision", "View", "TerrorWarView"})
+CALLABLES = sorted(NAMES.keys() - PROPERTIES)
 
 
 def arguments(public):

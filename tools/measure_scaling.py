@@ -28,7 +28,7 @@ def one_shard(cluster: LocalCluster, log: str, folder: Path) -> None:
 
 def summary_of_copies(folder: Path) -> None:
     manifest = json.loads((folder / "manifest.json").read_bytes())
-    (shard,) = survey(folder, manifest["matchups"]).whole
+    (shard,) = survey(folder, manifest["matchups"]).sound
     for start in range(shard.games, SHARDS * shard.games, shard.games):
         copy = type(shard)(0, start, start + shard.games, shard.checksums)
         shutil.copy(folder / "games" / shard.name, folder / "games" / copy.name)

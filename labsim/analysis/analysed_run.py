@@ -17,8 +17,8 @@ from labsim.analysis.sample import Sample, each_matchup, samples
 from labsim.analysis.win_rates import win_rates
 from labsim.runs.store.reader import StoredRun
 
-Which: TypeAlias = str | int | None
-"""A matchup's id, enough of one to tell, or its row in `matchups`. None is every matchup."""
+MatchupLike: TypeAlias = str | int | None
+"""A matchup's id, enough of one to tell, or its row in `matchups`."""
 
 
 class AnalysedRun(StoredRun):
@@ -37,7 +37,7 @@ class AnalysedRun(StoredRun):
         """
         return win_rates(self, by)
 
-    def ways_of_ending(self, matchup: Which = None) -> pl.DataFrame:
+    def ways_of_ending(self, matchup: MatchupLike = None) -> pl.DataFrame:
         """Return the share of games that end for each `reason`, even one never seen.
 
         Args:
@@ -50,7 +50,7 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, endings.ways_of_ending)
 
-    def game_lengths(self, matchup: Which = None) -> pl.DataFrame:
+    def game_lengths(self, matchup: MatchupLike = None) -> pl.DataFrame:
         """Return the share of games that have each last turn and `winner`.
 
         Args:
@@ -64,7 +64,7 @@ class AnalysedRun(StoredRun):
 
     def tracks_by_turn(
         self,
-        matchup: Which = None,
+        matchup: MatchupLike = None,
         *,
         columns: str | Sequence[str] | None = None,
         by_winner: bool = True,
@@ -82,7 +82,7 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, lambda s: tracks.tracks_by_turn(s, columns, by_winner))
 
-    def win_chances(self, matchup: Which = None) -> pl.LazyFrame:
+    def win_chances(self, matchup: MatchupLike = None) -> pl.LazyFrame:
         """Return the US chance to win after each turn of each game, by a model that never saw it.
 
         Args:
@@ -94,7 +94,7 @@ class AnalysedRun(StoredRun):
         """
         return pl.concat(map(chances.win_chances, samples(self, matchup)), parallel=False)
 
-    def chance_by_turn(self, matchup: Which = None) -> pl.DataFrame:
+    def chance_by_turn(self, matchup: MatchupLike = None) -> pl.DataFrame:
         """Return the mean and percentiles of `win_chances` in games going on, by winner and turn.
 
         Args:
@@ -107,7 +107,7 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).by_turn())
 
-    def calibration(self, matchup: Which = None) -> pl.DataFrame:
+    def calibration(self, matchup: MatchupLike = None) -> pl.DataFrame:
         """Return how often the US won from the positions in each tenth of `win_chances`.
 
         Args:
@@ -120,7 +120,7 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).calibration())
 
-    def comebacks(self, matchup: Which = None) -> pl.DataFrame:
+    def comebacks(self, matchup: MatchupLike = None) -> pl.DataFrame:
         """Return how often each side wins after its chance has been below 10%, and below 25%.
 
         Args:
@@ -133,7 +133,7 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).comebacks())
 
-    def deciding_turns(self, matchup: Which = None) -> pl.DataFrame:
+    def deciding_turns(self, matchup: MatchupLike = None) -> pl.DataFrame:
         """Return the games ended in each turn, and those decided: 90% sure from then on.
 
         Args:
@@ -145,7 +145,7 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, lambda sample: Forecast(sample).deciding_turns())
 
-    def country_fates(self, matchup: Which = None) -> pl.DataFrame:
+    def country_fates(self, matchup: MatchupLike = None) -> pl.DataFrame:
         """Return the share of games in which a country meets a fate, such as Islamist Rule.
 
         Args:
@@ -158,7 +158,7 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, fates.country_fates)
 
-    def card_uses(self, matchup: Which = None, *, by_winner: bool = True) -> pl.DataFrame:
+    def card_uses(self, matchup: MatchupLike = None, *, by_winner: bool = True) -> pl.DataFrame:
         """Return how often each side spends its cards, or the game's other means, in each way.
 
         Args:
@@ -171,7 +171,9 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, lambda sample: uses.card_uses(sample, by_winner))
 
-    def early_play(self, matchup: Which = None, *, turn: int = uses.EARLY_TURN) -> pl.DataFrame:
+    def early_play(
+        self, matchup: MatchupLike = None, *, turn: int = uses.EARLY_TURN
+    ) -> pl.DataFrame:
         """Return the US win rate where a side made more early use of something, against less.
 
         This is association, not cause: what a side does depends on how its game is going.
@@ -187,7 +189,7 @@ class AnalysedRun(StoredRun):
         """
         return each_matchup(self, matchup, lambda sample: uses.early_play(sample, turn))
 
-    def notable_games(self, matchup: Which = None) -> pl.DataFrame:
+    def notable_games(self, matchup: MatchupLike = None) -> pl.DataFrame:
         """Return the typical and the quickest game with each result, and the greatest comeback.
 
         Args:

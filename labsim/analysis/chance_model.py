@@ -27,7 +27,7 @@ LEVEL_RIDGE = 0.05
 
 
 @dataclass(frozen=True)
-class Line:
+class LogOdds:
     """Log odds as a linear function of a position's features."""
 
     weights: Floats
@@ -38,7 +38,7 @@ class Line:
 
 
 class ChanceModel:
-    """A `Line` for each turn and fold. Neither its fit nor its calibration has seen that fold.
+    """A cross-validated logistic model of a side's chance to win, with a fit for each turn.
 
     With `side` 1 it is the second side's chance given that the first does not win: what is left of
     that is a draw's.
@@ -60,7 +60,7 @@ class ChanceModel:
         turns = next(sample.turns(self.columns))
         # The same games however the run was cut into shards.
         turns = turns.filter(pl.col("game_id").rle_id() < FITTED_GAMES)
-        self._lines: dict[int, list[Line]] = {}
+        self._lines: dict[int, list[LogOdds]] = {}
         seen = []
         going = turns.filter(pl.col("turn") < pl.col("turns"))
         for (turn,), rows in going.group_by("turn", maintain_order=True):
@@ -73,48 +73,48 @@ class ChanceModel:
                     calibrated(fit(*parts[each - 1]), *parts[each - 2]) for each in range(FOLDS)
                 ]
             odds = np.column_stack([line(features) for line in self._lines[turn]])
-            seen.append((self._yeses(rows), won, odds, fold))
-        self._shifts = [Line(np.zeros(len(self._flags)), 0.0)] * FOLDS
+            seen.append((self._flag_values(rows), won, odds, fold))
+        self._shifts = [LogOdds(np.zeros(len(self._flags)), 0.0)] * FOLDS
         if self._flags and seen:
-            yeses, won, odds, fold = map(np.concatenate, zip(*seen, strict=True))
+            flags, won, odds, fold = map(np.concatenate, zip(*seen, strict=True))
             with _one_thread():
                 self._shifts = [
-                    shift(yeses[fold != each], won[fold != each], odds[fold != each, each])
+                    shift(flags[fold != each], won[fold != each], odds[fold != each, each])
                     for each in range(FOLDS)
                 ]
 
     def chances(self, turns: pl.DataFrame) -> pl.Series:
-        """For rows of `Sample.turns(self.columns)`. A game's last row has its result, 0 or 1."""
+        """The chance in each row of `Sample.turns(self.columns)`; 0 or 1 in a game's last row."""
         chances = self._won(turns)
         rows = turns.with_row_index("row").filter(pl.col("turn") < pl.col("turns"))
         for (turn,), part in rows.group_by("turn"):
             # A turn later than any that was fitted takes the last that was.
             lines = self._lines[min(turn, max(self._lines))]
             features, fold = self._features(part), part["game_id"].to_numpy() % FOLDS
-            yeses, pairs = self._yeses(part), zip(lines, self._shifts, strict=True)
-            odds = np.choose(fold, [line(features) + moved(yeses) for line, moved in pairs])
+            flags, pairs = self._flag_values(part), zip(lines, self._shifts, strict=True)
+            odds = np.choose(fold, [line(features) + moved(flags) for line, moved in pairs])
             chances[part["row"].to_numpy()] = _logistic(odds)
         return pl.Series("chance", chances)
 
     def _won(self, rows: pl.DataFrame) -> Floats:
         return (rows["winner"] == self._winner).to_numpy().astype(np.float64)
 
-    def _yeses(self, rows: pl.DataFrame) -> Floats:
+    def _flag_values(self, rows: pl.DataFrame) -> Floats:
         flags = [rows[name].to_numpy() for name in self._flags]
         return np.array(flags, np.float64).reshape(len(flags), len(rows)).T
 
     def _features(self, rows: pl.DataFrame) -> Floats:
-        """Each number, its square, each label or yes, and each number under each of those."""
+        """The numbers, their squares, an indicator for each label or flag, and those products."""
         numbers = rows.select(self._numbers).to_numpy().astype(np.float64)
         flags = [(rows[name] == label).to_numpy()[:, None] for name, label in self._labels]
         return np.hstack([numbers, numbers * numbers, *flags, *(f * numbers for f in flags)])
 
 
-def fit(features: Floats, won: Floats) -> Line:
+def fit(features: Floats, won: Floats) -> LogOdds:
     """Ridge logistic regression."""
     weights = np.zeros(features.shape[1])
     if not len(won):
-        return Line(weights, 0.0)
+        return LogOdds(weights, 0.0)
     centre, spread = features.mean(axis=0), features.std(axis=0)
     varied = spread > 0
     # The metrics are whole numbers: a spread below 1 is a rare value, not a fine scale.
@@ -124,23 +124,23 @@ def fit(features: Floats, won: Floats) -> Line:
     start[0] = np.log((won.sum() + 0.5) / (len(won) - won.sum() + 0.5))
     found = _newton(standard, won, RIDGE, np.zeros_like(start), start)
     weights[varied] = found[1:] / scale
-    return Line(weights, float(found[0] - centre @ weights))
+    return LogOdds(weights, float(found[0] - centre @ weights))
 
 
-def calibrated(line: Line, features: Floats, won: Floats) -> Line:
+def calibrated(line: LogOdds, features: Floats, won: Floats) -> LogOdds:
     """Platt's scaling: stretch and shift the odds to suit games that the line was not fitted to."""
     odds = line(features)
     centre = float(odds.mean()) if len(odds) else 0.0
     unchanged = np.array([centre, 1.0])
     level, slope = _newton((odds - centre)[:, None], won, SLOPE_RIDGE, unchanged, unchanged)
-    return Line(line.weights * slope, float((line.level - centre) * slope + level))
+    return LogOdds(line.weights * slope, float((line.level - centre) * slope + level))
 
 
-def shift(yeses: Floats, won: Floats, odds: Floats) -> Line:
-    """What each yes adds to the odds over all turns. One turn has too few cases of a rare one."""
-    none = np.zeros(yeses.shape[1] + 1)
-    found = _newton(yeses, won, SHIFT_RIDGE, none, none, odds)
-    return Line(found[1:], float(found[0]))
+def shift(flags: Floats, won: Floats, odds: Floats) -> LogOdds:
+    """Fit what each flag adds to the odds over all turns: one turn has too few of a rare flag."""
+    none = np.zeros(flags.shape[1] + 1)
+    found = _newton(flags, won, SHIFT_RIDGE, none, none, odds)
+    return LogOdds(found[1:], float(found[0]))
 
 
 def _newton(
@@ -151,7 +151,7 @@ def _newton(
     start: Floats,
     offset: Floats | float = 0.0,
 ) -> Floats:
-    """The likeliest level and weights to add to the odds `offset`, drawn towards `prior`."""
+    """Fit a logistic regression on top of the odds `offset`, with a ridge towards `prior`."""
     design = np.hstack([np.ones((len(won), 1)), features])
     penalty = np.array([LEVEL_RIDGE, *[ridge] * features.shape[1]])
 

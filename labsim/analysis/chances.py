@@ -49,14 +49,14 @@ def win_chances(sample: Sample) -> pl.LazyFrame:
 
 
 class Forecast:
-    """All that one pass over a matchup's chances has to tell."""
+    """The analyses of a matchup's chances of winning, tallied in one pass over its turns."""
 
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         self._sides: list[str] = sample.run.manifest["game"]["sides"]
         parts = [self._tallies(turns) for turns in self._rated()]
-        spread, bins, behind, settled, lows = zip(*parts, strict=True)
-        self._spread = summed(spread, "winner", "turn", "step")
+        histogram, bins, behind, settled, lows = zip(*parts, strict=True)
+        self._histogram = summed(histogram, "winner", "turn", "step")
         self._bins = summed(bins, "bin")
         self._behind = summed(behind, "order", "side", "below")
         self._settled = summed(settled, "turn")
@@ -65,7 +65,7 @@ class Forecast:
 
     def by_turn(self) -> pl.DataFrame:
         games = pl.col("games")
-        return self._spread.group_by("winner", "turn", maintain_order=True).agg(
+        return self._histogram.group_by("winner", "turn", maintain_order=True).agg(
             still_going=games.sum(),
             mean=CHANCE.sum() / games.sum(),
             **{name: percentile("step", p) / STEPS for name, p in PERCENTILES.items()},
@@ -107,7 +107,7 @@ class Forecast:
 
     def _tallies(self, turns: pl.DataFrame) -> list[pl.DataFrame]:
         going = turns.lazy().filter(GOING)
-        spread = going.group_by("winner", "turn", step=(CHANCE * STEPS).round().cast(pl.Int32))
+        histogram = going.group_by("winner", "turn", step=(CHANCE * STEPS).round().cast(pl.Int32))
 
         seen, won = pl.col("games"), pl.col("wins")
         bins = (
@@ -168,7 +168,7 @@ class Forecast:
         lows = games.select("game_id", lowest=lowest).drop_nulls()
         return pl.collect_all(
             [
-                spread.agg(tally(), CHANCE.sum()),
+                histogram.agg(tally(), CHANCE.sum()),
                 bins,
                 pl.concat(behind),
                 pl.concat(settled).group_by("turn").sum(),

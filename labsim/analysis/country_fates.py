@@ -1,4 +1,4 @@
-"""How often each country falls to one side or the other."""
+"""How often each country meets a fate: a state that a side plays for, such as Islamist Rule."""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ SCHEMA = {
 def difficulty_steps(run: StoredRun) -> pl.DataFrame:
     pairs, rows = list(_neighbours(run)), []
     for easier, harder in pairs:
-        both, only_easier, only_harder, _ = cells = _agreement(run, easier, harder)
+        both, only_easier, only_harder, _ = cells = _paired_counts(run, easier, harder)
         if games := sum(cells):
             rates = both + only_easier, both + only_harder, only_harder - only_easier
             flips = Pairs(games, only_easier, only_harder)
@@ -45,14 +45,14 @@ def difficulty_steps(run: StoredRun) -> pl.DataFrame:
 
 
 def verdict(low: float, high: float) -> str:
-    """The whole interval must bear it out, so a wider one can only make it `unclear`."""
+    """Classify a step by its interval: `unclear` unless the whole interval is in one class."""
     if low >= -SMALL_STEP and high <= SMALL_STEP:
         return "small"
     return "harder" if high < -SMALL_STEP else "easier" if low > SMALL_STEP else "unclear"
 
 
 def _neighbours(run: StoredRun) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Matchups that differ only in difficulty, with none of the run's between them."""
+    """Pairs of matchups that differ only in difficulty, with no other of the run's between."""
     order = run.manifest["game"]["difficulties"]
     ranked = run.matchups.filter(pl.col("difficulty").is_not_null(), pl.col("games") > 0)
     alike = ranked.drop("matchup", "difficulty", "games", "planned").columns
@@ -61,7 +61,7 @@ def _neighbours(run: StoredRun) -> Iterator[tuple[dict[str, Any], dict[str, Any]
         yield from itertools.pairwise(rungs)
 
 
-def _agreement(run: StoredRun, *pair: dict[str, Any]) -> tuple[int, int, int, int]:
+def _paired_counts(run: StoredRun, *pair: dict[str, Any]) -> tuple[int, int, int, int]:
     first, second = (run.table("games", m["matchup"]).select("game_id", "us_won") for m in pair)
     a, b = pl.col("us_won"), pl.col("us_won_right")
     cells = {"both": a & b, "a": a & ~b, "b": ~a & b, "neither": ~a & ~b}

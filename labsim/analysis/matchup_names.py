@@ -17,7 +17,7 @@ LONGEST_NAME = 120
 
 
 @dataclass(frozen=True)
-class Name:
+class MatchupName:
     """A matchup's names. Those that differ only in difficulty share a row of the grid."""
 
     matchup: str
@@ -59,7 +59,7 @@ def side_names(run: StoredRun) -> dict[str, str]:
     return dict(zip(run.manifest["game"]["sides"], run.manifest["game"]["side_names"], strict=True))
 
 
-def matchup_names(run: StoredRun) -> list[Name]:
+def matchup_names(run: StoredRun) -> list[MatchupName]:
     """In the order of the run's matchups."""
     stored, sides = run.manifest["matchups"], list(side_names(run))
     columns = [matchup["columns"] for matchup in stored]
@@ -73,7 +73,7 @@ def matchup_names(run: StoredRun) -> list[Name]:
     # In an experiment every other matchup names its change, so the unchanged one needs no label.
     variants = len({each["variant"] for each in columns}) > 1 and not run.manifest.get("experiment")
     rows: dict[tuple[Any, ...], int] = {}
-    names: dict[str, Name] = {}
+    names: dict[str, MatchupName] = {}
     for each in columns:
         solitaire, decks = bool(each["difficulty"]), each["decks"] or 1
         players = " vs ".join(shortened(each[side], LONGEST_NAME) for side in sides)
@@ -88,7 +88,7 @@ def matchup_names(run: StoredRun) -> list[Name]:
         stem = _slug(each["scenario"], each["difficulty"] or "two-player", *details)
         slugs = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         slug = next(slug for slug in slugs if slug not in names)
-        names[slug] = Name(
+        names[slug] = MatchupName(
             each["matchup"],
             rows.setdefault(alike, len(rows)),
             scenarios[each["scenario"]],
@@ -101,7 +101,7 @@ def matchup_names(run: StoredRun) -> list[Name]:
 
 
 def _scenario_names(run: StoredRun) -> dict[str, str]:
-    """A scenario's own name, unless it is that of another, which it may have inherited."""
+    """Each scenario's title, or its id where another has the same title, as after `extends`."""
     printed, named = run.game.scenarios(), dict[str, str]()
     for matchup in run.manifest["matchups"]:
         scenario = matchup["columns"]["scenario"]

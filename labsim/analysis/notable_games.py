@@ -13,7 +13,7 @@ COLUMNS = ("game_id", "winner", "reason", "turns", "plays")
 
 
 def notable_games(sample: Sample, forecast: Forecast | None) -> pl.DataFrame:
-    """Ties go to the lowest `game_id`. Without a forecast there is no comeback."""
+    """Pick the typical and quickest games, and a comeback if there is a forecast."""
     sides = sample.run.manifest["game"]["sides"]
     winners = [*sides, DRAW] if sample.run.has_draws else sides
     wins = [sample.games.filter(pl.col("winner") == winner) for winner in winners]
@@ -32,7 +32,7 @@ def notable_games(sample: Sample, forecast: Forecast | None) -> pl.DataFrame:
 
 
 def _typical(sample: Sample, wins: pl.LazyFrame) -> pl.LazyFrame:
-    """Of those with the commonest ending, the nearest to the median length and final tracks."""
+    """Pick the game with the commonest ending that is nearest the median length and tracks."""
     measures = ["plays", *(track.column for track in sample.run.tracks)]
     games = wins.select(*COLUMNS, *measures[1:]).head(TYPICAL_AMONG).collect(engine="streaming")
     usual = games.filter(pl.col("reason") == pl.col("reason").mode().min())

@@ -28,18 +28,18 @@ MARGIN = 1.02
 
 
 def first_look(precision: float) -> int:
-    """Enough games that a rate of twice the precision is seldom taken for none."""
+    """The games before the first check: enough that a rate of twice the precision is seldom 0."""
     return _round_up(max(FEWEST, 4 / precision))
 
 
 def next_look(games: int, interval: Interval, precision: float) -> int:
-    """The games at which to look again; the same number if this interval is narrow enough."""
+    """The games at which to check again; the same number if this interval is narrow enough."""
     excess = (interval[1] - interval[0]) / 2 / precision
     return games if excess <= 1 else _round_up(games * min(MARGIN * excess**2, MOST_GROWTH))
 
 
 def games_for(precision: float) -> int:
-    """What a rate near 50% takes."""
+    """The games that give a rate near 50% this precision."""
     return _round_up((Z95 / 2 / precision) ** 2)
 
 

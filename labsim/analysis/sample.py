@@ -1,4 +1,4 @@
-"""The games of one matchup, read a stretch at a time so that memory does not grow with the run."""
+"""The games of one matchup, read in chunks so that memory does not grow with the run."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ OUTCOME = ("game_id", "winner", "us_won", "turns")
 
 
 class Sample:
-    """One matchup of a run. Alone among the analyses, this knows how a run is stored."""
+    """The stored games of one matchup. Analyses read the run's files only through this."""
 
     def __init__(self, run: StoredRun, matchup: str | int | None = None) -> None:
         self.run = run
@@ -29,13 +29,13 @@ class Sample:
     def turns(self, columns: Sequence[str], only: int | None = None) -> Iterator[pl.DataFrame]:
         """These columns of `turns` in order, with each game's `winner`, `us_won` and `turns`.
 
-        There is a frame for each stretch of whole games, and at least one. `only` picks one turn.
+        There is a frame for each chunk of whole games, and at least one. `only` picks one turn.
         """
         return (turns.collect(engine="in-memory") for turns in self.lazy_turns(columns, only))
 
     def lazy_turns(self, columns: Sequence[str], only: int | None = None) -> Iterator[pl.LazyFrame]:
         self.run.table("turns", self.index)  # refuses a run that has none
-        for shards in self._stretches():
+        for shards in self._chunks():
             turns = self.run._scan("turns", shards)
             rows = turns if only is None else turns.filter(pl.col("turn") == only)
             outcomes = self.run._scan("games", shards).select(OUTCOME)
@@ -43,20 +43,21 @@ class Sample:
                 outcomes, on="game_id", maintain_order="left"
             )
 
-    def _stretches(self) -> list[list[Shard]]:
-        stretches: list[list[Shard]] = [[]]
+    def _chunks(self) -> list[list[Shard]]:
+        chunks: list[list[Shard]] = [[]]
         for shard in self._shards:
-            if sum(each.games for each in stretches[-1]) >= GAMES_AT_ONCE:
-                stretches.append([])
-            stretches[-1].append(shard)
-        return stretches
+            if sum(each.games for each in chunks[-1]) >= GAMES_AT_ONCE:
+                chunks.append([])
+            chunks[-1].append(shard)
+        return chunks
 
 
 def each_matchup(
     run: StoredRun, matchup: str | int | None, analyse: Callable[[Sample], pl.DataFrame]
 ) -> pl.DataFrame:
     """An analysis of one matchup, or of every one in turn, with a `matchup` column in front."""
-    return pl.concat(labelled(sample, analyse(sample)) for sample in samples(run, matchup))
+    frames = (analyse(each).with_columns(matchup=pl.lit(each.id)) for each in samples(run, matchup))
+    return pl.concat(frames).select("matchup", pl.exclude("matchup"))
 
 
 def samples(run: StoredRun, matchup: str | int | None) -> Iterator[Sample]:
@@ -64,12 +65,8 @@ def samples(run: StoredRun, matchup: str | int | None) -> Iterator[Sample]:
     return (Sample(run, each) for each in asked)
 
 
-def labelled(sample: Sample, frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(matchup=pl.lit(sample.id)).select("matchup", *frame.columns)
-
-
 def summed(parts: Iterable[pl.DataFrame], *keys: str) -> pl.DataFrame:
-    """The tallies of several stretches as one, sorted by its keys."""
+    """Add up the tallies of several chunks, sorted by their keys."""
     return pl.concat(parts).group_by(keys).sum().sort(keys)
 
 

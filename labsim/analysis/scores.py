@@ -30,7 +30,7 @@ def scores(games: pl.LazyFrame, side: str) -> Scores:
 
 
 def draw_keys(games: int, wins: int, draws: int) -> dict[str, Any]:
-    """What a row of a win rate also has where a game can be drawn."""
+    """The columns that a row of a win rate gains where games can be drawn."""
     losses = games - wins - draws
     return {
         "draws": draws,
@@ -54,6 +54,6 @@ def lead(ahead: Scores, behind: Scores, z: float = Z95) -> tuple[float, float, f
 
 
 def ranks(policies: Sequence[Scores]) -> list[int]:
-    """From 1, the highest mean score. Equal scores share a rank."""
+    """Each policy's rank by mean score, from 1 for the highest. Equal scores share a rank."""
     means = [float(each.mean()) for each in policies]
     return [1 + sum(other > mean for other in means) for mean in means]

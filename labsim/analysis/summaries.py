@@ -1,4 +1,4 @@
-"""What the charts and sentences of a page are made from, each analysis done once."""
+"""The analyses behind a report's charts and sentences, each computed once and cached."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from labsim.analysis.chances import Forecast
 from labsim.analysis.country_fates import country_fates
 from labsim.analysis.difficulty_steps import difficulty_steps
 from labsim.analysis.endings import game_lengths, ways_of_ending
-from labsim.analysis.matchup_names import Name, matchup_names, side_names
+from labsim.analysis.matchup_names import MatchupName, matchup_names, side_names
 from labsim.analysis.sample import Sample
 from labsim.analysis.tracks import tracks_by_turn
 from labsim.analysis.uses import card_uses, early_play
@@ -54,7 +54,7 @@ class Rate:
 
     @property
     def lean(self) -> float:
-        """From 1, all won, to -1, all lost."""
+        """Wins less losses as a share of the games: from 1, all won, to -1, all lost."""
         return (self.wins - self.losses) / self.games
 
     @property
@@ -70,7 +70,7 @@ class Rate:
 
     @property
     def rest(self) -> str:
-        """A sentence on the games that are not won, after a space; empty likewise."""
+        """A space and a sentence on draws and losses; empty in a game that has no draws."""
         if self.draws is None:
             return ""
         return f" It draws {self.share(self.draws)} and loses {self.share(self.losses)}."
@@ -80,7 +80,7 @@ class Rate:
 
 
 class RunSummary:
-    """A run, all its matchups together."""
+    """The cached analyses that span all of a run's matchups."""
 
     def __init__(self, run: AnalysedRun) -> None:
         self.run = run
@@ -93,7 +93,7 @@ class RunSummary:
         """What `Rate.decisive` counts."""
 
     def result(self, winner: str) -> str:
-        """A game with this `winner`, after "a". Against the rules alone, the first side loses."""
+        """Name a game with this `winner`: "US win" or "draw"; against the rules, "US loss"."""
         if winner == DRAW:
             return "draw"
         lost = is_solo(self.run.game) and self.sides[winner] != self.first
@@ -113,7 +113,7 @@ class RunSummary:
 
     @cached_property
     def rates(self) -> dict[str, Rate]:
-        """By the matchup's id. One that a partial run has not begun is left out."""
+        """The record of each matchup that has games, by its id."""
         return {
             row["matchup"]: Rate(
                 row["games"], row["us_wins"], row["ci_low"], row["ci_high"], row.get("draws")
@@ -122,14 +122,14 @@ class RunSummary:
         }
 
     @cached_property
-    def played(self) -> list[Name]:
+    def played(self) -> list[MatchupName]:
         return [name for name in self.names if name.matchup in self.rates]
 
     @cached_property
-    def ladders(self) -> list[list[Name]]:
+    def ladders(self) -> list[list[MatchupName]]:
         """The rows of the grid, each from its easiest difficulty. Two-player ones come last."""
         order = [*self.run.manifest["game"]["difficulties"], None]
-        rows: dict[int, list[Name]] = {}
+        rows: dict[int, list[MatchupName]] = {}
         for name in sorted(self.names, key=lambda name: (name.row, order.index(name.difficulty))):
             rows.setdefault(name.row, []).append(name)
         return sorted(rows.values(), key=lambda row: row[0].difficulty is None)
@@ -147,7 +147,7 @@ class RunSummary:
 
 
 class MatchupSummary:
-    """One matchup."""
+    """The cached analyses of one matchup."""
 
     def __init__(self, summary: RunSummary, matchup: str | int | None) -> None:
         self.overall, self.run, self.sides = summary, summary.run, summary.sides
@@ -159,7 +159,7 @@ class MatchupSummary:
 
     @property
     def spenders(self) -> dict[str, str]:
-        """The sides that have uses."""
+        """The ids and names of the sides that have cards or other means to spend."""
         uses = self.run.game.uses
         return {s: name for s, name in self.sides.items() if any(use.side == s for use in uses)}
 
@@ -169,7 +169,7 @@ class MatchupSummary:
 
     @cached_property
     def wins(self) -> dict[str, int]:
-        """Both sides, and draws where the game has them."""
+        """The number of games by `winner`: both sides, and draws where the game has them."""
         found = self.endings.group_by("winner", maintain_order=True).agg(pl.col("games").sum())
         return dict.fromkeys(self.sides, 0) | dict(found.iter_rows())
 

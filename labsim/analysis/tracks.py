@@ -15,7 +15,7 @@ PERCENTILES = {"p10": 10, "p25": 25, "median": 50, "p75": 75, "p90": 90}
 def tracks_by_turn(
     sample: Sample, tracks: str | Sequence[str] | None = None, by_winner: bool = True
 ) -> pl.DataFrame:
-    """Tracks are small whole numbers, so tallies of their values give exact percentiles."""
+    """Each track's mean and exact percentiles by turn, from tallies of its whole values."""
     columns = _columns(sample, tracks)
     keys = ["track", "winner", "turn"] if by_winner else ["track", "turn"]
     going = (pl.col("turn") < pl.col("turns")).sum().cast(pl.Int64)
@@ -41,7 +41,7 @@ def tracks_by_turn(
 
 
 def percentile(value: str, percent: int) -> pl.Expr:
-    """Of rows sorted by `value`, the least that this share of their `games` do not exceed."""
+    """The least `value` that `percent` of the `games` do not exceed, in rows sorted by it."""
     games = pl.col("games")
     return pl.col(value).filter(100 * games.cum_sum() >= percent * games.sum()).first()
 

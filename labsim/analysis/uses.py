@@ -47,7 +47,7 @@ def card_uses(sample: Sample, by_winner: bool = True) -> pl.DataFrame:
 
 
 def early_play(sample: Sample, turn: int = EARLY_TURN) -> pl.DataFrame:
-    """Only games that outlast `turn` count: one that is over had less time to do anything."""
+    """Win rates by early uses, in games that outlast `turn`: shorter ones had less time to act."""
     turn, uses = whole_number("turn", turn, 1, 10_000), _uses(sample)
     columns = [use.column for use in uses]
     tallies = summed(
@@ -84,6 +84,6 @@ def _halves(counts: list[tuple[int, int, int]], tests: int) -> tuple[Any, ...]:
 
 
 def _uses(sample: Sample) -> list[Use]:
-    """Those of the game's that this run, perhaps an older one, has counted."""
+    """The game's uses that this run has columns for. An older run may lack some."""
     stored = {column["name"] for column in sample.run.manifest["columns"]["games"]}
     return [use for use in sample.run.game.uses if use.column in stored]

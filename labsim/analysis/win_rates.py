@@ -33,7 +33,7 @@ def win_rates(run: StoredRun, by: str | Sequence[str] | None = None) -> pl.DataF
         raise BadInput("by: game_id is the sampling unit; group by other columns")
     events = {"wins": WON} | ({"draws": DRAWN, "losses": LOST} if run.has_draws else {})
     if by is None or keys == ["matchup"]:
-        single = _single(run.games, events)
+        single = _unpooled(run.games, events)
         sums = described.select(keys).join(single, on="matchup", maintain_order="left")
     else:
         sums = _in_order(pooled(run.games, keys, events), keys, described)
@@ -50,8 +50,8 @@ def win_rates(run: StoredRun, by: str | Sequence[str] | None = None) -> pl.DataF
     return rates
 
 
-def _single(games: pl.LazyFrame, events: dict[str, pl.Expr]) -> pl.DataFrame:
-    """Within a matchup the games are independent."""
+def _unpooled(games: pl.LazyFrame, events: dict[str, pl.Expr]) -> pl.DataFrame:
+    """Each matchup's rates with Wilson's interval, since its games are independent."""
     counts = {name: event.cast(pl.Int64).sum() for name, event in events.items()}
     sums = games.group_by("matchup").agg(tally(), **counts).collect(engine="streaming")
     return (

@@ -1,4 +1,4 @@
-"""`advise`."""
+"""`labsim.advise`: the best moves in a position."""
 
 from __future__ import annotations
 

@@ -47,7 +47,7 @@ print(rates({{"": workload("turns", {scenario!r})}}, {seconds} / ROUNDS)[""])
 
 
 class PlainRandom(Policy):
-    """What a user would write."""
+    """A random policy in plain Python, to measure the cost of calling a user's policy."""
 
     def choose(self, view: Any, decision: Decision) -> Option:
         option: Option = view.rng.choice(decision.options)
@@ -114,7 +114,7 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
 def workload(
     log: Log, scenario: str | None = None, policies: Mapping[str, Any] | None = None
 ) -> Callable[[int], None]:
-    """Plays so many games as `labsim run` does, Parquet files and all."""
+    """Return a function that plays some games as `labsim run` does, Parquet files included."""
     matchup = only_matchup(Request(scenario, policies or {}))
 
     def play(games: int, jobs: int = 1) -> None:
@@ -194,7 +194,7 @@ def _reports(games: int) -> Iterator[Row]:
 
 
 def _scale(games: int) -> Iterator[Row]:
-    """With the quickest US. Peak memory is that of the parent and its workers together."""
+    """Time and peak memory, of all processes together, for `games` and for ten times as many."""
     if not find_spec("psutil"):
         notify("psutil is not installed, so memory is not measured: pip install psutil")
         return

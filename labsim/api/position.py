@@ -1,4 +1,4 @@
-"""A position as users hold it."""
+"""`Position`: a scenario's keys, with their display as text and in Jupyter."""
 
 from __future__ import annotations
 
@@ -34,6 +34,6 @@ class Position(dict[str, Any]):
         return position_html(self, str(self))
 
 
-def with_boards(account: Account) -> Account:
-    """The same account, with positions that show themselves."""
+def with_displayed_positions(account: Account) -> Account:
+    """Return the account with `Position`s in place of its plain dicts."""
     return dataclasses.replace(account, _positions=tuple(map(Position, account._positions)))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from labsim.api.position import Position, with_boards
+from labsim.api.position import Position, with_displayed_positions
 from labsim.core.account import Account
 from labsim.errors import BadInput
 from labsim.games.scenarios import check_unfinished, load_scenario, to_toml
@@ -73,7 +73,9 @@ def play(
             game_id=whole_number("game_id", game_id, 0, MAX_GAMES),
         )
     title = f"{matchup.id}, seed {seed}, game {game_id}"
-    return dataclasses.replace(with_boards(account), title=title, notice=matchup.notice)
+    return dataclasses.replace(
+        with_displayed_positions(account), title=title, notice=matchup.notice
+    )
 
 
 @overload

@@ -1,4 +1,4 @@
-"""`list` and `check`."""
+"""`labsim.list` and `labsim.check`: what is built in, and whether a file is valid."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from labsim.runs.plan.changes import as_typed, changes_of
 from labsim.runs.plan.planner import default_scenario, game_of
 from labsim.runs.plan.study import ScenarioLike, Study
 from labsim.runs.plan.study_file import shipped_studies, study_path
-from labsim.runs.policies.loading import load_player, weighted_sides
+from labsim.runs.policies.loading import load_player, sides_in_weights_file
 
 Row: TypeAlias = dict[str, Any]
 
@@ -68,7 +68,7 @@ def listing(
 def listing_rows(
     topic: str, scenario: ScenarioLike | None, named: str | None, changes: Changes, assumed: bool
 ) -> tuple[list[Row], str | None]:
-    """The rows, and the notice that goes with them."""
+    """Return the rows of `labsim.list`, and any warning that their values are assumed."""
     topics = [*_OF_EVERY_GAME, *(each for game in GAMES.values() for each in game.topics)]
     topic = Names("topic", {each: each for each in topics}).find(topic)
     game = next(iter(GAMES.values())) if named is None else Names("game", GAMES).find(named)
@@ -129,7 +129,7 @@ def check(file: ScenarioLike) -> str:
         >>> labsim.check({"extends": "lets-roll", "name": "Brink", "prestige": 2})
         'a valid Labyrinth: The War on Terror scenario: Brink'
     """
-    if weighted := {g: sides for g in GAMES.values() if (sides := weighted_sides(g, file))}:
+    if weighted := {g: sides for g in GAMES.values() if (sides := sides_in_weights_file(g, file))}:
         return _check_weights(str(file), weighted)
     if study_path(file, EXPERIMENTS):
         planned = check_request(request(file))

@@ -1,4 +1,4 @@
-"""A run as users hold it: its stored tables, and the statistics on them."""
+"""`Run` and `open_run`: a run's stored tables with their analyses."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ import os
 
 from labsim.analysis.analysed_run import AnalysedRun
 from labsim.analysis.summaries import RunSummary
-from labsim.api.position import with_boards
+from labsim.api.position import with_displayed_positions
 from labsim.core.account import Account
 from labsim.experiments.common.contents import contents_of
 from labsim.experiments.common.definition import definitions
 from labsim.runs.store.experiment_record import Experiment
 from labsim.runs.store.reader import finished_experiment
+from labsim.runs.store.replay import replay_game
 from labsim.wording import count
 
 
@@ -53,7 +54,7 @@ class Run(AnalysedRun):
             >>> run.replay(17).title
             'lets-roll/basic/heuristic-vs-flowchart, seed 0, game 17'
         """
-        return with_boards(super().replay(game_id, matchup))
+        return with_displayed_positions(replay_game(self, game_id, matchup))
 
     def __fspath__(self) -> str:
         return str(self.path)

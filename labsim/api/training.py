@@ -1,4 +1,4 @@
-"""`train`."""
+"""`labsim.train`: checking its arguments, and running the training."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from labsim.analysis.precision import first_look
 from labsim.core.game import Tuning
 from labsim.errors import BadInput
 from labsim.learning.weight_training import (
-    Regimen,
+    Schedule,
     Training,
     fit_weights,
     measure_gain,
@@ -88,7 +88,7 @@ def train(
         ).matchups
     if not 0 < float(step) <= 10:
         raise BadInput(f"step: {step!r} is not a number above 0 and up to 10")
-    regimen = Regimen(
+    schedule = Schedule(
         whole_number("generations", generations, 1, 100_000),
         whole_number("population", population, 4, 1000),
         whole_number("games", CANDIDATE_GAMES if games is None else games, 1, MAX_TRIALS),
@@ -105,14 +105,14 @@ def train(
     if path is not None:
         check_writable(game, side, path)
 
-    total = regimen.total_games(len(matchups)) + 2 * len(matchups) * tests
+    total = schedule.total_games(len(matchups)) + 2 * len(matchups) * tests
     pool = workers_for(options)
     if progress:
         notify(f"Training {len(tuning.weights)} weights of [{tuning.section}] in {total:,} games")
     with pool as workers, progress_bar(total, shown=progress) as advance:
         check_policies(study, workers, paired=True)
         weights = fit_weights(
-            workers, matchups, side, tuning, regimen, seed=study.seed, advance=advance
+            workers, matchups, side, tuning, schedule, seed=study.seed, advance=advance
         )
         if path is not None:
             check_writable(game, side, path)  # It may have been edited meanwhile.

@@ -1,4 +1,4 @@
-"""`advise`."""
+"""The command `labsim advise`."""
 
 from typing import Annotated, Any
 
@@ -6,35 +6,17 @@ from typer import Option
 
 import labsim
 from labsim.cli import options
-from labsim.cli.output import (
-    Output,
-    Rows,
-    keeping_stdout_clean,
-    print_table,
-    print_text,
-)
+from labsim.cli.options import reworded
+from labsim.cli.output import Output, Rows, keeping_stdout_clean
 from labsim.wording import count, lead_over
 
 
 @options.playing(
-    us=Annotated[
-        list[str] | None,
-        Option(
-            metavar="POLICY",
-            help="Who plays on: a built-in policy or a weights file.",
-            show_default="heuristic",
-        ),
-    ],
-    difficulty=Annotated[
-        list[str] | None, Option(metavar="NAME", help="One of `labsim list difficulties`.")
-    ],
-    decks=Annotated[list[str] | None, Option(metavar="1|2|3", help="The game's length.")],
-    games=Annotated[
-        str | None, Option(metavar="N", help="Games played out for each move.", show_default="1000")
-    ],
-    jobs=Annotated[
-        int | None, Option(metavar="J", help="Has no effect: advise plays in one process.")
-    ],
+    us=reworded(options.Us, "Who plays on: a built-in policy or a weights file.", "heuristic"),
+    difficulty=reworded(options.Difficulty, "One of `labsim list difficulties`."),
+    decks=reworded(options.Decks, "The game's length."),
+    games=reworded(options.Games, "Games played out for each move.", "1000"),
+    jobs=reworded(options.Jobs, "Has no effect: advise plays in one process."),
     scheduler=Annotated[str | None, Option(hidden=True)],
     log=options.NoLog,
 )
@@ -55,19 +37,21 @@ def advise(
 
 
 def _print_advice(rows: Rows) -> None:
+    from labsim.reporting.blocks import Table
+    from labsim.reporting.terminal import print_blocks
+
     table = [
         {
             "move": row["move"],
             "card": row["card"],
             "wins": f"{row['win_rate']:.1%}",
             "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",
-            "against the first": lead_over(row).replace("\N{MINUS SIGN}", "-"),
+            "against the first": lead_over(row),
             "verdict": "clearly behind" if row["clearly_behind"] else "could be best",
         }
         for row in rows
     ]
-    print_table(table, right=("wins", "95% interval", "against the first"))
-    print_text(
-        f"\nEach move was ranked by {count(rows[0]['games'], 'game')} and measured on as many "
-        "fresh ones,\nso a later move may show a higher rate than the first."
-    )
+    games = count(rows[0]["games"], "game")
+    method = f"Each move was ranked by {games} and measured on as many fresh ones"
+    note = f"{method}, so a later move may show a higher rate than the first."
+    print_blocks([Table.of("", table, names=2), note])

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import typer
 
 from labsim.errors import BadInput, PolicyError, ReplayError
-from labsim.input.paths import PATH_FAULTS, trouble
+from labsim.input.paths import PATH_FAULTS, explain_os_error
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -37,7 +37,7 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
         except OSError as error:
             status = BAD_INPUT if error.errno in PATH_FAULTS else FAILED
             what = error.filename or "a file"
-            _fail(f"Error: cannot read or write {what}: {trouble(error)}", error, status)
+            _fail(f"Error: cannot read or write {what}: {explain_os_error(error)}", error, status)
         except (PolicyError, ReplayError, BrokenExecutor) as error:
             _fail(f"Error: {error}", error, FAILED)
         except KeyboardInterrupt as error:

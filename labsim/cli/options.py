@@ -5,7 +5,7 @@ import inspect
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, get_args
 
 from typer import Argument, Option
 
@@ -18,6 +18,12 @@ POLICY = "NAME, NAME:param=value, WEIGHTS.toml, file.py:Class or module:Class."
 
 def _option(name: str, metavar: str, help: str, default: str | bool = False) -> Any:
     return Option(name, metavar=metavar, help=help, show_default=default)
+
+
+def reworded(shared: Any, help: str, default: str | bool = False) -> Any:
+    """One of the shared options, with another help text."""
+    kind, option = get_args(shared)
+    return Annotated[kind, _option(option.default, option.metavar, help, default)]
 
 
 Scenario = Annotated[str, Argument(metavar="SCENARIO", help="A scenario's name or file.")]

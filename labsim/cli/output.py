@@ -15,7 +15,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Output:
-    """Make it before the work, so that a clash of options is refused at once."""
+    """The format that a command prints in. Make it before the work, to refuse a clash at once."""
 
     def __init__(self, as_json: bool, as_csv: bool) -> None:
         if as_json and as_csv:
@@ -27,7 +27,7 @@ class Output:
         return not (self.json or self.csv)
 
     def notes(self, *notes: str | None) -> None:
-        """Sentences under the table, or on standard error where a program reads the rows."""
+        """Print sentences under the table; with JSON or CSV, on standard error."""
         from labsim.runs.progress import notify
 
         if text := "\n".join(filter(None, notes)):
@@ -82,7 +82,7 @@ def _plain(value: object) -> str:
 
 
 def _csv_cell(value: object) -> str:
-    """A spreadsheet would take text that starts like a formula for one."""
+    """Put `'` before text that a spreadsheet would take for a formula."""
     text = _plain(value)
     risky = not isinstance(value, int | float) and text.lstrip(" ").startswith(FORMULA_STARTS)
     return f"'{text}" if risky else text

@@ -1,4 +1,4 @@
-"""`train`."""
+"""The command `labsim train`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,27 +7,15 @@ from typer import Argument, Option
 
 import labsim
 from labsim.cli import options
-from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, print_text
+from labsim.cli.options import reworded
+from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_text
+from labsim.wording import points, span
 
 
 @options.playing(
-    us=Annotated[
-        list[str] | None,
-        Option(
-            metavar="POLICY",
-            help="Where to start: heuristic or WEIGHTS.toml. For another --side, its opponent.",
-            show_default="heuristic",
-        ),
-    ],
-    games=Annotated[
-        str | None, Option(metavar="N", help="Games for each candidate.", show_default="400")
-    ],
-    precision=Annotated[
-        str | None,
-        Option(
-            metavar="X", help="Instead of --test-games: the half-width of the gain's 95% interval."
-        ),
-    ],
+    us=reworded(options.Us, "Where to start, or the opponent of another --side.", "heuristic"),
+    games=reworded(options.Games, "Games for each candidate.", "400"),
+    precision=reworded(options.Precision, "Instead of --test-games: the gain's 95% half-width."),
     log=options.NoLog,
 )
 def train(
@@ -82,21 +70,23 @@ def train(
         )
 
     def for_people(rows: Rows) -> None:
+        from labsim.reporting.blocks import Table
+        from labsim.reporting.terminal import print_blocks
+
         side = rows[0]["side"]
-        print_text(f"Win rates of {side}, on games that training never saw:\n")
         table = [
             {
                 "matchup": row["matchup"],
                 "games": f"{row['games']:,}",
                 "before": f"{row['before']:.1%}",
                 "after": f"{row['after']:.1%}",
-                "gain": f"{100 * row['gain']:+.1f}",
-                "95% interval": f"{100 * row['ci_low']:+.1f} to {100 * row['ci_high']:+.1f}",
+                "gain": points(row["gain"]),
+                "95% interval": span(row),
                 **{key.replace("_", " "): f"{row[key]:.1%}" for key in row if "draws" in key},
             }
             for row in rows
         ]
-        print_table(table, right=list(table[0])[1:])
+        print_blocks([Table.of(f"Win rates of {side}, on games that training never saw:", table)])
         print_text(f"\nPlay it with --{side} {out}")
 
     output.rows(training.gains.to_dicts(), for_people)

@@ -1,4 +1,4 @@
-"""One game, told play by play."""
+"""The record of one game, play by play."""
 
 from __future__ import annotations
 

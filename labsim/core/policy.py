@@ -1,4 +1,4 @@
-"""What a policy is, what it is asked and what it answers, in any game."""
+"""The base classes of policies in any game, and the options and outcomes that they see."""
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ from labsim.errors import BadInput
 from labsim.input.dotted_keys import nested, value_at
 from labsim.input.names import Names, nearest, slug
 from labsim.input.problems import Problem, Problems, quoted, refuse
-from labsim.input.spelling import key_name, typed, word
+from labsim.input.spelling import check_signs, key_name, typed, word
 from labsim.input.toml_reading import read_toml
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -182,6 +182,7 @@ def _open(source: object, folder: Path) -> _Layer:
     if not isinstance(source, str | os.PathLike):
         raise BadInput(f"a scenario is a name, a path or a dict of keys, not {quoted(source)}")
     if not _is_path(source) and (built_in := _built_in().get(source)):
+        check_signs([source])
         path = shipped_folder() / f"{built_in}.toml"
         return _Layer(read_toml(path), built_in, path)
     path = _locate(source, folder)

@@ -1,6 +1,6 @@
-"""The kinds of value that files and `--set` hold, read as people type them.
+"""The types of value that files and `--set` hold, read as people type them.
 
-A kind reads a value into its standard spelling and describes that spelling as JSON Schema. Tables
+A field type reads a value into its standard spelling and describes that as JSON Schema. Tables
 and lists read on past a mistake, so that one error can list them all.
 """
 
@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple, Protocol
 
 from labsim.errors import BadInput
-from labsim.input.names import Names, nearest, slug
+from labsim.input.names import Names, nearest, sign_fault, slug
 from labsim.input.problems import MOST_SHOWN, Problem, Problems, quoted, refuse
 from labsim.input.spelling import check_signs, key_name, number_in, typed, word
 
@@ -39,9 +39,12 @@ def read(kind: FieldType, value: Any, source: str) -> Any:
 
 
 def attempt(kind: FieldType, value: Any, key: str, problems: list[Problem]) -> Any:
-    """What can be read of a value. What cannot is added to `problems`, under `key`."""
+    """Return what can be read of a value, and add its faults to `problems`, under `key`."""
     try:
-        return kind.read(value)
+        result = kind.read(value)
+        if not isinstance(result, list | dict) and not sign_fault([str(result)]):
+            check_signs([value])  # Free text keeps its minus, but a name has lost it.
+        return result
     except Problems as error:
         problems += (p._replace(key=".".join(filter(None, (key, p.key)))) for p in error.problems)
         return error.readable
@@ -75,7 +78,7 @@ class Integer:
 
 @dataclass(frozen=True)
 class Share:
-    """A part of the whole, as `0.05` or `"5%"`."""
+    """A proportion, as `0.05` or `"5%"`."""
 
     low: float
     high: float
@@ -211,7 +214,7 @@ class ListOf:
 
 @dataclass(frozen=True)
 class Described:
-    """A kind with a line for editors to show."""
+    """A field type with a description for editors to show."""
 
     kind: FieldType
     meaning: str
@@ -282,7 +285,7 @@ class Table:
 
 
 def _put(table: dict[str, Any], name: str, value: Any, key: str, problems: list[Problem]) -> None:
-    """Two spellings of one key may share a table between them, but may not disagree."""
+    """Store a value. Two spellings of one key may each give part of a table, but not disagree."""
     earlier = table.setdefault(name, value)
     if earlier is not value and isinstance(earlier, dict) and isinstance(value, dict):
         for inner, item in value.items():

@@ -23,7 +23,7 @@ def slug(text: object) -> str:
 
 
 def nearest(text: object, known: Iterable[str]) -> str:
-    """The end of an error message: what the writer may have meant."""
+    """Suggest what a mistyped name may have meant, as the end of an error message."""
     spellings = {slug(name): name for name in known}
     typed = slug(text)[:100]
     close = difflib.get_close_matches(typed, spellings, n=3)
@@ -37,7 +37,7 @@ def nearest(text: object, known: Iterable[str]) -> str:
 
 
 def sign_fault(names: Iterable[str]) -> str:
-    """`slug` drops a minus, which would choose the very thing that was to be left out."""
+    """An error message if a name has a minus in front, which `slug` would drop; else empty."""
     signed = next(filter(NEGATED.match, names), "").strip()
     return signed and f"{signed!r} has a sign in front, which leaves nothing out; name those wanted"
 
@@ -54,6 +54,8 @@ class Names(Generic[T]):
         return self._spellings.get(slug(text))
 
     def find(self, text: object) -> T:
+        if str(text) not in self.ids and (fault := sign_fault([str(text)])):
+            raise BadInput(f"{self.kind}: {fault}")
         thing = self.get(text)
         if thing is None:
             raise BadInput(f"unknown {self.kind} {text!r}; {nearest(text, self.ids)}")

@@ -34,8 +34,8 @@ DISK_FAULTS = {
 }
 
 
-def trouble(error: OSError) -> str:
-    """What is wrong, and what to do."""
+def explain_os_error(error: OSError) -> str:
+    """Explain a file system's error, and what to do about it."""
     known = (PATH_FAULTS | DISK_FAULTS).get(error.errno or 0)
     return known or f"{error.strerror or error}; check the disk, or name another place"
 
@@ -54,7 +54,7 @@ def trying_to(action: str, path: Path) -> Iterator[None]:
             culprit = next(filter(os.path.isfile, culprit.parents), culprit)
         plain = error.errno in (errno.ENAMETOOLONG, errno.ELOOP) or culprit == path
         at = "" if plain else f"at {culprit}, "
-        refusal = BadInput(f"cannot {action} {path}: {at}{trouble(error)}")
+        refusal = BadInput(f"cannot {action} {path}: {at}{explain_os_error(error)}")
         for note in getattr(error, "__notes__", ()):
             refusal.add_note(note)
         raise refusal from None

@@ -1,4 +1,4 @@
-"""What a value spells, however it was typed."""
+"""Reading a typed value as TOML, as a name or as a number."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from labsim.input.names import sign_fault, slug
 
 
 def typed(text: str) -> Any:
-    """Text as the TOML value that it spells, or the JSON, which has `null`; or else as it is."""
+    """Parse text as a TOML value, or as JSON, which has `null`. Other text is returned as it is."""
     text = text.strip()
     if "\n" not in text and "#" not in text and len(text) <= 10_000:
         with suppress(ValueError, RecursionError):

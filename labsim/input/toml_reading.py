@@ -15,7 +15,7 @@ from charset_normalizer import from_bytes
 
 from labsim import _loader
 from labsim.errors import BadInput
-from labsim.input.paths import trouble
+from labsim.input.paths import explain_os_error
 
 MOST_BYTES = 1_000_000
 LONGEST_LINE = 50_000
@@ -63,7 +63,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def mended(text: str) -> str:
-    """TOML for a text that has curly quotes, or spaces in a table's name."""
+    """Return the text with two slips corrected: curly quotes, and spaces in a table's name."""
     return _SLIPS.sub(_mend, text)
 
 
@@ -86,7 +86,7 @@ def _contents(path: str | os.PathLike[str]) -> bytes:
     except (FileNotFoundError, ValueError):
         raise BadInput("no such file") from None
     except OSError as error:
-        raise BadInput(f"cannot be read: {trouble(error)}") from None
+        raise BadInput(f"cannot be read: {explain_os_error(error)}") from None
     if len(raw) > MOST_BYTES:
         raise BadInput(f"is too large; the limit is {MOST_BYTES:,} bytes")
     return raw

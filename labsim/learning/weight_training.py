@@ -33,7 +33,7 @@ LEAD_SHARE = 0.35
 
 
 @dataclass(frozen=True)
-class Regimen:
+class Schedule:
     generations: int
     population: int
     games: int
@@ -52,6 +52,7 @@ class Regimen:
 def with_weights(
     matchup: Matchup, side: str, section: str, weights: Mapping[str, float]
 ) -> Matchup:
+    """Return the matchup with one side played by the heuristic with these weights."""
     game = matchup.game
     player = built_in_player(
         game, side, "trial", game.policy(side, "heuristic", {"weights": {section: weights}})
@@ -65,12 +66,12 @@ def fit_weights(
     matchups: Sequence[Matchup],
     side: str,
     tuning: Tuning,
-    regimen: Regimen,
+    schedule: Schedule,
     *,
     seed: int,
     advance: Callable[[int], None],
 ) -> dict[str, float]:
-    """A generation's candidates all play the same games, and each generation plays new ones.
+    """Return the best weights found. Candidates share their games, and each generation has new.
 
     Noise keeps the optimiser's mean wandering round the best weights, so the result is its average
     over the last third of the generations.
@@ -91,21 +92,21 @@ def fit_weights(
     generator = np.random.default_rng(seed)
     optimiser = cma.CMAEvolutionStrategy(
         np.zeros(len(names)),
-        regimen.step,
+        schedule.step,
         {
-            "popsize": regimen.population,
+            "popsize": schedule.population,
             "CMA_diagonal": True,
             "randn": lambda *shape: generator.standard_normal(shape),
             "seed": np.nan,
             "verbose": -9,
         },
     )
-    rota = itertools.cycle([matchups[i] for i in generator.permutation(len(matchups))])
-    games = regimen.games_in_each(len(matchups))
+    rotation = itertools.cycle([matchups[i] for i in generator.permutation(len(matchups))])
+    games = schedule.games_in_each(len(matchups))
     sign = 1 if side == game.sides[0] else -1
     means = []
-    for generation in range(regimen.generations):
-        due = list(itertools.islice(rota, min(len(matchups), MATCHUPS_A_GENERATION)))
+    for generation in range(schedule.generations):
+        due = list(itertools.islice(rotation, min(len(matchups), MATCHUPS_A_GENERATION)))
         points = optimiser.ask()
         trials = [with_weights(m, side, tuning.section, weights_at(p)) for p in points for m in due]
         first = FIRST_TRAINING_ID + generation * games
@@ -151,29 +152,20 @@ def measure_gain(
     games: int,
     advance: Callable[[int], None],
 ) -> dict[str, Any]:
-    """The gain over this many games, and as many more as the study's precision takes."""
+    """Compare two matchups, before and after training, over `games` or to the study's precision."""
     before, after = pl.Series(dtype=pl.String), pl.Series(dtype=pl.String)
     while len(before) < games:
         ids = range(len(before), games)
         played = play_matchups(workers, pair, ids, seed=study.seed, advance=advance)
         for winners, tables in zip((before, after), played, strict=True):
             winners.append(tables["games"]["winner"])
-        gain = _gain(before == side, after == side)
+        pairs = Pairs.of((before == side).to_numpy(), (after == side).to_numpy())
+        low, high = pairs.interval()
         if study.precision:
-            games = next_look(games, (gain["ci_low"], gain["ci_high"]), study.precision)
+            games = next_look(games, (low, high), study.precision)
+    gain: dict[str, Any] = {"games": games, "before": (before == side).mean()}
+    gain |= {"after": (after == side).mean(), "gain": pairs.difference}
+    gain |= {"ci_low": low, "ci_high": high}
     if has_draws(study.game.endings):
         gain |= {"draws_before": (before == DRAW).mean(), "draws_after": (after == DRAW).mean()}
     return gain
-
-
-def _gain(before: pl.Series, after: pl.Series) -> dict[str, Any]:
-    pairs, games = Pairs.of(before.to_numpy(), after.to_numpy()), len(before)
-    low, high = pairs.interval()
-    return {
-        "games": games,
-        "before": int(before.sum()) / games,
-        "after": int(after.sum()) / games,
-        "gain": pairs.difference,
-        "ci_low": low,
-        "ci_high": high,
-    }

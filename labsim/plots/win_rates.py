@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from labsim.analysis.endings import ways_of_ending
-from labsim.analysis.matchup_names import Name
+from labsim.analysis.matchup_names import MatchupName
 from labsim.analysis.sample import each_matchup
 from labsim.analysis.summaries import RunSummary
 from labsim.core.tables import DRAW
@@ -61,7 +61,7 @@ def grid(summary: RunSummary) -> Chart:
     )
 
 
-def win_rates(summary: RunSummary, names: list[Name], title: str, stem: str) -> Chart:
+def win_rates(summary: RunSummary, names: list[MatchupName], title: str, stem: str) -> Chart:
     """A dot and an interval for each matchup."""
     figure, labels = Canvas(), _labels(names)
     rates = [summary.rates[name.matchup] for name in names]
@@ -95,7 +95,7 @@ def win_rates(summary: RunSummary, names: list[Name], title: str, stem: str) -> 
     )
 
 
-def outcomes(summary: RunSummary, names: list[Name], title: str, stem: str) -> Chart:
+def outcomes(summary: RunSummary, names: list[MatchupName], title: str, stem: str) -> Chart:
     """A bar for each matchup, divided by how its games end."""
     figure, labels = Canvas(), _labels(names)
     data = pl.concat(each_matchup(summary.run, name.matchup, ways_of_ending) for name in names)
@@ -159,14 +159,14 @@ def _parts(summary: RunSummary) -> list[tuple[str, str, set[str]]]:
     return parts
 
 
-def _labels(names: list[Name]) -> list[str]:
+def _labels(names: list[MatchupName]) -> list[str]:
     if len({name.row for name in names}) == 1:
         return [name.level for name in names]
     one_level = len({name.level for name in names}) == 1
     return [_fitted(name, 3.2) + ("" if one_level else f", {name.level}") for name in names]
 
 
-def _fitted(name: Name, room: float) -> str:
+def _fitted(name: MatchupName, room: float) -> str:
     """Both parts are kept, since either may be what tells two rows apart."""
     if not name.detail:
         return draw.fitted(name.scenario, room)
@@ -174,11 +174,11 @@ def _fitted(name: Name, room: float) -> str:
     return f"{draw.fitted(name.scenario, room - draw.width_of(detail) + 0.01)} ({detail})"
 
 
-def _told(summary: RunSummary, names: list[Name]) -> str:
+def _told(summary: RunSummary, names: list[MatchupName]) -> str:
     return series((f"{name.title}, {summary.rates[name.matchup].text}" for name in names), 25)
 
 
-def source(summary: RunSummary, names: list[Name]) -> str:
+def source(summary: RunSummary, names: list[MatchupName]) -> str:
     """What a chart of several matchups rests on."""
     players = dict.fromkeys(name.players for name in names)
     games = count(sum(summary.rates[name.matchup].games for name in names), "game")

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, Literal
 
 from labsim.analysis.difficulty_steps import SMALL_STEP
-from labsim.analysis.matchup_names import Name, level_name
+from labsim.analysis.matchup_names import MatchupName, level_name
 from labsim.analysis.summaries import Rate, RunSummary
 from labsim.stats.intervals import wilson
 from labsim.wording import count, decimals_for, percent, plural, points, series
@@ -80,7 +80,7 @@ def draws_told(summary: RunSummary) -> str:
     )
 
 
-def _range(summary: RunSummary, ranked: list[Name]) -> str:
+def _range(summary: RunSummary, ranked: list[MatchupName]) -> str:
     best, worst = (summary.rates[name.matchup] for name in (ranked[0], ranked[-1]))
     if best.rate == worst.rate:
         return f"The {summary.first} wins {best.text} of its games in each matchup played."
@@ -107,7 +107,7 @@ def _alone(summary: RunSummary, rate: Rate) -> bool:
 
 def _balance(summary: RunSummary) -> Iterator[Finding]:
     rates, first = summary.rates, summary.first
-    by: dict[Standing, list[Name]] = {"even": [], "lopsided": [], "leaning": [], "open": []}
+    by: dict[Standing, list[MatchupName]] = {"even": [], "lopsided": [], "leaning": [], "open": []}
     for name in summary.played:
         by[standing(rates[name.matchup])].append(name)
     undecided = [name for name in by["open"] if not has_leader(rates[name.matchup])]
@@ -136,7 +136,7 @@ def _balance(summary: RunSummary) -> Iterator[Finding]:
         yield "Too few games.", told
 
 
-def _places(summary: RunSummary, names: list[Name]) -> str:
+def _places(summary: RunSummary, names: list[MatchupName]) -> str:
     """Such as "Anaconda from Potent up"."""
     if len(names) == len(summary.names):
         return "every matchup"
@@ -163,7 +163,7 @@ def _scenarios(summary: RunSummary) -> Iterator[Finding]:
     if len(ladders) < 2 or len(levels) > 1 or len(played := levels.pop()) < 2:
         return
 
-    def mean(row: list[Name], of: str) -> float:
+    def mean(row: list[MatchupName], of: str) -> float:
         return fmean(
             getattr(summary.rates[n.matchup], of) for n in row if n.matchup in summary.rates
         )

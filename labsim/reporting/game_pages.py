@@ -12,6 +12,7 @@ from labsim.plots.colours import colour_of
 from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
 from labsim.reporting.html import PageFolder
 from labsim.reporting.reproduction import replay_command
+from labsim.runs.store.replay import replay_game
 from labsim.wording import capital, count, percent, series
 
 KINDS = {
@@ -61,7 +62,7 @@ def games_to_read(matchup: MatchupSummary, folder: PageFolder) -> Section:
 def _write_game(
     matchup: MatchupSummary, folder: PageFolder, game_id: int, title: str, command: str
 ) -> str:
-    account, page = matchup.run.replay(game_id, matchup.sample.index), f"game-{game_id}.html"
+    account, page = replay_game(matchup.run, game_id, matchup.sample.index), f"game-{game_id}.html"
     turns = itertools.groupby(account.entries, lambda entry: entry.turn)
     folder.page(
         page,

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 import polars as pl
 
 from labsim.analysis.difficulty_steps import SMALL_STEP
-from labsim.analysis.matchup_names import Name, level_name
+from labsim.analysis.matchup_names import MatchupName, level_name
 from labsim.analysis.summaries import RunSummary
 from labsim.core.tables import DRAW
 from labsim.plots import win_rates as rates
@@ -102,7 +102,9 @@ def size(summary: RunSummary) -> str:
     return f"{count(games, 'game')} in {count(len(summary.names), 'matchup')}"
 
 
-def rate_cell(contents: Contents, name: Name, root: str | None, current: bool = False) -> Cell:
+def rate_cell(
+    contents: Contents, name: MatchupName, root: str | None, current: bool = False
+) -> Cell:
     """With no `root` it has no link."""
     if not (rate := contents.summary.rates.get(name.matchup)):
         return Cell("", "not played")

@@ -23,7 +23,7 @@ def equilibria(matrices: Array) -> tuple[Array, Array, Array]:
 
 
 def _solve(matrices: Array) -> tuple[Array, Array, Array]:
-    """One linear programme serves many games, since setting one up costs more than solving it.
+    """Solve many games in one linear programme: setting one up costs more than solving it.
 
     With every payoff raised by 1, the least `sum(x)` that has `x @ payoffs >= 1` is the reciprocal
     of the value; `x` is the rows' mix to scale, and the dual solution is the columns'.

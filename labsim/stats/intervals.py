@@ -19,9 +19,9 @@ def wilson(wins: float, games: float, z: float = Z95) -> tuple[float, float]:
 
 
 def effective_wilson(rate: float, variance: float, fewest: float) -> tuple[float, float]:
-    """Wilson's at as many independent games as would give a rate this variance.
+    """Wilson's interval at the effective sample size: the games that would give this variance.
 
-    They are at least `fewest`, the number if games with one id shared all their luck.
+    That size is at least `fewest`, the number if games with one id shared all their luck.
     """
     games = max(fewest, rate * (1 - rate) / variance) if 0 < rate < 1 else fewest
     return wilson(rate * games, games)
@@ -29,7 +29,7 @@ def effective_wilson(rate: float, variance: float, fewest: float) -> tuple[float
 
 @dataclass(frozen=True)
 class Pool:
-    """Sums over game ids, each of which has some games, or positions, and some wins."""
+    """The sums for a rate clustered by game id: each id has some games, or positions, and wins."""
 
     ids: int
     games: int
@@ -39,7 +39,7 @@ class Pool:
     wins_by_games: int
 
     def interval(self) -> tuple[float, float]:
-        """With one game an id, it is Wilson's own."""
+        """The 95% interval of the rate. With one game for each id, it is Wilson's."""
         rate = self.wins / self.games
         scatter = (
             self.wins_squared * self.games**2

@@ -20,7 +20,7 @@ LEVEL = 0.05
 
 @dataclass(frozen=True)
 class Pairs:
-    """Game ids, and those of them where something happened only in A or only in B."""
+    """Paired results: the games, and those where something happened only in A or only in B."""
 
     games: int
     only_a: int
@@ -37,7 +37,7 @@ class Pairs:
 
     @property
     def variance(self) -> float:
-        """Of the difference in one game id."""
+        """The variance of the difference in a single game id."""
         return (self.only_a + self.only_b) / self.games - self.difference**2
 
     @property
@@ -62,7 +62,7 @@ class Pairs:
         return inside
 
     def _variance_if(self, difference: float) -> float:
-        """At the likeliest chance of `only_a`, given that this is the true difference."""
+        """That variance if this is the true difference, at the likeliest chance of `only_a`."""
         a, b, spread = self.only_a, self.only_b, difference * (1 - difference)
         linear = (2 * self.games + a - b) * difference - a - b
         root = math.sqrt(max(linear**2 + 8 * self.games * a * spread, 0))
@@ -70,7 +70,7 @@ class Pairs:
 
 
 def q_values(p_values: Sequence[float]) -> list[float]:
-    """Benjamini and Hochberg's: the lowest false discovery rate at which each test would count."""
+    """Benjamini and Hochberg's q-values: the lowest false discovery rate that passes each test."""
     if len(p_values) < 2:
         return list(p_values)
     from scipy.stats import false_discovery_control

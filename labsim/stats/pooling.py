@@ -25,7 +25,7 @@ def pooled(games: pl.LazyFrame, keys: Sequence[str], events: Mapping[str, pl.Exp
     sizes = cells.group_by(group).agg(
         pl.col("games", *events).sum(),
         pl.col("whole", *(f"{name}_rate" for name in events)).first(),
-        *(_doubt(name) for name in events),
+        *(_extra_variance(name) for name in events),
         total=(WEIGHT * GAMES).sum(),
         one_id=WEIGHT.sum() ** 2,
         harmonic=1 / (1 / GAMES).mean(),
@@ -37,7 +37,11 @@ def pooled(games: pl.LazyFrame, keys: Sequence[str], events: Mapping[str, pl.Exp
     found = sums.select(*group, "games")
     for name in events:
         rate = pl.col(f"{name}_rate")
-        scatter = pl.col(f"{name}_scatter") + pl.col(f"{name}_doubt") + rate * (1 - rate) * one_id
+        scatter = (
+            pl.col(f"{name}_scatter")
+            + pl.col(f"{name}_extra_variance")
+            + rate * (1 - rate) * one_id
+        )
         rows = sums.select(rate, variance=scatter / total**2, fewest=fewest).iter_rows()
         schema = dict.fromkeys((f"{name}_low", f"{name}_high"), pl.Float64)
         intervals = pl.DataFrame([effective_wilson(*row) for row in rows], schema, orient="row")
@@ -62,16 +66,16 @@ def _cells(games: pl.LazyFrame, group: list[str], events: list[str]) -> pl.DataF
     )
 
 
-def _doubt(event: str) -> pl.Expr:
-    """A small matchup counts for much, and its few games may all agree by luck."""
+def _extra_variance(event: str) -> pl.Expr:
+    """Extra variance for a small matchup: it weighs much, and its few games may agree by luck."""
     added = (Z95 * (WEIGHT - WEIGHT.min()) * (pl.col(event) / GAMES - 0.5)) ** 2
-    return added.sum().alias(f"{event}_doubt")
+    return added.sum().alias(f"{event}_extra_variance")
 
 
 def _scatter(
     games: pl.LazyFrame, cells: pl.DataFrame, group: list[str], events: list[str]
 ) -> pl.DataFrame:
-    """Sums of squares over game ids, taken a stretch of ids at a time to bound memory."""
+    """Sums of squares over game ids, taken a chunk of ids at a time to bound memory."""
     cell = list(dict.fromkeys(["matchup", *group]))
     centres = {
         f"{name}_centre": pl.when(WHOLE).then(pl.col(name) / GAMES).otherwise(f"{name}_rate")
@@ -80,9 +84,9 @@ def _scatter(
     weights = cells.lazy().select(*cell, "weight", **centres)
     misses = {name: (WEIGHT * (pl.col(name) - pl.col(f"{name}_centre"))).sum() for name in events}
     last = games.select(pl.col("game_id").max()).collect(engine="streaming").item() or 0
-    stretch = max(1, ROWS_AT_ONCE // max(1, cells["matchup"].n_unique()))
+    chunk = max(1, ROWS_AT_ONCE // max(1, cells["matchup"].n_unique()))
     parts = [
-        games.filter(pl.col("game_id").is_between(first, min(first + stretch - 1, last)))
+        games.filter(pl.col("game_id").is_between(first, min(first + chunk - 1, last)))
         .join(weights, on=cell, nulls_equal=True)
         .group_by(*group, "game_id")
         .agg(WEIGHT.sum(), **misses)
@@ -93,6 +97,6 @@ def _scatter(
             ids=pl.len().cast(pl.Int64),
         )
         .collect(engine="streaming")
-        for first in range(0, last + 1, stretch)
+        for first in range(0, last + 1, chunk)
     ]
     return pl.concat(parts).group_by(group).sum()

@@ -21,7 +21,7 @@ RIDGE = 1e-6
 """Keeps Newton's steps defined. It does not move the point that they lead to."""
 
 
-def drawn_games(rows: int, columns: int) -> float:
+def prior_games(rows: int, columns: int) -> float:
     """The games, half won and half lost, to add to each cell so that every strength is finite.
 
     In all they come to one for each free strength, which for a single cell is Jeffreys' prior.

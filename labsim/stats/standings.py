@@ -8,7 +8,7 @@ import numpy as np
 
 from labsim.stats.equilibrium import equilibria
 from labsim.stats.intervals import wilson
-from labsim.stats.ratings import Array, drawn_games, rating, strengths
+from labsim.stats.ratings import Array, prior_games, rating, strengths
 from labsim.stats.unpaired import z_for_all
 
 RESAMPLES = 1000
@@ -18,7 +18,7 @@ SMALLEST_SHARE = 0.01
 
 @dataclass(frozen=True)
 class Standings:
-    """Each array has an entry for each row's policy, then one for each column's."""
+    """Ratings and equilibrium shares, for each row's policy and then for each column's."""
 
     rating: Array
     rating_low: Array
@@ -33,7 +33,7 @@ class Standings:
 
 
 @dataclass(frozen=True)
-class Value:
+class GameValue:
     """The rows' win rate at the equilibrium."""
 
     rate: float
@@ -43,15 +43,15 @@ class Value:
 
 def standings(
     wins: Array, games: Array, anchor: int, seed: int, resamples: int = RESAMPLES
-) -> tuple[Standings, Value]:
-    """`wins` and `games` are indexed by sampling unit, row and column.
+) -> tuple[Standings, GameValue]:
+    """Rate the policies and solve the game, from counts indexed by sampling unit, row and column.
 
     A resample weights whole units (Rubin's Bayesian bootstrap), so what luck the cells share stays
     shared. The added drawn games are resampled too, so that 0% and 100% get a width.
     """
     units, rows, columns = wins.shape
     won, played = wins.sum(0), games.sum(0)
-    added = drawn_games(rows, columns) / 2
+    added = prior_games(rows, columns) / 2
     rng = np.random.default_rng(seed)
     weights = rng.exponential(size=(resamples, units))
     wins_again, losses_again = (
@@ -71,17 +71,17 @@ def standings(
     (row_mix,), (column_mix,), (value,) = equilibria(rates[None])
     found = Standings(
         rated(won + added, played - won + added),
-        *_middle(ratings),
+        *_central_95(ratings),
         np.concatenate([row_mix, column_mix]),
-        *_middle(shares),
+        *_central_95(shares),
         in_mix=(shares >= SMALLEST_SHARE).mean(0),
         against_mix=np.concatenate([rates @ column_mix, 1 - row_mix @ rates]),
     )
-    return found, Value(_rate(value), *value_interval(won, played))
+    return found, GameValue(_rate(value), *value_interval(won, played))
 
 
 def value_interval(wins: Array, games: Array) -> tuple[float, float]:
-    """The value cannot fall as a cell rises, so bounds that hold for all cells at once bound it.
+    """Bound the equilibrium's value by solving at simultaneous lower and upper bounds of all cells.
 
     Resampling would not do: the best of several equal policies looks better than it is.
     """
@@ -91,7 +91,7 @@ def value_interval(wins: Array, games: Array) -> tuple[float, float]:
     return _rate(low), _rate(high)
 
 
-def _middle(samples: Array) -> tuple[Array, Array]:
+def _central_95(samples: Array) -> tuple[Array, Array]:
     low, high = np.quantile(samples, [0.025, 0.975], axis=0)
     return low, high
 

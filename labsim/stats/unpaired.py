@@ -11,7 +11,7 @@ from labsim.stats.intervals import Z95, wilson
 def unpaired_interval(
     wins_a: int, games_a: int, wins_b: int, games_b: int, z: float = Z95
 ) -> tuple[float, float]:
-    """Newcombe's, from Wilson's, for B's rate less A's."""
+    """Newcombe's interval for B's rate less A's."""
     if not (games_a and games_b):
         return -1.0, 1.0
     a, b = wins_a / games_a, wins_b / games_b
@@ -20,5 +20,5 @@ def unpaired_interval(
 
 
 def z_for_all(intervals: int) -> float:
-    """Bonferroni's: at this z, so many intervals all hold at once 95 times in 100 or more."""
+    """The z at which so many intervals all hold at once with 95% confidence, by Bonferroni."""
     return NormalDist().inv_cdf(1 - 0.025 / max(intervals, 1))

@@ -75,6 +75,35 @@ def test_a_minus_is_refused_anywhere_in_a_list(line):
     assert "has a sign in front" in cli(f"{line} --games 1 --jobs 1", status=2).stderr
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "compare --vs difficulty=-basic",
+        "compare --vs us=-random",
+        "compare --vs countries.iraq.alignment=-ally",
+        "compare --vs arsenal=-false",
+        "run --set us_posture=-soft",
+        "run --set rulings.M7=!uniform",
+        "run tw-historical --set strategy=-withdrawal",
+        "run tw-historical --set sensitivity=-combat-table-high",
+        "run --log=-turns",
+        "train --out us.toml --side=-us",
+    ],
+)
+def test_a_minus_is_refused_before_a_single_name(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "has a sign in front" in cli(f"{line} --games 1 --jobs 1", status=2).stderr
+
+
+def test_a_minus_is_refused_before_a_scenario_that_is_extended():
+    with pytest.raises(labsim.BadInput, match="has a sign in front"):
+        labsim.show({"extends": "-anaconda"})
+
+
+def test_free_text_keeps_its_minus():
+    assert labsim.show("lets-roll", set={"name": "-odd"})["name"] == "-odd"
+
+
 def test_negative_values_and_files_may_have_a_minus(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "-odd.toml").write_text('extends = "lets-roll"')

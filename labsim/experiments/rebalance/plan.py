@@ -24,7 +24,7 @@ from labsim.runs.plan.changes import as_typed
 from labsim.runs.plan.study import Matchup, Recipe
 from labsim.runs.progress import notify, progress_bar
 from labsim.runs.store.experiment_record import Row
-from labsim.runs.store.writer import OtherRun, held_run
+from labsim.runs.store.writer import OtherRun, existing_run
 from labsim.wording import count
 
 SPARE_FINALISTS = 2
@@ -113,7 +113,7 @@ class RebalancePlan(Plan):
 
     def _found_before(self, out: Path) -> list[list[Pulls]] | None:
         """A run that is taken up keeps its finalists, and any other is refused before a search."""
-        held = held_run(out)
+        held = existing_run(out)
         if held is None:
             return None
         earlier = held.get("experiment") or {}

@@ -27,7 +27,7 @@ from labsim.runs.plan.request import Question, Request
 from labsim.runs.plan.study import Study
 from labsim.runs.progress import notify
 from labsim.runs.store.experiment_record import Row
-from labsim.runs.store.writer import held_run
+from labsim.runs.store.writer import existing_run
 from labsim.stats.paired import LEVEL, Pairs, q_values
 from labsim.stats.unpaired import z_for_all
 
@@ -112,7 +112,7 @@ class SensitivityPlan(Rivalry):
         if runner.progress:
             notify("Playing whole reconstructions")
         planned, folder = BesideCases(self.base, contests), folder / "reconstructions"
-        held = held_run(folder)
+        held = existing_run(folder)
         if held and held["command"] is None and len(held["matchups"]) < len(planned.matchups):
             shutil.rmtree(folder)  # more games bring more reconstructions, among them all of these
         runner.play(planned, folder, None)

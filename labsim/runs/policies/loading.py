@@ -29,7 +29,7 @@ from labsim.core.weights import side_of
 from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.input.names import Names, nearest, slug
-from labsim.input.paths import trouble
+from labsim.input.paths import explain_os_error
 from labsim.input.problems import Problems
 from labsim.input.toml_reading import read_toml
 from labsim.runs.optional_parts import check_deciding
@@ -90,7 +90,7 @@ class Player:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Notes the modules that the pickle draws on."""
+    """A pickler that lists the modules which its pickle needs."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -132,7 +132,7 @@ def playing(players: Sequence[Player]) -> Iterator[list[Policy]]:
 
 
 def _switching(player: Player) -> Policy:
-    """A copy of a policy that brings its modules in whenever it is called."""
+    """A copy of a policy that puts its own modules into `sys.modules` whenever it is called."""
     kind = type(player.policy)
 
     def switching(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -173,8 +173,8 @@ def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = N
     return built_in_player(game, side, _label(name, typed), game.policy(side, name, typed))
 
 
-def weighted_sides(game: Game, source: object) -> list[str]:
-    """The sides that a weights file has headings for. Anything else has none."""
+def sides_in_weights_file(game: Game, source: object) -> list[str]:
+    """The sides that a weights file has sections for; none if it is not a weights file."""
     if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):
         return []
     content = read_toml(source)
@@ -268,7 +268,7 @@ def _from_file(path: Path, found: re.Match[str]) -> Player:
     try:
         text = importlib.util.decode_source(path.read_bytes())
     except OSError as error:
-        raise BadInput(f"cannot read {path}: {trouble(error)}") from None
+        raise BadInput(f"cannot read {path}: {explain_os_error(error)}") from None
     except (SyntaxError, ValueError):
         raise BadInput(f"{path}: save this Python file as UTF-8") from None
     path = path.resolve()
@@ -278,7 +278,7 @@ def _from_file(path: Path, found: re.Match[str]) -> Player:
 
 
 def _loaded(modules: OwnModules, module: str, where: str, found: re.Match[str]) -> Player:
-    """`where` is what the user calls the module."""
+    """Import a module and make its policy. `where` is the module's name in error messages."""
     settings = _settings(found["settings"])
     rebuild = functools.partial(_make, module, where, found["name"], settings)
     with modules.in_use():
@@ -290,7 +290,7 @@ def _loaded(modules: OwnModules, module: str, where: str, found: re.Match[str]) 
 
 
 def _make(module: str, where: str, name: str | None, settings: dict[str, str]) -> Policy:
-    with _blaming(where):
+    with _as_bad_input(where):
         imported = importlib.import_module(module)
     return _instantiate(_find_class(imported, where, name), settings)
 
@@ -319,12 +319,12 @@ def _instantiate(kind: type[Policy], settings: Mapping[str, str]) -> Policy:
     for key, text in settings.items():
         with suppress(ValueError, SyntaxError):
             arguments[key] = ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
-    with _blaming(f"making {kind.__name__}"):
+    with _as_bad_input(f"making {kind.__name__}"):
         return kind(**arguments)
 
 
 @contextmanager
-def _blaming(what: str) -> Iterator[None]:
+def _as_bad_input(what: str) -> Iterator[None]:
     """Report a failure of the user's code while it loads as bad input, with its line."""
     try:
         with printing_to_stderr(), watching(what.removeprefix("making ")):

@@ -75,7 +75,7 @@ class OwnModules:
                 before.switch_to(look_again=True)
 
     def switch_to(self, look_again: bool = False) -> None:
-        """Take the place of the modules in use. It is quick if nothing was imported meanwhile."""
+        """Swap these modules into `sys.modules`. It is quick if nothing was imported meanwhile."""
         global _current
         leaving, _current = _current, self
         if leaving is self:
@@ -153,7 +153,7 @@ class OwnModules:
 
 @functools.lru_cache(maxsize=64)
 def _received(token: str, folder: str | None, sources: Sequence[Source]) -> OwnModules:
-    """A worker runs a policy's modules once for each time that the policy is loaded."""
+    """Rebuild pickled modules in a worker, once for each time that their policy was loaded."""
     modules = OwnModules(folder)
     modules.sources, modules._received = list(sources), True
     return modules
@@ -198,7 +198,7 @@ def _is_own(name: str, path: str) -> bool:
 
 @functools.cache
 def _is_library(name: str, path: str) -> bool:
-    """Whether an installer put it there, as with `pip install --target`."""
+    """Whether a module was put in its place by an installer, as with `pip install --target`."""
     file = Path(path).parent if path.endswith("__init__.py") else Path(path)
     top = [file, *file.parents][min(name.count("."), len(file.parents))]
     return _is_installed(file) or top.name in _recorded(top.parent)
@@ -218,7 +218,7 @@ def _recorded(folder: Path) -> set[str]:
 
 
 def _imported(source: Source | None) -> Iterator[str]:
-    """Whatever its import statements may mean: `from a import b` names a module or a value."""
+    """The names that a source may import. In `from a import b`, `a.b` may be no module."""
     if source is None:
         return
     package = source.name if source.folders is not None else source.name.rpartition(".")[0]

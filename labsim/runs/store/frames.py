@@ -34,7 +34,7 @@ def to_frame(parts: Sequence[Table], columns: Sequence[Column]) -> pl.DataFrame:
 
 
 def compact(table: Table, columns: Sequence[Column]) -> Table:
-    """A batch's table, ready to be kept for `to_frame`. Lists would take several times the room."""
+    """Convert a batch's lists to series for `to_frame`: lists take several times the memory."""
     return {
         c.name: _series([values], c) if isinstance(values := table[c.name], list) else values
         for c in columns

@@ -1,4 +1,4 @@
-"""`manifest.json`: what a run is of, and all that is needed to read it."""
+"""`manifest.json`: a run's settings, and all that is needed to read its tables."""
 
 from __future__ import annotations
 
@@ -50,6 +50,7 @@ SHAPE = {
 
 
 def describe(study: Study) -> Manifest:
+    """Make the manifest of a study."""
     game, matchups = study.game, study.matchups
     # Many matchups share a scenario, and a game may take a while to weigh one.
     scenarios = {repr(matchup.scenario): matchup.scenario for matchup in matchups}
@@ -95,7 +96,7 @@ def describe(study: Study) -> Manifest:
 
 
 def _key(manifest: Manifest, matchup: dict[str, Any]) -> str:
-    """Ends the names of a matchup's shards, so that one from another run is never taken for them.
+    """A hash that ends the names of a matchup's shards, to tell them from another run's.
 
     What a user's policy plays cannot be told from its record, so each such run has its own keys.
     """
@@ -124,7 +125,7 @@ def read(folder: Path) -> Manifest:
         manifest = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{path} cannot be read: {error}") from None
-    if any(_misfits(manifest, {"format": int, "labsim": str})):
+    if any(_shape_errors(manifest, {"format": int, "labsim": str})):
         raise BadInput(f"{folder} is not a run: labsim did not write its {FILE}")
     if manifest["format"] > FORMAT:
         raise BadInput(
@@ -132,19 +133,19 @@ def read(folder: Path) -> Manifest:
             f"this labsim ({VERSION}) reads up to format {FORMAT}, so upgrade it"
         )
     keys = {} if manifest["labsim"] == "0.1.0" else {"matchups": [{"key": str}]}
-    misfits = itertools.chain(_misfits(manifest, SHAPE), _misfits(manifest, keys))
+    misfits = itertools.chain(_shape_errors(manifest, SHAPE), _shape_errors(manifest, keys))
     if misfit := next(misfits, "" if manifest.get("matchups") else "/matchups"):
         raise BadInput(f"{path} is damaged: {misfit} is missing, or not as labsim wrote it")
     return dict(manifest)
 
 
-def _misfits(value: Any, shape: Any, place: str = "") -> Iterator[str]:
+def _shape_errors(value: Any, shape: Any, place: str = "") -> Iterator[str]:
     if isinstance(shape, dict) and isinstance(value, dict):
         for key, inner in shape.items():
-            yield from _misfits(value.get(key), inner, f"{place}/{key}")
+            yield from _shape_errors(value.get(key), inner, f"{place}/{key}")
     elif isinstance(shape, list) and isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _misfits(item, shape[0], f"{place}/{index}")
+            yield from _shape_errors(item, shape[0], f"{place}/{index}")
     elif isinstance(shape, set):
         yield from [] if isinstance(value, str) and value in shape else [place]
     elif not (isinstance(shape, type) and isinstance(value, shape)):
@@ -152,7 +153,7 @@ def _misfits(value: Any, shape: Any, place: str = "") -> Iterator[str]:
 
 
 def differences(stored: Manifest, asked: Manifest) -> list[str]:
-    """Why games of `asked` may not join those of `stored`. The number of games is no reason."""
+    """List the settings that keep `asked` from resuming `stored`, but for the number of games."""
     found = [_differs(key, stored[key], asked[key]) for key in ("seed", "log")]
     if stored["signature"] != asked["signature"]:
         found.append(
@@ -179,7 +180,7 @@ def differences(stored: Manifest, asked: Manifest) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def agree(one: Manifest, other: Manifest, ids: Collection[str]) -> bool:
+def same_games(one: Manifest, other: Manifest, ids: Collection[str]) -> bool:
     """Whether two runs hold the same games of these matchups, as far as each has played."""
 
     def played(run: Manifest) -> object:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import dataclasses
 import os
 import warnings
 from collections.abc import Sequence
@@ -12,23 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from labsim.core.account import Account
 from labsim.core.game import Game
-from labsim.core.tables import Answers, BoardField, Ending, PackedBoard, Track
-from labsim.errors import BadInput, ReplayError
+from labsim.core.tables import BoardField, Ending, PackedBoard, Track
+from labsim.errors import BadInput
 from labsim.games import GAMES
-from labsim.games.scenarios import load_scenario
 from labsim.input.names import Names, nearest, slug
 from labsim.input.paths import trying_to
 from labsim.runs.forks import refuse_if_forked
-from labsim.runs.limits import MAX_GAMES, some, whole_number
+from labsim.runs.limits import some, whole_number
 from labsim.runs.optional_parts import has_draws, shared_notice
-from labsim.runs.policies.loading import stored_policy
-from labsim.runs.progress import notify
 from labsim.runs.store import manifest
 from labsim.runs.store.experiment_record import Experiment, stored_experiment
 from labsim.runs.store.frames import TYPES, labelled, matchup_schema, unpack_countries
-from labsim.runs.store.shards import Shard, gaps, survey, warn_of_strays
+from labsim.runs.store.shards import Shard, gaps, survey, warn_of_stray_files
 from labsim.wording import bullets, count
 
 if TYPE_CHECKING:
@@ -63,14 +58,14 @@ class StoredRun:
         if shards is None:
             with trying_to("read the run in", folder):
                 found = survey(folder, self._matchups)
-            shards, self.faults = found.whole, found.faults
+            shards, self.faults = found.sound, found.faults
             if found.foreign:
                 warnings.warn(
                     f"{folder} holds shards of another run. labsim leaves these out, but other "
                     f"programs will read them as part of the tables:\n{found.foreign_files()}",
                     stacklevel=3,
                 )
-            warn_of_strays(folder)
+            warn_of_stray_files(folder)
         self.shards = list(shards)
         self._missing = gaps(shards, [matchup["games"] for matchup in self._matchups])
         if self._missing or self.faults:
@@ -207,58 +202,6 @@ class StoredRun:
         """
         return dict(copy.deepcopy(self._matchups[self._find(matchup)]["scenario"]))
 
-    def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
-        """Play a stored game again. Users' policies repeat their stored answers."""
-        if matchup is None and len(self._matchups) > 1:
-            notify(f"This is the first of {len(self._matchups)} matchups; --matchup picks another.")
-        index = 0 if matchup is None else self._find(matchup)
-        stored, game = self._matchups[index], self.game
-        game_id = whole_number("game_id", game_id, 0, MAX_GAMES)
-        shards = [s for s in self.shards if s.matchup == index and s.start <= game_id < s.stop]
-        if not shards:
-            lack = "has not been played" if game_id < stored["games"] else "is not in the run"
-            raise BadInput(
-                f"game {game_id} {lack}: {stored['id']} has games 0 to {stored['games'] - 1}"
-            )
-
-        def row(table: str) -> dict[str, Any]:
-            rows = self._scan(table, shards).filter(pl.col("game_id") == game_id)
-            return rows.collect().row(0, named=True)
-
-        answers = None
-        if "answers" in stored["tables"]:
-            said = row("answers")
-            answers = Answers(said["choices"], said["notes"])
-        try:
-            policies = [stored_policy(game, side, stored["policies"][side]) for side in game.sides]
-            scenario = stored["scenario"]
-            if self.manifest["signature"] != game.signature:  # it may lack today's keys
-                scenario = load_scenario(scenario)[1]
-            account = game.narrate(
-                scenario, policies, seed=self.seed, game_id=game_id, answers=answers
-            )
-        except (BadInput, ReplayError) as error:
-            raise ReplayError(self._cannot_replay(game_id, str(error))) from error
-        played = row("games")
-        if differences := [
-            f"{key} is {value}, but the run has {played[key]}"
-            for key, value in account.row.items()
-            if played.get(key, value) != value
-        ]:
-            raise ReplayError(self._cannot_replay(game_id, "; ".join(differences[:3])))
-        title = f"{stored['id']}, seed {self.seed}, game {game_id}"
-        return dataclasses.replace(account, title=title, notice=stored.get("notice"))
-
-    def _cannot_replay(self, game_id: int, symptom: str) -> str:
-        stored, game = self.manifest, self.game
-        if stored["signature"] != game.signature:
-            cause = f"The rules or policies have changed since labsim {stored['labsim']} played it."
-        elif stored.get("source_digest") != game.source_digest:
-            cause = "The rules' source has been edited since it was played."
-        else:
-            cause = "The rules are the same, so the run's files may have been edited."
-        return f"game {game_id} does not replay to its stored outcome: {symptom}. {cause}"
-
     def _scan(self, table: str, shards: Sequence[Shard]) -> pl.LazyFrame:
         refuse_if_forked()
         files = [
@@ -317,7 +260,7 @@ def finished_experiment(run: StoredRun, kind: str, folders: Sequence[str]) -> Ex
     if stored is run.manifest:
         return stored_experiment(stored) if run.complete else None
     bases = {row["base"] for row in asked["rows"]}
-    return stored_experiment(stored) if manifest.agree(stored, run.manifest, bases) else None
+    return stored_experiment(stored) if manifest.same_games(stored, run.manifest, bases) else None
 
 
 def known_columns(frame: pl.LazyFrame, asked: str | Sequence[str]) -> list[str]:

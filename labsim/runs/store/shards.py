@@ -19,7 +19,7 @@ NAME = re.compile(r"(\d{5})-(\d{10})-(\d{10})-((?:[0-9a-f]{8})+)\.parquet")
 
 @dataclass(frozen=True, order=True)
 class Shard:
-    """Its files share a name, which says all about it and sorts in the order of the rows."""
+    """A range of one matchup's games. Its files share a name, which sorts in the rows' order."""
 
     matchup: int
     start: int
@@ -38,9 +38,9 @@ class Shard:
 
 @dataclass
 class Survey:
-    """What a run folder holds."""
+    """The shards in a run folder, sorted into sound, broken and foreign ones."""
 
-    whole: list[Shard] = field(default_factory=list)
+    sound: list[Shard] = field(default_factory=list)
     broken: list[Shard] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     """What is wrong with the broken shards, file by file."""
@@ -66,12 +66,12 @@ def survey(folder: Path, matchups: Sequence[Mapping[str, Any]]) -> Survey:
         faults = _faults(folder, shard, matchup["tables"])
         if not faults and last and shard.start < last.stop and not matchup.get("key"):
             # Runs of 0.1.0 have no keys, so nothing tells which of the two is the run's own.
-            found.foreign += [found.whole.pop(), shard] if found.whole[-1:] == [last] else [shard]
+            found.foreign += [found.sound.pop(), shard] if found.sound[-1:] == [last] else [shard]
             reached[shard.matchup] = max(last, shard, key=lambda each: each.stop)
             continue
         if last and shard.start < last.stop:
             faults = faults or [f"{shard.name} repeats games of {last.name}"]
-        (found.broken if faults else found.whole).append(shard)
+        (found.broken if faults else found.sound).append(shard)
         found.faults += faults
         reached |= {} if faults else {shard.matchup: shard}
     return found
@@ -83,8 +83,8 @@ def _belongs(shard: Shard, matchup: Mapping[str, Any]) -> bool:
     return key == matchup.get("key", "") and planned and shard.games > 0
 
 
-def warn_of_strays(folder: Path) -> None:
-    """A file manager's or a sync service's copy of a shard would double its games elsewhere."""
+def warn_of_stray_files(folder: Path) -> None:
+    """Warn of other Parquet files, such as a sync service's copies, that would double games."""
     strays = [
         f"{table}/{path.name}"
         for table in TABLES

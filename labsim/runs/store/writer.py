@@ -18,12 +18,12 @@ from labsim.errors import BadInput
 from labsim.input.paths import trying_to
 from labsim.runs.store import manifest
 from labsim.runs.store.manifest import Manifest
-from labsim.runs.store.shards import Shard, Survey, gaps, reach, survey, warn_of_strays
+from labsim.runs.store.shards import Shard, Survey, gaps, reach, survey, warn_of_stray_files
 from labsim.wording import bullets
 
 LOCK = ".labsim-lock"
 SCRATCH = ".labsim-scratch"
-FILE_BROWSER_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+IGNORED_FILES = {LOCK, SCRATCH, ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 Recheck = Callable[[Sequence[Shard]], list[str]]
 """Plays some games of these shards again, and says why they no longer hold, if they do not."""
@@ -40,7 +40,7 @@ class Store:
         self.folder = folder
         self.scratch = scratch
         self.manifest = described
-        self.shards = found.whole
+        self.shards = found.sound
         self.faults = found.faults
 
     @property
@@ -78,14 +78,10 @@ def is_unused(folder: Path) -> bool:
     """Whether a folder is absent or as good as empty. Refuses a file in its place."""
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise BadInput(f"{folder} is a file; name a folder")
-    return not os.path.isdir(folder) or set(os.listdir(folder)) <= {
-        LOCK,
-        SCRATCH,
-        *FILE_BROWSER_LITTER,
-    }
+    return not os.path.isdir(folder) or set(os.listdir(folder)) <= IGNORED_FILES
 
 
-def held_run(folder: Path) -> Manifest | None:
+def existing_run(folder: Path) -> Manifest | None:
     """The manifest of the run in a folder, or None if it is free. Refuses any other folder."""
     with trying_to("write the run into", folder):
         if is_unused(folder):
@@ -99,13 +95,13 @@ def held_run(folder: Path) -> Manifest | None:
 
 @contextmanager
 def open_store(folder: Path, asked: Manifest, recheck: Recheck) -> Iterator[Store]:
-    """Begin a run, or take up the one that is there. A refusal changes nothing."""
+    """Lock a folder and begin a run, or resume the one that is there. A refusal changes nothing."""
     with trying_to("write the run into", folder):
         yield from _locked_store(folder, asked, recheck)
 
 
 def _locked_store(folder: Path, asked: Manifest, recheck: Recheck) -> Iterator[Store]:
-    held_run(folder)
+    existing_run(folder)
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / LOCK)
     try:
@@ -115,7 +111,11 @@ def _locked_store(folder: Path, asked: Manifest, recheck: Recheck) -> Iterator[S
             f"another labsim is writing to {folder}; wait for it, or name another folder"
         ) from None
     try:
-        found = _take_up(folder, asked, recheck) if (folder / manifest.FILE).exists() else Survey()
+        found = (
+            _check_resumable(folder, asked, recheck)
+            if (folder / manifest.FILE).exists()
+            else Survey()
+        )
         shutil.rmtree(folder / SCRATCH, ignore_errors=True)
         (folder / SCRATCH).mkdir(exist_ok=True)
         # A new name each time: a worker of a killed run may still be writing to the old one.
@@ -133,10 +133,10 @@ def _locked_store(folder: Path, asked: Manifest, recheck: Recheck) -> Iterator[S
         lock.release()
 
 
-def _take_up(folder: Path, asked: Manifest, recheck: Recheck) -> Survey:
+def _check_resumable(folder: Path, asked: Manifest, recheck: Recheck) -> Survey:
     stored = manifest.read(folder)
     found = survey(folder, stored["matchups"])
-    warn_of_strays(folder)
+    warn_of_stray_files(folder)
     if found.foreign:
         raise OtherRun(
             f"{folder} holds shards of another run:\n{found.foreign_files()}\n"
@@ -144,24 +144,24 @@ def _take_up(folder: Path, asked: Manifest, recheck: Recheck) -> Survey:
         )
     differences = manifest.differences(stored, asked)
     if not differences and asked["precision"]:
-        reached = reach(found.whole, len(asked["matchups"]))
+        reached = reach(found.sound, len(asked["matchups"]))
         for matchup, games in zip(asked["matchups"], reached, strict=True):
             matchup["games"] = max(matchup["games"], games)
     elif not differences:
         planned = [matchup["games"] for matchup in asked["matchups"]]
-        if beyond := [shard.stop for shard in found.whole if shard.stop > planned[shard.matchup]]:
+        if beyond := [shard.stop for shard in found.sound if shard.stop > planned[shard.matchup]]:
             differences = [
                 f"games: the run has reached {max(beyond):,} a matchup, but this has "
                 f"{min(planned):,}; a run can only grow"
             ]
-    differences = differences or recheck(found.whole)
+    differences = differences or recheck(found.sound)
     # A run that stopped before its first shard, as at a policy's first bug, has nothing to lose.
-    if differences and (found.whole or found.broken):
+    if differences and (found.sound or found.broken):
         raise OtherRun(
             f"{folder} holds a different run:\n{bullets(differences, 12)}\n"
             "Name another folder, or delete this one to start again."
         )
-    if found.whole:
+    if found.sound:
         for matchup, before in zip(asked["matchups"], stored["matchups"], strict=True):
             matchup["key"] = before.get("key", "")
     for shard in found.broken:
