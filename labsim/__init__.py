@@ -34,7 +34,10 @@ if TYPE_CHECKING:
     from labsim.core.account import Account
     from labsim.core.built_in_policies import Heuristic, Random, Search
     from labsim.core.fast.decision import Decision
+    from labsim.core.game import Game
     from labsim.core.policy import Option, Outcome, Policy
+    from labsim.core.tables import Ending, Track
+    from labsim.core.turn import Turn
     from labsim.errors import BadInput, IllegalMove, PolicyError, ReplayError, UnreadableMove
     from labsim.experiments.cards.api import cards
     from labsim.experiments.compare.api import compare
@@ -57,8 +60,10 @@ __all__ = [
     "Account",
     "BadInput",
     "Decision",
+    "Ending",
     "Experiment",
     "Flowchart",
+    "Game",
     "Heuristic",
     "IllegalMove",
     "Option",
@@ -74,7 +79,9 @@ __all__ = [
     "Search",
     "TerrorWarView",
     "Tournament",
+    "Track",
     "Training",
+    "Turn",
     "UnreadableMove",
     "View",
     "advise",

@@ -12,12 +12,15 @@ import polars as pl
 from labsim.analysis.sample import Sample, with_share
 from labsim.core.board_layout import Fate
 from labsim.core.tables import PackedBoard
+from labsim.runs.optional_parts import inapplicable
 
 COUNTS = ("games", "us_wins", "at_start", "at_end")
 
 
 def country_fates(sample: Sample) -> pl.DataFrame:
     game, board = sample.run.game, sample.board
+    if not game.fates:
+        raise inapplicable("an analysis of countries", game, "it has no map")
     countries = [space.id for space in game.layout.spaces if space.contested]
     counts = np.zeros((len(countries) * len(game.fates), len(COUNTS)), np.int64)
     for turns in sample.turns(board.columns):

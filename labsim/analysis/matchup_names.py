@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from labsim.runs.plan.changes import BASE_VARIANT
+from labsim.runs.plan.study import MODES
 from labsim.runs.store.reader import StoredRun
 from labsim.wording import capital, count, shortened
 
-TWO_PLAYERS = "Two players"
+PLAYERS = ("No players", "One player", "Two players")
 LONGEST_NAME = 120
 
 
@@ -29,10 +30,11 @@ class MatchupName:
     players: str
     slug: str
     """Safe as a file's name and in a link on any system, and unique in the run."""
+    seats: int
 
     @property
     def level(self) -> str:
-        return level_name(self.difficulty) if self.difficulty else TWO_PLAYERS
+        return level_name(self.difficulty) if self.difficulty else PLAYERS[self.seats]
 
     @property
     def ladder(self) -> str:
@@ -40,7 +42,7 @@ class MatchupName:
 
     @property
     def at_level(self) -> str:
-        return f"at {self.level}" if self.difficulty else f"for {TWO_PLAYERS.lower()}"
+        return f"at {self.level}" if self.difficulty else f"for {self.level.lower()}"
 
     @property
     def title(self) -> str:
@@ -85,7 +87,7 @@ def matchup_names(run: StoredRun) -> list[MatchupName]:
         if variants or each["variant"] != BASE_VARIANT:
             details.append(shortened(each["variant"], LONGEST_NAME))
         alike = tuple(value for key, value in each.items() if key not in ("matchup", "difficulty"))
-        stem = _slug(each["scenario"], each["difficulty"] or "two-player", *details)
+        stem = _slug(each["scenario"], each["difficulty"] or MODES[each["players"]], *details)
         slugs = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         slug = next(slug for slug in slugs if slug not in names)
         names[slug] = MatchupName(
@@ -96,6 +98,7 @@ def matchup_names(run: StoredRun) -> list[MatchupName]:
             each["difficulty"],
             players,
             slug,
+            each["players"],
         )
     return list(names.values())
 

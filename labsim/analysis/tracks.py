@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from labsim.analysis.sample import Sample, summed, tally
+from labsim.runs.optional_parts import inapplicable
 from labsim.runs.store.reader import known_columns
 
 PERCENTILES = {"p10": 10, "p25": 25, "median": 50, "p75": 75, "p90": 90}
@@ -49,6 +50,8 @@ def percentile(value: str, percent: int) -> pl.Expr:
 def _columns(sample: Sample, tracks: str | Sequence[str] | None) -> list[str]:
     turns = sample.run.table("turns", sample.id)
     if tracks is None:
+        if not sample.run.tracks:
+            raise inapplicable("an analysis of tracks", sample.run.game, "it has none")
         return [track.column for track in sample.run.tracks]
     metrics = turns.select(pl.selectors.integer()).drop("game_id", "turn", *sample.board.columns)
     return known_columns(metrics, tracks)

@@ -9,6 +9,7 @@ import polars as pl
 from labsim.analysis.sample import Sample, summed, tally
 from labsim.core.board_layout import Use
 from labsim.runs.limits import whole_number
+from labsim.runs.optional_parts import inapplicable
 from labsim.stats.unpaired import unpaired_interval, z_for_all
 
 EARLY_TURN = 2
@@ -85,5 +86,7 @@ def _halves(counts: list[tuple[int, int, int]], tests: int) -> tuple[Any, ...]:
 
 def _uses(sample: Sample) -> list[Use]:
     """The game's uses that this run has columns for. An older run may lack some."""
+    if not sample.run.game.uses:
+        raise inapplicable("an analysis of uses", sample.run.game, "it counts none")
     stored = {column["name"] for column in sample.run.manifest["columns"]["games"]}
     return [use for use in sample.run.game.uses if use.column in stored]

@@ -17,7 +17,7 @@ from labsim.games.scenarios import check_unfinished, load_scenario, to_toml
 from labsim.input.paths import probe_writing, trying_to
 from labsim.input.toml_reading import read_text
 from labsim.input.toml_rewriting import open_document, replace_text, set_keys
-from labsim.runs.arguments import Changes, PathLike, request
+from labsim.runs.arguments import Changes, PathLike, check_keywords, request
 from labsim.runs.limits import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
 from labsim.runs.optional_parts import needed
 from labsim.runs.plan.changes import changes_of, combined
@@ -42,6 +42,7 @@ def play(
     set: Changes = None,
     seed: int = 0,
     game_id: int = 0,
+    **sides: Any,
 ) -> Account:
     """Play one game in this process, where a debugger can stop in a policy.
 
@@ -54,6 +55,7 @@ def play(
         set: Scenario keys to change.
         seed: The seed of a run.
         game_id: Which game to play. It is that game of any run with the same matchup and seed.
+        **sides: In an added game, a policy under each side's id.
 
     Returns:
         The game, play by play.
@@ -62,9 +64,9 @@ def play(
         >>> labsim.play("lets-roll", game_id=17).entries == run.replay(17).entries
         True
     """
-    matchup = only_matchup(
-        request(scenario, us=us, jihadist=jihadist, difficulty=difficulty, decks=decks, set=set)
-    )
+    check_keywords(play, sides)
+    sides |= {"us": us, "jihadist": jihadist}
+    matchup = only_matchup(request(scenario, difficulty=difficulty, decks=decks, set=set, **sides))
     with playing(matchup.players) as policies:
         account = matchup.game.narrate(
             matchup.scenario,

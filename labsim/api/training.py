@@ -82,7 +82,8 @@ def train(
     game, matchups = study.game, study.matchups
     side = side_named(game, side or game.sides[0])
     check_deciding(game, side, f"training {side}")
-    if side != game.sides[0] and not asked.policies.get(side):
+    trainable = "heuristic" in game.policy_names(side)
+    if trainable and side != game.sides[0] and not asked.policies.get(side):
         matchups = plan(
             dataclasses.replace(asked, policies={**asked.policies, side: ["heuristic"]})
         ).matchups

@@ -8,7 +8,7 @@ from labsim import _loader
 from labsim._version import VERSION
 from labsim.cli import advice, experiments, positions, reference, studies, training
 from labsim.cli.failures import reporting_failures
-from labsim.cli.options import Command
+from labsim.cli.options import Command, WithSides
 from labsim.experiments.common.definition import definitions
 from labsim.runs.printing import reserving_stdout
 
@@ -24,7 +24,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for panel, commands in GROUPS.items():
     for command in commands:
         name = command.__name__.removesuffix("_")
-        app.command(name, rich_help_panel=panel)(reporting_failures(command))
+        app.command(name, cls=WithSides, rich_help_panel=panel)(reporting_failures(command))
 
 
 def _print_version(asked: bool) -> None:

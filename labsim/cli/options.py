@@ -7,13 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, get_args
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
+from typer.core import TyperCommand
 
 from labsim.cli.output import Output
 
 Command: TypeAlias = Callable[..., None]
 
 POLICY = "NAME, NAME:param=value, WEIGHTS.toml, file.py:Class or module:Class."
+OTHER_SIDES = "In an added game, each side's id is such an option."
 
 
 def _option(name: str, metavar: str, help: str, default: str | bool = False) -> Any:
@@ -41,7 +43,8 @@ Out = Annotated[
 ]
 
 Us = Annotated[
-    list[str] | None, _option("--us", "POLICY", f"{POLICY} May be repeated.", "heuristic")
+    list[str] | None,
+    _option("--us", "POLICY", f"{POLICY} May be repeated. {OTHER_SIDES}", "heuristic"),
 ]
 Jihadist = Annotated[
     list[str] | None,
@@ -102,6 +105,25 @@ PLAYING = {
 FLAGS = {"quiet": Quiet, "json": Json, "csv": Csv}
 
 
+class WithSides(TyperCommand):
+    """Takes `--SIDE POLICY` for any game's side. Only an unknown option makes it load the games."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        known = {name for param in self.get_params(ctx) for name in param.opts}
+        others, rest = [], iter(args)
+        for arg in rest:
+            option, equals, policy = arg.partition("=")
+            if "--games" in known and option.startswith("--") and option not in known:
+                from labsim.runs.optional_parts import all_sides
+
+                if option[2:] in all_sides():
+                    given = ctx.meta.setdefault("sides", {}).setdefault(option[2:], [])
+                    given.append(policy if equals else next(rest, ""))
+                    continue
+            others.append(arg)
+        return super().parse_args(ctx, others)
+
+
 def playing(**reworded: Any) -> Callable[[Command], Command]:
     """Give a command the options of `PLAYING`, some perhaps `reworded`, and `FLAGS`.
 
@@ -112,12 +134,16 @@ def playing(**reworded: Any) -> Callable[[Command], Command]:
         for kinds, default in ((PLAYING | reworded, None), (FLAGS, False))
         for name, kind in kinds.items()
     ]
+    added.append(inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context))
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
-        def with_options(*, quiet: bool, json: bool, csv: bool, **others: Any) -> None:
+        def with_options(
+            *, context: Context, quiet: bool, json: bool, csv: bool, **others: Any
+        ) -> None:
             from labsim.runs.execute.processes import starting_early
 
+            others |= context.meta.get("sides", {})
             # They import the library while this process does, which is then one of the jobs.
             jobs = others["jobs"] if others["scheduler"] is None else None
             with starting_early(min(jobs or 1, os.cpu_count() or 1) - 1):

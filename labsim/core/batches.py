@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Final
+from typing import Any
 
 import numpy as np
 
@@ -12,34 +11,21 @@ from labsim.core.fast.answer_tape import Tape
 from labsim.core.fast.pile import Pile
 from labsim.core.tables import Batch, Column, Table
 
-SECONDS_BETWEEN_REPORTS: Final = 0.2
-
-
 Rows = Pile | Sequence[tuple[Any, ...]]
 """A table's rows: as tuples, or, if they hold only numbers, laid end to end."""
 
 
 def play_each(
-    play: Callable[[int], None],
-    game_ids: Sequence[int],
-    tape: Tape | None,
-    progress: Callable[[int], None] | None,
+    play: Callable[[int], None], game_ids: Sequence[int], tape: Tape | None
 ) -> list[tuple[int, bytes, str | None]]:
     """Play the games, and give the rows of `answers` if there is a tape."""
     rows = []
-    unreported, next_report = 0, time.monotonic() + SECONDS_BETWEEN_REPORTS
     for game_id in game_ids:
         play(game_id)
         if tape is not None:
             answers = tape.save()
             rows.append((game_id, answers.choices, answers.notes))
             tape.clear()
-        unreported += 1
-        if progress and time.monotonic() >= next_report:
-            progress(unreported)
-            unreported, next_report = 0, time.monotonic() + SECONDS_BETWEEN_REPORTS
-    if progress and unreported:
-        progress(unreported)
     return rows
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final
 
-from labsim.core.tables import Column, PackedBoard
+from labsim.core.tables import Column, PackedBoard, Track
 
 GAME_ID: Final = Column("game_id", "int64", "the game's number, from 0; it picks the game's luck")
-US_WON: Final = Column("us_won", "bool", "whether the winner is the US")
+US_WON: Final = Column("us_won", "bool", "whether the first side won")
 TURNS: Final = Column("turns", "int16", "turns played, the last perhaps in part")
 TURN_ENDED: Final = Column("turn", "int16", "the turn just ended; 0 is the set-up")
 TURN: Final = Column("turn", "int16", "the turn, from 1")
@@ -16,6 +17,20 @@ ANSWERS: Final = (
     Column("choices", "bytes", "the answers of users' policies, a byte each"),
     Column("notes", "text", "their notes, as JSON"),
 )
+
+
+def basic_columns(tracks: Sequence[Track]) -> dict[str, tuple[Column, ...]]:
+    """The least that a game's tables hold. In `games` a track has its last value."""
+    values = [Column(track.column, "int32", track.name) for track in tracks]
+    result = Column("winner", "text", "a side, or draw"), Column("reason", "text", "the ending")
+    counts = Column("plays", "int16", "plays made"), Column("decisions", "int32", "choices made")
+    play = Column("play", "int16", "the play, from 1"), Column("lines", "texts", "what happened")
+    return {
+        "games": (GAME_ID, *result, US_WON, TURNS, *counts, *values),
+        "turns": (GAME_ID, TURN_ENDED, *values),
+        "plays": (GAME_ID, TURN, *play),
+        "answers": ANSWERS,
+    }
 
 
 def board_columns(board: PackedBoard) -> list[Column]:

@@ -1,19 +1,31 @@
-"""All that runs, analysis, reports and the command line know about a game.
-
-A game implements `Game`. Not every game has `Cards` or `Moves`: one without gives `Absent`.
-"""
+"""`Game`: all that runs, analysis, reports and the command line know about a game."""
 
 from __future__ import annotations
 
+import inspect
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from functools import cached_property, reduce
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias
 
+from labsim._loader import digest
 from labsim.core.account import Account
 from labsim.core.board_layout import Fate, Layout, Tile, Use
+from labsim.core.columns import basic_columns
 from labsim.core.levers import CardEvent, Lever
-from labsim.core.policy import Policy
+from labsim.core.policy import BuiltIn, Policy, built_in_base
+from labsim.core.position_text import position_text
+from labsim.core.seating import BaseSeating
 from labsim.core.tables import Answers, Batch, Column, Ending, Log, PackedBoard, Table, Track
+from labsim.core.turn import Choose, FunctionPolicy, Turn, at_random, play_batch, tell
+from labsim.errors import BadInput
+from labsim.input import field_types as fields
+from labsim.input.dotted_keys import merged, value_at
+from labsim.input.names import Names
+from labsim.input.toml_reading import source_digest
+from labsim.wording import capital
 
 Scenario: TypeAlias = dict[str, Any]
 """A scenario with every key spelled out, as plain JSON data. It loads again as a scenario."""
@@ -82,38 +94,27 @@ class Reconstruction:
     """Each is drawn independently of the others."""
 
 
-@runtime_checkable
-class Reconstructed(Protocol):
-    """What a `Game` with assumed values adds for `labsim reconstructions`."""
-
-    def reconstruction(self, scenario: Scenario, number: int) -> Reconstruction | None:
-        """The same for the same number, from 1. None if nothing is left to draw in this scenario.
-
-        Each should play with dice of its own, or one run of luck would shift the whole range.
-        """
-
-
 @dataclass(frozen=True)
 class Words:
     """The game's own words, for reports and errors. Nouns take a regular plural."""
 
-    turn: str
+    turn: str = "turn"
     """As in "after turn 3" and "lasts 5 turns"."""
-    play: str
+    play: str = "play"
     """What a row of `plays` is, as in "after 41 plays"."""
-    difficulty: str
+    difficulty: str = "difficulty"
     """As in "What each difficulty adds"."""
-    luck: str
+    luck: str = "the dice"
     """As in "the luck of cards and dice"."""
-    spent: str
+    spent: str = "resources"
     """What `Game.uses` spend, as in "How the US spends its cards"."""
-    uses: str
+    uses: str = "actions"
     """What they are together, as in "Share of its events and operations"."""
-    uses_note: str
+    uses_note: str = ""
     """A sentence on how they are counted."""
-    setting: str
+    setting: str = "KEY=VALUE"
     """An example for `--set` and `--vs`, such as `prestige=5`."""
-    setting_range: str
+    setting_range: str = "KEY=LOW..HIGH"
     """An example for `--vary`, such as `prestige=4..9`."""
 
 
@@ -182,97 +183,173 @@ class Moves(Protocol):
         """
 
 
-class Game(Protocol):
-    """A board game. `policies` are always given in the order of `sides`.
+class Game:
+    """A board game for two sides. Subclass it, and name the class in a `labsim.games` entry point.
 
-    Each of its scenarios has the keys `game`, `name`, `players` (1 or 2) and `difficulty`. The
-    last position of a game also has `winner` and `reason`, and shared code refuses to play on.
+    A small game gives `id`, `name`, `sides`, `setup`, `endings` and `play_turn`. All else has a
+    default, and a command that needs a part which the game lacks says so. A game with its own
+    engine overrides `columns`, `play` and `narrate` instead of `play_turn`.
+
+    Example:
+        >>> class Toss(labsim.Game):
+        ...     id, name, sides = "toss", "Toss", ("caller", "bank")
+        ...     setup = {"faces": (2, range(2, 7))}
+        ...     endings = (
+        ...         labsim.Ending("hit", "caller", "Hit", "the die showed 1"),
+        ...         labsim.Ending("miss", "bank", "Miss", "it showed more"),
+        ...     )
+        ...
+        ...     def play_turn(self, turn):
+        ...         return "hit" if turn.roll(turn.state["faces"]) == 1 else "miss"
+        >>> Toss().scenarios(), Toss().side_names
+        ({'toss': 'Toss'}, ('Caller', 'Bank'))
     """
 
     id: str
     name: str
     sides: tuple[str, str]
-    """The first side is the one whose win rate is reported. Its id is `us`."""
-    side_names: tuple[str, str]
-    """Each reads after "the", in the singular: "the US wins", "the Terror side wins"."""
-    deciding_sides: tuple[str, ...]
-    """Those that make decisions. Any other has one built-in policy, and users' are refused."""
-    difficulties: tuple[str, ...]
-    """From the easiest for the first side."""
-    default_difficulty: str
-    signature: str
-    """Changes whenever the rules or a built-in policy play any differently."""
-    source_digest: str
-    """A hash of the rules' source and data as they are on disk."""
-    words: Words
-    columns: Mapping[str, tuple[Column, ...]]
-    """The columns of each table, less those that describe the matchup. All start with `game_id`.
-
-    `games` has `winner`, `us_won`, `reason`, `turns`, `plays`, `decisions`, and the last value of
-    each track and use. `turns` has `turn` (0 to the game's `turns`), the tracks, the uses and
-    `board.columns`; its numbers and labels, but for uses, history and board, estimate the chance
-    to win.
-    `plays` has `turn` and `play`. `answers` has `choices` and `notes`, as in `Answers`.
-    """
-    tracks: tuple[Track, ...]
+    """Ids, which also name options and keywords. The first's win rate is the one reported."""
     endings: tuple[Ending, ...]
-    board: PackedBoard
-    layout: Layout
-    fates: tuple[Fate, ...]
-    """One to three, with different labels. A side may have none."""
-    uses: tuple[Use, ...]
-    """A side may have none."""
-    topics: tuple[str, ...]
+    setup: Mapping[str, tuple[Any, range | fields.FieldType]] = {}
+    """Each key of a position: its usual starting value, and the values that it can take."""
+    presets: Mapping[str, Mapping[str, Any]] = {}
+    """Built-in scenarios by id, the default first: a `name` and changes to `setup`."""
+    strategies: Mapping[str, Mapping[str, Choose]] = {}
+    """Each side's built-in policies beside `random`, as functions like `Policy.choose`."""
+    tracks: tuple[Track, ...] = ()
+    difficulties: tuple[str, ...] = ()
+    """From the easiest for the first side. A scenario holds its own under `difficulty`."""
+    words = Words()
+    board = PackedBoard((), (), (), 1)
+    layout = Layout((), (), (), ())
+    fates: tuple[Fate, ...] = ()
+    """With a map, one to three, with different labels."""
+    uses: tuple[Use, ...] = ()
+    topics: tuple[str, ...] = ()
     """What `listing` can list, such as `countries` and `rules`."""
-    cards: Cards | Absent
-    moves: Moves | Absent
+    cards: Cards | Absent = Absent("it has no cards")
+    moves: Moves | Absent = Absent("it has no notation for moves")
+
+    @cached_property
+    def side_names(self) -> tuple[str, ...]:
+        """Each reads after "the", in the singular: "the US wins", "the Terror side wins"."""
+        return tuple(capital(side.replace("_", " ")) for side in self.sides)
+
+    @cached_property
+    def deciding_sides(self) -> tuple[str, ...]:
+        """Those that make decisions. Any other has one built-in policy, and users' are refused."""
+        return self.sides
+
+    @cached_property
+    def default_difficulty(self) -> str | None:
+        return next(iter(self.difficulties), None)
+
+    @cached_property
+    def source_digest(self) -> str:
+        """A hash of the class's package, or of its file if it is in none."""
+        file = Path(inspect.getfile(type(self)))
+        in_package = sys.modules[type(self).__module__].__package__
+        return source_digest(file.parent) if in_package else digest([file])
+
+    @cached_property
+    def signature(self) -> str:
+        """Changes whenever the rules or a built-in policy play any differently."""
+        return self.source_digest
+
+    @cached_property
+    def columns(self) -> Mapping[str, tuple[Column, ...]]:
+        """Each table's columns: `basic_columns`, and any of the game's own.
+
+        `games` and `turns` also hold the uses, and `turns` the board. Its other numbers and
+        labels, but for history, estimate the chance to win.
+        """
+        return basic_columns(self.tracks)
+
+    # Scenarios. A game's last position has `winner` and `reason`, and nothing plays on from it.
 
     def scenarios(self) -> dict[str, str]:
-        """The ids and printed names of the built-in scenarios, the default first.
+        """The ids and names of the built-in scenarios, the default first."""
+        return {id_: keys.get("name", id_) for id_, keys in self._presets.items()}
 
-        Each is the file `scenarios/ID.toml`.
-        """
+    def preset(self, scenario_id: str) -> dict[str, Any] | None:
+        """A built-in scenario's keys, or None for one in labsim's own `scenarios/ID.toml`."""
+        keys = self._presets.get(scenario_id)
+        return None if keys is None else {"game": self.id, "name": scenario_id, **keys}
+
+    @property
+    def _presets(self) -> Mapping[str, Mapping[str, Any]]:
+        return self.presets or {self.id: {"name": self.name}}
 
     def tidy(self, keys: Mapping[str, Any], source: str) -> dict[str, Any]:
         """One file's keys and values in their standard spelling, with nothing filled in."""
+        known: dict[str, fields.FieldType] = {
+            key: fields.Integer(kind[0], kind[-1]) if isinstance(kind, range) else kind
+            for key, (_, kind) in self.setup.items()
+        }
+        known |= dict.fromkeys(("name", "winner", "reason"), fields.Text())
+        known["description"] = fields.Text(2000, lines=True)
+        known["game"] = fields.Choice("game", [self.id], {self.name: self.id})
+        if self.difficulties:
+            known["difficulty"] = fields.Choice("difficulty", self.difficulties)
+        return dict(fields.read(fields.Table(known), keys, source))
 
     def complete(self, layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
         """Merge tidy layers, the last on top, fill in defaults and check the position."""
+        usual: Scenario = {"game": self.id, "name": self.name, "description": ""}
+        usual |= {"difficulty": self.default_difficulty} if self.difficulties else {}
+        usual |= {key: value for key, (value, _) in self.setup.items()}
+        return reduce(merged, layers, usual)
 
-    def caveats(self, scenario: Scenario) -> tuple[str, ...]:
-        """What its results rest on, such as substitutes for components that were not available."""
+    def setting(self, scenario: Scenario, key: str) -> Any:
+        """The value that a tidy dotted key has in this scenario, or None."""
+        return value_at(scenario, key)
 
-    def notice(self, scenario: Scenario) -> str | None:
-        """One line that goes with every result of a reconstruction; None if this is not one.
+    def setting_name(self, scenario: Scenario, key: str) -> str:
+        """What a tidy dotted key is called in a sentence, such as "troops in Iraq"."""
+        return key
 
-        It begins "This describes a reconstruction: ".
-        """
+    def describe(self, scenario: Scenario) -> str:
+        """A position as plain text, without the `notice`."""
+        keys = [key for key in scenario if key not in ("game", "name", "description")]
+        return position_text(scenario, self.name, [(key, str(scenario[key])) for key in keys])
 
-    def cases(self, scenario: Scenario) -> tuple[Case, ...]:
-        """The sensitivity cases that are still open in this scenario, each with at least one end.
-
-        A scenario that is itself an end of a case has none.
-        """
+    # Policies, which are always given in the order of `sides`.
 
     def policy_names(self, side: str) -> dict[str, str]:
-        """The built-in policies of a side, each with a line on how it plays.
-
-        A deciding side has `random` and `heuristic`. A tournament leaves out `search` unless asked.
-        """
+        """A side's built-in policies, each with a line on how it plays."""
+        if side not in self.deciding_sides:
+            return {"rules": "Makes no decisions."}
+        own = {**self.strategies.get(side, {}), "random": at_random}
+        return {name: (choose.__doc__ or "").partition("\n")[0] for name, choose in own.items()}
 
     def policy(self, side: str, name: str, settings: Mapping[str, Any]) -> Policy:
         """A built-in policy. Settings may be text, as typed after `NAME:`.
 
-        `heuristic` takes `weights`, the content of a weights file.
+        In a game that can be trained, `heuristic` takes `weights`, a weights file's content.
         """
+        name = Names(f"{side} policy", {each: each for each in self.policy_names(side)}).find(name)
+        if settings:
+            raise BadInput(f"policy {name} has no setting {next(iter(settings))!r}; it takes none")
+        return FunctionPolicy(name, self.strategies.get(side, {}).get(name, at_random))
 
-    def default_policy(self, side: str, scenario: Scenario) -> str: ...
+    def default_policy(self, side: str, scenario: Scenario) -> str:
+        return next(iter(self.policy_names(side)))
 
     def seat(self, scenario: Scenario, policies: Sequence[Policy]) -> Scenario:
-        """The scenario with the `players` that these policies select.
+        """The scenario with any `players` and `difficulty` that these policies select.
 
-        Its `difficulty` is None if that leaves it without one. Refuses a policy on the wrong side.
+        Refuses a policy that is not for this game and side.
         """
+        for kind in (built_in_base(each) for each in policies if isinstance(each, BuiltIn)):
+            if getattr(kind, "name", "random") != "random":
+                raise BadInput(f"policy {kind.name} cannot play {self.name}")
+        return scenario
+
+    # Playing.
+
+    def play_turn(self, turn: Turn) -> str | None:
+        """The rules: change `turn.state` by one turn. Return an ending's `reason` to end there."""
+        raise NotImplementedError(f"{type(self).__name__} needs a play_turn(turn) method")
 
     def play(
         self,
@@ -283,12 +360,11 @@ class Game(Protocol):
         seed: int,
         game_ids: Sequence[int],
         log: Log,
-        progress: Callable[[int], None] | None = None,
     ) -> Batch:
-        """Play games. `progress` is told now and then how many more are done.
-
-        Raises `PolicyError`, calling the policy by its entry in `names`.
-        """
+        """Play games. Raises `PolicyError`, calling the policy by its entry in `names`."""
+        seating = BaseSeating(scenario, seed, self.side_names, wraps_errors=True)
+        callers = list(map(seating.caller, policies, names, self.sides))
+        return play_batch(self, seating, callers, game_ids, log)
 
     def narrate(
         self,
@@ -304,33 +380,53 @@ class Game(Protocol):
         A policy's own exception passes through, with a note added, so that a debugger stops in it.
         Raises `ReplayError` if the answers do not fit.
         """
+        seating = BaseSeating(scenario, seed, self.side_names, wraps_errors=False)
+        if answers is not None:  # `play` has kept those of both sides
+            seating.tape.load(answers)
+            return tell(self, seating, [], game_id)
+        callers = list(map(seating.caller, filter(None, policies), (None, None), self.sides))
+        return tell(self, seating, callers, game_id)
 
-    def tuning(self, side: str, scenario: Scenario, policy: Policy) -> Tuning:
-        """The weights of a deciding side's `heuristic`. Refuses a policy that has none."""
+    # Optional parts.
 
-    def lead(self, games: Table) -> Any:
-        """For each game, how well the first side stood at the end, from -1 to 1.
+    def caveats(self, scenario: Scenario) -> tuple[str, ...]:
+        """What its results rest on, such as substitutes for components that were not available."""
+        return ()
 
-        Beside the result, this gives training a steadier signal.
+    def notice(self, scenario: Scenario) -> str | None:
+        """A line for every result of assumed values: "This describes a reconstruction: ..."."""
+        return None
+
+    def cases(self, scenario: Scenario) -> tuple[Case, ...]:
+        """The sensitivity cases still open. A scenario that is itself an end of one has none."""
+        return ()
+
+    def reconstruction(self, scenario: Scenario, number: int) -> Reconstruction | None:
+        """The same for the same number, from 1. None if nothing is left to draw in this scenario.
+
+        Each should play with dice of its own, or one run of luck would shift the whole range.
         """
+        return None
 
     def levers(self, scenario: Scenario) -> tuple[Lever, ...]:
         """The ways in which a designer would usually rebalance this scenario."""
+        return ()
 
-    def setting(self, scenario: Scenario, key: str) -> Any:
-        """The value that a tidy dotted key has in this scenario, or None."""
+    def tuning(self, side: str, scenario: Scenario, policy: Policy) -> Tuning:
+        """The weights of a deciding side's `heuristic`. Refuses a policy that has none."""
+        raise BadInput(f"labsim train does not apply to {self.name}: it has no weights to train")
 
-    def setting_name(self, scenario: Scenario, key: str) -> str:
-        """What a tidy dotted key is called in a sentence, such as "troops in Iraq"."""
-
-    def describe(self, scenario: Scenario) -> str:
-        """A position as plain text, without the `notice`."""
+    def lead(self, games: Table) -> Any:
+        """How well the first side stood at each game's end, from -1 to 1, to steady training."""
+        return 0.0
 
     def tiles(self, position: Scenario) -> dict[str, Tile]:
         """What a drawing of a position shows on each space of `layout`."""
+        return {}
 
     def listing(self, topic: str, scenario: Scenario | None = None) -> list[dict[str, Any]]:
         """The rows of `labsim list` for one of `topics`, with a scenario's changes if one is given.
 
         Rows whose value may be a reconstruction have `assumed`, true or false, for `--assumed`.
         """
+        return []

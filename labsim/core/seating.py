@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextvars import ContextVar
+from typing import Any
 
 from labsim.core.fast.answer_tape import Tape
 from labsim.core.fast.policy_caller import PolicyCaller
 from labsim.core.fast.random_streams import run_key
-from labsim.core.game import Scenario
 from labsim.core.policy import Policy
 
 CALLERS: ContextVar[list[PolicyCaller]] = ContextVar("callers")
@@ -19,7 +19,7 @@ class BaseSeating:
     """With `wraps_errors`, a policy's exception becomes a `PolicyError`."""
 
     def __init__(
-        self, scenario: Scenario, seed: int, side_names: Sequence[str], wraps_errors: bool
+        self, scenario: dict[str, Any], seed: int, side_names: Sequence[str], wraps_errors: bool
     ) -> None:
         self.scenario = scenario
         self.seed = seed

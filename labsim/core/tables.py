@@ -28,7 +28,18 @@ class Column:
 
 @dataclass(frozen=True)
 class Track:
-    """A per-turn metric worth a chart, and the range that its axis should show."""
+    """A whole number that is logged after each turn, and gets a chart in reports.
+
+    Args:
+        column: Its key in the position, and its column in the tables.
+        name: What charts call it.
+        low: The least that its axis shows.
+        high: The most.
+
+    Example:
+        >>> labsim.Track("height", "Height", 0, 6).column
+        'height'
+    """
 
     column: str
     name: str
@@ -38,15 +49,23 @@ class Track:
 
 @dataclass(frozen=True)
 class Ending:
-    """One value of the `reason` column."""
+    """A way in which a game can end.
+
+    Args:
+        reason: Its id, in the `reason` column.
+        winner: A side's id, or `"draw"`.
+        name: For a chart's key: about 24 letters at most.
+        meaning: Follows "A US win: ", "A US loss: " or "A draw: ".
+
+    Example:
+        >>> labsim.Ending("nightfall", "draw", "Nightfall", "the days ran out").winner
+        'draw'
+    """
 
     reason: str
     winner: str
-    """A side's id, or `DRAW`."""
     name: str
-    """For a chart's key: about 24 letters at most."""
     meaning: str
-    """Follows "A US win: ", "A US loss: " or "A draw: "."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from labsim.core.game import Scenario
 from labsim.core.policy import BuiltIn, Option
 from labsim.input.names import nearest, slug
 
@@ -21,12 +20,12 @@ class BaseView:
     _relay: Any
     """The player that calls the policy, with `side`, `caller`, `stream`, `enlist`, `consult`."""
     _game: Any
-    _scenario: Scenario
+    _scenario: dict[str, Any]
     _make_player: Callable[[BuiltIn], Any]
     _players: dict[int, tuple[BuiltIn, Any]]
 
     def __init__(
-        self, scenario: Scenario, make_player: Callable[[BuiltIn], Any], relay: Any, game: Any
+        self, scenario: dict[str, Any], make_player: Callable[[BuiltIn], Any], relay: Any, game: Any
     ) -> None:
         vars(self).update(
             _scenario=scenario, _make_player=make_player, _relay=relay, _game=game, _players={}
@@ -60,7 +59,7 @@ class BaseView:
         """Add a line to this game's replay."""
         self._game.say(self._relay.caller.tape.add_note(self._relay.side, str(text)))
 
-    def to_dict(self) -> Scenario:
+    def to_dict(self) -> dict[str, Any]:
         """The position as this side knows it. It loads as a scenario."""
         raise NotImplementedError
 

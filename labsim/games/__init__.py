@@ -1,12 +1,15 @@
-"""The games that labsim plays."""
+"""The games that labsim plays: its own, then those of the `labsim.games` entry points."""
 
 from __future__ import annotations
 
+import warnings
 from typing import TYPE_CHECKING
 
-from labsim.core.game import Game
+from labsim.errors import BadInput
 
 if TYPE_CHECKING:
+    from labsim.core.game import Game
+
     GAMES: dict[str, Game]
 
 
@@ -14,9 +17,32 @@ def __getattr__(name: str) -> dict[str, Game]:
     """`GAMES` is built on first use: the compiled engine imports this package while it loads."""
     if name != "GAMES":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib.metadata import entry_points
+    from multiprocessing import parent_process
+
     from labsim.games.labyrinth.game import Labyrinth
     from labsim.games.terror_war.game import TerrorWar
 
-    games: dict[str, Game] = {"labyrinth": Labyrinth(), "terror-war": TerrorWar()}
-    globals()["GAMES"] = games
+    games = globals()["GAMES"] = dict[str, "Game"]()
+    _add(Labyrinth(), games)
+    _add(TerrorWar(), games)
+    for entry in sorted(entry_points(group="labsim.games"), key=lambda entry: entry.name):
+        try:
+            _add(entry.load()(), games)
+        except (Exception, SystemExit) as error:
+            if parent_process() is None:  # or each worker would say it again
+                why = f"{type(error).__name__}: {error}"
+                warnings.warn(f"the game {entry.value} is left out. {why}", stacklevel=2)
     return games
+
+
+def _add(game: Game, games: dict[str, Game]) -> None:
+    taken = {"all", *games, *(id_ for other in games.values() for id_ in other.scenarios())}
+    if clashes := taken & {game.id, *game.scenarios()}:
+        raise BadInput(f"another game or scenario has the id {min(clashes)}")
+    if len(set(game.sides)) != 2 or not all(s.isidentifier() and s.islower() for s in game.sides):
+        raise BadInput("it needs two sides, with ids like Python names in lower case")
+    if strangers := {ending.winner for ending in game.endings} - {*game.sides, "draw"}:
+        raise BadInput(f"an ending's winner is {min(strangers)}, which is not one of its sides")
+    _ = game.source_digest  # now, while the files are those that were imported
+    games[game.id] = game

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from labsim.core.game import Game, Scenario
 from labsim.errors import BadInput
+from labsim.games import GAMES
 from labsim.input.dotted_keys import nested, value_at
 from labsim.input.names import Names, nearest, slug
 from labsim.input.problems import Problem, Problems, quoted, refuse
@@ -131,15 +132,9 @@ def shipped_folder() -> Path:
     return Path(__file__).parents[2] / "scenarios"
 
 
-def _games() -> Mapping[str, Game]:
-    from labsim import games
-
-    return games.GAMES
-
-
 def _built_in() -> Names[str]:
-    printed = {id_: name for game in _games().values() for id_, name in game.scenarios().items()}
-    aliases = {name: id_ for id_, name in printed.items()}
+    printed = {id_: name for game in GAMES.values() for id_, name in game.scenarios().items()}
+    aliases = {name: id_ for id_, name in reversed(printed.items())}
     return Names("scenario", {id_: id_ for id_ in printed}, aliases)
 
 
@@ -183,6 +178,9 @@ def _open(source: object, folder: Path) -> _Layer:
         raise BadInput(f"a scenario is a name, a path or a dict of keys, not {quoted(source)}")
     if not _is_path(source) and (built_in := _built_in().get(source)):
         check_signs([source])
+        game = next(game for game in GAMES.values() if built_in in game.scenarios())
+        if preset := game.preset(built_in):
+            return _Layer(nested(preset), built_in)
         path = shipped_folder() / f"{built_in}.toml"
         return _Layer(read_toml(path), built_in, path)
     path = _locate(source, folder)
@@ -227,7 +225,7 @@ def _anchored(keys: Mapping[str, Any], *folders: Path) -> dict[str, Any]:
 
 def _game_of(chain: list[_Layer]) -> Game:
     """The game that the deepest layer names; its `tidy` refuses a layer that names another."""
-    games = Names("game", _games(), {game.name: game for game in _games().values()})
+    games = Names("game", GAMES, {game.name: game for game in GAMES.values()})
     named = (
         games.get(word(value))
         for layer in chain

@@ -27,6 +27,7 @@ from labsim.plots.colours import (
     leaning,
     mixed,
 )
+from labsim.runs.optional_parts import inapplicable
 from labsim.wording import capital, percent, series
 
 Point = tuple[float, float]
@@ -172,6 +173,8 @@ def most_often(matchup: MatchupSummary) -> str:
 
 
 def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
+    if not game.layout.spaces:
+        raise inapplicable("a chart of a position", game, "it has no map")
     figure, shown = Canvas(), game.tiles(dict(scenario))
     goals = {fate.side: fate.name for fate in reversed(game.fates)}
     key: Key = [(goals[s], colour_of(s, game.sides), "block") for s in game.sides if s in goals]

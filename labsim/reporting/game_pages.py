@@ -23,7 +23,8 @@ KINDS = {
 
 
 def games_to_read(matchup: MatchupSummary, folder: PageFolder) -> Section:
-    forecast = matchup.forecast if matchup.has_turns and matchup.contested else None
+    foreseeable = matchup.has_turns and matchup.run.tracks and matchup.contested
+    forecast = matchup.forecast if foreseeable else None
     games: dict[int, list[dict[str, Any]]] = {}
     for row in notable_games(matchup.sample, forecast).to_dicts():
         games.setdefault(row["game_id"], []).append(row)

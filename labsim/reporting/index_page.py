@@ -116,7 +116,7 @@ def grids(contents: Contents, root: str | None) -> Iterator[Grid]:
     """Two-player matchups are played under other rules, so they stand apart."""
     summary = contents.summary
     for solitaire in (True, False):
-        ladders = [row for row in summary.ladders if bool(row[0].difficulty) == solitaire]
+        ladders = [row for row in summary.ladders if (row[0].seats < 2) == solitaire]
         present = {name.level for row in ladders for name in row}
         levels = [level for level in summary.levels if level in present]
         rows = [

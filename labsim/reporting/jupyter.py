@@ -33,6 +33,8 @@ def run_html(contents: Contents) -> str:
 
 def position_html(position: Mapping[str, Any], text: str) -> str:
     game = GAMES[position["game"]]
+    if not game.layout.spaces:
+        return render("notebook_position.html", image=None, text=text)
     with house_style():
         chart = board.position(game, position)
         image = base64.b64encode(to_svg(chart.figure).encode("utf-8", "replace")).decode()

@@ -78,7 +78,9 @@ def ends(matchup: MatchupSummary) -> Section:
     )
 
 
-def tracks(matchup: MatchupSummary) -> Section:
+def tracks(matchup: MatchupSummary) -> Section | None:
+    if not matchup.run.tracks:
+        return None
     turn = matchup.words.turn
     title = f"The tracks, {turn} by {turn}"
     if not matchup.has_turns:
@@ -123,7 +125,7 @@ def _parting(matchup: MatchupSummary) -> Iterator[str]:
 
 def chances(matchup: MatchupSummary) -> Section | None:
     title = "The chance of winning"
-    if not matchup.has_turns:
+    if not (matchup.has_turns and matchup.run.tracks):
         return None
     if not matchup.contested:
         side = min(matchup.sides, key=lambda side: matchup.wins[side])
@@ -161,7 +163,7 @@ def chances(matchup: MatchupSummary) -> Section | None:
 
 
 def countries(matchup: MatchupSummary) -> Section | None:
-    if not matchup.has_turns:
+    if not (matchup.has_turns and matchup.run.game.fates):
         return None
     turn = matchup.words.turn
     note = (
@@ -177,7 +179,9 @@ def countries(matchup: MatchupSummary) -> Section | None:
     return Section("map", "The map", blocks)
 
 
-def spending(matchup: MatchupSummary) -> Section:
+def spending(matchup: MatchupSummary) -> Section | None:
+    if not matchup.spenders:
+        return None
     told, words = [], matchup.words
     times = pl.col("per_game") * pl.col("games")
     for side, side_name in matchup.spenders.items():

@@ -17,6 +17,7 @@ from labsim.runs.cleanup import temporary_folder
 from labsim.runs.execute.workers import Scheduler, Workers
 from labsim.runs.forks import refuse_if_forked
 from labsim.runs.limits import listed, some
+from labsim.runs.optional_parts import all_sides
 from labsim.runs.plan.changes import changes_of, setting_words
 from labsim.runs.plan.planner import NUMBERS, plan
 from labsim.runs.plan.request import Question, Request
@@ -98,16 +99,23 @@ def takes_options(function: _Function) -> _Function:
     @functools.wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
         refuse_if_forked()
-        for name in keywords:
-            if name not in signature.parameters:
-                raise TypeError(
-                    f"{function.__name__}() got an unexpected keyword argument {name!r}; "
-                    f"{nearest(name, signature.parameters)}"
-                )
+        check_keywords(checked, keywords)
         return function(*arguments, **keywords)
 
     vars(checked)["__signature__"] = signature
     return cast(_Function, checked)
+
+
+def check_keywords(function: Callable[..., Any], keywords: Iterable[str]) -> None:
+    """Refuse any that is neither in the function's signature nor the id of some game's side."""
+    named = inspect.signature(function).parameters.values()
+    known = [*(each.name for each in named if each.kind is not each.VAR_KEYWORD), *all_sides()]
+    for name in keywords:
+        if name not in known:
+            raise TypeError(
+                f"{function.__name__}() got an unexpected keyword argument {name!r}; "
+                f"{nearest(name, known)}"
+            )
 
 
 def request(
@@ -118,7 +126,7 @@ def request(
     **options: Unpack[Options],
 ) -> Request:
     """What to play. The other options say how."""
-    policies = {"us": options.get("us"), "jihadist": options.get("jihadist")}
+    policies: dict[str, Any] = {side: options.get(side) for side in all_sides()}
     named = {side: some(side, asked) for side, asked in policies.items()}
     some("variants", variants)
     return Request(

@@ -8,6 +8,7 @@ from typing import TypeVar
 from labsim.core.game import Absent, Game
 from labsim.core.tables import DRAW, Ending
 from labsim.errors import BadInput
+from labsim.games import GAMES
 from labsim.input.names import Names
 
 Feature = TypeVar("Feature")
@@ -47,6 +48,11 @@ def check_deciding(game: Game, side: str, what: str) -> None:
     if side not in game.deciding_sides:
         name = game.side_names[game.sides.index(side)]
         raise inapplicable(what, game, f"the {name} makes no decisions")
+
+
+def all_sides() -> list[str]:
+    """The ids of every installed game's sides. Each is an option, a keyword and a study's key."""
+    return list(dict.fromkeys(side for game in GAMES.values() for side in game.sides))
 
 
 def side_named(game: Game, name: str) -> str:

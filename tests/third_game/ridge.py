@@ -1,4 +1,4 @@
-"""Ridge: a whole game behind the `Game` protocol, with draws, no cards and two doubts.
+"""Ridge: a whole game with an engine of its own, a map, draws, no cards and two doubts.
 
 Each day the team rests or climbs. A climb rolls a die: up to `slip` the team falls and loses, and
 from 3 it gains a step. Two steps win, and a team still on the ridge when the days run out draws.
@@ -8,12 +8,10 @@ import copy
 import random
 from types import SimpleNamespace
 
-import numpy as np
-
 from labsim.core.account import Account, Entry
 from labsim.core.board_layout import Fate, Layout, Space, Tile, Use
 from labsim.core.fast.decision import Decision
-from labsim.core.game import Absent, Case, Tuning, Words
+from labsim.core.game import Case, Game, Tuning, Words
 from labsim.core.levers import Lever, Step
 from labsim.core.policy import BuiltIn, Option, Outcome
 from labsim.core.tables import DRAW, Batch, BoardField, Column, Ending, PackedBoard, Track
@@ -36,6 +34,7 @@ KEYS = kinds.Table(
     }
 )
 WEIGHTS = kinds.Table({"us": kinds.Table({"daring": SimpleNamespace(read=float)})})
+PRESETS = {"north-face": {"name": "North Face"}, "south-face": {"name": "South Face", "slip": 6}}
 ENDINGS = (
     Ending("summit", "us", "Summit", "it reached the top"),
     Ending("nightfall", DRAW, "Nightfall", "the days ran out"),
@@ -86,7 +85,7 @@ def one_game(scenario, choose, seed, game_id):
     return row | dict.fromkeys(("turns", "plays", "decisions"), len(answers)) | now, turns, answers
 
 
-class Ridge:
+class Ridge(Game):
     id = "ridge"
     name = "Ridge"
     sides = ("us", "rock")
@@ -104,11 +103,7 @@ class Ridge:
     fates = (Fate("us", "state", "flagged", "Flagged", "gets a flag"),)
     uses = (Use("us", "climbs", "Climb"),)
     topics = ("rules",)
-    cards = Absent("it has no cards")
-    moves = Absent("it has no notation for moves")
-
-    def scenarios(self):
-        return {"north-face": "North Face", "south-face": "South Face"}
+    presets = PRESETS
 
     def tidy(self, keys, source):
         return kinds.read(KEYS, keys, source)
@@ -136,13 +131,7 @@ class Ridge:
         daring = {"heuristic": weights.get("daring", 1.0), "random": 0.5}.get(name, 0.0)
         return Climber(name, daring, settings)
 
-    def default_policy(self, side, scenario):
-        return next(iter(self.policy_names(side)))
-
-    def seat(self, scenario, policies):
-        return scenario
-
-    def play(self, scenario, policies, *, names, seed, game_ids, log, progress=None):
+    def play(self, scenario, policies, *, names, seed, game_ids, log):
         rows = {table: [] for table in COLUMNS}
         for game_id in game_ids:
             row, turns, answers = one_game(scenario, copy.copy(policies[0]).choose, seed, game_id)
@@ -181,19 +170,10 @@ class Ridge:
         steps, meanings = {"daring": 0.3}, {"daring": "the chance of a climb"}
         return Tuning("us", {"daring": policy.daring}, {"daring": 0.5}, steps, meanings)
 
-    def lead(self, games):
-        return np.zeros(len(games["height"]))
-
     def levers(self, scenario):
         more = range(scenario["slip"] + 1, 6)
         steps = (Step({"slip": n}, n - scenario["slip"], f"slip {n}") for n in more)
         return (Lever("slip", tuple(steps)),)
-
-    def setting(self, scenario, key):
-        return scenario.get(key)
-
-    def setting_name(self, scenario, key):
-        return key
 
     def describe(self, scenario):
         return f"Height {scenario['height']}, with {scenario['days']} days left"

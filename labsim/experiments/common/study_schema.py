@@ -9,8 +9,8 @@ from labsim.experiments.common.definition import Definition, definitions
 from labsim.games import GAMES
 from labsim.input.field_types import DRAFT, Integer, Table
 from labsim.runs.limits import MAX_GAMES, MAX_MATCHUPS, MAX_SEED, PRECISION
+from labsim.runs.optional_parts import all_sides
 from labsim.runs.plan.planner import LOGS
-from labsim.runs.plan.study_file import SIDES
 
 Schema = dict[str, Any]
 
@@ -29,7 +29,7 @@ def json_schema() -> Schema:
             "Names, paths from this file's folder, or a game for all its scenarios.",
             _some({"anyOf": [{"type": "string", "examples": scenarios}, changes]}),
         ),
-        **{side: (f"The {side} side's policies.", _policies(side)) for side in SIDES},
+        **{side: (f"The {side} side's policies.", _policies(side)) for side in all_sides()},
         "difficulty": ("The difficulties in solitaire.", _some({"enum": difficulties})),
         "decks": ("The game's lengths.", _some(Integer(1, decks).schema())),
         "games": ("Games for each matchup.", Integer(1, MAX_GAMES).schema()),

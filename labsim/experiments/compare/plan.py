@@ -14,19 +14,18 @@ from labsim.runs.limits import listed
 from labsim.runs.optional_parts import has_draws
 from labsim.runs.plan.changes import changes_of
 from labsim.runs.plan.planner import check_size
-from labsim.runs.plan.study import Matchup
+from labsim.runs.plan.study import MODES, Matchup
 from labsim.runs.store.experiment_record import Row
 from labsim.stats.paired import LEVEL, Pairs, q_values
 from labsim.wording import count
 
 IDS_KEPT = 100
-RULES = {1: "solitaire", 2: "two-player"}
 
 
 class ComparePlan(Plan):
     def lay_out(self) -> None:
         self.pairs: list[tuple[int, int, Change]] = []
-        if not self.require("vs", f"{self.game.words.setting} or us=random"):
+        if not self.require("vs", f"{self.game.words.setting} or {self.game.sides[0]}=random"):
             return
         changes = []
         for keys in _sets_of_keys(self.asked["vs"]):
@@ -43,7 +42,7 @@ class ComparePlan(Plan):
         self.warnings = list(dict.fromkeys(self.warnings))
 
     def _warn(self, a: Matchup, b: Matchup) -> None:
-        rules = [RULES.get(each.scenario.get("players", 0)) for each in (a, b)]
+        rules = [MODES[each.seats] for each in (a, b)]
         if rules[0] != rules[1]:
             self.warnings.append(
                 f"A plays under the {rules[0]} rules and B under the {rules[1]} rules. The "
@@ -88,7 +87,7 @@ class ComparePlan(Plan):
             **(_draws(rounds, a, b, games) if has_draws(self.game.endings) else {}),
             "p_value": pairs.p_value,
             **dict.fromkeys(("q_value", "significant", "verdict")),
-            "same_rules": first.scenario.get("players") == second.scenario.get("players"),
+            "same_rules": first.seats == second.seats,
             "pairing_saving": if_unpaired / pairs.variance if pairs.variance > 0 else None,
             "won_only_in_a": pairs.only_a,
             "won_only_in_b": pairs.only_b,

@@ -10,7 +10,7 @@ DEFINITION = Definition(
     "Each is confirmed on --games fresh games, and the search scales with that number.",
     default_games=10_000,
     options={
-        "target": Option("P", "The US win rate to reach.", Share(0.01, 0.99), 0.5),
+        "target": Option("P", "The first side's win rate to reach.", Share(0.01, 0.99), 0.5),
         "tolerance": Option("X", "How near the target is near enough.", Share(0.001, 0.25), 0.015),
         "top": Option("N", "How many changes to show.", Integer(1, 20), 3),
         "lever": Option(

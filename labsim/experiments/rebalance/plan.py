@@ -20,6 +20,7 @@ from labsim.input.spelling import key_name
 from labsim.runs.execute.runner import Rounds, play_matchups
 from labsim.runs.execute.workers import Workers
 from labsim.runs.limits import MAX_SEED, listed
+from labsim.runs.optional_parts import inapplicable
 from labsim.runs.plan.changes import as_typed
 from labsim.runs.plan.study import Matchup, Recipe
 from labsim.runs.progress import notify, progress_bar
@@ -68,6 +69,9 @@ class RebalancePlan(Plan):
                     raise BadInput(f"{typed}: a lever is one key; name it in full, with dots")
                 ((key, value),) = changes.items()
                 own.setdefault(key, []).extend([] if value in own.get(key, []) else [value])
+        if not (known or own):
+            why = "it has no levers of its own; give a key and its values, as --lever KEY=LOW..HIGH"
+            raise inapplicable("labsim rebalance", self.game, why)
         if sum(map(len, own.values())) > MOST_STEPS:
             raise BadInput(f"the levers may have at most {MOST_STEPS:,} values in all")
         return list(dict.fromkeys(kinds)), own

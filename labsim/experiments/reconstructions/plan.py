@@ -11,7 +11,7 @@ import numpy as np
 
 from labsim.analysis.precision import games_for
 from labsim.analysis.scores import lead, scores
-from labsim.core.game import Doubt, Reconstructed, Reconstruction
+from labsim.core.game import Doubt
 from labsim.errors import BadInput
 from labsim.experiments.common.plan import Change, tidy_keys
 from labsim.experiments.common.rivals import Contest, Rivalry, across_scenarios
@@ -22,7 +22,7 @@ from labsim.runs.limits import MAX_MATCHUPS
 from labsim.runs.optional_parts import inapplicable
 from labsim.runs.plan.planner import check_size
 from labsim.runs.plan.request import Question, Request
-from labsim.runs.plan.study import Matchup, Study
+from labsim.runs.plan.study import Study
 from labsim.runs.store.experiment_record import Row
 from labsim.stats.variance import (
     Array,
@@ -65,7 +65,10 @@ class ReconstructionsPlan(Rivalry):
         wanted, found, misfit = self.settings["count"], list[Trial](), None
         first = 1 + self.base.seed % 10**9 * TRIES * MAX_MATCHUPS
         for number in range(first, first + TRIES * wanted):
-            drawn = [_drawn(matchup, number) for matchup, _ in contest.entrants]
+            drawn = [
+                matchup.game.reconstruction(matchup.scenario, number)
+                for matchup, _ in contest.entrants
+            ]
             try:
                 matchups = [
                     Change(tidy_keys(self.game, own.changes if own else {})).applied_to(recipe)
@@ -117,14 +120,11 @@ class BesideCases(ReconstructionsPlan):
 
 def open_contests(contests: Sequence[Contest]) -> list[Contest]:
     """Those in which something is left to draw."""
-    return [each for each in contests if any(_drawn(matchup, 1) for matchup, _ in each.entrants)]
-
-
-def _drawn(matchup: Matchup, number: int) -> Reconstruction | None:
-    game = matchup.game
-    return (
-        game.reconstruction(matchup.scenario, number) if isinstance(game, Reconstructed) else None
-    )
+    return [
+        each
+        for each in contests
+        if any(matchup.game.reconstruction(matchup.scenario, 1) for matchup, _ in each.entrants)
+    ]
 
 
 def _ranges(contest: Contest, trials: list[Trial], scored: Array) -> Iterator[Range]:

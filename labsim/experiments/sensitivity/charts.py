@@ -52,7 +52,7 @@ def rivals(result: ResultLike, matchup: str | None = None) -> Figure:
     """
     given = ChartInput.read(result, "sensitivity", COLUMNS)
     if not (found := {name: own for name, own in contests(given.rows).items() if len(own) > 1}):
-        raise BadInput("this chart needs the cases played by several policies; give us=[...]")
+        raise BadInput("this chart needs the cases played by several policies of the first side")
     contest = picked(found, matchup)
     with house_style():
         return given.signed(draw_rivals(contest, given.first, ""), source(contest[0], "contest"))

@@ -16,11 +16,11 @@ from labsim.experiments.sweep import charts
 from labsim.input.dotted_keys import nested
 from labsim.input.spelling import key_name, word
 from labsim.runs.execute.runner import Rounds
+from labsim.runs.optional_parts import all_sides
 from labsim.runs.plan.changes import combined, variant_name
 from labsim.runs.plan.planner import check_size, plan
 from labsim.runs.plan.request import Request
 from labsim.runs.plan.study import Recipe, Study
-from labsim.runs.plan.study_file import SIDES
 from labsim.runs.store.experiment_record import Row
 
 
@@ -32,7 +32,9 @@ class SweepPlan(Plan):
             # The scenario may be whole only with a varied key, as a bid is with its count.
             with suppress(BadInput):
                 varied = keyed_values(self.asked.get("vary")).items()
-                first = {key: values[0] for key, values in varied if key_name(key) not in SIDES}
+                first = {
+                    key: values[0] for key, values in varied if key_name(key) not in all_sides()
+                }
                 variants = request.variants or {variant_name(request.changes): {}}
                 changes = combined(request.changes, first)
                 return plan(dataclasses.replace(request, changes=changes, variants=variants))
@@ -65,7 +67,7 @@ class SweepPlan(Plan):
     def _axis(self, key: str, values: list[Any]) -> tuple[str, list[tuple[Any, Change]]]:
         """The key and its different values in their standard spelling, and what each changes."""
         if key_name(key) == "difficulty" and any(word(value) == "all" for value in values):
-            values = list(self.game.difficulties)
+            values = list(self.game.difficulties) or values
         depth, axis = len(key.split(".")), list[tuple[Any, Change]]()
         for given in values:
             change = read_change(self.game, {key: given}, self.folder_of("vary"))
@@ -94,12 +96,12 @@ class SweepPlan(Plan):
         self.points.setdefault(self.enter(Change(keys, players).applied_to(recipe)), values)
 
     def _warn(self, keys: list[str]) -> None:
-        players = {matchup.scenario.get("players") for matchup in self.matchups}
+        players = {matchup.seats for matchup in self.matchups}
         if len(players) > 1:
             self.warnings.append(
                 "Some rows play under the solitaire rules and others under the two-player rules."
             )
-        if "difficulty" in keys and players == {2}:
+        if "difficulty" in keys and not any(m.columns["difficulty"] for m in self.matchups):
             self.warnings.append("A two-player matchup has no difficulty to vary.")
 
     def play(self, rounds: Rounds) -> list[Row]:

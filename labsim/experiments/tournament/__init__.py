@@ -8,8 +8,8 @@ DEFINITION = Definition(
     "Tournament",
     "Play every policy of one side against every one of the other, and rate them.\n\n"
     "Prints the matrix of win rates, ratings, and each side's best mix of policies. Where the "
-    "other side makes no decisions, it ranks the US policies. `all` is every built-in policy but "
-    "search.",
+    "other side makes no decisions, it ranks the first side's. `all` is every built-in policy "
+    "but search.",
     default_games=1000,
     options={
         "table": Option(

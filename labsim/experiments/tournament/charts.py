@@ -34,7 +34,7 @@ def tournament(result: Tables | ResultLike) -> Figure:
     given = _one_setting(result, "matrix", "difficulty games us_win_rate ci_low ci_high")
     with house_style():
         if "rank" in given.rows[0]:
-            return given.signed(draw_ranking(given.rows, given.first, ""), _setting(given.rows))
+            return given.signed(draw_ranking(given.rows, given.sides, ""), _setting(given.rows))
         return given.signed(draw_matrix(given.rows, given.sides, ""), _setting(given.rows))
 
 
@@ -116,12 +116,13 @@ def draw_matrix(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:
     return Chart(stem, figure, frame(rows), alt)
 
 
-def draw_ranking(rows: Rows, side: str, stem: str) -> Chart:
+def draw_ranking(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:
     """The matchups of one setting, where the second side makes no decisions."""
+    (first, side), _ = sides.items()
     several = len({row["difficulty"] for row in rows}) > 1
     marks = [
         Estimate(
-            f"{row['us']}, {row['difficulty']}" if several else row["us"],
+            f"{row[first]}, {row['difficulty']}" if several else row[first],
             row["us_win_rate"],
             row["ci_low"],
             row["ci_high"],

@@ -39,6 +39,8 @@ class TournamentPlan(Plan):
         if (table := Names("table", {name: name for name in TABLES}).find(table)) != "matrix":
             check_deciding(self.game, self.game.sides[1], f"--table {table}")
         self.matchups = list(self.base.matchups)
+        if len({each.columns["difficulty"] for each in self.matchups if each.seats == 2}) > 1:
+            raise BadInput("difficulty: two players are rated at one difficulty at a time")
         for index, side in enumerate(self.game.sides):
             entrants = len({matchup.players[index].name for matchup in self.matchups})
             if entrants > MOST_POLICIES:

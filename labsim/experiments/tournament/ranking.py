@@ -38,16 +38,16 @@ def with_ranks(run: StoredRun, rates: pl.DataFrame) -> pl.DataFrame:
     return rates.join(found, on="matchup", maintain_order="right")
 
 
-def ranking_told(group: Sequence[Mapping[str, Any]]) -> str:
-    """One group of `with_ranks`. It begins in lower case."""
+def ranking_told(group: Sequence[Mapping[str, Any]], side: str) -> str:
+    """One group of `with_ranks`, whose first side has this id. It begins in lower case."""
     best, *others = group
     if others and all(row["rank"] == 1 for row in others):
         return f"all {len(group)} policies have the same score, {best['score']:.1%}."
     drawn = f" and draws {best['draw_rate']:.1%}" if "draw_rate" in best else ""
     record = f"wins {best['us_win_rate']:.1%}{drawn}"
     if not others:
-        return f"“{best['us']}” {record}."
-    close = ", ".join(f"“{row['us']}”" for row in others if not row["clearly_behind"])
+        return f"“{best[side]}” {record}."
+    close = ", ".join(f"“{row[side]}”" for row in others if not row["clearly_behind"])
     rest = f"It is not clearly ahead of {close}." if close else "Every other is clearly behind."
     given = " with the values as they are assumed" if best.get(RECONSTRUCTION) else ""
-    return f"“{best['us']}” has the best score{given}: it {record}. {rest}"
+    return f"“{best[side]}” has the best score{given}: it {record}. {rest}"

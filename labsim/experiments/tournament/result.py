@@ -60,8 +60,8 @@ class TournamentResult(Result[Mapping[str, Any]]):
 
     def featured(self) -> Iterator[tuple[str, str]]:
         for cells in self._settings:
-            for difficulty, rows in grouped(cells, "difficulty").items():
-                if difficulty:
+            for rows in grouped(cells, "difficulty").values():
+                if rows[0]["players"] < 2:
                     yield max(rows, key=_rate)["matchup"], "Highest in solitaire"
                 else:
                     shares = [f"{side}_share" for side in self.game.sides]
@@ -74,12 +74,12 @@ class TournamentResult(Result[Mapping[str, Any]]):
             blocks: list[Block] = [self._told(cells)] if several else []
             if is_solo(self.game):
                 shown, stem = cells[:MOST_ROWS], f"ranking-{number}"
-                chart = partial(charts.draw_ranking, shown, self.summary.first, stem)
+                chart = partial(charts.draw_ranking, shown, sides, stem)
                 blocks += [Gallery(chart), *self._rankings(cells), Note([CLEARLY])]
             else:
                 chart = partial(charts.draw_matrix, cells, sides, f"matrix-{number}")
                 blocks += [Gallery(chart), self._matrix(cells)]
-                blocks += [Note([SOLITAIRE])] * any(cell["difficulty"] for cell in cells)
+                blocks += [Note([SOLITAIRE])] * any(cell["players"] < 2 for cell in cells)
             if ratings := self._own("ratings", cells):
                 chart = partial(charts.draw_ratings, ratings, sides, f"ratings-{number}")
                 blocks += [Gallery(chart), *self._mixes(ratings), *self._poor_fit(cells)]
@@ -102,9 +102,8 @@ class TournamentResult(Result[Mapping[str, Any]]):
         summary, place = self.summary, self._place(cells)
         if is_solo(self.game):
             first = next(iter(grouped(cells, "difficulty").values()))
-            return (
-                f"In {place}, {summary.named[first[0]['matchup']].at_level}, {ranking_told(first)}"
-            )
+            told = ranking_told(first, self.game.sides[0])
+            return f"In {place}, {summary.named[first[0]['matchup']].at_level}, {told}"
         if not (ratings := self._own("ratings", cells)):
             best = max(cells, key=_rate)
             rate, level = summary.rates[best["matchup"]], summary.named[best["matchup"]].level
@@ -158,7 +157,7 @@ class TournamentResult(Result[Mapping[str, Any]]):
             ]
             level = self.summary.named[rows[0]["matchup"]].at_level
             yield Table.of(f"The {first} policies {level}; {games_each(rows)} each", lines, names=2)
-            yield from [f"Here {ranking_told(rows)}"] * (rows is not groups[0])
+            yield from [f"Here {ranking_told(rows, self.game.sides[0])}"] * (rows is not groups[0])
 
     def _mixes(self, ratings: Rows) -> Iterator[Table]:
         for side, own in grouped(ratings, "side").items():

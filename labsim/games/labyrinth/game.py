@@ -1,16 +1,13 @@
-"""Labyrinth behind the `Game` protocol."""
+"""Labyrinth as a `Game`."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Final
 
-from labsim.core.board_layout import Fate, Use
-from labsim.core.game import Absent, Cards, Case, Moves, Scenario, Words
+from labsim.core.game import Game, Scenario, Words
 from labsim.core.policy import Policy
-from labsim.core.tables import Column, Ending, Track
 from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
@@ -24,7 +21,6 @@ from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_unused_weights
-from labsim.input.toml_reading import source_digest
 
 SIGNATURE: Final = "6e43f35054f029b5"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
@@ -45,9 +41,6 @@ CAVEATS: Final = (
 )
 
 WORDS: Final = Words(
-    turn="turn",
-    play="play",
-    difficulty="difficulty",
     luck="cards and dice",
     spent="cards",
     uses="events and operations",
@@ -69,27 +62,25 @@ class LabyrinthMoves:
     advise = staticmethod(advise)
 
 
-class Labyrinth:
+class Labyrinth(Game):
     id = "labyrinth"
     name = "Labyrinth: The War on Terror"
     sides = ("us", "jihadist")
     side_names = ("US", "Jihadist")
-    deciding_sides: tuple[str, ...] = sides
-    difficulties: tuple[str, ...] = DIFFICULTIES
+    difficulties = DIFFICULTIES
     default_difficulty = "basic"
     signature = SIGNATURE
-    source_digest = source_digest(Path(__file__).parent)
     words = WORDS
-    columns: Mapping[str, tuple[Column, ...]] = COLUMNS
-    tracks: tuple[Track, ...] = TRACKS
-    endings: tuple[Ending, ...] = ENDINGS
+    columns = COLUMNS
+    tracks = TRACKS
+    endings = ENDINGS
     board = BOARD
     layout = LAYOUT
-    fates: tuple[Fate, ...] = FATES
-    uses: tuple[Use, ...] = USES
-    topics: tuple[str, ...] = ("cards", "countries", "rules")
-    cards: Cards | Absent = LabyrinthCards()
-    moves: Moves | Absent = LabyrinthMoves()
+    fates = FATES
+    uses = USES
+    topics = ("cards", "countries", "rules")
+    cards = LabyrinthCards()
+    moves = LabyrinthMoves()
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)
@@ -111,12 +102,6 @@ class Labyrinth:
 
     def caveats(self, scenario: Scenario) -> tuple[str, ...]:
         return CAVEATS
-
-    def notice(self, scenario: Scenario) -> str | None:
-        return None
-
-    def cases(self, scenario: Scenario) -> tuple[Case, ...]:
-        return ()
 
     def default_policy(self, side: str, scenario: Scenario) -> str:
         return "flowchart" if side == "jihadist" and scenario["players"] == 1 else "heuristic"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from labsim.core.account import Account, Entry
@@ -34,7 +34,6 @@ def play(
     game_ids: Sequence[int],
     log: Log,
     count_cards: bool = False,
-    progress: Callable[[int], None] | None = None,
 ) -> Batch:
     seating = Seating(scenario, seed)
     game = seating.match(*(seating.player(s, policies[s], names[s]) for s in (US, JIHADIST)))
@@ -44,7 +43,7 @@ def play(
         game.watch(play_log, False)
     taping = isinstance(game.us, Relay) or isinstance(game.jihadist, Relay)
     tape = seating.tape if taping else None
-    answers = play_each(partial(recorder.play, seating.key), game_ids, tape, progress)
+    answers = play_each(partial(recorder.play, seating.key), game_ids, tape)
     return batch(
         COLUMNS,
         games=recorder.games,

@@ -1,15 +1,12 @@
-"""Terror War behind the `Game` protocol."""
+"""Terror War as a `Game`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Final
 
-from labsim.core.board_layout import Fate, Use
-from labsim.core.game import Absent, Cards, Moves, Scenario, Words
+from labsim.core.game import Game, Scenario, Words
 from labsim.core.policy import Policy
-from labsim.core.tables import Column, Ending, Track
 from labsim.errors import BadInput
 from labsim.games.terror_war import playing, reconstruction
 from labsim.games.terror_war.catalogue import CATALOGUE
@@ -20,7 +17,6 @@ from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
 from labsim.games.terror_war.levers import levers, setting, setting_name
 from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.tuning import lead, tuning
-from labsim.input.toml_reading import source_digest
 
 SIGNATURE: Final = "723ab637f2dfd52f"
 """A hash of fixed-seed games, which tests/terror_war/test_determinism.py keeps true."""
@@ -33,10 +29,8 @@ SCENARIOS: Final = {
 }
 
 WORDS: Final = Words(
-    turn="turn",
     play="step",
     difficulty="rung",
-    luck="the dice",
     spent="EP and DO",
     uses="EP and DO",
     uses_note="An economic point and a diplomatic operation each count as one.",
@@ -45,27 +39,24 @@ WORDS: Final = Words(
 )
 
 
-class TerrorWar:
+class TerrorWar(Game):
     id = "terror-war"
     name = "Terror War"
     sides = ("us", "terror")
     side_names = ("US", "Terror side")
-    deciding_sides: tuple[str, ...] = ("us",)
-    difficulties: tuple[str, ...] = DIFFICULTIES
+    deciding_sides = ("us",)
+    difficulties = DIFFICULTIES
     default_difficulty = DEFAULT_DIFFICULTY
     signature = SIGNATURE
-    source_digest = source_digest(Path(__file__).parent)
     words = WORDS
-    columns: Mapping[str, tuple[Column, ...]] = COLUMNS
-    tracks: tuple[Track, ...] = TRACKS
-    endings: tuple[Ending, ...] = ENDINGS
+    columns = COLUMNS
+    tracks = TRACKS
+    endings = ENDINGS
     board = BOARD
     layout = LAYOUT
-    fates: tuple[Fate, ...] = FATES
-    uses: tuple[Use, ...] = USES
-    topics: tuple[str, ...] = tuple(listing.TOPICS.ids)
-    cards: Cards | Absent = Absent("it has no cards")
-    moves: Moves | Absent = Absent("it has no notation for moves")
+    fates = FATES
+    uses = USES
+    topics = tuple(listing.TOPICS.ids)
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)

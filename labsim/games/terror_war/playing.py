@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Final
@@ -34,7 +34,6 @@ def play(
     seed: int,
     game_ids: Sequence[int],
     log: Log,
-    progress: Callable[[int], None] | None = None,
 ) -> Batch:
     seating = Seating(scenario, seed)
     game = seating.match(policies[0], names[0])
@@ -43,7 +42,7 @@ def play(
     if log == "plays":
         game.watch(play_log, True)
     tape = seating.tape if isinstance(game.player, Relay) else None
-    answers = play_each(partial(recorder.play, seating.key), game_ids, tape, progress)
+    answers = play_each(partial(recorder.play, seating.key), game_ids, tape)
     return batch(
         COLUMNS,
         games=recorder.games,

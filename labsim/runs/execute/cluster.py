@@ -67,6 +67,7 @@ class Cluster:
         self._errand = _errand(self._topic)
         _CLIENT_LOG.addFilter(_has_no_traceback)
         self.workers = 0
+        self._checked_game: str | None = None
         try:
             self._client.subscribe_topic(self._topic, lambda event: hear(Stall(*event[1])))
             self._inspect()
@@ -135,6 +136,11 @@ class Cluster:
             notify("The cluster has no workers left; waiting for one.")
 
     def _submit(self, task: Task) -> Any:
+        if (game := task.matchup.game).id != self._checked_game:
+            has = self._ask(lambda: self._client.run(remote.has_game, game.id, game.source_digest))
+            if lacking := [address for address in has if not has[address]]:
+                raise remote.game_refusal(game.id, lacking)
+            self._checked_game = game.id
         parcel, key = remote.pack(task), f"labsim-{uuid.uuid4().hex}"
         return self._ask(lambda: self._client.submit(self._errand, remote.BUILD, parcel, key=key))
 

@@ -9,7 +9,9 @@ from typing import Any
 from labsim._loader import COMPILED, ROOT, digest
 from labsim._version import VERSION
 from labsim.errors import BadInput, PolicyError
+from labsim.games import GAMES
 from labsim.runs.execute.tasks import Receipt, Task, play_task
+from labsim.wording import bullets
 
 _PLAYING = [
     path
@@ -25,9 +27,20 @@ ENGINE_IS_COMPILED = COMPILED
 _one_at_a_time = threading.Lock()
 
 
+def has_game(game_id: str, source_digest: str) -> bool:
+    return game_id in GAMES and GAMES[game_id].source_digest == source_digest
+
+
+def game_refusal(game_id: str, workers: list[str]) -> BadInput:
+    return BadInput(
+        f"the game {game_id} is missing, or is another version, on:\n{bullets(workers, 6)}\n"
+        "Install the same package of it on the workers, and start them again."
+    )
+
+
 def pack(task: Task) -> bytes:
     """As bytes, so that a policy that cannot be loaded is labsim's error and not Dask's."""
-    return pickle.dumps(task)
+    return pickle.dumps((task.matchup.game_id, task.matchup.game.source_digest, pickle.dumps(task)))
 
 
 def play(parcel: bytes) -> bytes:
@@ -35,7 +48,10 @@ def play(parcel: bytes) -> bytes:
     reply: Any
     with _one_at_a_time:
         try:
-            reply = play_task(pickle.loads(parcel), lambda games: None)
+            game_id, source_digest, task = pickle.loads(parcel)
+            if not has_game(game_id, source_digest):
+                raise game_refusal(game_id, ["a worker that joined later"])
+            reply = play_task(pickle.loads(task), lambda games: None)
         except (BadInput, PolicyError) as error:
             reply = error
         except ImportError as error:

@@ -98,7 +98,7 @@ def _matchups(request: Request, problems: list[Problem]) -> dict[Matchup, Recipe
     return dict(
         sorted(
             recipes.values(),
-            key=lambda pair: (places[pair[0].scenario_id], pair[0].scenario.get("players", 1)),
+            key=lambda pair: (places[pair[0].scenario_id], pair[0].seats),
         )
     )
 
@@ -175,6 +175,8 @@ def _difficulties(game: Game, request: Request, problems: list[Problem]) -> list
     found: list[str] = []
     for name in _split(request.difficulty):
         with catching(problems, "difficulty" if request.file else ""):
+            if not game.difficulties and word(name) != "all":
+                raise inapplicable("difficulty", game, "it has no difficulties")
             found += names.find(name)
     return list(dict.fromkeys(found))
 

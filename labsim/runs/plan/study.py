@@ -18,6 +18,8 @@ from labsim.runs.policies.loading import Player, load_player
 ScenarioLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 DEFAULT_GAMES = 1000
+MODES = {0: "automatic", 1: "solitaire", 2: "two-player"}
+"""By the number of players."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +42,15 @@ class Matchup:
         return GAMES[self.game_id]
 
     @property
+    def seats(self) -> int:
+        """The number of players."""
+        return int(self.scenario.get("players", len(self.game.deciding_sides)))
+
+    @property
     def id(self) -> str:
         """Such as `lets-roll/basic/heuristic-vs-flowchart`; a length or variant is added."""
         decks = self.scenario.get("decks") or 1
-        parts = [self.scenario_id, self.scenario.get("difficulty") or "two-player"]
+        parts = [self.scenario_id, self.scenario.get("difficulty") or MODES[self.seats]]
         parts += [f"{decks}-decks"] if decks > 1 else []
         parts += ["-vs-".join(player.name for player in self.players)]
         parts += [self.variant] if self.variant != BASE_VARIANT else []
@@ -59,7 +66,8 @@ class Matchup:
         return {
             "matchup": self.id,
             "scenario": self.scenario_id,
-            **{key: self.scenario.get(key) for key in ("players", "difficulty", "decks")},
+            "players": self.seats,
+            **{key: self.scenario.get(key) for key in ("difficulty", "decks")},
             **{
                 side: player.name
                 for side, player in zip(self.game.sides, self.players, strict=True)

@@ -16,12 +16,12 @@ from labsim.input.problems import Problem, quoted
 from labsim.input.spelling import key_name
 from labsim.input.toml_reading import read_toml
 from labsim.runs.limits import list_fault, listed
+from labsim.runs.optional_parts import all_sides
 from labsim.runs.plan.changes import combined
 from labsim.runs.plan.planner import default_scenario
 from labsim.runs.plan.request import Question, Request
 
-SIDES = tuple(dict.fromkeys(side for game in GAMES.values() for side in game.sides))
-LISTS = ("scenarios", *SIDES, "difficulty", "decks")
+LISTS = ("scenarios", "difficulty", "decks")
 VALUES = ("games", "precision", "seed", "log")
 TABLES = ("set", "variants")
 ALIASES = {"scenario": "scenarios", "difficulties": "difficulty", "variant": "variants"}
@@ -29,7 +29,7 @@ SHARED_WITH_SCENARIOS = {None, "difficulty", "decks", "cards", "sensitivity", "n
 
 
 def study_keys(experiments: Sequence[str]) -> Names[str]:
-    keys = (*LISTS, *VALUES, *TABLES, *experiments, "name", "description")
+    keys = (*LISTS, *all_sides(), *VALUES, *TABLES, *experiments, "name", "description")
     return Names("key", {key: key for key in keys}, aliases=ALIASES)
 
 
@@ -129,7 +129,7 @@ def _read(path: Path, experiments: Sequence[str]) -> Request:
             fault = f"{key} is given twice"
         elif key in (*TABLES, *experiments) and not isinstance(value, dict):
             fault = f"expected a table, such as [{key}], not {quoted(value)}"
-        elif not (fault := list_fault(value) if key in LISTS else ""):
+        elif not (fault := list_fault(value) if key in (*LISTS, *all_sides()) else ""):
             keys[key] = value
         problems += [Problem(typed, fault)] if fault else []
     if "scenarios" not in keys and not problems:
@@ -139,7 +139,7 @@ def _read(path: Path, experiments: Sequence[str]) -> Request:
     question = _question({key: keys[key] for key in keys if key in experiments}, problems)
     return Request(
         scenarios=keys.get("scenarios"),
-        policies={side: keys[side] for side in SIDES if side in keys},
+        policies={side: keys[side] for side in all_sides() if side in keys},
         changes=keys.get("set", {}),
         variants=variants,
         base=path.parent,

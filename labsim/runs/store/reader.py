@@ -84,7 +84,12 @@ class StoredRun:
     @property
     def game(self) -> Game:
         """The game that was played."""
-        return Names("game", GAMES).find(self.manifest["game"]["id"])
+        if (id_ := self.manifest["game"]["id"]) not in GAMES:
+            raise BadInput(
+                f"{self.path} is a run of the game {id_!r}, which is not installed; install the "
+                f"package that provides it. The games here are {', '.join(GAMES)}"
+            )
+        return GAMES[id_]
 
     @property
     def tracks(self) -> tuple[Track, ...]:
@@ -148,7 +153,8 @@ class StoredRun:
     def tables(self) -> tuple[str, ...]:
         """The names of the tables that this run has."""
         names = list(dict.fromkeys(name for m in self._matchups for name in m["tables"]))
-        return (*names, "countries") if "turns" in names else tuple(names)
+        mapped = "turns" in names and self.manifest["board"]["countries"]
+        return (*names, "countries") if mapped else tuple(names)
 
     def table(self, name: str, matchup: str | int | None = None) -> pl.LazyFrame:
         """Return a table by its name.
@@ -163,7 +169,8 @@ class StoredRun:
         """
         name = Names("table", {t: t for t in (*manifest.TABLES, "countries")}).find(name)
         if name not in self.tables:
-            level = {"turns": "turns", "countries": "turns", "plays": "plays"}.get(name)
+            level = {"turns": "turns", "plays": "plays"}.get(name)
+            level = "turns" if name == "countries" and self._board().countries else level
             cure = f"; play it into another folder with --log {level}" if level else ""
             raise BadInput(f"{self.path} has no {name} table{cure}")
         if name == "countries":
