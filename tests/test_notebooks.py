@@ -84,11 +84,7 @@ class Kernel:
 
     def workers(self):
         children = psutil.Process(self.manager.provisioner.pid).children(recursive=True)
-        return [
-            child
-            for child in children
-            if "labsim.runs.execute.processes" in " ".join(child.cmdline())
-        ]
+        return [child for child in children if "LokyProcess" in " ".join(child.cmdline())]
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ from statistics import median
 from typing import Any
 
 import polars as pl
+import psutil
 
 from labsim import _loader
 from labsim.core.fast.decision import Decision
@@ -195,9 +196,6 @@ def _reports(games: int) -> Iterator[Row]:
 
 def _scale(games: int) -> Iterator[Row]:
     """Time and peak memory, of all processes together, for `games` and for ten times as many."""
-    if not find_spec("psutil"):
-        notify("psutil is not installed, so memory is not measured: pip install psutil")
-        return
     (memory, seconds), (more_memory, more_seconds) = _watch(games), _watch(10 * games)
     what, against = f"{10 * games:,} games", f"{games:,} games"
     yield f"{what}, peak memory", more_memory / 1e6, "MB", more_memory / memory, against
@@ -205,8 +203,6 @@ def _scale(games: int) -> Iterator[Row]:
 
 
 def _watch(games: int) -> tuple[int, float]:
-    import psutil
-
     command = [sys.executable, "-m", "labsim", "run", "--us", "random", "--games", str(games)]
     began, peak = time.perf_counter(), 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as parent:

@@ -2,8 +2,8 @@
 
 import functools
 import inspect
-import os
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, get_args
 
@@ -11,6 +11,7 @@ from typer import Argument, Context, Option
 from typer.core import TyperCommand
 
 from labsim.cli.output import Output
+from labsim.runs.limits import MAX_GAMES, whole_number
 
 Command: TypeAlias = Callable[..., None]
 
@@ -141,12 +142,11 @@ def playing(**reworded: Any) -> Callable[[Command], Command]:
         def with_options(
             *, context: Context, quiet: bool, json: bool, csv: bool, **others: Any
         ) -> None:
-            from labsim.runs.execute.processes import starting_early
+            from labsim.runs.execute.pool import starting_early
 
             others |= context.meta.get("sides", {})
-            # They import the library while this process does, which is then one of the jobs.
-            jobs = others["jobs"] if others["scheduler"] is None else None
-            with starting_early(min(jobs or 1, os.cpu_count() or 1) - 1):
+            early = _needs_workers(command.__name__, others)
+            with starting_early(others["jobs"]) if early else nullcontext():
                 command(output=Output(json, csv), progress=not quiet, **others)
 
         *own, _output, _shared = inspect.signature(command).parameters.values()
@@ -154,3 +154,19 @@ def playing(**reworded: Any) -> Callable[[Command], Command]:
         return with_options
 
     return decorate
+
+
+def _needs_workers(command: str, given: dict[str, Any]) -> bool:
+    """A guess from the options alone, so that workers can import the library while we do."""
+    if command == "advise" or given["scheduler"] is not None:
+        return False
+    if given["jobs"] is not None:
+        return True
+    scenarios = given.get("scenarios") or []
+    one_quick_matchup = command == "run" and not (
+        any(given[name] for name in ("us", "jihadist", "difficulty", "precision"))
+        or len(scenarios) > 1
+        or any("." in name for name in scenarios)  # perhaps a study file
+    )
+    games = whole_number("games", given["games"] or 1000, 1, MAX_GAMES)
+    return games > (2000 if one_quick_matchup else 100)

@@ -1,106 +1,74 @@
-"""Temporary folders and worker processes end with this process, however it ends.
+"""Temporary folders that go with this process, however it ends: loky's tracker sees to that."""
 
-A killed process runs no code, and one that is stuck in compiled code runs no signal handler. So a
-small process of its own runs this file, reads what there is to clean up from a pipe, and does so
-when the pipe closes. It imports nothing of labsim.
-"""
-
-from __future__ import annotations
-
-import atexit
-import json
 import os
 import shutil
 import signal
-import subprocess
-import sys
 import tempfile
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
+from multiprocessing.util import Finalize
 from pathlib import Path
-from typing import IO
 
-KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
-
-_pipes: list[IO[bytes]] = []
-_folders: set[Path] = set()
+from joblib import parallel
+from joblib.externals.loky.backend import resource_tracker
 
 
 def temporary_folder() -> Path:
     """A folder that lasts as long as this process, since lazy frames may outlive their run."""
-    _pipe()  # first, so that the folder is never left unwatched for long
-    folder = Path(tempfile.mkdtemp(prefix="labsim-"))
-    _folders.add(folder)
-    register(str(folder))
-    return folder
+    return _new_folder()[0]
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """A folder that lasts as long as the `with` block."""
-    folder = temporary_folder()
+    folder, remove = _new_folder()
     try:
         yield folder
     finally:
+        remove()
+
+
+def _new_folder() -> tuple[Path, Finalize]:
+    """A folder, and what removes it: when called or at exit, but never in a forked child."""
+    if tracked := not joblib_is_sequential():
+        start_tracker()
+    folder = tempfile.mkdtemp(prefix="labsim-")
+    if tracked:
+        resource_tracker.register(folder, "folder")
+
+    def remove() -> None:
         shutil.rmtree(folder, ignore_errors=True)
-        _folders.discard(folder)
-        register(str(folder), wanted=False)
+        if tracked:
+            resource_tracker.unregister(folder, "folder")
+
+    return Path(folder), Finalize(None, remove, exitpriority=0)
 
 
-def register(leftover: str | int, *, wanted: bool = True) -> None:
-    """Have a folder removed, or the process with this id killed, when this process ends."""
-    with suppress(BrokenPipeError):
-        _pipe().write(json.dumps([leftover, wanted]).encode() + b"\n")
+def joblib_is_sequential() -> bool:
+    """Whether the caller has asked, through `joblib.parallel_config`, that no process start."""
+    return isinstance(parallel.get_active_backend()[0], parallel.SequentialBackend)
 
 
-def _pipe() -> IO[bytes]:
-    if not _pipes:
-        words = [sys.executable, "-I", "-S", __file__]
-        cleaner = subprocess.Popen(
-            words, 0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
-        )
-        assert cleaner.stdin
-        _pipes.append(cleaner.stdin)
-        if os.name == "posix":
-            cleaner.wait()
-    return _pipes[0]
+def start_tracker() -> None:
+    """It is to outlive a closed terminal, and not to call what it removes a leak."""
+    with inherited("SIGHUP", "SIGQUIT", PYTHONWARNINGS="ignore", OPENBLAS_NUM_THREADS="1"):
+        resource_tracker.ensure_running()
 
 
-@atexit.register
-def _remove_folders() -> None:
-    for folder in list(_folders):
-        shutil.rmtree(folder, ignore_errors=True)
-    _disown()
+@contextmanager
+def inherited(*ignored_signals: str, **variables: str) -> Iterator[None]:
+    """A Python started in the block ignores these signals and has these environment variables.
 
-
-def _disown() -> None:
-    """A forked child neither removes its parent's folders nor keeps its parent's workers alive."""
-    _folders.clear()
-    while _pipes:
-        _pipes.pop().close()
-
-
-def _clean_up_after_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    if os.name == "posix" and os.fork():
-        os._exit(0)  # no longer a child, it survives the killing of a whole tree of processes
-    leftovers = set()
-    for leftover, wanted in map(json.loads, sys.stdin.buffer):
-        if wanted:
-            leftovers.add(leftover)
-        else:
-            leftovers.discard(leftover)
-    # Workers first, since they write into the folders.
-    for leftover in sorted(leftovers, key=lambda leftover: isinstance(leftover, str)):
-        with suppress(OSError):
-            if isinstance(leftover, int):
-                os.kill(leftover, KILL)
-            else:
-                shutil.rmtree(leftover, ignore_errors=True)
-
-
-if __name__ == "__main__":
-    _clean_up_after_parent()
-elif os.name == "posix":
-    os.register_at_fork(after_in_child=_disown)
+    Nor does it take a file of the current folder, such as `random.py`, for a library.
+    """
+    with ExitStack() as undo:
+        for name, value in {"PYTHONSAFEPATH": "1", **variables}.items():
+            if name not in os.environ:
+                os.environ[name] = value
+                undo.callback(os.environ.pop, name)
+        if threading.current_thread() is threading.main_thread():
+            for number in signal.Signals:
+                if number.name in ignored_signals and signal.getsignal(number) is not None:
+                    undo.callback(signal.signal, number, signal.signal(number, signal.SIG_IGN))
+        yield

@@ -234,9 +234,9 @@ def test_a_worker_with_another_labsim_is_refused(dask, tmp_path, file, addition,
     with dask.guest(home):
         with pytest.raises(labsim.BadInput, match=said):
             quick(scheduler=dask.address, out=tmp_path / "run")
-        replies = dask.client.run(early._errand, cluster.remote.BUILD, None)
-        (late,) = (at for at, reply in replies.items() if reply[0] != cluster.remote.BUILD)
-        task = dask.client.submit(early._errand, cluster.remote.BUILD, b"games", workers=[late])
+        replies = dask.client.run(early._check_and_play, None)
+        (late,) = (at for at, reply in replies.items() if reply[0] != cluster.BUILD)
+        task = dask.client.submit(early._check_and_play, b"games", workers=[late])
         with pytest.raises(labsim.BadInput, match=f"joined later {said}"):
             early._reply(task)
     assert not (tmp_path / "run").exists()

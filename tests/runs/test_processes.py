@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 import labsim
-from labsim.runs.execute import processes, workers
+from labsim.runs.execute import pool, workers
 from tests.cli.support import cli
-from tests.runs.support import LABSIM, assert_same_tables, command, quick, started, wait_until
+from tests.runs.support import DICE, LABSIM, assert_same_tables, command, quick, started, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals and limits")
 
@@ -179,6 +179,7 @@ def test_no_worker_or_temporary_folder_outlives_a_command(tmp_path, name, jobs, 
         wait_until(lambda: all(map(is_gone, players)))
         wait_until(lambda: not any((tmp_path / "temporary").iterdir()))
     assert "Traceback" not in (tmp_path / "errors").read_text()
+    assert "leaked" not in (tmp_path / "errors").read_text()
 
 
 @pytest.mark.parametrize("call", ["train(jobs=1)", "report(labsim.simulate(games=9), 'pages')"])
@@ -190,12 +191,9 @@ def test_scratch_folders_go_with_a_terminated_python(tmp_path, call):
         wait_until(lambda: not any((tmp_path / "temporary").iterdir()))
 
 
-def test_ctrl_c_needs_neither_psutil_nor_pgrep(tmp_path):
+def test_ctrl_c_needs_no_pgrep(tmp_path):
     (tmp_path / "hogging.py").write_text(HOGGING)
-    slim = (
-        "import os, sys; os.environ['PATH'] = ''; sys.modules['psutil'] = None\n"
-        "import labsim.cli; labsim.cli.main()"
-    )
+    slim = "import os; os.environ['PATH'] = ''; import labsim.cli; labsim.cli.main()"
     words = "run", "--us", "hogging.py", "--jobs", 2, "--quiet"
     with started(tmp_path, slim, *words, program=PYTHON) as parent:
         players = waiting(tmp_path, 2)
@@ -242,6 +240,52 @@ def test_a_forked_child_works_or_refuses_and_leaves_its_parents_run_alone():
     assert ['"spawn"' in refusal for refusal in refusals] == [True] * 3
 
 
+DAEMONIC = """
+import multiprocessing
+import labsim
+
+def games(jobs):
+    rows = labsim.compare(vs={"us": "dice.py"}, games=4, jobs=jobs)
+    return rows["games"].item(), multiprocessing.current_process().daemon
+
+if __name__ == "__main__":
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print(pool.map(games, [1, 2]))
+"""
+
+
+def test_a_daemonic_child_can_have_workers(tmp_path):
+    (tmp_path / "dice.py").write_text(DICE)
+    (tmp_path / "script.py").write_text(DAEMONIC)
+    words = [sys.executable, "script.py"]
+    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert done.stdout == "[(4, True), (4, True)]\n", done.stderr
+
+
+SEQUENTIAL = """
+import joblib, labsim, psutil, resource
+
+labsim.simulate
+before = resource.getrusage(resource.RUSAGE_CHILDREN)
+with joblib.parallel_config(backend="sequential"):
+    labsim.compare(vs={"us": "dice.py"}, games=4)
+print(psutil.Process().children(), resource.getrusage(resource.RUSAGE_CHILDREN) == before)
+"""
+
+
+def test_no_process_starts_where_joblib_is_sequential(tmp_path):
+    (tmp_path / "dice.py").write_text(DICE)
+    done = subprocess.run([*PYTHON, SEQUENTIAL], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "[] True\n", done.stderr
+
+
+def test_a_file_named_like_a_library_does_not_trouble_the_workers(tmp_path):
+    (tmp_path / "random.py").write_text("raise ImportError")
+    words = [sys.executable, "-P", "-m", "labsim", "run", "--games", "4", "--jobs", "2", "-q"]
+    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False)
+
+
 @pytest.mark.parametrize(
     ("settings", "jobs", "expected"),
     [
@@ -254,7 +298,7 @@ def test_a_forked_child_works_or_refuses_and_leaves_its_parents_run_alone():
     ],
 )
 def test_joblib_sets_the_default_of_jobs(monkeypatch, settings, jobs, expected):
-    monkeypatch.setattr(joblib, "cpu_count", lambda: 8)
+    monkeypatch.setattr(pool, "cpu_count", lambda: 8)
     with joblib.parallel_config(**settings):
         assert workers.Workers(jobs).count == expected
 
@@ -262,19 +306,37 @@ def test_joblib_sets_the_default_of_jobs(monkeypatch, settings, jobs, expected):
 @pytest.fixture
 def handed_out(monkeypatch):
     """For each worker that a pool takes, whether it had been started early."""
-    taken = []
+    taken, grow = [], pool.Pool.grow
 
-    def new_worker():
-        taken.append(bool(processes._started_early))
-        return processes.new_worker()
+    def counting(self, wanted):
+        before = len(self._processes)
+        grow(self, wanted)
+        taken.extend([self in pool.started_early] * (len(self._processes) - before))
 
-    monkeypatch.setattr(workers, "new_worker", new_worker)
+    monkeypatch.setattr(pool, "cpu_count", lambda: 2)
+    monkeypatch.setattr(pool.Pool, "grow", counting)
     return taken
 
 
 def test_a_short_run_of_two_jobs_has_one_worker_which_starts_early(handed_out):
     cli("run --us random --games 40 --jobs 2")
     assert handed_out == [True]
+
+
+@pytest.mark.parametrize(
+    ("line", "early"),
+    [
+        ("run --games 60000", True),
+        ("run --precision 0.01", True),
+        ("run --us search", True),
+        ("balance", True),
+        ("run", False),
+        ("balance --games 5", False),
+    ],
+)
+def test_by_default_workers_start_early_unless_the_run_is_tiny(handed_out, line, early):
+    cli(f"{line} no-such-scenario", status=2)
+    assert handed_out == [True] * early
 
 
 def test_the_parent_hands_its_share_over_in_a_long_run(handed_out, monkeypatch):
@@ -284,6 +346,7 @@ def test_the_parent_hands_its_share_over_in_a_long_run(handed_out, monkeypatch):
 
 
 def test_a_command_that_fails_stops_the_workers_that_it_started_early():
+    quick(jobs=2)  # starts loky's trackers, which stay
     before = psutil.Process().children()
     cli("run no-such-scenario --jobs 2", status=2)
     assert set(psutil.Process().children()) <= set(before)

@@ -6,7 +6,7 @@ from polars.testing import assert_frame_equal
 
 from labsim.core.tables import Column
 from labsim.runs.execute.runner import play_matchups
-from labsim.runs.execute.tasks import SHARD_GAMES, Backlog, Receipt, Task, play_task
+from labsim.runs.execute.tasks import SHARD_GAMES, Played, Task, TaskQueue, play_task
 from labsim.runs.execute.workers import Workers
 from labsim.runs.plan.planner import plan
 from labsim.runs.plan.request import Request
@@ -20,29 +20,26 @@ from tests.runs.support import quick
 @pytest.mark.parametrize("workers", [1, 8])
 def test_every_game_is_handed_out_once_at_any_speed(rate, workers):
     games = int(rate * 100)
-    backlog, played = (
-        Backlog([(0, range(games)), (1, range(7, games))], workers, "ab", {}),
-        [[], []],
-    )
-    while backlog.games:
-        tasks = [backlog.take() for _ in range(workers) if backlog.games]
-        for index, ids, seconds, _ in tasks:
-            reached = max(1, int(rate * seconds))
+    wanted, played = [(0, range(games)), (1, range(7, games))], [[], []]
+    queue = TaskQueue(plan(Request()).matchups * 2, wanted, workers, {}, 0, "games")
+    while queue.games:
+        for task in [queue.take() for _ in range(workers) if queue.games]:
+            ids, reached = task.game_ids, max(1, int(rate * task.seconds))
             assert len(ids) <= SHARD_GAMES
-            played[index] += ids[:reached]
-            backlog.settle(Receipt(Shard(index, 0, 0, ""), ids[reached:], rate))
+            played[task.index] += ids[:reached]
+            queue.record(Played(Shard(task.index, 0, 0, ""), ids[reached:], rate))
     assert [sorted(ids) for ids in played] == [list(range(games)), list(range(7, games))]
 
 
 def test_a_small_study_is_spread_over_all_workers():
-    backlog = Backlog([(0, range(8))], 8, "a", {})
-    assert [len(backlog.take()[1]) for _ in range(8)] == [1] * 8
+    queue = TaskQueue(plan(Request()).matchups, [(0, range(8))], 8, {}, 0, "games")
+    assert [len(queue.take().game_ids) for _ in range(8)] == [1] * 8
 
 
 def test_a_task_whose_time_is_up_hands_back_the_rest():
     (matchup,), steps = plan(Request()).matchups, []
-    receipt, files = play_task(Task(0, matchup, range(5, 99), 0, "games", 0, 0), steps.append)
-    assert (receipt.shard.start, receipt.shard.stop, receipt.left) == (5, 6, range(6, 99))
+    played, files = play_task(Task(0, matchup, range(5, 99), 0, "games", 0, 0), steps.append)
+    assert (played.shard.start, played.shard.stop, played.left) == (5, 6, range(6, 99))
     assert (steps, list(files)) == ([1], ["games"])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import pickle
 import re
 import time
 import uuid
@@ -12,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from labsim.errors import BadInput
-from labsim.runs.execute import cluster_worker as remote
-from labsim.runs.execute.tasks import Backlog, Task, write_files
+from labsim.runs.execute.cluster_worker import BUILD, game_refusal, has_game, pack
+from labsim.runs.execute.tasks import Task, TaskQueue, write_files
 from labsim.runs.policies.stalls import Stall
 from labsim.runs.progress import notify
 from labsim.runs.store.shards import Shard
@@ -25,31 +26,24 @@ POLL_SECONDS = 0.02
 COUNT_SECONDS = 2.0
 """How often to ask how many workers there are, since they come and go."""
 TASKS_A_WORKER = 2
+LOST = "the connection to the Dask scheduler was lost"
 
 _CLIENT_LOG = logging.getLogger("distributed.client")
 
 
-class ClusterFailed(BrokenExecutor):
-    """The scheduler went away, or one task killed worker after worker."""
-
-
-def _errand(topic: str) -> Callable[[str, bytes | None], tuple[str, bool, bytes | None]]:
+def _remote_function(topic: str) -> Callable[[bytes | None], tuple[str, bool, bytes | None]]:
     """A nested function is sent by value, so it runs where labsim is another or absent."""
 
-    def errand(build: str, parcel: bytes | None) -> tuple[str, bool, bytes | None]:
+    def check_and_play(task: bytes | None) -> tuple[str, bool, bytes | None]:
+        """The worker's build, whether it is compiled, and if it is the client's, the outcome."""
         try:
-            from labsim.runs.execute import cluster_worker as remote
-
-            found, compiled = remote.BUILD, remote.ENGINE_IS_COMPILED
+            from labsim._loader import COMPILED
+            from labsim.runs.execute import cluster_worker as own
         except Exception as error:
             return f"no labsim that can serve ({type(error).__name__}: {error})", False, None
-        if not parcel or found != build:
-            return found, compiled, None
-        from labsim.runs.execute.dask_task import run_task
+        return own.BUILD, COMPILED, own.play(task, topic) if task and own.BUILD == BUILD else None
 
-        return found, compiled, run_task(lambda: remote.play(parcel), topic)
-
-    return errand
+    return check_and_play
 
 
 class Cluster:
@@ -64,7 +58,7 @@ class Cluster:
         self._borrowed = isinstance(scheduler, distributed.Client)
         self._client: Any = scheduler if self._borrowed else _connect(scheduler)
         self._topic = f"labsim-{uuid.uuid4().hex}"
-        self._errand = _errand(self._topic)
+        self._check_and_play = _remote_function(self._topic)
         _CLIENT_LOG.addFilter(_has_no_traceback)
         self.workers = 0
         self._checked_game: str | None = None
@@ -83,41 +77,37 @@ class Cluster:
         _CLIENT_LOG.removeFilter(_has_no_traceback)
 
     def play(
-        self,
-        backlog: Backlog,
-        next_task: Callable[[], Task],
-        scratch: Path,
-        advance: Callable[[int], None],
+        self, queue: TaskQueue, scratch: Path, advance: Callable[[int], None]
     ) -> Iterator[Shard]:
         """Dask itself gives the tasks of a worker that dies to another."""
         running: list[Any] = []
         counted = time.monotonic()
         try:
-            while backlog.games or running:
+            while queue.games or running:
                 if time.monotonic() - counted > COUNT_SECONDS:
                     self._count_workers()
                     counted = time.monotonic()
-                backlog.workers = max(self.workers, 1)
-                while backlog.games and len(running) < TASKS_A_WORKER * backlog.workers:
-                    running.append(self._submit(next_task()))
+                queue.workers = max(self.workers, 1)
+                while queue.games and len(running) < TASKS_A_WORKER * queue.workers:
+                    running.append(self._submit(queue.take()))
                 done = [future for future in running if future.done()]
                 if not done:
                     advance(0)
                     time.sleep(POLL_SECONDS)
                 for future in done:
-                    receipt, files = remote.unpack(self._reply(future))
+                    played, files = self._reply(future)
                     running.remove(future)
-                    write_files(scratch, receipt.shard, files)
-                    backlog.settle(receipt)
-                    advance(receipt.shard.games)
-                    yield receipt.shard
+                    write_files(scratch, played.shard, files)
+                    queue.record(played)
+                    advance(played.shard.games)
+                    yield played.shard
         finally:
             for future in running:
                 future.release()
 
     def _inspect(self) -> None:
-        found = self._client.run(self._errand, remote.BUILD, None)
-        if others := [f"{at} has {has}" for at, (has, *_) in found.items() if has != remote.BUILD]:
+        found = self._client.run(self._check_and_play, None)
+        if others := [f"{at} has {has}" for at, (has, *_) in found.items() if has != BUILD]:
             raise _refusal(others)
         if slow := sum(not compiled for _, compiled, _ in found.values()):
             notify(f"The engine is interpreted, and so slow, on {count(slow, 'worker')}.")
@@ -131,24 +121,26 @@ class Cluster:
         try:
             before, self.workers = self.workers, len(self._ask(self._client.nthreads))
         except AttributeError:  # a client that has lost its scheduler sets it to None
-            raise _lost() from None
+            raise BrokenExecutor(LOST) from None
         if before and not self.workers:
             notify("The cluster has no workers left; waiting for one.")
 
     def _submit(self, task: Task) -> Any:
         if (game := task.matchup.game).id != self._checked_game:
-            has = self._ask(lambda: self._client.run(remote.has_game, game.id, game.source_digest))
+            has = self._ask(lambda: self._client.run(has_game, game.id, game.source_digest))
             if lacking := [address for address in has if not has[address]]:
-                raise remote.game_refusal(game.id, lacking)
+                raise game_refusal(game.id, lacking)
             self._checked_game = game.id
-        parcel, key = remote.pack(task), f"labsim-{uuid.uuid4().hex}"
-        return self._ask(lambda: self._client.submit(self._errand, remote.BUILD, parcel, key=key))
+        packed, key = pack(task), f"labsim-{uuid.uuid4().hex}"
+        return self._ask(lambda: self._client.submit(self._check_and_play, packed, key=key))
 
-    def _reply(self, future: Any) -> bytes:
+    def _reply(self, future: Any) -> Any:
         found, _, reply = self._ask(future.result)
         if reply is None:
             raise _refusal([f"a worker that joined later has {found}"])
-        return bytes(reply)
+        if isinstance(outcome := pickle.loads(reply), Exception):
+            raise outcome
+        return outcome
 
     def _ask(self, question: Callable[[], Any]) -> Any:
         from distributed import KilledWorker
@@ -156,13 +148,13 @@ class Cluster:
         try:
             return question()
         except KilledWorker as error:
-            raise ClusterFailed(
+            raise BrokenExecutor(
                 "one worker after another died on the same games: they ran out of memory, "
                 "or a policy crashed them"
             ) from error
         except Exception as error:
             if isinstance(error, CancelledError | OSError) or self._client.status != "running":
-                raise _lost() from error
+                raise BrokenExecutor(LOST) from error
             raise
 
 
@@ -185,10 +177,6 @@ def _has_no_traceback(record: logging.LogRecord) -> bool:
 
 def _refusal(others: list[str]) -> BadInput:
     return BadInput(
-        f"this is {remote.BUILD}, but not every worker has it:\n{bullets(others, 6)}\n"
+        f"this is {BUILD}, but not every worker has it:\n{bullets(others, 6)}\n"
         "Install the same labsim on the workers, and start them again."
     )
-
-
-def _lost() -> ClusterFailed:
-    return ClusterFailed("the connection to the Dask scheduler was lost")

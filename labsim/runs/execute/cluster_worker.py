@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
+import ctypes
 import pickle
 import threading
 from typing import Any
 
-from labsim._loader import COMPILED, ROOT, digest
+from labsim._loader import ROOT, digest
 from labsim._version import VERSION
 from labsim.errors import BadInput, PolicyError
 from labsim.games import GAMES
-from labsim.runs.execute.tasks import Receipt, Task, play_task
+from labsim.runs.execute.tasks import Task, play_task
+from labsim.runs.policies.stalls import told_to
 from labsim.wording import bullets
 
-_PLAYING = [
+_SOURCES = [
     path
     for folder in ("input", "core", "games", "runs")
     for path in sorted((ROOT / folder).rglob("*"), key=lambda path: path.parts)
     if path.suffix in (".py", ".toml", ".json")
 ]
-BUILD = f"labsim {VERSION} (source {digest(_PLAYING)})"
+BUILD = f"labsim {VERSION} (source {digest(_SOURCES)})"
 """Equal where two installations play and store the same games, whether compiled or not."""
-ENGINE_IS_COMPILED = COMPILED
+LOOK_SECONDS = 1.0
 
 # Threads would gain nothing, since the engine holds the GIL, and users' policies may share state.
 _one_at_a_time = threading.Lock()
+
+
+class _Cancelled(BaseException):
+    """Not an `Exception`, which a policy would be blamed for, or might catch."""
 
 
 def has_game(game_id: str, source_digest: str) -> bool:
@@ -43,25 +49,44 @@ def pack(task: Task) -> bytes:
     return pickle.dumps((task.matchup.game_id, task.matchup.game.source_digest, pickle.dumps(task)))
 
 
-def play(parcel: bytes) -> bytes:
-    """Play a packed task. An error that labsim raises on purpose is the reply, with its notes."""
-    reply: Any
-    with _one_at_a_time:
+def play(packed: bytes, topic: str) -> bytes | None:
+    """Play a packed task, and send its stalls to the client's `topic`.
+
+    Gives None if the client gives up first: Dask itself would let the task run on.
+    """
+    from distributed import get_worker
+
+    worker: Any = get_worker()
+    status = worker.state.tasks[worker.get_current_task()]
+    player, done, lock = ctypes.c_ulong(threading.get_ident()), threading.Event(), threading.Lock()
+
+    def stop_if_cancelled() -> None:
+        while not done.wait(LOOK_SECONDS):
+            with lock:
+                if status.state == "cancelled" and not done.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(player, ctypes.py_object(_Cancelled))
+
+    threading.Thread(target=stop_if_cancelled, daemon=True).start()
+    try:
         try:
-            game_id, source_digest, task = pickle.loads(parcel)
-            if not has_game(game_id, source_digest):
-                raise game_refusal(game_id, ["a worker that joined later"])
-            reply = play_task(pickle.loads(task), lambda games: None)
-        except (BadInput, PolicyError) as error:
-            reply = error
-        except ImportError as error:
-            reply = BadInput(f"a policy needs what the cluster's workers lack: {error}")
-    return pickle.dumps(reply)
+            with _one_at_a_time, told_to(lambda stall: worker.log_event(topic, list(stall))):
+                return pickle.dumps(_outcome(packed))
+        finally:
+            with lock:
+                done.set()
+    except _Cancelled:
+        done.set()
+        return None
 
 
-def unpack(reply: bytes) -> tuple[Receipt, dict[str, bytes]]:
-    content = pickle.loads(reply)
-    if isinstance(content, Exception):
-        raise content
-    receipt, files = content
-    return receipt, files
+def _outcome(packed: bytes) -> object:
+    """An error that labsim raises on purpose is given back, so that it keeps its notes."""
+    try:
+        game_id, source_digest, task = pickle.loads(packed)
+        if not has_game(game_id, source_digest):
+            raise game_refusal(game_id, ["a worker that joined later"])
+        return play_task(pickle.loads(task), lambda games: None)
+    except (BadInput, PolicyError) as error:
+        return error
+    except ImportError as error:
+        return BadInput(f"a policy needs what the cluster's workers lack: {error}")

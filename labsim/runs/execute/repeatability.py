@@ -13,7 +13,7 @@ from pathlib import Path
 import polars as pl
 
 from labsim.errors import BadInput
-from labsim.runs.cleanup import scratch_folder
+from labsim.runs.cleanup import joblib_is_sequential, scratch_folder
 from labsim.runs.execute.workers import Workers
 from labsim.runs.plan.study import Matchup, Study
 from labsim.runs.policies.own_modules import PROGRAM
@@ -78,7 +78,7 @@ def check_policies(study: Study, workers: Workers, *, paired: bool) -> None:
         wanted = [(0, range(min(TRIAL_GAMES, study.games)))]
         with ExitStack() as stack:
             here, elsewhere = stack.enter_context(Workers(1)), workers
-            if not (shared_out or is_object):
+            if not (shared_out or is_object or joblib_is_sequential()):
                 elsewhere = stack.enter_context(Workers(2))  # a set's order differs by process
             first, second = (_play(w, [matchup], wanted, study.seed) for w in (here, elsewhere))
         if differing := _differing(first, second):
@@ -118,9 +118,7 @@ def _play(
 ) -> Answers:
     answers: Answers = {}
     with scratch_folder() as scratch:
-        for shard in workers.play(
-            matchups, wanted, scratch, seed=seed, log="games", advance=lambda games: None
-        ):
+        for shard in workers.play(matchups, wanted, scratch, seed=seed, log="games"):
             data = scratch_file(scratch, shard, "answers").read_bytes()
             answers |= _read(data, shard.matchup, range(shard.start, shard.stop))
     return answers

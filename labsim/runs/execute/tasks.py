@@ -47,13 +47,15 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class Played:
+    """What came of a task: a shard, the games that it did not reach, and games a second."""
+
     shard: Shard
     left: range
     rate: float
 
 
-def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict[str, bytes]]:
+def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Played, dict[str, bytes]]:
     """Play a task's games, or the first of them. Gives each table as a Parquet file's bytes."""
     matchup, left, rate = task.matchup, task.game_ids, task.rate
     game = matchup.game
@@ -75,14 +77,14 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Receipt, dict
         files[table] = _parquet(labelled(frame, table, matchup.columns))
     start, stop = task.game_ids.start, task.game_ids.stop - len(left)
     shard = Shard(task.index, start, stop, "".join(map(checksum, files.values())))
-    return Receipt(shard, left, shard.games / max(time.perf_counter() - began, 1e-6)), files
+    return Played(shard, left, shard.games / max(time.perf_counter() - began, 1e-6)), files
 
 
-def play_to_disk(task: Task, scratch: Path, advance: Callable[[int], None]) -> Receipt:
-    """Play a task into files in `scratch`, so that only the small receipt travels back."""
-    receipt, files = play_task(task, advance)
-    write_files(scratch, receipt.shard, files)
-    return receipt
+def play_to_disk(task: Task, scratch: Path, advance: Callable[[int], None]) -> Played:
+    """Play a task into files in `scratch`, so that only a little travels back."""
+    played, files = play_task(task, advance)
+    write_files(scratch, played.shard, files)
+    return played
 
 
 def write_files(scratch: Path, shard: Shard, files: dict[str, bytes]) -> None:
@@ -124,42 +126,49 @@ def _parquet(frame: pl.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-class Backlog:
-    """The games still to be handed out: in large pieces at first, smaller towards the end."""
+class TaskQueue:
+    """The games still to be handed out: in large tasks at first, smaller towards the end."""
 
     def __init__(
         self,
+        matchups: Sequence[Matchup],
         wanted: Iterable[tuple[int, range]],
         workers: int,
-        pairings: Sequence[str],
         rates: dict[str, float],
+        seed: int,
+        log: Log,
     ) -> None:
-        """`pairings` names each matchup's policies, and `rates` keeps how fast each pair plays."""
+        """`rates` keeps how fast each pair of policies plays, from one queue to the next."""
         self._waiting = deque((index, ids) for index, ids in wanted if ids)
-        self.workers = workers
-        self._pairings, self._rates = pairings, rates
+        self._matchups, self._rates, self._seed, self._log = matchups, rates, seed, log
+        self._pairs = [" ".join(player.name for player in each.players) for each in matchups]
         self._began = time.monotonic()
+        self.workers = workers
         self.games = sum(len(ids) for _, ids in self._waiting)
         self._smallest = math.ceil(self.games / (16 * workers))
+        self.has_plenty = False
+        """Whether every worker could have another task as large as the last."""
 
-    def take(self) -> tuple[int, range, float, float]:
-        """A matchup's index, game ids, the seconds allowed and the rate to expect."""
+    def take(self, most_seconds: float = math.inf) -> Task:
         index, ids = self._waiting.popleft()
-        rate = self._rates.get(self._pairings[index], 0.0)
+        rate = self._rates.get(self._pairs[index], 0.0)
         size = SHARD_GAMES
         if self.workers > 1:
             worth_a_file = math.ceil(rate * STEP_SECONDS) if rate else self._smallest
             size = min(size, max(worth_a_file, math.ceil(self.games / (2 * self.workers))))
-        if ids[size:]:
-            self._waiting.appendleft((index, ids[size:]))
-        self.games -= len(ids[:size])
+        ids, rest = ids[:size], ids[size:]
+        if rest:
+            self._waiting.appendleft((index, rest))
+        self.games -= len(ids)
+        self.has_plenty = self.games >= self.workers * len(ids)
         shortest, longest = TASK_SECONDS
-        seconds = min(max((time.monotonic() - self._began) / 10, shortest), longest)
-        return index, ids[:size], seconds, rate
+        seconds = min(max((time.monotonic() - self._began) / 10, shortest), longest, most_seconds)
+        return Task(index, self._matchups[index], ids, self._seed, self._log, seconds, rate)
 
-    def settle(self, receipt: Receipt) -> None:
-        index, left = receipt.shard.matchup, receipt.left
-        self._rates[self._pairings[index]] = receipt.rate
+    def record(self, played: Played) -> None:
+        """Note a task's speed, and take back the games that it did not reach."""
+        index, left = played.shard.matchup, played.left
+        self._rates[self._pairs[index]] = played.rate
         self.games += len(left)
         if not left:
             return

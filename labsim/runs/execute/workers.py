@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import math
-import threading
+import pickle
+import sys
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from functools import partial
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, as_completed, wait
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import cloudpickle
 
 from labsim.core.tables import Log
-from labsim.runs.execute.processes import Worker, new_worker, tell
-from labsim.runs.execute.tasks import Backlog, Receipt, Task, play_to_disk
-from labsim.runs.limits import MAX_JOBS, whole_number
+from labsim.runs.execute.pool import Pool, job_count, started_early, tell
+from labsim.runs.execute.tasks import Played, TaskQueue, play_to_disk
 from labsim.runs.plan.study import Matchup
 from labsim.runs.policies.stalls import Stall, Stalls, told_to
 from labsim.runs.progress import mentioning_slow_engine
@@ -26,8 +25,6 @@ from labsim.runs.store.shards import Shard
 if TYPE_CHECKING:
     from distributed import Client
 
-    from labsim.runs.execute.cluster import Cluster
-
 Scheduler: TypeAlias = "str | Client | None"
 
 ALONE_SECONDS = 0.3
@@ -35,18 +32,6 @@ ALONE_SECONDS = 0.3
 PARENT_SECONDS = 20.0
 """For so long the parent is one of their jobs, which saves a short run one worker's start-up.
 Later tasks are long, and the workers' shards would wait for the parent's to end."""
-
-
-def job_count(jobs: int | None) -> int:
-    """How many processes `jobs` asks for: -1 is all cores, as is None unless joblib is set."""
-    if jobs not in (None, -1):
-        return whole_number("jobs", jobs, 1, MAX_JOBS)
-    from joblib import cpu_count, parallel
-
-    if jobs is None:
-        backend, jobs = parallel.get_active_backend()
-        jobs = 1 if isinstance(backend, parallel.SequentialBackend) else jobs or -1
-    return min(jobs if jobs > 0 else max(1, int(cpu_count()) + 1 + jobs), MAX_JOBS)
 
 
 class Workers:
@@ -58,42 +43,27 @@ class Workers:
     def __init__(self, jobs: int | None = None, scheduler: Scheduler = None) -> None:
         self.count = job_count(jobs)
         self._stalls = Stalls()
-        self._cluster: Cluster | None = None
+        self._cluster = None
         if scheduler is not None:
-            from labsim.runs.execute import cluster
+            from labsim.runs.execute.cluster import Cluster
 
-            self._cluster = cluster.Cluster(scheduler, self._stalls.hear)
+            self._cluster = Cluster(scheduler, self._stalls.hear)
             self.count = max(self._cluster.workers, 1)
-        self._alone_seconds = ALONE_SECONDS if jobs is None else 0.0
+        self.plays_here = self.count == 1 and not self._cluster
+        """Whether users' policies are played in this process."""
+        self._alone_seconds = ALONE_SECONDS if jobs is None and not started_early else 0.0
         self._played_seconds = 0.0
         self._rates: dict[str, float] = {}
-        self._workers: list[Worker] = []
-        self._busy: dict[Future[Any], Worker] = {}
-        self._threads = ThreadPoolExecutor(self.count)
-
-    @property
-    def plays_here(self) -> bool:
-        """Whether users' policies are played in this process."""
-        return self.count == 1 and self._cluster is None
+        self._pool: Pool | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self._stalls.explain(error)
-        self.stop()
-        self._threads.shutdown()
-        if self._cluster is not None:
+        self._kill_pool()
+        if self._cluster:
             self._cluster.close()
-
-    def stop(self) -> None:
-        workers, self._workers = self._workers, []
-        for worker in workers:
-            worker.kill()
-        wait(self._busy)
-        self._busy = {}
-        for worker in workers:
-            worker.close()
 
     def play(
         self,
@@ -103,71 +73,53 @@ class Workers:
         *,
         seed: int,
         log: Log,
-        advance: Callable[[int], None],
+        advance: Callable[[int], None] = lambda games: None,
     ) -> Iterator[Shard]:
         """Play ranges of game ids, each of the matchup at its index, into files in `scratch`.
 
         Yields shards as they are finished, in no fixed order.
         """
-        pairings = [" ".join(player.name for player in matchup.players) for matchup in matchups]
-        backlog = Backlog(wanted, self.count, pairings, self._rates)
-
-        def next_task(most_seconds: float = math.inf) -> Task:
-            index, ids, seconds, rate = backlog.take()
-            seconds = min(seconds, most_seconds)
-            return Task(index, matchups[index], ids, seed, log, seconds, rate)
-
-        if self._cluster is not None:
-            yield from self._cluster.play(backlog, next_task, scratch, advance)
+        queue = TaskQueue(matchups, wanted, self.count, self._rates, seed, log)
+        if self._cluster:
+            yield from self._cluster.play(queue, scratch, advance)
             return
         advance = mentioning_slow_engine(advance)
         built_in = all(player.built_in for matchup in matchups for player in matchup.players)
-        lock, finished, reported = threading.Lock(), deque[Shard](), deque[int]()
+        running: set[Future[Played]] = set()
+        ended: list[Future[Played]] = []
 
-        def next_call() -> bytes | None:
-            with lock:
-                if not backlog.games:
-                    return None
-                return bytes(cloudpickle.dumps(partial(_play_in_worker, next_task(), scratch)))
+        def tend_workers(games: int = 0) -> None:
+            """The parent also does this between the steps of its own task."""
+            for future in [future for future in running if future.done()]:
+                running.remove(future)
+                ended.append(future)
+                if not future.exception():
+                    queue.record(future.result())
+            advance(games + self._read_news())
+            # A second task for each, so that none waits while the parent plays or keeps a shard.
+            while queue.games and len(running) < workers * (2 if queue.has_plenty else 1):
+                task = cloudpickle.dumps(queue.take())
+                pool = self._pool_of(min(workers, len(running) + 1))
+                running.add(pool.submit(_play_in_worker, task, scratch, sys.path))
 
-        def settle(receipt: Receipt) -> None:
-            with lock:
-                backlog.settle(receipt)
-            finished.append(receipt.shard)
-
-        def listen(news: Stall | int) -> None:
-            self._stalls.hear(news) if isinstance(news, Stall) else reported.append(news)
-
-        def feed(call: bytes | None, worker: Worker) -> None:
-            """In a thread, so that no worker waits while the parent plays or keeps a shard."""
-            while call:
-                settle(worker.call(call, listen))
-                call = next_call()
-
-        def advance_all(games: int = 0) -> None:
-            advance(games + sum(reported.popleft() for _ in range(len(reported))))
-
-        try:
-            while backlog.games or self._busy:
+        with self._killing_pool_on_failure():
+            while queue.games or running:
                 workers, own_seconds = self._shares(built_in)
-                while len(self._busy) < workers and (call := next_call()):
-                    self._start(partial(feed, call))
-                with lock:
-                    task = next_task(own_seconds) if own_seconds and backlog.games else None
-                if task:
+                own_task = queue.take(own_seconds) if own_seconds and queue.games else None
+                if own_task:
+                    tend_workers()
                     began = time.monotonic()
                     with told_to(self._stalls.hear):
-                        settle(play_to_disk(task, scratch, advance_all))
+                        played = play_to_disk(own_task, scratch, tend_workers)
                     self._played_seconds += time.monotonic() - began
-                ended = self._ended(0 if task else 0.1)
-                advance_all()
-                while finished:
-                    yield finished.popleft()
-                for future in ended:
-                    future.result()
-        except BaseException:
-            self.stop()
-            raise
+                    queue.record(played)
+                    yield played.shard
+                else:
+                    wait(running, 0.1, FIRST_COMPLETED)
+                    tend_workers()
+                ended.sort(key=lambda future: future.exception() is None)  # failures come last
+                while ended:
+                    yield ended.pop().result().shard
 
     def each(
         self, work: Callable[[Any], object], items: Sequence[Any], advance: Callable[[int], None]
@@ -178,12 +130,11 @@ class Workers:
                 work(item)
                 advance(1)
             return
-        for number, item in enumerate(items, 1):
-            self._start(partial(Worker.call, function=cloudpickle.dumps(partial(work, item))))
-            while len(self._busy) >= (self.count if number < len(items) else 1):
-                for future in self._ended(0.1):
-                    future.result()
-                    advance(1)
+        with self._killing_pool_on_failure():
+            pool = self._pool_of(self.count)
+            for future in as_completed([pool.submit(work, item) for item in items]):
+                future.result()
+                advance(1)
 
     def _shares(self, built_in: bool) -> tuple[int, float]:
         """How many workers are to play now, and for how many more seconds the parent is."""
@@ -195,22 +146,41 @@ class Workers:
             return 0, self._alone_seconds - self._played_seconds
         return self.count - 1, PARENT_SECONDS - self._played_seconds
 
-    def _start(self, job: Callable[[Worker], object]) -> None:
-        """Give an idle worker, or a new one, to a job that runs in a thread."""
-        idle = [worker for worker in self._workers if worker not in self._busy.values()]
-        if not idle:
-            idle.append(new_worker())
-            self._workers += idle
-        self._busy[self._threads.submit(job, idle[0])] = idle[0]
+    def _pool_of(self, workers: int) -> Pool:
+        self._pool = self._pool or (started_early.pop() if started_early else Pool(self.count))
+        self._pool.grow(workers)
+        return self._pool
 
-    def _ended(self, patience: float) -> set[Future[Any]]:
-        """The jobs that have ended, whose workers are idle again."""
-        ended, _ = wait(self._busy, patience, FIRST_COMPLETED)
-        for future in ended:
-            del self._busy[future]
-        return ended
+    def _read_news(self) -> int:
+        """Pass the workers' stalls on, and count the games that they have newly played."""
+        games = 0
+        while self._pool and not self._pool.news.empty():
+            if isinstance(news := self._pool.news.get(), Stall):
+                self._stalls.hear(news)
+            else:
+                games += news
+        return games
+
+    def _kill_pool(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.kill()
+
+    @contextmanager
+    def _killing_pool_on_failure(self) -> Iterator[None]:
+        """At once, since the workers write into a folder that is about to go."""
+        try:
+            yield
+        except BaseException as error:
+            self._kill_pool()
+            if isinstance(error, BrokenExecutor):
+                died = "a worker process died: it was killed, ran out of memory or crashed"
+                raise BrokenExecutor(died) from error
+            raise
 
 
-def _play_in_worker(task: Task, scratch: Path) -> Receipt:
+def _play_in_worker(task: bytes, scratch: Path, import_path: list[str]) -> Played:
+    """The task comes pickled, so that a policy that cannot be loaded does not break the pool."""
+    sys.path[:] = import_path
     with told_to(tell):
-        return play_to_disk(task, scratch, tell)
+        return play_to_disk(pickle.loads(task), scratch, tell)
