@@ -21,7 +21,8 @@ from labsim.core.tables import Log
 from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.runs.cleanup import scratch_folder
-from labsim.runs.execute.runner import play_study
+from labsim.runs.execute.runner import open_rounds
+from labsim.runs.execute.workers import Workers
 from labsim.runs.plan.planner import default_scenario, only_matchup
 from labsim.runs.plan.request import Request
 from labsim.runs.plan.study import Study
@@ -120,7 +121,9 @@ def workload(
 
     def play(games: int, jobs: int = 1) -> None:
         with scratch_folder() as folder:
-            play_study(Study((matchup,), games, log=log), folder, jobs=jobs, progress=False)
+            study = Study((matchup,), games, log=log)
+            with Workers(jobs) as pool, open_rounds(study, folder, pool, progress=False) as rounds:
+                rounds.play([games])
 
     return play
 

@@ -11,7 +11,8 @@ from typer import Argument, Context, Option
 from typer.core import TyperCommand
 
 from labsim.cli.output import Output
-from labsim.runs.limits import MAX_GAMES, whole_number
+from labsim.input.field_types import Integer, attempt
+from labsim.runs.limits import MAX_GAMES
 
 Command: TypeAlias = Callable[..., None]
 
@@ -168,5 +169,5 @@ def _needs_workers(command: str, given: dict[str, Any]) -> bool:
         or len(scenarios) > 1
         or any("." in name for name in scenarios)  # perhaps a study file
     )
-    games = whole_number("games", given["games"] or 1000, 1, MAX_GAMES)
+    games = attempt(Integer(1, MAX_GAMES), given["games"] or 1000, "games", []) or 0
     return games > (2000 if one_quick_matchup else 100)

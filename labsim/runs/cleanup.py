@@ -66,7 +66,7 @@ def inherited(*ignored_signals: str, **variables: str) -> Iterator[None]:
         for name, value in {"PYTHONSAFEPATH": "1", **variables}.items():
             if name not in os.environ:
                 os.environ[name] = value
-                undo.callback(os.environ.pop, name)
+                undo.callback(os.environ.pop, name, None)
         if threading.current_thread() is threading.main_thread():
             for number in signal.Signals:
                 if number.name in ignored_signals and signal.getsignal(number) is not None:

@@ -7,7 +7,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
 
 from rich.console import Console
@@ -76,12 +76,13 @@ def progress_bar(
         yield lambda games: None
         return
     console = Console(stderr=True)
+    display: AbstractContextManager[Draw]
     if console.is_jupyter:
         display, every = _in_notebook(total), 0.25
     elif console.is_terminal and not console.is_dumb_terminal:
         display, every = _in_terminal(total, console), 0.1
     else:
-        display, every = _in_log(), 10.0
+        display, every = nullcontext(lambda done, text: notify(text)), 10.0
     history, before = deque([(time.monotonic(), done)]), done
 
     with display as draw:
@@ -138,8 +139,3 @@ def _in_notebook(total: int) -> Iterator[Draw]:
         yield draw
     finally:
         handle.update({"text/plain": ""}, raw=True)
-
-
-@contextmanager
-def _in_log() -> Iterator[Draw]:
-    yield lambda done, text: notify(text)

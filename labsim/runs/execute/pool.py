@@ -10,8 +10,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from joblib import cpu_count, parallel
@@ -30,6 +31,7 @@ for worker in sys.stdin.read().split():
 """Kills the workers when its input ends with the parent. A thread in each would need the GIL."""
 
 started_early: list[Pool] = []
+_starting = threading.Lock()
 _news: Any = None
 
 
@@ -70,12 +72,11 @@ class Pool(ProcessPoolExecutor):  # type: ignore[misc]
         while self._max_workers < workers:
             self._max_workers += 1
             # A daemon is denied children lest they be orphaned, which the watchdog prevents.
-            daemon, parent.daemon = parent.daemon, False
-            try:
+            with _starting, ExitStack() as undo:
+                undo.callback(setattr, parent, "daemon", parent.daemon)
+                parent.daemon = False
                 with inherited("SIGINT"):  # Ctrl-C reaches even a worker that is still importing
                     self.submit(int)
-            finally:
-                parent.daemon = daemon
             self._watchdog.stdin.write(b"".join(b"%d " % pid for pid in list(self._processes)))
 
     def kill(self) -> None:

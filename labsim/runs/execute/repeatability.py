@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 
 import polars as pl
@@ -76,10 +76,9 @@ def check_policies(study: Study, workers: Workers, *, paired: bool) -> None:
         if not (paired or (modules and modules.sources)):
             continue
         wanted = [(0, range(min(TRIAL_GAMES, study.games)))]
-        with ExitStack() as stack:
-            here, elsewhere = stack.enter_context(Workers(1)), workers
-            if not (shared_out or is_object or joblib_is_sequential()):
-                elsewhere = stack.enter_context(Workers(2))  # a set's order differs by process
+        # A set's order differs by process, so one job too plays a second time in a worker.
+        jobs = 1 if is_object or joblib_is_sequential() else 2
+        with Workers(1) as here, nullcontext(workers) if shared_out else Workers(jobs) as elsewhere:
             first, second = (_play(w, [matchup], wanted, study.seed) for w in (here, elsewhere))
         if differing := _differing(first, second):
             stale = (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -14,11 +13,11 @@ import polars as pl
 from labsim.core.tables import Log
 from labsim.runs.cleanup import scratch_folder
 from labsim.runs.execute.repeatability import changed_policies, check_policies
-from labsim.runs.execute.workers import Scheduler, Workers
+from labsim.runs.execute.workers import Workers
 from labsim.runs.plan.study import Matchup, Study
 from labsim.runs.progress import notify, progress_bar, speed
 from labsim.runs.store import manifest
-from labsim.runs.store.shards import Shard, reach
+from labsim.runs.store.shards import reach
 from labsim.runs.store.writer import Store, open_store, scratch_file
 from labsim.wording import bullets, count
 
@@ -59,11 +58,17 @@ class Rounds:
         self._planned = [max(pair) for pair in zip(games, self._planned, strict=True)]
         if self._planned != self.store.planned:
             self.store.replan(self._planned)
-        study = dataclasses.replace(self.study, matchups=tuple(matchups or self.study.matchups))
-        for index, ids in self.store.missing():
-            needed = study.matchups[index].needed
+        matchups, missing = matchups or self.study.matchups, self.store.missing()
+        for index, ids in missing:
+            needed = matchups[index].needed
             self.played += len(ids) if needed is None else needed.count(1, ids.start, ids.stop)
-        fill(self.store, study, self._workers, progress=self._progress)
+        total, seed, log = sum(self._planned), self.study.seed, self.study.log
+        done = total - sum(len(ids) for _, ids in missing)
+        with progress_bar(total, done=done, shown=self._progress) as advance:
+            for shard in self._workers.play(
+                matchups, missing, self.store.scratch, seed=seed, log=log, advance=advance
+            ):
+                self.store.keep(shard)
 
     def table(self, name: str, matchup: int, games: int) -> pl.LazyFrame:
         """The rows of a matchup's first games, in their order."""
@@ -100,42 +105,6 @@ def open_rounds(
         if progress and (played := rounds.played):
             seconds = max(time.monotonic() - began, 1e-6)
             notify(f"Played {count(played, 'game')} in {seconds:.1f} s, {speed(played / seconds)}")
-
-
-def play_study(
-    study: Study,
-    out: Path,
-    *,
-    jobs: int | None = None,
-    scheduler: Scheduler = None,
-    progress: bool = True,
-    temporary: bool = False,
-) -> list[Shard]:
-    """Play whatever the run folder still lacks of the study's `games`. Gives all of its shards."""
-    with (
-        Workers(jobs, scheduler) as workers,
-        open_rounds(study, out, workers, progress=progress, temporary=temporary) as rounds,
-    ):
-        rounds.play([study.games] * len(study.matchups))
-        return sorted(rounds.store.shards)
-
-
-def fill(store: Store, study: Study, workers: Workers, *, progress: bool = True) -> None:
-    """Play the games that a store plans and lacks."""
-    missing, total = store.missing(), sum(store.planned)
-    if not missing:
-        return
-    done = total - sum(len(ids) for _, ids in missing)
-    with progress_bar(total, done=done, shown=progress) as advance:
-        for shard in workers.play(
-            study.matchups,
-            missing,
-            store.scratch,
-            seed=study.seed,
-            log=study.log,
-            advance=advance,
-        ):
-            store.keep(shard)
 
 
 def play_matchups(
