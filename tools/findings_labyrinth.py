@@ -186,8 +186,7 @@ def method(page: Page, evidence: Evidence) -> None:
         "[what the words mean](../docs/reference/reports.md#what-the-sentences-mean). "
         "`make report` writes "
         "the full solitaire report, with a page for each matchup.",
-        "The "
-        "[players](../docs/how-to/write-a-policy.md), of which the flowchart "
+        "The [players](../docs/how-to/write-a-policy.md), of which the flowchart "
         "plays only in solitaire:",
         bullets(players.items()),
         "Caveats:",
