@@ -99,8 +99,8 @@ def the_range(page: Page, evidence: Evidence) -> None:
         chart.figure.sign(f"Rung 4; {first.games:,} games each", reconstruction=True)
     page.add(
         "## What the US could win",
-        f"**In {evidence.scenario(first.base)} {told.range_told(first, 'US')}** The values that "
-        f"labsim assumes give more than {percent(above)} of the reconstructions do.",
+        f"**In {evidence.scenario(first.base)} {told.range_told(first, 'US')}** With the assumed "
+        f"values it wins more often than in {percent(above)} of them.",
         page.image("terror-war-range", chart.figure, chart.alt),
         table(
             ["US wins at Rung 4", "middle 90%", "median", "with the assumed values"],

@@ -105,7 +105,9 @@ def keys_told(doubt: Share, form: str = "{}") -> str:
 
 def best_told(ranking: Sequence[Range]) -> str:
     first, *others = ranking
-    rest = "".join(f", “{each.rival}” in {each.best:.0%}" for each in others if each.best)
+    rest = "".join(
+        f", “{each.rival}” in {each.best:.0%}" for each in others if round(each.best or 0, 2)
+    )
     return (
         f"“{first.rival}” scores best in {first.best:.0%} of "
         f"{count(first.reconstructions, 'reconstruction')}{rest}. Close calls turn on the dice: it "
