@@ -45,6 +45,22 @@ def test_r53_global_posture_is_not_adopted_again_after_a_gulf_war():
     assert offered(game, "strategy") == {"small-axis", "withdrawal", "freedom-fighters"}
 
 
+@pytest.mark.parametrize("wanted", ["small-axis", "global-posture"])
+@pytest.mark.parametrize("other", ["syria", "pakistan"])
+def test_r53_the_gulf_wars_change_opens_iran_alone(wanted, other):
+    countries = {"iraq": "pacified", "iran": "hostile", other: "hostile"}
+    earlier = {"strategy": "freedom-fighters", "earlier_strategies": ["global-posture"]}
+    game = play(2010, "strategy", "yes", wanted, gulf_war_year=2009, countries=countries, **earlier)
+    lines = (line for entry in game.entries if entry.turn == 1 for line in entry.lines)
+    places = next(line for line in lines if "<move us-sof-1: " in line).split()
+    assert {other, "iran"} & {place.partition("-")[0] for place in places} == {"iran"}
+
+
+def test_r53_there_is_no_free_change_once_iran_is_invaded():
+    keys = {"gulf_war_year": 2009, "countries": {"iran": "invaded"}}
+    assert offered(play(2010, "strategy", "yes", **keys), "strategy") == set()
+
+
 def test_r3_with_al_qaeda_gone_a_hostile_country_loses_the_game():
     game = play(2020, "end-of-turn", from_set_up=False, countries={"iran": "hostile"})
     assert (game.winner, game.reason) == ("terror", "timeout")

@@ -69,8 +69,13 @@ def beyond_cap(strategy: i64) -> Countries:
 
 
 def within_cap(state: State) -> Countries:
-    """What the cap may be spent on: under Strategy 3, only the country that it declares (5.3.3)."""
-    return state.named if state.strategy == SMALL_AXIS else i64(COUNTRIES)
+    """What the cap may be spent on.
+
+    Strategy 3 invades only the country that it declares (5.3.3), and a strategy that was taken up
+    for the Gulf War only Iran (R53).
+    """
+    for_gulf_war = state.named == bit(IRAN) and state.gulf_war_year > 0
+    return state.named if for_gulf_war or state.strategy == SMALL_AXIS else i64(COUNTRIES)
 
 
 def open_to_invasion(state: State) -> Countries:

@@ -9,6 +9,7 @@ from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.board import AFGHANISTAN, GONE, IRAN, Countries
 from labsim.games.terror_war.rules.constants import NO_LIMIT
+from labsim.games.terror_war.rules.hostility import turn_hostile
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.state import State
 
@@ -56,13 +57,16 @@ def review_strategy(game: Match) -> None:
 
 
 def gulf_war_allows_change(state: State) -> bool:
-    """Whether last turn's Gulf War allows a change: not while conquests are owed (R53, R60)."""
-    return state.year == state.gulf_war_year + 1 and not conquests_owed(state)
+    """Whether last turn's Gulf War allows a change, which is only for invading Iran (R53, R60)."""
+    if state.year != state.gulf_war_year + 1 or has(state.invaded, IRAN):
+        return False
+    made_peace = state.iran_allied or (state.iran_was_hostile and not has(state.hostile, IRAN))
+    return not made_peace and not conquests_owed(state)
 
 
 def gulf_war_strategies(state: State) -> i64:
     """Strategy 3 has no other to turn to for an invasion, so it alone may be taken up anew."""
-    renews = state.strategy == q.SMALL_AXIS and has(state.hostile & ~state.invaded, IRAN)
+    renews = state.strategy == q.SMALL_AXIS
     return later_strategies(state) if renews else later_strategies(state) & ~bit(state.strategy)
 
 
@@ -72,7 +76,8 @@ def _answer_gulf_war(game: Match) -> None:
     strategies = gulf_war_strategies(state)
     if strategies and game.agrees(q.TRY_CHANGE):
         _change(game, game.ask_word(q.STRATEGY, strategies), state.held(), t.CHOSEN_CHANGES)
-        if state.terms().most_declared and has(state.hostile & ~state.invaded, IRAN):
+        if state.terms().most_declared:
+            turn_hostile(state, IRAN)
             state.named = bit(IRAN)
             state.declarations = 1
 
