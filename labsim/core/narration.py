@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from labsim.core.account import Entry
-from labsim.core.game import Scenario
+
+Scenario = dict[str, Any]
+"""Not imported from `game`, which the engine's build would then have to read."""
 
 
 class Chronicle:

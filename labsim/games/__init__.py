@@ -12,6 +12,13 @@ if TYPE_CHECKING:
 
     GAMES: dict[str, Game]
 
+NOT_FOR_SIDES = (
+    "scenario scenarios difficulty decks games precision seed jobs scheduler set log progress out "
+    "variant variants name description matchup players winner reason turns plays draw "
+    "cards compare rebalance reconstructions sensitivity sweep tournament"
+)
+"""A side's id is a keyword, a key of studies and a column, so these would clash."""
+
 
 def __getattr__(name: str) -> dict[str, Game]:
     """`GAMES` is built on first use: the compiled engine imports this package while it loads."""
@@ -42,6 +49,8 @@ def _add(game: Game, games: dict[str, Game]) -> None:
         raise BadInput(f"another game or scenario has the id {min(clashes)}")
     if len(set(game.sides)) != 2 or not all(s.isidentifier() and s.islower() for s in game.sides):
         raise BadInput("it needs two sides, with ids like Python names in lower case")
+    if reserved := set(game.sides) & set(NOT_FOR_SIDES.split()):
+        raise BadInput(f"a side cannot be called {min(reserved)}, which has another meaning")
     if strangers := {ending.winner for ending in game.endings} - {*game.sides, "draw"}:
         raise BadInput(f"an ending's winner is {min(strangers)}, which is not one of its sides")
     _ = game.source_digest  # now, while the files are those that were imported

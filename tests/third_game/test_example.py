@@ -13,7 +13,9 @@ import pytest
 
 import labsim
 from labsim._loader import ROOT
-from labsim.games import GAMES
+from labsim.experiments import EXPERIMENTS
+from labsim.games import GAMES, _add
+from labsim.runs.plan.study_file import study_keys
 from tests.cli.support import cli, rows
 from tests.runs.support import assert_same_tables
 
@@ -206,6 +208,13 @@ def test_two_players_are_rated_at_one_difficulty(monkeypatch):
     line = f"tournament ridge-summer --games 20 {ONE} --difficulty"
     assert "solitaire" not in cli(f"{line} hard").stdout
     assert "one difficulty at a time" in cli(f"{line} all", 2).stderr
+
+
+def test_a_side_whose_id_would_capture_another_games_option_is_refused():
+    words = {*labsim.Options.__annotations__, *study_keys(EXPERIMENTS).ids}
+    for word in words - {side for game in GAMES.values() for side in game.sides}:
+        with pytest.raises(labsim.BadInput, match=f"cannot be called {word}"):
+            _add(type("Clash", (Toss,), {"sides": (word, "bank")})(), {})
 
 
 def test_rules_that_never_end_are_stopped(monkeypatch):
