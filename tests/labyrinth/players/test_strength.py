@@ -1,13 +1,14 @@
-"""The ladder holds: each rung beats the one below it."""
+"""The ladder holds: each rung beats the one below it, by a margin that luck does not give."""
 
 import numpy as np
 import pytest
 
 from labsim import _loader
-from tests.labyrinth.support import tables
+from labsim.games.labyrinth.weights import WEIGHTS
+from tests.labyrinth.support import LABYRINTH, tables
 from tests.sizes import size
 
-compiled_only = pytest.mark.skipif(not _loader.COMPILED, reason="too many games to interpret")
+pytestmark = pytest.mark.skipif(not _loader.COMPILED, reason="too many games to interpret")
 
 
 def us_win_rate(us, jihadist, games, **keys):
@@ -16,21 +17,40 @@ def us_win_rate(us, jihadist, games, **keys):
     )
 
 
-@compiled_only
-def test_the_heuristic_wins_most_games_at_basic():
-    assert us_win_rate("heuristic", "flowchart", size(2000, 20_000)) >= 0.60
+def untrained(side, name="heuristic", **settings):
+    return LABYRINTH.policy(side, name, {"weights": {side: WEIGHTS.starting(side)}, **settings})
 
 
-@compiled_only
+@pytest.mark.parametrize(("difficulty", "bar"), [("basic", 0.70), ("potent", 0.38)])
+def test_the_shipped_weights_clear_a_bar_that_untrained_ones_do_not(difficulty, bar):
+    """Each bar is over 6 standard errors from both rates."""
+    weak, shipped = (
+        us_win_rate(us, "flowchart", size(2000, 20_000), difficulty=difficulty)
+        for us in (untrained("us"), "heuristic")
+    )
+    assert weak < bar <= shipped
+
+
+def test_the_shipped_two_player_weights_beat_untrained_ones_from_either_side():
+    """The margin is 4 standard errors of a difference."""
+    us, jihadist, games = untrained("us"), untrained("jihadist"), size(3000, 20_000)
+    neither = us_win_rate(us, jihadist, games)
+    assert us_win_rate("heuristic", jihadist, games) >= neither + 0.05
+    assert us_win_rate(us, "heuristic", games) <= neither - 0.05
+
+
 def test_the_heuristic_routs_random_from_either_side():
     assert us_win_rate("heuristic", "random", size(500, 5000)) >= 0.95
     assert us_win_rate("random", "heuristic", size(500, 5000)) <= 0.05
 
 
-@compiled_only
-def test_search_beats_the_heuristic_at_potent():
-    heuristic = us_win_rate("heuristic", "flowchart", 5000, difficulty="potent")
-    search = us_win_rate(
-        size("search:rollouts=200", "search"), "flowchart", size(120, 1000), difficulty="potent"
-    )
-    assert search >= heuristic + size(0.0, 0.10)
+def test_search_beats_the_heuristic_that_it_is_built_on():
+    """The margin is over 3 standard errors. Few games show it only with untrained weights."""
+    if size(True, False):
+        difficulty, games, margin = "attractive", 120, 0.16
+        base, search = untrained("us"), untrained("us", "search", rollouts=200)
+    else:
+        difficulty, games, margin = "potent", 1000, 0.15
+        base, search = "heuristic", "search"
+    bar = us_win_rate(base, "flowchart", 5000, difficulty=difficulty) + margin
+    assert us_win_rate(search, "flowchart", games, difficulty=difficulty) >= bar

@@ -13,6 +13,7 @@ from labsim.games.terror_war.rules.redeal import redeal
 from labsim.games.terror_war.rules.sequence import play_out
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.seating import Seating
+from labsim.games.terror_war.weights import WEIGHTS
 from labsim.stats.intervals import wilson
 from tests.sizes import size
 from tests.terror_war.games import OCCUPATION, TERROR_WAR, built_in, tables
@@ -87,6 +88,25 @@ def test_no_choice_depends_on_what_is_face_down(scenario, policy):
 def test_the_heuristic_wins_clearly_more_often_than_random(scenario):
     wins = {us: games_of(scenario, us, 1500)["us_won"].sum() for us in ("random", "heuristic")}
     assert wilson(wins["random"], 1500)[1] < wilson(wins["heuristic"], 1500)[0]
+
+
+@compiled_only
+@pytest.mark.parametrize(
+    ("scenario", "bar"),
+    [
+        ("tw-historical", 0.81),
+        ("tw-total-war", 0.25),
+        ("tw-small-axis", 0.845),
+        ("tw-global-posture", 0.84),
+    ],
+)
+def test_the_shipped_weights_clear_a_bar_that_untrained_ones_do_not(scenario, bar):
+    """Each bar is 5 standard errors or more from both rates."""
+    weak, shipped = (
+        tables(scenario, us, 4000, seed=11, log="games")["games"]["us_won"].mean()
+        for us in (built_in("heuristic", **WEIGHTS.starting("us")), built_in("heuristic"))
+    )
+    assert weak < bar <= shipped
 
 
 @compiled_only
