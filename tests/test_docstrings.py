@@ -8,6 +8,9 @@ import joblib
 import pytest
 
 import labsim
+from labsim.games.labyrinth import view as labyrinth
+from labsim.games.labyrinth.data.deck import Card
+from labsim.games.terror_war import view as terror_war
 
 WITH_METHODS = ("Run", "Account", "Position", "Experiment", "Training", "Tournament", "Policy")
 
@@ -23,6 +26,22 @@ def members(kind):
 NAMES = {name: getattr(labsim, name) for name in {*labsim.__all__, "list"} - {"charts"}}
 NAMES |= {f"charts.{name}": getattr(labsim.charts, name) for name in labsim.charts.__all__}
 NAMES |= {name: member for kind in WITH_METHODS for name, member in members(NAMES[kind])}
+NAMES |= {
+    f"{kind.__module__}.{kind.__name__}": kind
+    for kind in (
+        Card,
+        labyrinth.CountryView,
+        terror_war.CountryView,
+        terror_war.UnitView,
+        terror_war.BattleView,
+    )
+}
+NAMES |= {
+    name: member
+    for kind in (labsim.View, labsim.TerrorWarView, labyrinth.CountryView)
+    for name, member in members(kind)
+    if isinstance(member, property) or name.endswith((".playable", ".units_at"))
+}
 PROPERTIES = sorted(name for name in NAMES if isinstance(NAMES[name], property))
 CALLABLES = sorted(NAMES.keys() - PROPERTIES)
 
