@@ -1,5 +1,6 @@
 """Every public name is documented, and its example runs."""
 
+import ast
 import doctest
 import inspect
 import re
@@ -8,6 +9,7 @@ import joblib
 import pytest
 
 import labsim
+from labsim import _loader
 from labsim.games.labyrinth import view as labyrinth
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.terror_war import view as terror_war
@@ -56,6 +58,14 @@ def arguments(public):
     return inspect.signature(inspect.unwrap(public)).parameters.keys() - {"self"}
 
 
+def docstring_of(name):
+    if name != "Decision":
+        return NAMES[name].__doc__ or ""
+    # A compiled class keeps no docstring, and the reference is made from its source.
+    source = (_loader.ROOT / "core/fast/decision.py").read_text("utf-8")
+    return next(ast.get_docstring(n) for n in ast.parse(source).body if isinstance(n, ast.ClassDef))
+
+
 def described(docstring):
     section = re.search(r"^(?:Args|Attributes):\n((?:    .*\n?)+)", docstring, re.MULTILINE)
     return set(re.findall(r"^    \**(\w+): \S", section[1], re.MULTILINE)) if section else set()
@@ -83,7 +93,7 @@ def test_the_arguments_are_described(name):
 def test_there_is_an_example_and_it_runs(name, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"labsim": labsim, "run": run, "__name__": "__main__"}
-    test = doctest.DocTestParser().get_doctest(NAMES[name].__doc__ or "", names, name, None, 0)
+    test = doctest.DocTestParser().get_doctest(docstring_of(name), names, name, None, 0)
     assert test.examples
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     failures = []

@@ -45,6 +45,7 @@ class BaseView:
 
     @property
     def side(self) -> str:
+        """The id of the side that is looking, such as `us`."""
         return str(self._relay.caller.side)
 
     @cached_property
