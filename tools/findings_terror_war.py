@@ -15,8 +15,9 @@ from labsim.analysis.summaries import RunSummary
 from labsim.experiments.reconstructions import charts as range_charts
 from labsim.experiments.reconstructions import rows as told
 from labsim.experiments.reconstructions.rows import Range
-from labsim.experiments.sensitivity.rows import contests, end_name, extremes
+from labsim.experiments.sensitivity.rows import contests, end_name
 from labsim.plots.canvas import house_style
+from labsim.runs.store.experiment_record import extremes
 from labsim.wording import percent, series
 
 HEADING = "# How Terror War is balanced"

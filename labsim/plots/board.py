@@ -14,7 +14,7 @@ from labsim.analysis.summaries import MatchupSummary
 from labsim.core.board_layout import Layout, Space
 from labsim.core.game import Game
 from labsim.plots import canvas as draw
-from labsim.plots.canvas import Bar, Canvas, Chart, Key
+from labsim.plots.canvas import Bar, Canvas, Chart, Key, Pair
 from labsim.plots.colours import (
     FAINT_INK,
     INK,
@@ -30,7 +30,6 @@ from labsim.plots.colours import (
 from labsim.runs.optional_parts import inapplicable
 from labsim.wording import capital, percent, series
 
-Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 """Left, right, top and bottom, in the layout's steps."""
 
@@ -42,16 +41,10 @@ RANKED = 10
 
 def country_map(matchup: MatchupSummary) -> Chart:
     game, data, figure = matchup.run.game, matchup.fates, Canvas()
-    key, colours = _fates_key(game), _fate_colours(game)
+    title, colours = "Where the war is won and lost", _fate_colours(game)
     note = "Share of games in which it happens at least once. A star: the country can start so."
-    axes = _board(
-        figure,
-        game.layout,
-        "Where the war is won and lost",
-        note,
-        key,
-        (max(1.0, 0.47 * len(game.fates)), 0.72),
-    )
+    step = max(1.0, 0.47 * len(game.fates)), 0.72
+    axes = _board(figure, game.layout, title, note, _fates_key(game), step)
     cells = {(row["country"], row["fate"]): row for row in data.to_dicts()}
     tiles: list[Bar] = []
     for space in game.layout.spaces:
@@ -80,24 +73,14 @@ def countries(matchup: MatchupSummary) -> Chart:
     totals = matchup.fates.group_by("country", maintain_order=True).agg(pl.col("games").sum())
     order = totals.sort("games", descending=True, maintain_order=True)["country"][:RANKED].to_list()
     data = matchup.fates.filter(pl.col("country").is_in(order))
-    axes = figure.prepare(
-        "The countries most often in play",
-        "Share of games in which it happens at least once",
-        _fates_key(game),
-        tall=1.2 * max(len(game.fates), 2),
-        left=0.2 + max(draw.width_of(names[country]) for country in order),
-        right=0.25,
-        below=0.3,
-    )
-    draw.rows(axes, [names[country] for country in order])
-    ticks = draw.round_numbers(0, max(0.01, *data["share"]))
-    draw.scale(axes, "x", ticks, draw.percents(ticks))
-    bars: list[Bar] = []
-    colours, thick = _fate_colours(game), 0.72 / len(game.fates)
-    for country, fate, share in data.select("country", "fate", "share").rows():
-        top = order.index(country) - 0.36 + thick * list(colours).index(fate)
-        bars.append((0, share, top, top + thick * 0.92, colours[fate]))
-    draw.bars(axes, bars)
+    title = "The countries most often in play"
+    note, tall = "Share of games in which it happens at least once", 1.2 * max(len(game.fates), 2)
+    labels, colours = [names[country] for country in order], _fate_colours(game)
+    axes = figure.prepare_rows(title, note, _fates_key(game), labels, tall=tall)
+    draw.percent_scale(axes, "x", draw.round_numbers(0, max(0.01, *data["share"])))
+    rows = data.select("country", "fate", "share").rows()
+    shares = ((order.index(each), list(colours).index(fate), share) for each, fate, share in rows)
+    draw.grouped_bars(axes, shares, list(colours.values()))
     return Chart("countries", figure, data, f"Bar chart of countries. {most_often(matchup)}")
 
 
@@ -119,49 +102,40 @@ def stakes(matchup: MatchupSummary) -> Chart:
     game, figure, first = matchup.run.game, Canvas(), matchup.overall.first
     names = {space.id: space.name for space in game.layout.spaces}
     fates = {fate.label: fate.name for fate in game.fates}
-    met = matchup.fates.filter(pl.col("games") > 0).sort(
-        "games", descending=True, maintain_order=True
-    )
-    met = met.head(RANKED).sort("us_win_rate", descending=True, maintain_order=True)
+    met = _commonest(matchup).head(RANKED).sort("us_win_rate", descending=True, maintain_order=True)
     wins = (pl.col("us_win_rate") * pl.col("games")).round().cast(pl.Int64)
     data = met.select("country", "fate", "side", "games", us_wins=wins)
     data = with_share(data, "us_wins", "games", "us_win_rate")
     rows, overall = data.to_dicts(), matchup.overall.rates[matchup.name.matchup].rate
     labels = [f"{names[row['country']]}: {fates[row['fate']]}" for row in rows]
-    axes = figure.prepare(
-        "Who wins when it happens",
-        f"{first} win rate in those games: association, not cause",
-        [("95% interval", INK, "solid"), ("In all games", FAINT_INK, "dashed")],
-        tall=2.4,
-        left=0.2 + max(map(draw.width_of, labels), default=0),
-        right=0.25,
-        below=0.3,
-    )
+    note = f"{first} win rate in those games: association, not cause"
+    key: Key = [("95% interval", INK, "solid"), ("In all games", FAINT_INK, "dashed")]
+    axes = figure.prepare_rows("Who wins when it happens", note, key, labels, tall=2.4)
     if not rows:
         draw.nothing(axes, "No country changes hands.")
         return Chart("stakes", figure, data, "No country changes hands in any game.")
-    draw.rows(axes, labels)
-    ticks = draw.share_ticks(max(overall, *data["ci_high"]), 2)
-    draw.scale(axes, "x", ticks, draw.percents(ticks))
-    upright = [[(overall, -0.5), (overall, len(rows) - 0.5)]]
-    draw.strokes(axes, upright, colors=FAINT_INK, linestyles="dashed")
-    draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
+    draw.percent_scale(axes, "x", draw.share_ticks(max(overall, *data["ci_high"]), 2))
+    draw.upright(axes, overall, linestyles="dashed")
+    draw.intervals(axes, rows)
     for side in matchup.sides:
-        ys, colour = (
-            [y for y, r in enumerate(rows) if r["side"] == side],
-            colour_of(side, matchup.sides),
-        )
+        ys = [y for y, row in enumerate(rows) if row["side"] == side]
+        colour = colour_of(side, matchup.sides)
         axes.plot([rows[y]["us_win_rate"] for y in ys], ys, "o", color=colour, ms=5, clip_on=False)
     told = (f"{label}, {percent(r['us_win_rate'])}" for label, r in zip(labels, rows, strict=True))
     return Chart("stakes", figure, data, f"Chart of the {first} win rate after {series(told, 10)}.")
+
+
+def _commonest(matchup: MatchupSummary) -> pl.DataFrame:
+    """The fates that countries meet, from the most frequent."""
+    met = matchup.fates.filter(pl.col("games") > 0)
+    return met.sort("games", descending=True, maintain_order=True)
 
 
 def most_often(matchup: MatchupSummary) -> str:
     names = {space.id: space.name for space in matchup.run.game.layout.spaces}
     sentences = []
     for fate in matchup.run.game.fates:
-        met = matchup.fates.filter(pl.col("fate") == fate.label, pl.col("games") > 0)
-        top = met.sort("games", descending=True, maintain_order=True).select("country", "share")
+        top = _commonest(matchup).filter(fate=fate.label).select("country", "share")
         told = [f"{names[country]} ({percent(share)})" for country, share in top.head(3).rows()]
         then = f", then {series(told[1:])}" if told[1:] else ""
         sentences.append(
@@ -185,9 +159,10 @@ def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
         tile, name = shown[space.id], _name(space)
         colour = leaning(tile.lean)
         tiles.append((*tile_box(space), colour))
-        gap = 0.135
-        _write(axes, space.x, space.y - gap * len(tile.lines) / 2, name, 7.5, gap, colour, "bold")
-        _write(axes, space.x, space.y + gap * len(name) / 2, list(tile.lines), 7.2, gap, colour)
+        gap, ink = 0.135, ink_on(colour)
+        upper, lower = space.y - gap * len(tile.lines) / 2, space.y + gap * len(name) / 2
+        _write(axes, space.x, upper, name, 7.5, gap, color=ink, weight="bold")
+        _write(axes, space.x, lower, list(tile.lines), 7.2, gap, color=ink)
     draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
     if game.notice(dict(scenario)):
         figure.sign("", reconstruction=True)
@@ -211,19 +186,19 @@ def area_boxes(layout: Layout) -> dict[str, Box]:
     return boxes
 
 
-def link_lines(layout: Layout) -> list[tuple[Point, Point]]:
+def link_lines(layout: Layout) -> list[tuple[Pair, Pair]]:
     """From centre to centre, or to the nearest point of an area."""
     boxes = {space.id: (space.x, space.x, space.y, space.y) for space in layout.spaces}
     boxes |= area_boxes(layout)
 
-    def end(box: Box, other: Box) -> Point:
+    def end(box: Box, other: Box) -> Pair:
         x, y = (other[0] + other[1]) / 2, (other[2] + other[3]) / 2
         return min(max(x, box[0]), box[1]), min(max(y, box[2]), box[3])
 
     return [(end(boxes[a], boxes[b]), end(boxes[b], boxes[a])) for a, b in layout.links]
 
 
-def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step: Point) -> Axes:
+def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step: Pair) -> Axes:
     """The links and areas, ready for tiles. `step` is the inches to a step of the layout."""
     spaces = {space.id: space for space in layout.spaces}
     xs, ys = [space.x for space in layout.spaces], [space.y for space in layout.spaces]
@@ -259,18 +234,9 @@ def _name(space: Space) -> list[str]:
 
 
 def _write(
-    axes: Axes,
-    x: float,
-    y: float,
-    lines: list[str],
-    size: float,
-    gap: float,
-    on: str | None = None,
-    weight: str = "normal",
-    **style: Any,
+    axes: Axes, x: float, y: float, lines: list[str], size: float, gap: float, **style: Any
 ) -> None:
     """Centre lines on a point, each as a text of its own, which stays centred in any font."""
-    style = {"color": ink_on(on) if on else INK, "weight": weight, **style}
     for number, line in enumerate(lines):
         level = y + gap * (number - (len(lines) - 1) / 2)
         axes.text(x, level, line, size=size, ha="center", va="center_baseline", **style)

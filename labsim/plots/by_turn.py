@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import polars as pl
@@ -16,6 +17,8 @@ from labsim.plots.canvas import DASHES, Canvas, Chart, Key
 from labsim.plots.colours import FAINT_INK, FIRST, INK, NEITHER, colour_of
 from labsim.wording import capital, percent, series
 
+Lines = dict[str, pl.DataFrame]
+"""A row for each turn, by the winner of the games."""
 FEW_GAMES = 20
 """A line stops when fewer games are left, or under a tenth of those that it began with."""
 
@@ -34,31 +37,20 @@ def track(matchup: MatchupSummary, track: Track) -> Chart:
     pad = (high - low) * 0.03
     draw.scale(axes, "y", ticks, limits=(low - pad, high + pad))
     _bands(matchup, axes, lines)
-    told = (
-        f"from {rows['mean'][0]:.1f} to {rows['mean'][-1]:.1f} after {matchup.words.turn} "
-        f"{rows['turn'][-1]} in {matchup.wins_of(winner)}"
-        for winner, rows in lines.items()
-    )
-    alt = f"Line chart of {track.name} by {matchup.words.turn}. The mean goes {series(told)}."
+    means = _describe_means(matchup, lines, "{:.1f}".format)
+    alt = f"Line chart of {track.name} by {matchup.words.turn}. {means}"
     return Chart(f"track-{track.column.replace('_', '-')}", figure, data, alt)
 
 
 def chances(matchup: MatchupSummary) -> Chart:
     data, figure = matchup.forecast.by_turn(), Canvas()
-    lines, title = (
-        _lines(matchup, data, "still_going"),
-        f"The {matchup.overall.first} chance to win",
-    )
+    lines = _lines(matchup, data, "still_going")
+    title = f"The {matchup.overall.first} chance to win"
     note = "Mean, and the middle half of the games still going"
     axes = figure.prepare(title, note, _key(matchup, lines, "In "))
-    _share_scale(axes)
+    draw.percent_scale(axes, "y")
     _bands(matchup, axes, lines)
-    told = (
-        f"from {percent(rows['mean'][0])} to {percent(rows['mean'][-1])} after "
-        f"{matchup.words.turn} {rows['turn'][-1]} in {matchup.wins_of(winner)}"
-        for winner, rows in lines.items()
-    )
-    alt = f"{title}, by {matchup.words.turn}. The mean goes {series(told)}."
+    alt = f"{title}, by {matchup.words.turn}. {_describe_means(matchup, lines, percent)}"
     return Chart("chances", figure, data, alt)
 
 
@@ -70,7 +62,7 @@ def decided(matchup: MatchupSummary) -> Chart:
         f"Decided: the {whose}'s chance stays at {percent(DECIDED)} or more",
         [("Decided", INK, "solid"), ("Over", NEITHER, "dashed")],
     )
-    _share_scale(axes)
+    draw.percent_scale(axes, "y")
     turns, settled, over = (data[n].to_list() for n in ("turn", "decided_by_now", "ended_by_now"))
     draw.turn_scale(axes, 0, turns[-1], _after_turn(matchup))
     _band(axes, turns, over, settled, NEITHER)
@@ -87,17 +79,13 @@ def comebacks(matchup: MatchupSummary) -> Chart:
     rows = data.to_dicts()
     labels = [f"{matchup.sides[row['side']]} below {percent(row['below'])}" for row in rows]
     records = [f"{row['comebacks']:,} of {row['games_behind']:,}" for row in rows]
-    axes = figure.prepare(
-        "Comebacks",
-        f"How often a side wins after its chance was this low after a {matchup.words.turn}",
-        [("95% interval", INK, "solid")],
-        left=0.2 + max(map(draw.width_of, labels)),
-        right=0.15 + max(map(draw.width_of, records)),
-    )
-    draw.rows(axes, labels)
+    note = f"How often a side wins after its chance was this low after a {matchup.words.turn}"
+    key: Key = [("95% interval", INK, "solid")]
+    right = draw.room_for(records, 0.15)
+    axes = figure.prepare_rows("Comebacks", note, key, labels, right=right, below=0.45)
     behind = [(y, row) for y, row in enumerate(rows) if row["games_behind"]]
     ticks = draw.round_numbers(0, max((row["ci_high"] for _, row in behind), default=1))
-    draw.scale(axes, "x", ticks, draw.percents(ticks), name="Share of those games won")
+    draw.percent_scale(axes, "x", ticks, name="Share of those games won")
     colours = {side: colour_of(side, matchup.sides) for side in matchup.sides}
     draw.bars(
         axes, [(0, r["comeback_rate"], y - 0.25, y + 0.25, colours[r["side"]]) for y, r in behind]
@@ -116,10 +104,8 @@ def calibration(matchup: MatchupSummary) -> Chart:
         f"How often the {side} went on to win, in games the model never saw",
         [("Result, with 95% interval", FIRST, "dot"), ("Exactly right", FAINT_INK, "dashed")],
     )
-    _share_scale(axes)
-    ticks = [0, 0.25, 0.5, 0.75, 1]
-    name = f"{side} chance that the model gave"
-    draw.scale(axes, "x", ticks, draw.percents(ticks), rules=False, name=name)
+    draw.percent_scale(axes, "y")
+    draw.percent_scale(axes, "x", rules=False, name=f"{side} chance that the model gave")
     axes.plot([0, 1], [0, 1], color=FAINT_INK, linewidth=1, dashes=(4, 3))
     points = data.select("mean_chance", "us_win_rate", "ci_low", "ci_high").rows()
     draw.strokes(axes, [[(x, low), (x, high)] for x, _, low, high in points], colors=FIRST)
@@ -129,17 +115,26 @@ def calibration(matchup: MatchupSummary) -> Chart:
     return Chart("calibration", figure, data, alt)
 
 
+def _describe_means(matchup: MatchupSummary, lines: Lines, form: Callable[[float], str]) -> str:
+    courses = (
+        f"from {form(rows['mean'][0])} to {form(rows['mean'][-1])} after {matchup.words.turn} "
+        f"{rows['turn'][-1]} in {matchup.wins_of(winner)}"
+        for winner, rows in lines.items()
+    )
+    return f"The mean goes {series(courses)}."
+
+
 def _after_turn(matchup: MatchupSummary) -> str:
     return f"After {matchup.words.turn} (0 is the set-up)"
 
 
-def _lines(matchup: MatchupSummary, data: pl.DataFrame, games: str) -> dict[str, pl.DataFrame]:
+def _lines(matchup: MatchupSummary, data: pl.DataFrame, games: str) -> Lines:
     enough = pl.col(games) >= pl.min_horizontal(FEW_GAMES, pl.col(games).max() / 10)
     lines = {w: data.filter(pl.col("winner") == w).filter(enough) for w in matchup.wins}
     return {winner: rows for winner, rows in lines.items() if len(rows)}
 
 
-def _key(matchup: MatchupSummary, lines: dict[str, pl.DataFrame], before: str = "") -> Key:
+def _key(matchup: MatchupSummary, lines: Lines, before: str = "") -> Key:
     return [
         (
             capital(f"{before}{matchup.wins_of(winner)} ({matchup.wins[winner]:,})"),
@@ -150,10 +145,9 @@ def _key(matchup: MatchupSummary, lines: dict[str, pl.DataFrame], before: str = 
     ]
 
 
-def _bands(matchup: MatchupSummary, axes: Axes, lines: dict[str, pl.DataFrame]) -> None:
-    draw.turn_scale(
-        axes, 0, max((r["turn"][-1] for r in lines.values()), default=0), _after_turn(matchup)
-    )
+def _bands(matchup: MatchupSummary, axes: Axes, lines: Lines) -> None:
+    last = max((rows["turn"][-1] for rows in lines.values()), default=0)
+    draw.turn_scale(axes, 0, last, _after_turn(matchup))
     for winner, rows in lines.items():
         colour, turns = colour_of(winner, matchup.sides), rows["turn"].to_list()
         _band(axes, turns, rows["p25"].to_list(), rows["p75"].to_list(), colour)
@@ -166,8 +160,3 @@ def _band(axes: Axes, turns: list[int], low: list[float], high: list[float], col
     outline = list(zip(turns + turns[::-1], low + high[::-1], strict=True))
     band = PolyCollection([outline], facecolors=colour, alpha=0.18, linewidths=0)
     axes.add_collection(band, autolim=False)
-
-
-def _share_scale(axes: Axes) -> None:
-    ticks = [0, 0.25, 0.5, 0.75, 1]
-    draw.scale(axes, "y", ticks, draw.percents(ticks))

@@ -10,7 +10,7 @@ import functools
 import io
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -60,8 +60,9 @@ Key = Sequence[tuple[str, str, Mark]]
 """A label, a colour and a mark for each thing drawn."""
 Bar = tuple[float, float, float, float, str]
 """Left, right, bottom, top and colour."""
-Sized = tuple[str, float]
-"""A text, and its size in points."""
+Pair = tuple[float, float]
+QUARTERS = (0, 0.25, 0.5, 0.75, 1)
+DASHES = (2.6, 1.2)
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,10 @@ def width_of(text: str, size: float = SMALL, bold: bool = False) -> float:
     weight = "bold" if bold and families == [FONT] else "normal"
     font = FontProperties(family=families, size=size, weight=weight)
     return float(text_to_path.get_text_width_height_descent(text, font, False)[0]) / 72
+
+
+def room_for(labels: Iterable[str], margin: float = 0.2) -> float:
+    return margin + max(map(width_of, labels), default=0)
 
 
 def fitted(text: str, room: float, size: float = SMALL, bold: bool = False) -> str:
@@ -184,6 +189,14 @@ class Canvas(Figure):
         axes.yaxis.set_visible(False)
         return axes
 
+    def prepare_rows(
+        self, title: str, note: str, key: Key, labels: Sequence[str], **sizes: float
+    ) -> Axes:
+        """Prepare a chart with a labelled row for each thing. `sizes` are as for `prepare`."""
+        axes = self.prepare(title, note, key, **{"left": room_for(labels), "below": 0.3, **sizes})
+        rows(axes, labels)
+        return axes
+
     def write(self, x: float, y: float, text: str, size: float = SMALL, **style: Any) -> None:
         self.text(x, y, text, size=size, transform=self.dpi_scale_trans, **style)
 
@@ -220,9 +233,6 @@ class Canvas(Figure):
         return image.getvalue(), {"width": round(self.get_figwidth() * 110)}
 
 
-DASHES = (2.6, 1.2)
-
-
 def round_numbers(low: float, high: float, most: int = 4, whole: bool = False) -> list[float]:
     """Ticks that reach from `low` or less to `high` or more."""
     locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole)
@@ -236,17 +246,13 @@ def share_ticks(highest: float, steps: int = 4) -> list[float]:
     return round_numbers(0, max(highest, 0.01), steps + 1)
 
 
-def percents(ticks: Sequence[float]) -> list[str]:
-    return [f"{100 * tick:.4g}%" for tick in ticks]
-
-
 def scale(
     axes: Axes,
     axis: Literal["x", "y"],
     ticks: Sequence[float],
     labels: Sequence[str] | None = None,
     *,
-    limits: tuple[float, float] | None = None,
+    limits: Pair | None = None,
     rules: bool = True,
     name: str = "",
 ) -> None:
@@ -272,6 +278,12 @@ def _under(axes: Axes, x: float, y: float, text: str, transform: Transform) -> N
     axes.text(x, y, text, size=SMALL, color=FAINT_INK, ha="center", transform=transform)
 
 
+def percent_scale(
+    axes: Axes, axis: Literal["x", "y"], ticks: Sequence[float] = QUARTERS, **options: Any
+) -> None:
+    scale(axes, axis, ticks, [f"{100 * tick:.4g}%" for tick in ticks], **options)
+
+
 def turn_scale(axes: Axes, first: int, last: int, name: str, pad: float = 0.15) -> None:
     step = next(step for step in (1, 2, 5, 10, 50, 1000) if (last - first) / step <= 12)
     ticks = [turn for turn in range(first, last + 1) if turn % step == 0]
@@ -293,13 +305,20 @@ def beside(axes: Axes, y: float, text: str, side: Literal["left", "right"], **st
     axes.text(x, y, text, size=SMALL, ha=align, va="center_baseline", transform=transform, **style)
 
 
-def cell(axes: Axes, x: int, y: int, on: str, figure: Sized, under: Sized, aside: str = "") -> None:
-    """Write a figure in a cell of this colour, with one or two smaller lines under it."""
-    style: dict[str, Any] = {"ha": "center", "color": ink_on(on)}
-    top, step = (y - 0.11, 0.24) if aside else (y, 0.32)
-    axes.text(x, top, figure[0], size=figure[1], weight="bold", **style)
-    for line, text in enumerate(filter(None, (under[0], aside)), 1):
-        axes.text(x, top + step * line, text, size=under[1], **style)
+def columns(axes: Axes, labels: Sequence[str], step: int = 1, name: str = "") -> None:
+    """Name the columns of a heat map, or one in every `step`."""
+    ticks, limits = range(0, len(labels), step), (-0.5, len(labels) - 0.5)
+    scale(axes, "x", ticks, labels[::step], limits=limits, rules=False, name=name)
+
+
+def cell(axes: Axes, x: int, y: int, colour: str, lines: Sequence[str], sizes: Pair) -> Bar:
+    """Write a cell's first line in bold and the others smaller, and give its square to fill."""
+    lines, style = list(filter(None, lines)), dict[str, Any](ha="center", color=ink_on(colour))
+    top, step = (y - 0.11, 0.24) if len(lines) > 2 else (y, 0.32)
+    for number, text in enumerate(lines):
+        size, weight = (sizes[1], "normal") if number else (sizes[0], "bold")
+        axes.text(x, top + step * number, text, size=size, weight=weight, **style)
+    return x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour
 
 
 def bars(axes: Axes, each: Sequence[Bar], **style: Any) -> None:
@@ -309,9 +328,28 @@ def bars(axes: Axes, each: Sequence[Bar], **style: Any) -> None:
     axes.add_collection(shapes, autolim=False)
 
 
-def strokes(axes: Axes, lines: Sequence[Sequence[tuple[float, float]]], **style: Any) -> None:
+def grouped_bars(axes: Axes, shares: Iterable[tuple[int, int, float]], colours: list[str]) -> None:
+    """Draw a thin bar of each colour in a row. `shares` are (row, index of colour, share)."""
+    thick, each = 0.72 / len(colours), list[Bar]()
+    for row, index, share in shares:
+        top = row - 0.36 + thick * index
+        each.append((0, share, top, top + thick * 0.92, colours[index]))
+    bars(axes, each)
+
+
+def strokes(axes: Axes, lines: Sequence[Sequence[Pair]], **style: Any) -> None:
     style = {"colors": INK, "linewidths": 1, "clip_on": False, **style}
     axes.add_collection(LineCollection(lines, **style), autolim=False)
+
+
+def intervals(axes: Axes, each: Iterable[Mapping[str, Any]]) -> None:
+    """Draw each row's `ci_low` to `ci_high`."""
+    strokes(axes, [[(row["ci_low"], y), (row["ci_high"], y)] for y, row in enumerate(each)])
+
+
+def upright(axes: Axes, x: float, **style: Any) -> None:
+    """Draw a faint line down all the rows."""
+    strokes(axes, [[(x, y) for y in sorted(axes.get_ylim())]], colors=FAINT_INK, **style)
 
 
 def nothing(axes: Axes, why: str) -> None:

@@ -6,8 +6,7 @@ colour blindness. templates/style.css repeats them.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 FIRST, SECOND, NEITHER = "#1f5fa8", "#e8850c", "#8a8f98"
 INK, FAINT_INK, RULE, WASH, PAPER = "#1c2128", "#59616c", "#dfe2e6", "#f3f4f6", "#ffffff"
@@ -25,11 +24,6 @@ def mixed(start: str, end: str, amount: float) -> str:
 def leaning(lean: float) -> str:
     """From the first side's colour at 1, through a pale grey, to the second's at -1."""
     return mixed(WASH, FIRST if lean > 0 else SECOND, abs(lean))
-
-
-def leaning_of(row: Mapping[str, Any]) -> str:
-    """For a row of a win rate. A draw pulls neither way."""
-    return leaning(row["us_win_rate"] - row.get("loss_rate", 1 - row["us_win_rate"]))
 
 
 def shades(colour: str, count: int) -> list[str]:

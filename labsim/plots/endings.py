@@ -20,24 +20,16 @@ def winners_key(matchup: MatchupSummary) -> Key:
 def endings(matchup: MatchupSummary) -> Chart:
     data, figure = matchup.endings, Canvas()
     rows, decimals = data.to_dicts(), decimals_for(matchup.sample.size)
-    axes = figure.prepare(
-        "How games end",
-        "Share of games, with its 95% interval",
-        winners_key(matchup),
-        tall=max(0.25 * len(rows), 2.0),
-        left=0.2 + max(draw.width_of(row["ending"]) for row in rows),
-        right=0.68,
-        below=0.3,
-    )
-    draw.rows(axes, [row["ending"] for row in rows])
-    ticks = draw.round_numbers(0, max(row["ci_high"] for row in rows))
-    draw.scale(axes, "x", ticks, draw.percents(ticks))
+    labels, note = data["ending"].to_list(), "Share of games, with its 95% interval"
+    key, tall = winners_key(matchup), max(0.25 * len(rows), 2.0)
+    axes = figure.prepare_rows("How games end", note, key, labels, tall=tall, right=0.68)
+    draw.percent_scale(axes, "x", draw.round_numbers(0, max(data["ci_high"])))
     bars: list[Bar] = []
     for y, row in enumerate(rows):
         bars.append((0, row["share"], y - 0.32, y + 0.32, colour_of(row["winner"], matchup.sides)))
         draw.beside(axes, y, percent(row["share"], decimals), "right", color=FAINT_INK)
     draw.bars(axes, bars)
-    draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
+    draw.intervals(axes, rows)
     seen = sorted((row for row in rows if row["games"]), key=lambda row: -row["games"])
     told = (f"{row['ending']} {percent(row['share'])}" for row in seen)
     return Chart("endings", figure, data, f"Bar chart of how games end: {series(told, 9)}.")
@@ -56,8 +48,7 @@ def lengths(matchup: MatchupSummary) -> Chart:
             heights[turn] = below + share
             colour = colour_of(winner, matchup.sides)
             bars.append((turn - 0.38, turn + 0.38, below, below + share, colour))
-    ticks = draw.round_numbers(0, min(max(heights.values()), 1))
-    draw.scale(axes, "y", ticks, draw.percents(ticks))
+    draw.percent_scale(axes, "y", draw.round_numbers(0, min(max(heights.values()), 1)))
     draw.turn_scale(axes, min(1, *heights), max(heights), f"Final {word}", pad=0.6)
     draw.bars(axes, bars)
     usual = max(sorted(heights), key=lambda turn: heights[turn])

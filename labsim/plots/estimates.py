@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from labsim.plots import canvas as draw
 from labsim.plots.canvas import SMALL, Canvas, Key
 from labsim.plots.colours import FAINT_INK, FIRST, NEITHER, PAPER, SECOND, WASH, colour_of
-from labsim.wording import points, series
+from labsim.wording import drawn, percent, points, series
 
 WIDEST_LABEL = 1.9
 """Longer labels go above their rows, which keeps the chart narrow enough for a phone."""
@@ -32,7 +33,7 @@ def estimates(
     note: str,
     key: Key,
     rows: Sequence[Estimate],
-    tick: Callable[[float], str],
+    tick: Callable[[float], str] = lambda share: f"{100 * share:.4g}%",
     *,
     line: float | None = None,
     band: tuple[float, float] | None = None,
@@ -43,29 +44,21 @@ def estimates(
     above = widest > WIDEST_LABEL
     labels = [draw.wrapped(row.label, draw.WIDTH - 0.4) if above else [] for row in rows]
     left, row_height = 0.3 if above else 0.2 + widest, ROW + LABEL_LINE * max(map(len, labels))
-    right = 0.22 + max(draw.width_of(row.text) for row in rows)
-    axes = figure.prepare(
-        title,
-        draw.fitted(note, draw.WIDTH - 0.16, draw.NOTE),
-        key,
-        tall=max(row_height * len(rows), 0.5),
-        left=left,
-        right=right,
-        below=0.48 if name else 0.3,
-    )
+    right = draw.room_for((row.text for row in rows), 0.22)
+    note, tall = draw.fitted(note, draw.WIDTH - 0.16, draw.NOTE), max(row_height * len(rows), 0.5)
+    below = 0.48 if name else 0.3
+    axes = figure.prepare(title, note, key, tall=tall, left=left, right=right, below=below)
     draw.rows(axes, ["" if above else row.label for row in rows])
     ends = [end for row in rows for end in (row.low, row.value, row.high)]
     ends += [*(band or ()), *([] if line is None else [line])]
     most = 5 if draw.WIDTH - left - right > 2.2 else 3
-    ticks = draw.round_numbers(
-        min(ends), max(ends) if max(ends) > min(ends) else min(ends) + 1, most
-    )
+    low, high = min(ends), max(ends)
+    ticks = draw.round_numbers(low, high if high > low else low + 1, most)
     draw.scale(axes, "x", ticks, [tick(round(each, 9) + 0.0) for each in ticks], name=name)
-    top, bottom = -0.5, len(rows) - 0.5
     if band:
-        draw.bars(axes, [(*band, top, bottom, WASH)], zorder=-1)
+        draw.bars(axes, [(*band, -0.5, len(rows) - 0.5, WASH)], zorder=-1)
     if line is not None:
-        draw.strokes(axes, [[(line, top), (line, bottom)]], colors=FAINT_INK)
+        draw.upright(axes, line)
     ys = [y + 0.5 - ROW / 2 / row_height for y in range(len(rows))]
     spans = [[(row.low, y), (row.high, y)] for row, y in zip(rows, ys, strict=True)]
     colours = [row.colour for row in rows]
@@ -73,25 +66,33 @@ def estimates(
     faces = [row.colour if row.filled else PAPER for row in rows]
     values = [row.value for row in rows]
     axes.scatter(values, ys, 26, faces, edgecolors=colours, zorder=3, clip_on=False)
+    box = {"facecolor": PAPER, "linewidth": 0, "pad": 1}
     for row, y, lines in zip(rows, ys, labels, strict=True):
         draw.beside(axes, y, row.text, "right", color=FAINT_INK)
         for up, text in enumerate(reversed(lines)):
-            axes.text(
-                0,
-                y - (0.12 + LABEL_LINE * up) / row_height,
-                text,
-                size=SMALL,
-                transform=axes.get_yaxis_transform(),
-                bbox={"facecolor": PAPER, "linewidth": 0, "pad": 1},
-            )
+            level = y - (0.12 + LABEL_LINE * up) / row_height
+            axes.text(0, level, text, size=SMALL, transform=axes.get_yaxis_transform(), bbox=box)
     return figure
 
 
-def apart(ids: Iterable[str]) -> dict[str, str]:
-    """For each matchup's id, the parts of it that the others do not all share."""
-    parts = {each: each.split("/") for each in ids}
-    shared = set.intersection(*map(set, parts.values()))
-    return {each: ", ".join(p for p in own if p not in shared) for each, own in parts.items()}
+def differences(title: str, note: str, key: Key, rows: Sequence[Estimate]) -> Canvas:
+    """Draw estimates of differences, in percentage points on either side of 0."""
+    tick = partial(points, decimals=None)
+    return estimates(title, note, key, rows, tick, line=0, name="Percentage points")
+
+
+def labelled(names: Sequence[tuple[str, str]]) -> list[str]:
+    """Put before each name the parts of its matchup's id that the others do not all share."""
+    shared = set.intersection(*(set(matchup.split("/")) for matchup, _ in names))
+    places = (", ".join(p for p in matchup.split("/") if p not in shared) for matchup, _ in names)
+    return [": ".join(filter(None, (p, name))) for p, (_, name) in zip(places, names, strict=True)]
+
+
+def rate_estimate(label: str, row: Mapping[str, Any], marked: bool) -> Estimate:
+    """A row's win rate with any draws: a blue dot if it is `marked`, or else a grey ring."""
+    rate, colour = row["us_win_rate"], FIRST if marked else NEITHER
+    text = ", ".join(filter(None, (percent(rate, 1), drawn(row, 1))))
+    return Estimate(label, rate, row["ci_low"], row["ci_high"], text, colour, marked)
 
 
 def effect(label: str, row: Mapping[str, Any], key: str) -> Estimate:
@@ -106,9 +107,5 @@ def effects_key(sides: Mapping[str, str]) -> Key:
     return [*key, ("Not clear", NEITHER, "ring")]
 
 
-def in_points(tick: float) -> str:
-    return points(tick, None)
-
-
-def told(marks: Sequence[Estimate]) -> str:
-    return series((f"{mark.label} {mark.text}" for mark in marks), 10)
+def in_words(marks: Sequence[Estimate], most: int = 10) -> str:
+    return series((f"{mark.label} {mark.text}" for mark in marks), most)

@@ -7,8 +7,8 @@ import polars as pl
 from labsim.analysis.summaries import MatchupSummary
 from labsim.analysis.uses import EARLY_TURN
 from labsim.plots import canvas as draw
-from labsim.plots.canvas import Bar, Canvas, Chart
-from labsim.plots.colours import FAINT_INK, INK, PAPER, colour_of
+from labsim.plots.canvas import Canvas, Chart, Key
+from labsim.plots.colours import INK, PAPER, colour_of
 from labsim.wording import percent, points, series
 
 
@@ -19,27 +19,17 @@ def card_uses(matchup: MatchupSummary, side: str) -> Chart:
     totals = totals.sort("times", descending=True, maintain_order=True)
     uses, winners = totals["use"].to_list(), [w for w, wins in matchup.wins.items() if wins]
     title = f"How the {matchup.sides[side]} spends its {matchup.words.spent}"
-    axes = figure.prepare(
-        title,
-        f"Share of its {matchup.words.uses}",
-        [(f"In {matchup.wins_of(w)}", colour_of(w, matchup.sides), "block") for w in winners],
-        tall=max(2.4, 0.085 * len(uses) * max(len(winners), 2)),
-        left=0.2 + max(map(draw.width_of, uses), default=0),
-        right=0.25,
-        below=0.3,
-    )
+    colours = [colour_of(winner, matchup.sides) for winner in winners]
+    key: Key = [(f"In {matchup.wins_of(w)}", colour_of(w, matchup.sides), "block") for w in winners]
+    tall = max(2.4, 0.085 * len(uses) * max(len(winners), 2))
+    axes = figure.prepare_rows(title, f"Share of its {matchup.words.uses}", key, uses, tall=tall)
     if not uses:
         draw.nothing(axes, "It spent none.")
         return Chart(f"uses-{side}", figure, data, f"{title}: it spent none.")
     shown = data.filter(pl.col("use").is_in(uses)).select("use", "winner", "share").drop_nulls()
-    draw.rows(axes, uses)
-    ticks = draw.round_numbers(0, max(shown["share"]))
-    draw.scale(axes, "x", ticks, draw.percents(ticks))
-    thick, bars = 0.72 / len(winners), list[Bar]()
-    for use, winner, share in shown.rows():
-        top = uses.index(use) - 0.36 + thick * winners.index(winner)
-        bars.append((0, share, top, top + thick * 0.92, colour_of(winner, matchup.sides)))
-    draw.bars(axes, bars)
+    draw.percent_scale(axes, "x", draw.round_numbers(0, max(shown["share"])))
+    shares = ((uses.index(use), winners.index(won), share) for use, won, share in shown.rows())
+    draw.grouped_bars(axes, shares, colours)
     told = (f"{use} {percent(times / totals['times'].sum())}" for use, times in totals.rows())
     return Chart(f"uses-{side}", figure, data, f"{title}: {series(told, 10)}.")
 
@@ -49,22 +39,22 @@ def early_play(matchup: MatchupSummary, side: str) -> Chart:
     data = every.filter(pl.col("side") == side).sort("association", "use", descending=True)
     rows, name = data.to_dicts(), f"early-play-{side}"
     labels = [f"{row['use']}, {row['at_least']} or more" for row in rows]
-    axes = figure.prepare(
+    axes = figure.prepare_rows(
         f"Early {matchup.sides[side]} play, and who wins",
         f"By {matchup.words.turn} {EARLY_TURN}, against games with fewer: association, not cause",
         [("Clear", INK, "dot"), ("Could be luck", INK, "ring"), ("95% interval", INK, "solid")],
+        labels,
         tall=max(2.1, 0.19 * len(rows)),
-        left=0.2 + max(map(draw.width_of, labels), default=0),
+        below=0.45,
     )
     if not rows:
         draw.nothing(axes, "Too few games differ in their early play.")
         return Chart(name, figure, data, "Too few games differ in their early play.")
-    draw.rows(axes, labels)
     ticks = draw.round_numbers(min(0, *every["ci_low"]), max(0, *every["ci_high"]), 5)
     unit = f"{first} win rate, points"
     draw.scale(axes, "x", ticks, [points(tick, None) for tick in ticks], name=unit)
-    draw.strokes(axes, [[(0, -0.5), (0, len(rows) - 0.5)]], colors=FAINT_INK)
-    draw.strokes(axes, [[(r["ci_low"], y), (r["ci_high"], y)] for y, r in enumerate(rows)])
+    draw.upright(axes, 0)
+    draw.intervals(axes, rows)
     for clear, face in ((True, INK), (False, PAPER)):
         ys = [y for y, row in enumerate(rows) if row["clear"] == clear]
         xs = [rows[y]["association"] for y in ys]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import polars as pl
 
@@ -24,7 +25,7 @@ from labsim.plots.colours import (
     leaning,
     shades,
 )
-from labsim.wording import count, percent, plural, series
+from labsim.wording import count, decimals_for, drawn, interval, percent, plural, series
 
 MOST_SHADES = 5
 """Of one colour; more could not be told apart."""
@@ -35,64 +36,55 @@ MOST_ROWS = 200
 def grid(summary: RunSummary) -> Chart:
     figure, levels, ladders = Canvas(), summary.levels, summary.ladders
     labels = [_fitted(ladder[0], 3.2) for ladder in ladders]
-    left, column = 0.2 + max(map(draw.width_of, labels)), 0.95
+    left, column = draw.room_for(labels), 0.95
     width = max(left + column * len(levels) + 0.1, draw.WIDTH)
-    axes = figure.prepare(
-        f"How often the {summary.first} wins",
-        "Share of games, with its 95% interval",
-        tall=(0.66 if summary.run.has_draws else 0.52) * len(ladders),
-        width=width,
-        left=left,
-        right=width - left - column * len(levels),
-        below=0.3,
-    )
-    draw.rows(axes, labels)
-    draw.scale(axes, "x", range(len(levels)), levels, limits=(-0.5, len(levels) - 0.5), rules=False)
+    title, note = f"How often the {summary.first} wins", "Share of games, with its 95% interval"
+    tall = (0.66 if summary.run.has_draws else 0.52) * len(ladders)
+    right = width - left - column * len(levels)
+    axes = figure.prepare_rows(title, note, [], labels, tall=tall, width=width, right=right)
+    draw.columns(axes, levels)
     cells: list[Bar] = []
     for y, ladder in enumerate(ladders):
         for name in ladder:
             if rate := summary.rates.get(name.matchup):
-                x, colour = levels.index(name.level), leaning(rate.lean)
-                cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
-                draw.cell(axes, x, y, colour, (rate.text, 12), (rate.interval, 7.5), rate.drawn)
+                x, lines = levels.index(name.level), (rate.text, rate.interval, rate.drawn)
+                cells.append(draw.cell(axes, x, y, leaning(rate.lean), lines, (12, 7.5)))
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=2)
-    return Chart(
-        "grid", figure, summary.win_rates, f"Grid of win rates: {_told(summary, summary.played)}."
-    )
+    alt = f"Grid of win rates: {_list_rates(summary, summary.played)}."
+    return Chart("grid", figure, summary.win_rates, alt)
+
+
+def rate_cell(row: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """The colour and the lines of a heat map's cell for a win rate. A draw pulls neither way."""
+    rate, digits = row["us_win_rate"], decimals_for(row["games"])
+    span = interval(row["ci_low"], row["ci_high"], digits)
+    colour = leaning(rate - row.get("loss_rate", 1 - rate))
+    return colour, [percent(rate, digits), span, drawn(row, digits)]
 
 
 def win_rates(summary: RunSummary, names: list[MatchupName], title: str, stem: str) -> Chart:
     """A dot and an interval for each matchup."""
     figure, labels = Canvas(), _labels(names)
     rates = [summary.rates[name.matchup] for name in names]
-    drawn = [rate.draws / rate.games for rate in rates if rate.draws is not None]
-    left = 0.2 + max(map(draw.width_of, labels))
-    axes = figure.prepare(
-        title,
-        f"How often the {summary.first} wins, with the 95% interval",
-        [("Wins", FIRST, "dot"), ("Draws", NEITHER, "ring")] if drawn else [],
-        tall=0.24 * len(names),
-        width=max(draw.WIDTH, left + 3.4),
-        left=left,
-        right=0.7,
-        below=0.3,
-    )
-    draw.rows(axes, labels)
-    ticks = draw.share_ticks(max([*(rate.high for rate in rates), *drawn]))
-    draw.scale(axes, "x", ticks, draw.percents(ticks))
-    if drawn:
-        axes.plot(drawn, range(len(drawn)), "o", color=NEITHER, mfc=PAPER, ms=4.5, clip_on=False)
+    draws = [rate.draws / rate.games for rate in rates if rate.draws is not None]
+    note = f"How often the {summary.first} wins, with the 95% interval"
+    key: Key = [("Wins", FIRST, "dot"), ("Draws", NEITHER, "ring")] if draws else []
+    tall, width = 0.24 * len(names), max(draw.WIDTH, draw.room_for(labels) + 3.4)
+    axes = figure.prepare_rows(title, note, key, labels, tall=tall, width=width, right=0.7)
+    ticks = draw.share_ticks(max([*(rate.high for rate in rates), *draws]))
+    draw.percent_scale(axes, "x", ticks)
+    if draws:
+        axes.plot(draws, range(len(draws)), "o", color=NEITHER, mfc=PAPER, ms=4.5, clip_on=False)
     elif ticks[-1] == 1:
-        draw.strokes(axes, [[(0.5, -0.5), (0.5, len(names) - 0.5)]], colors=FAINT_INK)
+        draw.upright(axes, 0.5)
     spans = [[(rate.low, y), (rate.high, y)] for y, rate in enumerate(rates)]
     draw.strokes(axes, spans, colors=FIRST, linewidths=2)
     axes.plot([r.rate for r in rates], range(len(rates)), "o", color=FIRST, ms=4.5, clip_on=False)
     for y, rate in enumerate(rates):
         draw.beside(axes, y, rate.text, "right", color=FAINT_INK)
     data = summary.win_rates.filter(pl.col("matchup").is_in([name.matchup for name in names]))
-    return Chart(
-        stem, figure, data, f"Chart of {summary.first} win rates: {_told(summary, names)}."
-    )
+    alt = f"Chart of {summary.first} win rates: {_list_rates(summary, names)}."
+    return Chart(stem, figure, data, alt)
 
 
 def outcomes(summary: RunSummary, names: list[MatchupName], title: str, stem: str) -> Chart:
@@ -102,23 +94,13 @@ def outcomes(summary: RunSummary, names: list[MatchupName], title: str, stem: st
     parts = _parts(summary)
     seen = set(data.filter(pl.col("games") > 0)["reason"])
     key: Key = [(part, colour, "block") for part, colour, reasons in parts if seen & reasons]
-    left = 0.2 + max(map(draw.width_of, labels))
     rest = (
         "then draws, then losses" if summary.run.has_draws else f"{summary.second} wins right of it"
     )
-    axes = figure.prepare(
-        title,
-        f"How games end: {summary.first} wins left of the line, {rest}",
-        key,
-        tall=0.28 * len(names),
-        width=max(draw.WIDTH, left + 2.9),
-        left=left,
-        right=0.25,
-        below=0.3,
-    )
-    draw.rows(axes, labels)
-    ticks = [0, 0.25, 0.5, 0.75, 1]
-    draw.scale(axes, "x", ticks, draw.percents(ticks))
+    note = f"How games end: {summary.first} wins left of the line, {rest}"
+    width = max(draw.WIDTH, draw.room_for(labels) + 2.9)
+    axes = figure.prepare_rows(title, note, key, labels, tall=0.28 * len(names), width=width)
+    draw.percent_scale(axes, "x")
     shares = {(row[0], row[1]): row[2] for row in data.select("matchup", "reason", "share").rows()}
     bars: list[Bar] = []
     for y, name in enumerate(names):
@@ -174,7 +156,7 @@ def _fitted(name: MatchupName, room: float) -> str:
     return f"{draw.fitted(name.scenario, room - draw.width_of(detail) + 0.01)} ({detail})"
 
 
-def _told(summary: RunSummary, names: list[MatchupName]) -> str:
+def _list_rates(summary: RunSummary, names: list[MatchupName]) -> str:
     return series((f"{name.title}, {summary.rates[name.matchup].text}" for name in names), 25)
 
 

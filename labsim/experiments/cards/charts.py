@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from labsim.experiments.cards.rows import HARDLY_PLAYED, CardEffect, hardly_played
 from labsim.experiments.common.chart_input import ChartInput, ResultLike, source
 from labsim.plots.canvas import Chart, house_style
-from labsim.plots.estimates import apart, effect, effects_key, estimates, in_points, told
+from labsim.plots.estimates import differences, effect, effects_key, in_words, labelled
 from labsim.plots.win_rates import MOST_ROWS
 from labsim.runs.limits import whole_number
 from labsim.runs.store.experiment_record import frame
@@ -38,25 +38,17 @@ def draw_cards(
     rows: Sequence[CardEffect], sides: Mapping[str, str], stem: str, top: int = MOST_CARDS
 ) -> Chart:
     """Clear effects are never left out for larger ones that may be luck."""
-    first, places = next(iter(sides.values())), apart(row["matchup"] for row in rows)
-    shown = sorted(rows, key=lambda row: (not row["significant"], -abs(row["effect"])))[:top]
-    shown.sort(key=lambda row: -row["effect"])
-    marks = []
-    for row in shown:
-        label = ": ".join(filter(None, (places[row["matchup"]], row["name"])))
-        marks.append(effect(label + f" ({HARDLY_PLAYED})" * hardly_played(row), row, "effect"))
-    figure = estimates(
-        "What each event is worth"
-        if len(shown) == len(rows)
-        else f"The {len(shown)} strongest of {len(rows):,} events",
-        f"{first} win rate with the event less without it, with the 95% interval",
-        effects_key(sides),
-        marks,
-        in_points,
-        line=0,
-        name="Percentage points",
-    )
-    largest = sorted(marks, key=lambda mark: (not mark.filled, -abs(mark.value)))
-    alt = f"Chart of events' effects on the {first} win rate, in points: {told(largest)}."
+    first, names = next(iter(sides.values())), labelled([(r["matchup"], r["name"]) for r in rows])
+    marks = [
+        effect(name + f" ({HARDLY_PLAYED})" * hardly_played(row), row, "effect")
+        for name, row in zip(names, rows, strict=True)
+    ]
+    largest = sorted(marks, key=lambda mark: (not mark.filled, -abs(mark.value)))[:top]
+    shown = sorted(largest, key=lambda mark: -mark.value)
+    some = f"The {top} strongest of {len(rows):,} events"
+    title = some if top < len(rows) else "What each event is worth"
+    note = f"{first} win rate with the event less without it, with the 95% interval"
+    figure = differences(title, note, effects_key(sides), shown)
+    alt = f"Chart of events' effects on the {first} win rate, in points: {in_words(largest)}."
     data = frame([{**row, "hardly_played": hardly_played(row)} for row in rows])
     return Chart(stem, figure, data, alt)

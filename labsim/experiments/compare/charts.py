@@ -11,7 +11,7 @@ from labsim.experiments.common.chart_input import ChartInput, ResultLike, source
 from labsim.experiments.compare.rows import Comparison, labels
 from labsim.plots.canvas import Chart, Key, house_style
 from labsim.plots.colours import FAINT_INK, FIRST, NEITHER, SECOND, colour_of
-from labsim.plots.estimates import Estimate, effect, effects_key, estimates, in_points, told
+from labsim.plots.estimates import Estimate, differences, effect, effects_key, in_words
 from labsim.plots.win_rates import check_rows
 from labsim.runs.limits import whole_number
 from labsim.runs.optional_parts import has_draws
@@ -70,16 +70,9 @@ def draw_comparison(rows: Sequence[Comparison], sides: Mapping[str, str]) -> Cha
             size, ends = row["draw_difference"], (row["draw_ci_low"], row["draw_ci_high"])
             marks.append(Estimate("and its draws", size, *ends, points(size), FAINT_INK))
             key = [*MORE_OR_FEWER, ("Draws", FAINT_INK, "dot")]
-    figure = estimates(
-        f"What the change does to the {first} win rate",
-        "B less A over the same seeds, with the 95% interval",
-        key,
-        marks,
-        in_points,
-        line=0,
-        name="Percentage points",
-    )
-    alt = f"Chart of the change in the {first} win rate, in points: {told(marks)}."
+    title = f"What the change does to the {first} win rate"
+    figure = differences(title, "B less A over the same seeds, with the 95% interval", key, marks)
+    alt = f"Chart of the change in the {first} win rate, in points: {in_words(marks)}."
     return Chart("comparison", figure, frame(rows).drop("endings", strict=False), alt)
 
 
@@ -99,14 +92,8 @@ def draw_endings(
         for each in row["endings"]
     ]
     key: Key = [(f"{name} wins", colour_of(side, sides), "dot") for side, name in sides.items()]
-    figure = estimates(
-        "What moves in the ways games end",
-        "Change in the share of games from A to B, with its 95% interval",
-        [*key, ("Draws", NEITHER, "dot")] if has_draws(endings) else key,
-        marks,
-        in_points,
-        line=0,
-        name="Percentage points",
-    )
-    alt = f"Chart of each ending's share of games in A and in B: {told(marks)}."
+    key = [*key, ("Draws", NEITHER, "dot")] if has_draws(endings) else key
+    note = "Change in the share of games from A to B, with its 95% interval"
+    figure = differences("What moves in the ways games end", note, key, marks)
+    alt = f"Chart of each ending's share of games in A and in B: {in_words(marks)}."
     return Chart(stem, figure, frame(row["endings"]), alt)

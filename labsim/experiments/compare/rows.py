@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict
 
-from labsim.plots.estimates import apart
+from labsim.plots.estimates import labelled
 from labsim.runs.plan.changes import settings_text
 
 
@@ -46,5 +46,4 @@ class Comparison(TypedDict):
 
 
 def labels(rows: Sequence[Comparison]) -> list[str]:
-    places = apart(row["a"] for row in rows)
-    return [": ".join(filter(None, (places[r["a"]], settings_text(r["changes"])))) for r in rows]
+    return labelled([(row["a"], settings_text(row["changes"])) for row in rows])

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from labsim.analysis.summaries import RunSummary
 from labsim.experiments.common.chart_input import ChartInput, ResultLike, source
 from labsim.experiments.rebalance.rows import Candidate
-from labsim.plots.canvas import Chart, house_style
+from labsim.plots.canvas import Chart, Key, house_style
 from labsim.plots.colours import FIRST, NEITHER
-from labsim.plots.estimates import Estimate, apart, estimates, told
+from labsim.plots.estimates import estimates, in_words, labelled, rate_estimate
 from labsim.plots.win_rates import check_rows
-from labsim.runs.store.experiment_record import frame, grouped
-from labsim.wording import capital, drawn, percent
+from labsim.runs.store.experiment_record import Rows, frame, grouped
+from labsim.wording import capital
 
 
 def rebalance(result: ResultLike) -> Figure:
@@ -51,32 +51,15 @@ def with_start(summary: RunSummary, rows: Sequence[Candidate]) -> list[Mapping[s
     return found
 
 
-def draw_rebalance(
-    rows: Sequence[Mapping[str, Any]], side: str, asked: Mapping[str, Any], stem: str
-) -> Chart:
+def draw_rebalance(rows: Rows, side: str, asked: Mapping[str, Any], stem: str) -> Chart:
     """`asked` has the target and tolerance, if they are known."""
-    places = apart(row["base"] for row in rows)
-    marks = [
-        Estimate(
-            ": ".join(filter(None, (places[row["base"]], capital(row["description"])))),
-            row["us_win_rate"],
-            row["ci_low"],
-            row["ci_high"],
-            ", ".join(filter(None, (percent(row["us_win_rate"], 1), drawn(row, 1)))),
-            FIRST if row["reached"] else NEITHER,
-            bool(row["reached"]),
-        )
-        for row in rows
-    ]
+    names = labelled([(row["base"], capital(row["description"])) for row in rows])
+    marks = [rate_estimate(n, row, row["reached"]) for n, row in zip(names, rows, strict=True)]
     target, reach = asked.get("target"), asked.get("tolerance", 0)
     aim = "" if target is None else f"; the band is {100 * target:.4g}% ± {100 * reach:.4g} points"
-    figure = estimates(
-        "Changes that come nearest the target",
-        f"{side} win rate, with its interval{aim}",
-        [("On target", FIRST, "dot"), ("Off target", NEITHER, "ring")],
-        marks,
-        lambda tick: f"{100 * tick:.4g}%",
-        line=target,
-        band=None if target is None else (max(target - reach, 0), min(target + reach, 1)),
-    )
-    return Chart(stem, figure, frame(rows), f"Chart of {side} win rates by change: {told(marks)}.")
+    title, note = "Changes that come nearest the target", f"{side} win rate, with its interval{aim}"
+    key: Key = [("On target", FIRST, "dot"), ("Off target", NEITHER, "ring")]
+    band = None if target is None else (max(target - reach, 0), min(target + reach, 1))
+    figure = estimates(title, note, key, marks, line=target, band=band)
+    alt = f"Chart of {side} win rates by change: {in_words(marks)}."
+    return Chart(stem, figure, frame(rows), alt)

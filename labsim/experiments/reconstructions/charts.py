@@ -60,14 +60,9 @@ def draw_ranges(found: Sequence[Range], side: str, title: Callable[[str], str], 
     rows = [
         Estimate(title(own.base), own.median, own.low, own.high, own.span, FIRST) for own in found
     ]
-    figure = estimates(
-        f"What the {side} could win in the printed game",
-        f"The median and middle 90% of {count(found[0].reconstructions, 'reconstruction')}.",
-        [],
-        rows,
-        percent,
-        name=f"{side} win rate",
-    )
+    heading = f"What the {side} could win in the printed game"
+    note = f"The median and middle 90% of {count(found[0].reconstructions, 'reconstruction')}."
+    figure = estimates(heading, note, [], rows, percent, name=f"{side} win rate")
     alt = f"Ranges of the {side} win rate. {series((f'{r.label}: {r.text}' for r in rows), 8)}."
     return Chart(stem, figure, _frame(rows, "matchup", "median"), alt)
 

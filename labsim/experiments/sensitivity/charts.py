@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from matplotlib.figure import Figure
 
 from labsim.errors import BadInput
 from labsim.experiments.common.chart_input import ChartInput, ResultLike, picked, source
 from labsim.experiments.sensitivity.rows import CaseEnd, Rows, contests, end_name
 from labsim.plots import canvas as draw
-from labsim.plots.canvas import Bar, Canvas, Chart, house_style
+from labsim.plots.canvas import Bar, Canvas, Chart, Key, house_style
 from labsim.plots.colours import FAINT_INK, FIRST, INK, PAPER, SECOND, WASH, mixed
 from labsim.runs.store.experiment_record import frame, grouped
 from labsim.wording import decimals_for, percent, points, series
@@ -77,27 +75,17 @@ def draw_tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
     labels = [draw.fitted(next(iter(ends.values()))["name"], 1.9) for ends in cases]
     rate = percent(base["us_win_rate"], decimals_for(base["games"]))
     won = any(row["us_wins"] for row in own)
-    axes = figure.prepare(
-        title,
-        f"Change from a {side} win rate of {rate}. A pale bar could be luck.",
-        [
-            ("Low end", SECOND, "block"),
-            ("High end", FIRST, "block"),
-            ("95% interval", INK, "solid"),
-        ],
-        tall=max(0.27 * len(cases), 1.0) if won else 1.2,
-        left=0.25 + max(map(draw.width_of, labels)),
-        below=0.48,
-    )
+    note = f"Change from a {side} win rate of {rate}. A pale bar could be luck."
+    key: Key = [(f"{end.title()} end", colour, "block") for end, colour in ENDS.items()]
+    key = [*key, ("95% interval", INK, "solid")]
+    tall, left = max(0.27 * len(cases), 1.0) if won else 1.2, draw.room_for(labels, 0.25)
+    axes = figure.prepare(title, note, key, tall=tall, left=left, below=0.48)
     if not won:
         why = f"The {side} wins no game in any case."
         draw.nothing(axes, why)
         return Chart(stem, figure, frame(own), f"Tornado chart with nothing to show. {why}")
     draw.rows(axes, labels)
-    limits = [
-        0,
-        *(end for row in own[1:] for end in (row["difference_low"], row["difference_high"])),
-    ]
+    limits = [0, *(x for r in own[1:] for x in (r["difference_low"], r["difference_high"]))]
     ticks = draw.round_numbers(min(limits), max(limits), 5)
     texts = [points(round(tick, 9), None) for tick in ticks]
     draw.scale(axes, "x", ticks, texts, name="Percentage points")
@@ -111,7 +99,7 @@ def draw_tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
             spans.append([(row["difference_low"], middle), (row["difference_high"], middle)])
     draw.bars(axes, bars)
     draw.strokes(axes, spans, linewidths=0.8)
-    draw.strokes(axes, [[(0, -0.5), (0, len(cases) - 0.5)]], colors=FAINT_INK)
+    draw.upright(axes, 0)
     clear = [row for ends in cases for row in ends.values() if row["significant"]]
     told = series((f"{end_name(row)}: {points(row['difference'])}" for row in clear), 8)
     alt = f"Tornado chart of changes in the {side} win rate, in points. Clear: {told or 'none'}."
@@ -124,20 +112,19 @@ def draw_rivals(contest: list[Rows], side: str, stem: str) -> Chart:
     trials, figure = list(zip(*columns, strict=True)), Canvas()
     labels = [draw.fitted(end_name(trial[0]), 2.4) for trial in trials]
     names = [draw.wrapped(own[0]["rival"].replace("-", "- "), 0.85) for own in columns]
-    wide = max(0.62, 0.1 + max(draw.width_of(line) for name in names for line in name))
-    left, right, draws = 0.2 + max(map(draw.width_of, labels)), 0.8, "draw_rate" in trials[0][0]
-    lines = max(map(len, names))
+    wide = max(0.62, draw.room_for((line for name in names for line in name), 0.1))
+    right, draws = 0.8, "draw_rate" in trials[0][0]
     tall = 0.33 if draws else 0.24
-    axes = figure.prepare(
+    axes = figure.prepare_rows(
         f"Does “{trials[0][0]['favourite']}” stay the best?",
         f"{side} win rate{', with draws under it' * draws}. The best score of each row is boxed.",
+        [],
+        labels,
         tall=tall * len(trials),
-        width=max(draw.WIDTH, left + wide * len(columns) + right),
-        left=left,
+        width=max(draw.WIDTH, draw.room_for(labels) + wide * len(columns) + right),
         right=right,
-        below=0.15 + draw.NOTE_LINE * lines,
+        below=0.15 + draw.NOTE_LINE * max(map(len, names)),
     )
-    draw.rows(axes, labels)
     axes.set_xlim(-0.5, len(columns) - 0.5)
     for x, name in enumerate(names):
         for line, text in enumerate(name, 1):
@@ -154,11 +141,10 @@ def draw_rivals(contest: list[Rows], side: str, stem: str) -> Chart:
             cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
             if row["rank"] == 1:
                 best.append((x - 0.47, x + 0.47, y - 0.45, y + 0.45, "none"))
-            style: dict[str, Any] = {"ha": "center"}
             level = y + (0 if draws else 0.17)
-            axes.text(x, level, percent(row["us_win_rate"], digits), size=draw.NOTE, **style)
+            axes.text(x, level, percent(row["us_win_rate"], digits), size=draw.NOTE, ha="center")
             if draws:
-                axes.text(x, y + 0.34, percent(row["draw_rate"], digits), size=6.5, **style)
+                axes.text(x, y + 0.34, percent(row["draw_rate"], digits), size=6.5, ha="center")
         draw.beside(axes, y, STANDINGS[trial[0]["standing"]], "right", color=FAINT_INK)
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
     draw.bars(axes, best, edgecolors=INK, linewidths=1.2)

@@ -9,13 +9,13 @@ from functools import partial
 from labsim.analysis.scores import SCORING
 from labsim.analysis.summaries import MatchupSummary
 from labsim.experiments.sensitivity import charts
-from labsim.experiments.sensitivity.rows import CaseEnd, Rows, contests, end_name, extremes
+from labsim.experiments.sensitivity.rows import CaseEnd, Rows, contests, end_name
 from labsim.reporting.assumptions import CASES_TITLE
 from labsim.reporting.blocks import Block, Bullets, Download, Gallery, Note, Section, Table
 from labsim.reporting.result import Result
 from labsim.reporting.win_rate_table import draws
 from labsim.runs.plan.changes import BASE_VARIANT
-from labsim.runs.store.experiment_record import frame, grouped
+from labsim.runs.store.experiment_record import extremes, frame, grouped
 from labsim.wording import capital, count, percent, points
 
 MOST_CHARTS = 12

@@ -36,8 +36,6 @@ class CaseEnd(TypedDict):
 
 Rows: TypeAlias = Sequence[CaseEnd]
 
-BASELINE = "Baseline"
-
 
 def contests(rows: Rows) -> dict[str, list[Rows]]:
     """The rows of each matchup, among those that it is ranked against, by their contest's id."""
@@ -48,10 +46,4 @@ def contests(rows: Rows) -> dict[str, list[Rows]]:
 
 
 def end_name(row: CaseEnd) -> str:
-    return f"{row['name']}, {row['end']}" if row["case"] else BASELINE
-
-
-def extremes(own: Rows) -> tuple[CaseEnd, CaseEnd]:
-    """The rows of one matchup with its lowest and its highest win rate."""
-    low, high = (pick(own, key=lambda row: row["us_win_rate"]) for pick in (min, max))
-    return low, high
+    return f"{row['name']}, {row['end']}" if row["case"] else "Baseline"

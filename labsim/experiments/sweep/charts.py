@@ -12,15 +12,16 @@ from matplotlib.figure import Figure
 
 from labsim.errors import BadInput
 from labsim.experiments.common.chart_input import ChartInput, ResultLike
-from labsim.experiments.sweep.rows import Rows, sweep_axes, varied_keys
+from labsim.experiments.sweep.rows import sweep_axes, varied_keys
 from labsim.input.paths import probe_writing, trying_to
 from labsim.plots import canvas as draw
-from labsim.plots.canvas import Bar, Canvas, Chart, Key, house_style
-from labsim.plots.colours import FAINT_INK, FIRST, NEITHER, PAPER, leaning_of, shades
+from labsim.plots.canvas import Canvas, Chart, Key, house_style
+from labsim.plots.colours import FAINT_INK, FIRST, NEITHER, PAPER, shades
+from labsim.plots.win_rates import rate_cell
 from labsim.runs.optional_parts import RECONSTRUCTION
 from labsim.runs.plan.changes import as_typed
-from labsim.runs.store.experiment_record import frame
-from labsim.wording import decimals_for, drawn, games_each, interval, percent, series
+from labsim.runs.store.experiment_record import Rows, extremes, frame
+from labsim.wording import games_each, percent, series
 
 FORMATS = (".png", ".svg", ".pdf")
 MOST_CURVES = 4
@@ -55,11 +56,12 @@ def draw_sweep(rows: Rows, side: str) -> Chart:
         figure, shape = _curves(lines, across, side), "Curve"
     else:
         figure, shape = _heat_map(lines, across, down, side), "Heat map"
-    told = []
-    for row in (pick(rows, key=lambda row: row["us_win_rate"]) for pick in (min, max)):
-        point = series(f"{key} {as_typed(row[key])}" for key in (across, *down))
-        told.append(f"{percent(row['us_win_rate'])} at {point}")
-    alt = f"{shape} of the {side} win rate, from {told[0]} to {told[1]}."
+    low, high = (
+        f"{percent(row['us_win_rate'])} at "
+        + series(f"{key} {as_typed(row[key])}" for key in (across, *down))
+        for row in extremes(rows)
+    )
+    alt = f"{shape} of the {side} win rate, from {low} to {high}."
     return Chart("sweep", figure, frame(rows), alt)
 
 
@@ -83,21 +85,15 @@ def _curves(lines: Mapping[str, Rows], across: str, side: str) -> Canvas:
     if draws := _has_draws(lines):
         key = [*(key or [("Wins", FIRST, "dot")]), ("Draws", NEITHER, "ring")]
     labels = [draw.fitted(text, 1.6) for text in places]
-    room = (max(map(draw.width_of, labels)) + 0.12) * min(len(labels), MOST_TICKS)
-    figure = Canvas()
-    axes = figure.prepare(
-        f"How often the {side} wins, by {across}",
-        "Share of games, with its 95% interval",
-        key,
-        tall=2.2,
-        width=draw.WIDTH if numeric else max(draw.WIDTH, room + 0.8),
-        below=0.5,
-    )
+    room = draw.room_for(labels, 0.12) * min(len(labels), MOST_TICKS)
+    figure, width = Canvas(), draw.WIDTH if numeric else max(draw.WIDTH, room + 0.8)
+    title, note = f"How often the {side} wins, by {across}", "Share of games, with its 95% interval"
+    axes = figure.prepare(title, note, key, tall=2.2, width=width, below=0.5)
     every = [row for line in lines.values() for row in line]
     shown = [row[key] for row in every for key in ("ci_low", "ci_high", "draw_rate") if key in row]
     low, high = min(shown), max(shown)
     ticks = [tick for tick in draw.round_numbers(low, high, 5) if -1e-9 <= tick <= 1 + 1e-9]
-    draw.scale(axes, "y", ticks, draw.percents(ticks))
+    draw.percent_scale(axes, "y", ticks)
     first, last = min(places.values()), max(places.values())
     gap = (last - first) / (len(places) - 1) if len(places) > 1 else 1
     limits = first - gap / 2, last + gap / 2
@@ -112,20 +108,16 @@ def _curves(lines: Mapping[str, Rows], across: str, side: str) -> Canvas:
         draw.strokes(axes, [[(limits[0], 0.5), (limits[1], 0.5)]], colors=FAINT_INK, linewidths=0.7)
     for index, (line, colour) in enumerate(zip(lines.values(), colours, strict=True)):
         aside = 0.08 * gap * (index - (len(lines) - 1) / 2)
-        points = sorted(
-            (places[as_typed(r[across])] + aside, r["us_win_rate"], r["ci_low"], r["ci_high"])
-            for r in line
-        )
-        draw.strokes(axes, [[(x, low), (x, high)] for x, _, low, high in points], colors=colour)
-        x_values, rates, *_ = zip(*points, strict=True)
+        own = sorted(line, key=lambda row: places[as_typed(row[across])])
+        xs = [places[as_typed(row[across])] + aside for row in own]
+        spans = [[(x, r["ci_low"]), (x, r["ci_high"])] for x, r in zip(xs, own, strict=True)]
+        draw.strokes(axes, spans, colors=colour)
         # A line between names would suggest that there is something between them.
-        axes.plot(x_values, rates, "o-" if numeric else "o", color=colour, ms=4, clip_on=False)
+        solid, dotted = ("o-", "o:") if numeric else ("o", "o")
+        axes.plot(xs, [r["us_win_rate"] for r in own], solid, color=colour, ms=4, clip_on=False)
         if draws:
-            level = sorted((places[as_typed(r[across])] + aside, r["draw_rate"]) for r in line)
             ring: dict[str, Any] = {"color": colour if len(lines) > 1 else NEITHER, "mfc": PAPER}
-            axes.plot(
-                *zip(*level, strict=True), "o:" if numeric else "o", ms=4, clip_on=False, **ring
-            )
+            axes.plot(xs, [r["draw_rate"] for r in own], dotted, ms=4, clip_on=False, **ring)
     return figure
 
 
@@ -137,34 +129,22 @@ def _heat_map(lines: Mapping[str, Rows], across: str, down: list[str], side: str
     places = {text: x for x, text in enumerate(_values(lines, across))}
     columns = [draw.fitted(text, 1.4) for text in places]
     labels = [draw.fitted(name, 3) for name in lines]
-    wide = max(0.72, 0.1 + max(map(draw.width_of, columns))) * min(len(columns), MOST_LABELLED)
-    left = 0.3 + max(map(draw.width_of, labels))
+    wide = max(0.72, draw.room_for(columns, 0.1)) * min(len(columns), MOST_LABELLED)
+    figure, left = Canvas(), draw.room_for(labels, 0.3)
     width = max(draw.WIDTH, left + wide + 0.1)
-    figure = Canvas()
-    axes = figure.prepare(
-        f"How often the {side} wins",
-        draw.fitted(f"Share of games, by {series(down)} (down) and {across} (across)", width - 0.2),
-        tall=(0.56 if _has_draws(lines) else 0.42) * min(len(lines), MOST_LABELLED),
-        width=width,
-        left=left,
-        right=0.1,
-        below=0.5,
-    )
+    tall = (0.56 if _has_draws(lines) else 0.42) * min(len(lines), MOST_LABELLED)
+    note = f"Share of games, by {series(down)} (down) and {across} (across)"
+    title, note = f"How often the {side} wins", draw.fitted(note, width - 0.2)
+    axes = figure.prepare(title, note, tall=tall, width=width, left=left, right=0.1, below=0.5)
     step_x, step_y = (-(-len(each) // MOST_LABELLED) for each in (columns, labels))
     draw.rows(axes, [label if y % step_y == 0 else "" for y, label in enumerate(labels)])
-    ticks, limits = range(0, len(columns), step_x), (-0.5, len(columns) - 0.5)
-    draw.scale(axes, "x", ticks, columns[::step_x], limits=limits, rules=False, name=across)
-    cells: list[Bar] = []
+    draw.columns(axes, columns, step_x, across)
+    cells, roomy = [], step_x == step_y == 1
     for y, line in enumerate(lines.values()):
         for row in line:
-            x, colour = places[as_typed(row[across])], leaning_of(row)
-            cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
-            if step_x == step_y == 1:
-                digits = decimals_for(row["games"])
-                rate, span = row["us_win_rate"], interval(row["ci_low"], row["ci_high"], digits)
-                figures = (percent(rate, digits), draw.TEXT), (span, 6.5)
-                draw.cell(axes, x, y, colour, *figures, drawn(row, digits))
-    draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5 if step_x == step_y == 1 else 0)
+            x, (colour, texts) = places[as_typed(row[across])], rate_cell(row)
+            cells.append(draw.cell(axes, x, y, colour, texts if roomy else [], (draw.TEXT, 6.5)))
+    draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5 if roomy else 0)
     return figure
 
 

@@ -14,6 +14,7 @@ from labsim.reporting.findings import EVEN, draws_told, standing
 from labsim.reporting.result import Result
 from labsim.reporting.win_rate_table import win_rate_table
 from labsim.runs.plan.changes import as_typed, settings_text
+from labsim.runs.store.experiment_record import extremes
 from labsim.stats.unpaired import unpaired_interval, z_for_all
 from labsim.wording import percent, series, shortened
 
@@ -23,7 +24,7 @@ Point = Mapping[str, Any]
 class SweepResult(Result[Point]):
     def headline(self) -> str:
         rows, summary = self.rows, self.summary
-        low, high = (pick(rows, key=_rate) for pick in (min, max))
+        low, high = extremes(rows)
         least, most = (summary.rates[row["matchup"]] for row in (low, high))
         the = f"{self._place()} {summary.first}"
         if len(rows) == 1:
@@ -44,9 +45,11 @@ class SweepResult(Result[Point]):
         )
 
     def featured(self) -> Iterator[tuple[str, str]]:
-        yield min(self.rows, key=_rate)["matchup"], "The lowest rate"
-        yield max(self.rows, key=_rate)["matchup"], "The highest rate"
-        yield min(self.rows, key=lambda row: abs(_rate(row) - 0.5))["matchup"], "Nearest to even"
+        low, high = extremes(self.rows)
+        even = min(self.rows, key=lambda row: abs(row["us_win_rate"] - 0.5))
+        yield low["matchup"], "The lowest rate"
+        yield high["matchup"], "The highest rate"
+        yield even["matchup"], "Nearest to even"
 
     def bases(self) -> set[str]:
         rows = self.rows
@@ -97,7 +100,3 @@ class SweepResult(Result[Point]):
     @cached_property
     def _axes(self) -> list[str]:
         return sweep_axes(self.rows)
-
-
-def _rate(row: Point) -> float:
-    return float(row["us_win_rate"])

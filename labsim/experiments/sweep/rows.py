@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Sequence
 
-Rows: TypeAlias = Sequence[Mapping[str, Any]]
-"""Each begins with the varied keys, which differ from sweep to sweep, and ends with a win rate."""
+from labsim.runs.store.experiment_record import Rows
 
 
 def varied_keys(rows: Rows) -> list[str]:
-    """A sweep's rows begin with them."""
+    """The keys that a sweep varied, which come before `matchup` in its rows."""
     return list(itertools.takewhile(lambda key: key != "matchup", rows[0]))
 
 

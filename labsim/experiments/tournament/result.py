@@ -8,15 +8,14 @@ from typing import Any
 
 from labsim.analysis.scores import SCORING
 from labsim.experiments.tournament import TABLES, charts
-from labsim.experiments.tournament.ranking import ranking_told
-from labsim.experiments.tournament.tables import Rows, Tables, by_setting, setting_of, tables_of
+from labsim.experiments.tournament.tables import SETTING, Tables, tables_of
 from labsim.input.names import Names
 from labsim.plots.win_rates import MOST_ROWS
 from labsim.reporting.blocks import Block, Gallery, Note, Section, Table
 from labsim.reporting.result import Result
 from labsim.reporting.win_rate_table import rates
-from labsim.runs.optional_parts import is_solo
-from labsim.runs.store.experiment_record import grouped
+from labsim.runs.optional_parts import RECONSTRUCTION, is_solo
+from labsim.runs.store.experiment_record import Rows, extremes, grouped
 from labsim.stats.standings import SMALLEST_SHARE
 from labsim.wording import count, games_each, interval, lead_over, percent, series, shortened
 
@@ -44,7 +43,7 @@ class TournamentResult(Result[Mapping[str, Any]]):
 
     @cached_property
     def _settings(self) -> list[Rows]:
-        return list(by_setting(self.tables.matrix.to_dicts()).values())
+        return list(grouped(self.table("matrix"), *SETTING).values())
 
     def table(self, name: str | None = None) -> Rows:
         name = Names("table", {each: each for each in TABLES}).find(name or "ratings")
@@ -62,7 +61,7 @@ class TournamentResult(Result[Mapping[str, Any]]):
         for cells in self._settings:
             for rows in grouped(cells, "difficulty").values():
                 if rows[0]["players"] < 2:
-                    yield max(rows, key=_rate)["matchup"], "Highest in solitaire"
+                    yield extremes(rows)[1]["matchup"], "Highest in solitaire"
                 else:
                     shares = [f"{side}_share" for side in self.game.sides]
                     usual = max(rows, key=lambda row: sum(row[key] for key in shares))
@@ -89,7 +88,7 @@ class TournamentResult(Result[Mapping[str, Any]]):
             yield Section(f"tournament-{number}", title, blocks)
 
     def _own(self, table: str, cells: Rows) -> Rows:
-        return by_setting(self.table(table)).get(setting_of(cells[0]), [])
+        return [row for row in self.table(table) if all(row[k] == cells[0][k] for k in SETTING)]
 
     def _place(self, cells: Rows) -> str:
         row = cells[0]
@@ -102,10 +101,10 @@ class TournamentResult(Result[Mapping[str, Any]]):
         summary, place = self.summary, self._place(cells)
         if is_solo(self.game):
             first = next(iter(grouped(cells, "difficulty").values()))
-            told = ranking_told(first, self.game.sides[0])
+            told = _describe_ranking(first, self.game.sides[0])
             return f"In {place}, {summary.named[first[0]['matchup']].at_level}, {told}"
         if not (ratings := self._own("ratings", cells)):
-            best = max(cells, key=_rate)
+            _, best = extremes(cells)
             rate, level = summary.rates[best["matchup"]], summary.named[best["matchup"]].level
             return (
                 f"In {place}, the highest {summary.first} win rate in solitaire is that of "
@@ -157,7 +156,9 @@ class TournamentResult(Result[Mapping[str, Any]]):
             ]
             level = self.summary.named[rows[0]["matchup"]].at_level
             yield Table.of(f"The {first} policies {level}; {games_each(rows)} each", lines, names=2)
-            yield from [f"Here {ranking_told(rows, self.game.sides[0])}"] * (rows is not groups[0])
+            yield from [f"Here {_describe_ranking(rows, self.game.sides[0])}"] * (
+                rows is not groups[0]
+            )
 
     def _mixes(self, ratings: Rows) -> Iterator[Table]:
         for side, own in grouped(ratings, "side").items():
@@ -190,5 +191,16 @@ class TournamentResult(Result[Mapping[str, Any]]):
             )
 
 
-def _rate(row: Mapping[str, Any]) -> float:
-    return float(row["us_win_rate"])
+def _describe_ranking(group: Rows, side: str) -> str:
+    """Say which of `side`'s ranked policies is the best, beginning in lower case."""
+    best, *others = group
+    if others and all(row["rank"] == 1 for row in others):
+        return f"all {len(group)} policies have the same score, {best['score']:.1%}."
+    drawn = f" and draws {best['draw_rate']:.1%}" if "draw_rate" in best else ""
+    record = f"wins {best['us_win_rate']:.1%}{drawn}"
+    if not others:
+        return f"“{best[side]}” {record}."
+    close = ", ".join(f"“{row[side]}”" for row in others if not row["clearly_behind"])
+    rest = f"It is not clearly ahead of {close}." if close else "Every other is clearly behind."
+    given = " with the values as they are assumed" if best.get(RECONSTRUCTION) else ""
+    return f"“{best[side]}” has the best score{given}: it {record}. {rest}"

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy.special import expit
 
 from labsim.analysis.analysed_run import AnalysedRun
-from labsim.analysis.scores import score
-from labsim.experiments.tournament.ranking import with_ranks
+from labsim.analysis.scores import lead, ranks, score, scores
 from labsim.runs.optional_parts import is_solo
 from labsim.stats.ratings import POINTS, Array
 from labsim.stats.standings import Standings, standings
-
-Rows: TypeAlias = Sequence[Mapping[str, Any]]
+from labsim.stats.unpaired import z_for_all
 
 SETTING = ("scenario", "decks", "variant")
 """Policies are rated only among matchups that agree in these."""
@@ -31,6 +28,12 @@ RATINGS = {
     **dict.fromkeys(Standings.__dataclass_fields__, pl.Float64()),
 }
 EQUILIBRIUM = {**_SETTING, **dict.fromkeys(("us_win_rate", "ci_low", "ci_high"), pl.Float64())}
+RANKS = {
+    "matchup": pl.String(),
+    "rank": pl.Int64(),
+    **dict.fromkeys(("score", "behind", "behind_low", "behind_high"), pl.Float64()),
+    "clearly_behind": pl.Boolean(),
+}
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ def tables_of(run: AnalysedRun) -> Tables:
     matrix, sides = run.win_rates(), run.game.sides
     if is_solo(run.game):
         unrated = pl.DataFrame(schema=RATINGS), pl.DataFrame(schema=EQUILIBRIUM)
-        return Tables(with_ranks(run, matrix), *unrated)
+        return Tables(_with_ranks(run, matrix), *unrated)
     ratings: list[dict[str, Any]] = []
     values: list[dict[str, Any]] = []
     implied: dict[str, float] = {}
@@ -79,8 +82,8 @@ def tables_of(run: AnalysedRun) -> Tables:
             {**setting, "us_win_rate": value.rate, "ci_low": value.low, "ci_high": value.high}
         )
         for matchup, (row, column) in places.items():
-            lead = found.rating[row] - found.rating[len(rows) + column]
-            implied[matchup] = float(expit(lead / POINTS))
+            ahead = found.rating[row] - found.rating[len(rows) + column]
+            implied[matchup] = float(expit(ahead / POINTS))
     rated = pl.Series([implied.get(matchup) for matchup in matrix["matchup"]], dtype=pl.Float64)
     matrix, table = matrix.with_columns(rated_win_rate=rated), pl.DataFrame(ratings, schema=RATINGS)
     for side in sides:
@@ -110,12 +113,18 @@ def _tallies(
     return wins[used], games[used]
 
 
-def setting_of(row: Mapping[str, Any]) -> tuple[Any, ...]:
-    return tuple(row[key] for key in SETTING)
-
-
-def by_setting(rows: Rows) -> dict[tuple[Any, ...], list[Mapping[str, Any]]]:
-    found: dict[tuple[Any, ...], list[Mapping[str, Any]]] = {}
-    for row in rows:
-        found.setdefault(setting_of(row), []).append(row)
-    return found
+def _with_ranks(run: AnalysedRun, rates: pl.DataFrame) -> pl.DataFrame:
+    """Rank the policies that met the same opponent, with how far each is behind the best."""
+    rows, side = list[tuple[Any, ...]](), run.game.sides[0]
+    for group in rates.partition_by(*SETTING, "difficulty"):
+        scored = [scores(run.table("games", m).sort("game_id"), side) for m in group["matchup"]]
+        ranked = sorted(zip(ranks(scored), range(len(scored)), strict=True))
+        # The best is picked by these same games, so every pair might have been the one compared.
+        best, z = scored[ranked[0][1]], z_for_all(len(scored) * (len(scored) - 1) // 2)
+        for rank, index in ranked:
+            own = scored[index]
+            gap = (None, None, None) if own is best else lead(best, own)
+            clear = lead(best, own, z)[1] > 0
+            rows.append((group["matchup"][index], rank, float(own.mean()), *gap, clear))
+    found = pl.DataFrame(rows, schema=RANKS, orient="row")
+    return rates.join(found, on="matchup", maintain_order="right")

@@ -5,11 +5,13 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, TypeAlias, TypeVar
 
 import polars as pl
 
 Row: TypeAlias = dict[str, Any]
+Rows: TypeAlias = Sequence[Mapping[str, Any]]
 AnyRow = TypeVar("AnyRow", bound=Mapping[str, Any])
 
 LOOSE_COLUMNS = ("changes",)
@@ -47,12 +49,17 @@ def frame(rows: Sequence[Mapping[str, Any]]) -> pl.DataFrame:
     return pl.DataFrame([_column(name, [row.get(name) for row in rows]) for name in names])
 
 
-def grouped(rows: Iterable[AnyRow], key: str) -> dict[Any, list[AnyRow]]:
-    """The rows by their value of `key`, in the order in which those first occur."""
+def grouped(rows: Iterable[AnyRow], *keys: str) -> dict[Any, list[AnyRow]]:
+    """The rows by their value of a key, or of several, in the order in which those first occur."""
     groups: dict[Any, list[AnyRow]] = {}
     for row in rows:
-        groups.setdefault(row[key], []).append(row)
+        groups.setdefault(itemgetter(*keys)(row), []).append(row)
     return groups
+
+
+def extremes(rows: Sequence[AnyRow]) -> tuple[AnyRow, AnyRow]:
+    """The rows with the lowest and the highest win rate."""
+    return min(rows, key=itemgetter("us_win_rate")), max(rows, key=itemgetter("us_win_rate"))
 
 
 def stored_experiment(manifest: Mapping[str, Any]) -> Experiment | None:
