@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from importlib.util import find_spec
 from statistics import median
 from typing import Any
 
 import polars as pl
-import psutil
 
 from labsim import _loader
+from labsim.api.benchmark_full import Row, run_python, slow_rows
 from labsim.core.fast.decision import Decision
 from labsim.core.policy import Option, Policy
 from labsim.core.tables import Log
@@ -29,10 +26,6 @@ from labsim.runs.plan.study import Study
 from labsim.runs.progress import mention_slow_engine, notify
 
 ROUNDS = 5
-LONG_ROUNDS = 3
-SCALE_GAMES = 200_000
-REPORT_GAMES = 10_000
-Row = tuple[str, float, str, float | None, str | None]
 SCHEMA = {"what": str, "value": float, "unit": str, "ratio": float, "against": str}
 
 HEARTS = "OpenSpiel hearts, random bots"
@@ -41,7 +34,6 @@ UNLOGGED = "default matchup, --log games"
 RANDOM = "two-player random, --log games"
 PYTHON = "the same, US in plain Python"
 INTERPRETED = "default matchup, interpreted"
-EMPTY_PROGRAM = "import typer; typer.run(lambda: None)"
 MEASURE_INTERPRETED = """
 from labsim.api.benchmark import ROUNDS, rates, workload
 print(rates({{"": workload("turns", {scenario!r})}}, {seconds} / ROUNDS)[""])
@@ -98,18 +90,14 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
     rate = rates(loads, seconds / ROUNDS)
     for what, game in interpreted.items() if _loader.COMPILED else ():
         code = MEASURE_INTERPRETED.format(seconds=seconds, scenario=default_scenario(game))
-        rate[what] = float(_python("-c", code, LABSIM_INTERPRETED="1"))
+        rate[what] = float(run_python("-c", code, LABSIM_INTERPRETED="1"))
     rows: list[Row] = []
     for what, value in rate.items():
         other = against.get(what, "")
         ratio = value / rate[other] if other in rate else None
         rows.append((what, value, "games/CPU s", ratio, other if ratio else None))
     if full:
-        say("Measuring start-up, two jobs, and scale")
-        rows += [*_start_up(), *_two_jobs(round(rate[DEFAULT] * seconds * 10) + 2)]
-        rows += _scale(SCALE_GAMES if _loader.COMPILED else SCALE_GAMES // 100)
-        say("Measuring the report, and the memory that analysis takes")
-        rows += _reports(REPORT_GAMES if _loader.COMPILED else REPORT_GAMES // 100)
+        rows += slow_rows(round(rate[DEFAULT] * seconds * 10) + 2, say)
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
 
 
@@ -161,61 +149,3 @@ def _hearts() -> Callable[[int], None]:
             pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
 
     return play
-
-
-def _python(*arguments: str, **environment: str) -> str:
-    command, env = [sys.executable, *arguments], {**os.environ, **environment}
-    return subprocess.run(command, env=env, check=True, capture_output=True, text=True).stdout
-
-
-def _wall_seconds(*arguments: str) -> float:
-    began = time.perf_counter()
-    _python(*arguments)
-    return time.perf_counter() - began
-
-
-def _start_up() -> Iterator[Row]:
-    rounds = [
-        (_wall_seconds("-c", EMPTY_PROGRAM, "--help"), _wall_seconds("-m", "labsim", "--help"))
-        for _ in range(2 * ROUNDS)
-    ]
-    empty, ours = (median(times) for times in zip(*rounds, strict=True))
-    yield "labsim --help", ours, "s", ours / empty, "an empty typer program"
-
-
-def _two_jobs(games: int) -> Iterator[Row]:
-    command = ("-m", "labsim", "run", "--games", str(games), "--jobs")
-    rounds = [[_wall_seconds(*command, jobs) for jobs in "12"] for _ in range(LONG_ROUNDS)]
-    one, two = (median(times) for times in zip(*rounds, strict=True))
-    yield f"{games:,} games, 2 jobs", games / two, "games/s", one / two, "1 job"
-
-
-def _reports(games: int) -> Iterator[Row]:
-    from labsim.api import benchmark_reports
-
-    yield from benchmark_reports.report_rows(games)
-    yield from benchmark_reports.memory_rows(games)
-
-
-def _scale(games: int) -> Iterator[Row]:
-    """Time and peak memory, of all processes together, for `games` and for ten times as many."""
-    (memory, seconds), (more_memory, more_seconds) = _watch(games), _watch(10 * games)
-    what, against = f"{10 * games:,} games", f"{games:,} games"
-    yield f"{what}, peak memory", more_memory / 1e6, "MB", more_memory / memory, against
-    yield f"{what}, time", more_seconds, "s", more_seconds / seconds, against
-
-
-def _watch(games: int) -> tuple[int, float]:
-    command = [sys.executable, "-m", "labsim", "run", "--us", "random", "--games", str(games)]
-    began, peak = time.perf_counter(), 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as parent:
-        while parent.poll() is None:
-            try:
-                family = [parent, *parent.children(recursive=True)]
-                peak = max(peak, sum(process.memory_info().rss for process in family))
-            except psutil.Error:
-                continue
-            time.sleep(0.05)
-    if parent.returncode:
-        raise subprocess.CalledProcessError(parent.returncode, command)
-    return peak, time.perf_counter() - began

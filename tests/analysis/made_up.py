@@ -20,7 +20,7 @@ class MadeUp(labsim.Run):
 
     def __init__(self, shard_games=1_000_000, **matchups):
         self.__dict__ = copy.deepcopy(_model(tuple(matchups)).__dict__)
-        self._frames, self._shards = [], []
+        self._frames, self.shards = [], []
         for index, tables in enumerate(matchups.values()):
             games = tables["games"]
             won = pl.col("us_won")
@@ -30,7 +30,7 @@ class MadeUp(labsim.Run):
             frames = {"games": games, "turns": tables.get("turns", pl.DataFrame())}
             self._frames.append({name: self._full(index, name, frames[name]) for name in frames})
             self._matchups[index]["games"] = len(games)
-            self._shards += [
+            self.shards += [
                 Shard(index, start, min(start + shard_games, len(games)), "")
                 for start in range(0, len(games), shard_games)
             ]

@@ -1,5 +1,5 @@
 import labsim
-from labsim.api.benchmark_reports import _repeat
+from labsim.api.benchmark_full import _repeat
 
 
 def test_the_large_run_of_the_memory_benchmark_is_whole(one_game, tmp_path):

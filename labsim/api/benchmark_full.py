@@ -1,4 +1,4 @@
-"""The rows of `bench --full` for reports and analysis."""
+"""The rows of `bench --full`: start-up, two jobs, scale, the report and memory."""
 
 from __future__ import annotations
 
@@ -7,14 +7,15 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from statistics import fmean
-from typing import TYPE_CHECKING
+from statistics import fmean, median
 
 import polars as pl
+import psutil
 from matplotlib.figure import Figure
 
+from labsim import _loader
 from labsim.api.run import Run
 from labsim.api.studies import report, simulate
 from labsim.runs.cleanup import scratch_folder
@@ -22,9 +23,13 @@ from labsim.runs.execute.pool import job_count
 from labsim.runs.store import manifest
 from labsim.runs.store.shards import Shard, checksum
 
-if TYPE_CHECKING:
-    from labsim.api.benchmark import Row
+Row = tuple[str, float, str, float | None, str | None]
 
+SHORT_ROUNDS = 10
+LONG_ROUNDS = 3
+SCALE_GAMES = 200_000
+REPORT_GAMES = 10_000
+EMPTY_PROGRAM = "import typer; typer.run(lambda: None)"
 PLAIN_CHARTS = 20
 COPIES = 500
 ANALYSE = """
@@ -37,6 +42,65 @@ run.win_chances().group_by("turn").agg(pl.col("chance").mean()).collect(engine="
 unit = 1 if sys.platform == "darwin" else 1024
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit)
 """
+
+
+def slow_rows(games_for_two_jobs: int, say: Callable[[str], None]) -> list[Row]:
+    fewer = 1 if _loader.COMPILED else 100
+    say("Measuring start-up, two jobs, and scale")
+    rows = [*_start_up(), *_two_jobs(games_for_two_jobs), *_scale(SCALE_GAMES // fewer)]
+    say("Measuring the report, and the memory that analysis takes")
+    return [*rows, *report_rows(REPORT_GAMES // fewer), *memory_rows(REPORT_GAMES // fewer)]
+
+
+def run_python(*arguments: str, **environment: str) -> str:
+    command, env = [sys.executable, *arguments], {**os.environ, **environment}
+    return subprocess.run(command, env=env, check=True, capture_output=True, text=True).stdout
+
+
+def _wall_seconds(*arguments: str) -> float:
+    began = time.perf_counter()
+    run_python(*arguments)
+    return time.perf_counter() - began
+
+
+def _start_up() -> Iterator[Row]:
+    rounds = [
+        (_wall_seconds("-c", EMPTY_PROGRAM, "--help"), _wall_seconds("-m", "labsim", "--help"))
+        for _ in range(SHORT_ROUNDS)
+    ]
+    empty, ours = (median(times) for times in zip(*rounds, strict=True))
+    yield "labsim --help", ours, "s", ours / empty, "an empty typer program"
+
+
+def _two_jobs(games: int) -> Iterator[Row]:
+    command = ("-m", "labsim", "run", "--games", str(games), "--jobs")
+    rounds = [[_wall_seconds(*command, jobs) for jobs in "12"] for _ in range(LONG_ROUNDS)]
+    one, two = (median(times) for times in zip(*rounds, strict=True))
+    yield f"{games:,} games, 2 jobs", games / two, "games/s", one / two, "1 job"
+
+
+def _scale(games: int) -> Iterator[Row]:
+    """Time and peak memory, of all processes together, for `games` and for ten times as many."""
+    (memory, seconds), (more_memory, more_seconds) = _watch(games), _watch(10 * games)
+    what, against = f"{10 * games:,} games", f"{games:,} games"
+    yield f"{what}, peak memory", more_memory / 1e6, "MB", more_memory / memory, against
+    yield f"{what}, time", more_seconds, "s", more_seconds / seconds, against
+
+
+def _watch(games: int) -> tuple[int, float]:
+    command = [sys.executable, "-m", "labsim", "run", "--us", "random", "--games", str(games)]
+    began, peak = time.perf_counter(), 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as parent:
+        while parent.poll() is None:
+            try:
+                family = [parent, *parent.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+            except psutil.Error:
+                continue
+            time.sleep(0.05)
+    if parent.returncode:
+        raise subprocess.CalledProcessError(parent.returncode, command)
+    return peak, time.perf_counter() - began
 
 
 def report_rows(games: int) -> Iterator[Row]:
@@ -72,10 +136,7 @@ def memory_rows(games: int, copies: int = COPIES) -> Iterator[Row]:
     with scratch_folder() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "large")
         _repeat(simulate(games=games, out=small, progress=False), large, copies)
-        less, more = (
-            int(subprocess.check_output([sys.executable, "-c", ANALYSE, run]))
-            for run in (small, large)
-        )
+        less, more = (int(run_python("-c", ANALYSE, str(run))) for run in (small, large))
     what = f"analysis of {copies * games:,} games, peak memory"
     yield what, more / 1e6, "MB", more / less, f"{games:,} games"
 
@@ -91,7 +152,7 @@ def _repeat(run: Run, folder: Path, copies: int) -> None:
             tables[table].with_columns(pl.col("game_id") + start).write_parquet(file)
         checksums = "".join(checksum(file.getvalue()) for file in files.values())
         for table, file in files.items():
-            name = Shard(0, start, start + games, checksums).name
+            name = Shard(0, start, start + games, checksums + matchup["key"]).name
             (folder / table / name).write_bytes(file.getvalue())
     grown = {**run.manifest, "matchups": [{**matchup, "games": games * copies}]}
     manifest.write(folder, folder, grown)
