@@ -5,6 +5,7 @@ This file imports little, so that a command can start its workers before it impo
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -110,6 +111,8 @@ def _prepare_worker(news: Any) -> None:
     sys.stdout = sys.stderr
     process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize  # a policy's big model is no leak
     import labsim.runs.execute.tasks  # noqa: F401  # while the parent has nothing to send yet
+
+    gc.freeze()  # loky collects garbage after the first task
 
 
 def tell(news: object) -> None:

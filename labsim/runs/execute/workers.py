@@ -32,6 +32,8 @@ ALONE_SECONDS = 0.3
 PARENT_SECONDS = 20.0
 """For so long the parent is one of their jobs, which saves a short run one worker's start-up.
 Later tasks are long, and the workers' shards would wait for the parent's to end."""
+RELAY_SECONDS = 0.002
+"""A pause in which loky's threads pass tasks and results on: the engine would not let them run."""
 
 
 class Workers:
@@ -90,7 +92,7 @@ class Workers:
 
         def tend_workers(games: int = 0) -> None:
             """The parent also does this between the steps of its own task."""
-            for future in [future for future in running if future.done()]:
+            for future in wait(running, RELAY_SECONDS).done:
                 running.remove(future)
                 ended.append(future)
                 if not future.exception():
@@ -101,6 +103,7 @@ class Workers:
                 task = cloudpickle.dumps(queue.take())
                 pool = self._pool_of(min(workers, len(running) + 1))
                 running.add(pool.submit(_play_in_worker, task, scratch, sys.path))
+                time.sleep(RELAY_SECONDS)
 
         with self._killing_pool_on_failure():
             while queue.games or running:
