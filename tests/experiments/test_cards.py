@@ -5,6 +5,7 @@ import pytest
 
 import labsim
 from labsim.games import GAMES
+from labsim.runs.execute.repeatability import TRIAL_GAMES
 from tests.cli.support import cli
 from tests.experiments.support import CLOSE, QUICK, WON
 from tests.runs.support import Dice
@@ -80,7 +81,7 @@ def test_no_game_is_skipped_where_an_undrawn_card_could_matter(played, monkeypat
     cards(card="backlash", set={"discard": ["backlash"]})
     monkeypatch.setattr(labsim.Random, "imagines_cards", True)
     cards(card="backlash")
-    assert len(played) == 3 * 2 * 30
+    assert len(played) == 3 * 2 * 30 + 2 * TRIAL_GAMES  # Dice first plays some twice
 
 
 def test_copies_count_as_one_and_uses_are_shares_of_games(tmp_path):

@@ -49,7 +49,7 @@ def test_out_of_reach_it_says_how_near_it_got(tmp_path):
     rows = rebalance(LOST, lever="funding", target="50%", games=1, out=tmp_path)
     assert {(row["reached"], row["us_win_rate"]) for row in rows} == {(False, 0)}
     (note,) = labsim.open_run(tmp_path).experiment.notes
-    assert "No change that was found reaches 50.0%" in note
+    assert "No change that was found reaches 50%" in note
 
 
 @pytest.mark.filterwarnings("ignore:These rates are known only")

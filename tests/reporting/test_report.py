@@ -11,7 +11,6 @@ import pytest
 
 import labsim
 from labsim.reporting.publishing import LEDGER
-from labsim.reporting.writing import write_report
 from tests.reporting.conftest import ODD_NAME, ODD_POLICY
 from tests.runs.support import assert_same_tables, command, quick
 
@@ -118,7 +117,7 @@ def test_users_text_stays_text(mixed):
 def test_workers_write_the_same_report(partial, tmp_path, monkeypatch):
     monkeypatch.setattr("labsim.reporting.writing.PAGES_A_WORKER", 1)
     with pytest.warns(labsim.PartialRun):
-        write_report(labsim.open_run(partial), tmp_path, jobs=2)
+        labsim.report(partial, tmp_path, jobs=2)
     assert files(tmp_path) == files(partial)
 
 

@@ -86,7 +86,7 @@ class RebalanceResult(Result[Candidate]):
         if not best["changes"]:
             if best["reached"]:
                 return f"{start} That is within {goal}, so it needs no change."
-            return f"{start} No change that was found comes nearer to {goal}."
+            return f"{start} No change that was found reaches {goal}, or comes nearer."
         if best["reached"]:
             return f"{start} The smallest change found that reaches {goal} is {result}."
         return f"{start} No change that was found reaches {goal}; the nearest is {result}."

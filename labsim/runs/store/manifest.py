@@ -156,11 +156,11 @@ def differences(stored: Manifest, asked: Manifest) -> list[str]:
     """List the settings that keep `asked` from resuming `stored`, but for the number of games."""
     found = [_differs(key, stored[key], asked[key]) for key in ("seed", "log")]
     if stored["signature"] != asked["signature"]:
-        found.append(
+        return [
             f"the rules or built-in policies have changed: the run has signature "
             f"{stored['signature']} (labsim {stored['labsim']}), now {asked['signature']}"
-        )
-    elif stored["labsim"] == VERSION and stored.get("source_digest") != asked["source_digest"]:
+        ]
+    if stored["labsim"] == VERSION and stored.get("source_digest") != asked["source_digest"]:
         found.append("the rules' source or data has been edited since the run began")
     elif _layout(stored) != _layout(asked):
         found.append(f"the tables' columns have changed since labsim {stored['labsim']}")
