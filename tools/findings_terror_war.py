@@ -13,7 +13,7 @@ import labsim
 from labsim.analysis.scores import SCORING
 from labsim.analysis.summaries import RunSummary
 from labsim.experiments.reconstructions import charts as range_charts
-from labsim.experiments.reconstructions import rows as told
+from labsim.experiments.reconstructions import rows as range_rows
 from labsim.experiments.reconstructions.rows import Range
 from labsim.experiments.sensitivity.rows import contests, end_name
 from labsim.plots.canvas import house_style
@@ -48,7 +48,7 @@ class Evidence:
 
     @property
     def ranges(self) -> list[Range]:
-        return told.ranges_of(self.study.run.reconstructions.rows)
+        return range_rows.ranges_of(self.study.run.reconstructions.rows)
 
     @property
     def openings(self) -> list[Range]:
@@ -100,8 +100,8 @@ def the_range(page: Page, evidence: Evidence) -> None:
         chart.figure.sign(f"Rung 4; {first.games:,} games each", reconstruction=True)
     page.add(
         "## What the US could win",
-        f"**In {evidence.scenario(first.base)} {told.range_told(first, 'US')}** With the assumed "
-        f"values it wins more often than in {percent(above)} of them.",
+        f"**In {evidence.scenario(first.base)} {range_rows.describe_range(first, 'US')}** "
+        f"With the assumed values it wins more often than in {percent(above)} of them.",
         page.image("terror-war-range", chart.figure, chart.alt),
         table(
             ["US wins at Rung 4", "middle 90%", "median", "with the assumed values"],
@@ -110,7 +110,7 @@ def the_range(page: Page, evidence: Evidence) -> None:
                 for o in openings
             ),
         ),
-        f"{told.method_told(openings)} See "
+        f"{range_rows.describe_method(openings)} See "
         "[the method](../docs/reference/experiments.md#reconstructions).",
     )
 
@@ -126,7 +126,7 @@ def doubts(page: Page, evidence: Evidence) -> None:
         [
             found[0][id_].name,
             *(percent(each[id_].share) for each in found),
-            told.keys_told(found[0][id_], "`{}`"),
+            range_rows.describe_keys(found[0][id_], "`{}`"),
         ]
         for id_ in shown
     ]
@@ -147,14 +147,14 @@ def doubts(page: Page, evidence: Evidence) -> None:
 
 def strategies(page: Page, evidence: Evidence) -> None:
     def standings(ranking: list[Range]) -> str:
-        lines = told.best_table(ranking)
+        lines = range_rows.best_table(ranking)
         rows = ([*line.values(), own.span] for line, own in zip(lines, ranking, strict=True))
         return table([*map(str.lower, lines[0]), "wins, middle 90%"], rows)
 
-    bound, free = told.rankings(evidence.ranges).values()
+    bound, free = range_rows.rankings(evidence.ranges).values()
     page.add(
         "## Which grand strategy does best",
-        f"**{told.best_told(bound)}**",
+        f"**{range_rows.describe_best(bound)}**",
         "Each strategy's policy plays where its strategy can be played, in the same "
         f"reconstructions and with the same dice. {SCORING}",
         standings(bound),

@@ -121,8 +121,10 @@ def stakes(matchup: MatchupSummary) -> Chart:
         ys = [y for y, row in enumerate(rows) if row["side"] == side]
         colour = colour_of(side, matchup.sides)
         axes.plot([rows[y]["us_win_rate"] for y in ys], ys, "o", color=colour, ms=5, clip_on=False)
-    told = (f"{label}, {percent(r['us_win_rate'])}" for label, r in zip(labels, rows, strict=True))
-    return Chart("stakes", figure, data, f"Chart of the {first} win rate after {series(told, 10)}.")
+    parts = (f"{label}, {percent(r['us_win_rate'])}" for label, r in zip(labels, rows, strict=True))
+    return Chart(
+        "stakes", figure, data, f"Chart of the {first} win rate after {series(parts, 10)}."
+    )
 
 
 def _commonest(matchup: MatchupSummary) -> pl.DataFrame:
@@ -136,11 +138,11 @@ def most_often(matchup: MatchupSummary) -> str:
     sentences = []
     for fate in matchup.run.game.fates:
         top = _commonest(matchup).filter(fate=fate.label).select("country", "share")
-        told = [f"{names[country]} ({percent(share)})" for country, share in top.head(3).rows()]
-        then = f", then {series(told[1:])}" if told[1:] else ""
+        parts = [f"{names[country]} ({percent(share)})" for country, share in top.head(3).rows()]
+        then = f", then {series(parts[1:])}" if parts[1:] else ""
         sentences.append(
-            f"The country that most often {fate.verb} is {told[0]}{then}."
-            if told
+            f"The country that most often {fate.verb} is {parts[0]}{then}."
+            if parts
             else f"No country {fate.verb} in any game."
         )
     return " ".join(sentences)
@@ -166,9 +168,9 @@ def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
     draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
     if game.notice(dict(scenario)):
         figure.sign("", reconstruction=True)
-    told = [(space.name, ", ".join(shown[space.id].lines)) for space in game.layout.spaces]
-    data = pl.DataFrame(told, schema=["country", "state"], orient="row")
-    alt = "; ".join(f"{name}: {state}" for name, state in told if state)
+    parts = [(space.name, ", ".join(shown[space.id].lines)) for space in game.layout.spaces]
+    data = pl.DataFrame(parts, schema=["country", "state"], orient="row")
+    alt = "; ".join(f"{name}: {state}" for name, state in parts if state)
     return Chart("position", figure, data, f"Map of the board. {alt}.")
 
 

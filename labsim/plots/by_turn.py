@@ -93,8 +93,8 @@ def comebacks(matchup: MatchupSummary) -> Chart:
     draw.strokes(axes, [[(row["ci_low"], y), (row["ci_high"], y)] for y, row in behind])
     for y, record in enumerate(records):
         draw.beside(axes, y, record, "right", color=FAINT_INK)
-    told = (f"{label}, {record} won" for label, record in zip(labels, records, strict=True))
-    return Chart("comebacks", figure, data, f"Bar chart of comebacks: {series(told)}.")
+    parts = (f"{label}, {record} won" for label, record in zip(labels, records, strict=True))
+    return Chart("comebacks", figure, data, f"Bar chart of comebacks: {series(parts)}.")
 
 
 def calibration(matchup: MatchupSummary) -> Chart:
@@ -110,8 +110,8 @@ def calibration(matchup: MatchupSummary) -> Chart:
     points = data.select("mean_chance", "us_win_rate", "ci_low", "ci_high").rows()
     draw.strokes(axes, [[(x, low), (x, high)] for x, _, low, high in points], colors=FIRST)
     axes.plot(data["mean_chance"], data["us_win_rate"], "o", color=FIRST, ms=4.5, clip_on=False)
-    told = (f"{percent(won)} at {percent(chance)}" for chance, won, _, _ in points)
-    alt = f"Chart of results against the model's chances. The {side} won {series(told, 10)}."
+    parts = (f"{percent(won)} at {percent(chance)}" for chance, won, _, _ in points)
+    alt = f"Chart of results against the model's chances. The {side} won {series(parts, 10)}."
     return Chart("calibration", figure, data, alt)
 
 

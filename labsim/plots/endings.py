@@ -31,8 +31,8 @@ def endings(matchup: MatchupSummary) -> Chart:
     draw.bars(axes, bars)
     draw.intervals(axes, rows)
     seen = sorted((row for row in rows if row["games"]), key=lambda row: -row["games"])
-    told = (f"{row['ending']} {percent(row['share'])}" for row in seen)
-    return Chart("endings", figure, data, f"Bar chart of how games end: {series(told, 9)}.")
+    parts = (f"{row['ending']} {percent(row['share'])}" for row in seen)
+    return Chart("endings", figure, data, f"Bar chart of how games end: {series(parts, 9)}.")
 
 
 def lengths(matchup: MatchupSummary) -> Chart:

@@ -30,8 +30,8 @@ def card_uses(matchup: MatchupSummary, side: str) -> Chart:
     draw.percent_scale(axes, "x", draw.round_numbers(0, max(shown["share"])))
     shares = ((uses.index(use), winners.index(won), share) for use, won, share in shown.rows())
     draw.grouped_bars(axes, shares, colours)
-    told = (f"{use} {percent(times / totals['times'].sum())}" for use, times in totals.rows())
-    return Chart(f"uses-{side}", figure, data, f"{title}: {series(told, 10)}.")
+    parts = (f"{use} {percent(times / totals['times'].sum())}" for use, times in totals.rows())
+    return Chart(f"uses-{side}", figure, data, f"{title}: {series(parts, 10)}.")
 
 
 def early_play(matchup: MatchupSummary, side: str) -> Chart:
@@ -59,10 +59,10 @@ def early_play(matchup: MatchupSummary, side: str) -> Chart:
         ys = [y for y, row in enumerate(rows) if row["clear"] == clear]
         xs = [rows[y]["association"] for y in ys]
         axes.plot(xs, ys, "o", color=INK, markerfacecolor=face, markersize=4.5, clip_on=False)
-    told = (
+    parts = (
         f"{label}: {points(row['association'], 0)}"
         for label, row in zip(labels, rows, strict=True)
         if row["clear"]
     )
-    alt = f"Early play against the {first} win rate, in points. Clear: {series(told) or 'none'}."
+    alt = f"Early play against the {first} win rate, in points. Clear: {series(parts) or 'none'}."
     return Chart(name, figure, data, alt)

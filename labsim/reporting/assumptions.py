@@ -41,23 +41,20 @@ def players(summary: RunSummary, matchups: Sequence[int]) -> list[tuple[str, str
         for stored in (run.manifest["matchups"][index] for index in matchups):
             record = stored["policies"][side]
             if "built_in" in record:
-                told = known.get(record["built_in"], "A built-in policy of another version.")
+                text = known.get(record["built_in"], "A built-in policy of another version.")
             else:
-                told = f"A user's own policy, of the class {record.get('class')}."
-            found[f"{side_name}: {stored['columns'][side]}."] = told
+                text = f"A user's own policy, of the class {record.get('class')}."
+            found[f"{side_name}: {stored['columns'][side]}."] = text
     return list(found.items())
 
 
 def changes(summary: RunSummary, matchups: Sequence[int]) -> dict[str, str]:
     """How scenarios differ from the printed ones, leaving out what an experiment itself varies."""
     shared: dict[str, list[str] | None] = {}
+    by_scenario = summary.run.manifest.get("experiment") and len(matchups) > 1
     for index in matchups:
         name = summary.names[index]
-        label = (
-            name.scenario
-            if summary.run.manifest.get("experiment") and len(matchups) > 1
-            else name.ladder
-        )
+        label = name.scenario if by_scenario else name.ladder
         if shared.get(label, [""]) in (None, []):
             continue
         keys = changed_keys(summary.run, summary.run.manifest["matchups"][index])
@@ -82,7 +79,7 @@ def rests_on(summary: RunSummary, matchups: Sequence[int]) -> Section:
     ]
     if changed := changes(summary, matchups):
         blocks.append("These are not the printed scenarios:")
-        blocks.append(Bullets([(f"{label}.", told) for label, told in changed.items()]))
+        blocks.append(Bullets([(f"{label}.", text) for label, text in changed.items()]))
     if caveats := run.manifest["game"]["caveats"]:
         blocks.append("Where the printed game was not to hand, something stands in for it:")
         blocks.append(Bullets([("", caveat) for caveat in caveats]))
@@ -106,12 +103,12 @@ def unplayed_cases(summary: RunSummary, index: int) -> Section | None:
         for policy in dict.fromkeys(_policy(each, side) for each in alike):
             words += [f"--{side}", policy]
     words += setting_words(changed or {})
-    told = (
+    text = (
         f"This run did not play the reconstruction's {count(len(cases), 'sensitivity case')}, so "
         "it cannot say how far the assumed values move its figures. “labsim balance” plays them "
         f"for its report, and this plays them for {name.scenario} {name.at_level}:"
     )
-    return Section("cases", CASES_TITLE, [told, Code(shlex.join(words))])
+    return Section("cases", CASES_TITLE, [text, Code(shlex.join(words))])
 
 
 def _policy(stored: Mapping[str, Any], side: str) -> str:

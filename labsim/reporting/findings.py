@@ -14,14 +14,14 @@ from labsim.stats.intervals import wilson
 from labsim.wording import count, decimals_for, percent, plural, points, series
 
 EVEN, LOPSIDED = 0.4, 0.2
-"""Each is the least, or the most, that the weaker side wins."""
+"""The weaker side wins at least `EVEN` of an even matchup, and under `LOPSIDED` of a lopsided."""
 NO_ROOM = 2 * SMALL_STEP
 Finding = tuple[str, str]
 Standing = Literal["even", "lopsided", "leaning", "open"]
 
 
 def standing(record: Rate) -> Standing:
-    """Of wins against losses: a draw favours neither side.
+    """Class a record by its wins against its losses: a draw favours neither side.
 
     The whole interval must bear it out, so a wider one can only move it towards `open`.
     """
@@ -59,45 +59,41 @@ def headline(summary: RunSummary) -> str:
     best = summary.rates[ranked[0].matchup]
     if len(ranked) == 1 and best.games == 1:
         won = "wins" if best.wins else "draws" if best.draws else "does not win"
-        told = f"The {summary.first} {won} the only game of {ranked[0].title}."
-        return f"{told} {verdict(summary, best)}"
+        text = f"The {summary.first} {won} the only game of {ranked[0].title}."
+        return f"{text} {verdict(summary, best)}"
     if len(ranked) == 1:
         return (
             f"The {summary.first} wins {best.text} of {count(best.games, 'game')} of "
             f"{ranked[0].title} (95% interval {best.interval}).{best.rest} {verdict(summary, best)}"
         )
-    return _range(summary, ranked) + draws_told(summary)
+    return _range(summary, ranked) + describe_draws(summary)
 
 
-def draws_told(summary: RunSummary) -> str:
+def describe_draws(summary: RunSummary) -> str:
     """A sentence on all the run's matchups, after a space; empty in a game that has no draws."""
     if not summary.run.has_draws:
         return ""
     rates = sorted(summary.rates.values(), key=lambda rate: (rate.draws or 0) / rate.games)
     least, most = (rate.share(rate.draws or 0) for rate in (rates[0], rates[-1]))
-    return (
-        f" The {summary.first} draws {least if least == most else f'between {least} and {most}'}."
-    )
+    share = least if least == most else f"between {least} and {most}"
+    return f" The {summary.first} draws {share}."
 
 
 def _range(summary: RunSummary, ranked: list[MatchupName]) -> str:
     best, worst = (summary.rates[name.matchup] for name in (ranked[0], ranked[-1]))
     if best.rate == worst.rate:
         return f"The {summary.first} wins {best.text} of its games in each matchup played."
-    return (
-        f"The {summary.first} wins between {worst.text} and {best.text} of its games. It does best "
-        f"in {ranked[0].title} and worst in {ranked[-1].title}."
-        if _alone(summary, best) and _alone(summary, worst)
-        else f"The {summary.first} wins between {worst.text} and {best.text} of its games, "
-        f"over {len(ranked):,} matchups."
-    )
+    text = f"The {summary.first} wins between {worst.text} and {best.text} of its games"
+    if _alone(summary, best) and _alone(summary, worst):
+        return f"{text}. It does best in {ranked[0].title} and worst in {ranked[-1].title}."
+    return f"{text}, over {len(ranked):,} matchups."
 
 
 def findings(summary: RunSummary) -> list[Finding]:
     if len(summary.played) < 2:
         return []
     found = [*_balance(summary), *_scenarios(summary), *_steps(summary)]
-    return [(lead, re.sub(r"([?!])\.$", r"\1", told)) for lead, told in found]
+    return [(lead, re.sub(r"([?!])\.$", r"\1", text)) for lead, text in found]
 
 
 def _alone(summary: RunSummary, rate: Rate) -> bool:
@@ -111,29 +107,27 @@ def _balance(summary: RunSummary) -> Iterator[Finding]:
     for name in summary.played:
         by[standing(rates[name.matchup])].append(name)
     undecided = [name for name in by["open"] if not has_leader(rates[name.matchup])]
+    span = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
     if by["even"]:
-        span = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
-        yield (
-            "Close to even.",
-            f"The {first} wins {span} of {summary.undrawn} in {_places(summary, by['even'])}.",
-        )
+        places = _places(summary, by["even"])
+        yield "Close to even.", f"The {first} wins {span} of {summary.undrawn} in {places}."
     elif not undecided:
         near = min(summary.played, key=lambda name: abs(rates[name.matchup].lean))
-        told = f"No interval lies between {percent(EVEN)} and {percent(1 - EVEN)}"
-        told += f" of {summary.undrawn}." if summary.run.has_draws else "."
+        text = f"No interval lies {span}"
+        text += f" of {summary.undrawn}." if summary.run.has_draws else "."
         if rates[near.matchup].wins not in (0, rates[near.matchup].games):
             share = rates[near.matchup].decisive.text + " of those" * summary.run.has_draws
-            told += f" The nearest is {near.title}, with {share}."
-        yield "Nothing is clearly even.", told
+            text += f" The nearest is {near.title}, with {share}."
+        yield "Nothing is clearly even.", text
     for side, ahead in ((first, True), (summary.second, False)):
         if names := [n for n in by["lopsided"] if (rates[n.matchup].lean > 0) == ahead]:
             share = f"over {percent(1 - LOPSIDED)}" if ahead else f"under {percent(LOPSIDED)}"
             places = _places(summary, names)
-            told = f"The {first} wins clearly {share} of {summary.undrawn} in {places}."
-            yield f"Lopsided for the {side}.", told
+            text = f"The {first} wins clearly {share} of {summary.undrawn} in {places}."
+            yield f"Lopsided for the {side}.", text
     if undecided:
-        told = f"More games are needed to say which side is ahead in {_places(summary, undecided)}."
-        yield "Too few games.", told
+        text = f"More games are needed to say which side is ahead in {_places(summary, undecided)}."
+        yield "Too few games.", text
 
 
 def _places(summary: RunSummary, names: list[MatchupName]) -> str:
@@ -170,9 +164,9 @@ def _scenarios(summary: RunSummary) -> Iterator[Finding]:
 
     ranked = sorted(ladders, key=lambda row: -mean(row, "rate"))
     if mean(ranked[0], "low") > mean(ranked[-1], "high"):
-        told = series((f"{r[0].ladder} {percent(mean(r, 'rate'))}" for r in ranked), 8)
+        text = series((f"{r[0].ladder} {percent(mean(r, 'rate'))}" for r in ranked), 8)
         average = f"Averaged over the {len(played)} {plural(summary.words.difficulty)}"
-        yield "The scenarios differ.", f"{average}, the {summary.first} win rates are: {told}."
+        yield "The scenarios differ.", f"{average}, the {summary.first} win rates are: {text}."
 
 
 def step_kind(step: dict[str, Any]) -> str:
@@ -184,13 +178,13 @@ def step_kind(step: dict[str, Any]) -> str:
 
 
 def _steps(summary: RunSummary) -> Iterator[Finding]:
-    names, first = {name.matchup: name for name in summary.names}, summary.first
+    names, first = summary.named, summary.first
     steps: dict[str, list[dict[str, Any]]] = {}
     for step in summary.steps.to_dicts():
         label = " to ".join(level_name(step[end]) for end in ("easier", "harder"))
         steps.setdefault(label, []).append(step)
 
-    def told(kind: str, sized: bool = False) -> str:
+    def listing(kind: str, sized: bool = False) -> str:
         phrases = []
         for label, every in steps.items():
             if not (own := [step for step in every if step_kind(step) == kind]):
@@ -207,15 +201,17 @@ def _steps(summary: RunSummary) -> Iterator[Finding]:
             phrases.append((-sum(sizes) if sized else -len(own), f"{label}{where}{size}"))
         return series(phrase for _, phrase in sorted(phrases, key=lambda pair: pair[0]))
 
-    if found := told("harder", sized=True):
+    if found := listing("harder", sized=True):
         ranges = " Ranges are over the scenarios." if re.search(r"\d to \d", found) else ""
         yield "Steps that matter.", f"The {first} win rate clearly falls from {found}.{ranges}"
-    if found := told("easier", sized=True):
+    if found := listing("easier", sized=True):
         yield "Steps that go the wrong way.", f"The {first} win rate clearly rises from {found}."
-    if moves := [f"{k} from {found}" for k in ("falls", "rises") if (found := told(k, sized=True))]:
+    if moves := [
+        f"{k} from {found}" for k in ("falls", "rises") if (found := listing(k, sized=True))
+    ]:
         doubt = f"Each change may be under or over {100 * SMALL_STEP:.0f} points."
         yield "Steps of uncertain size.", f"The {first} win rate {'. It '.join(moves)}. {doubt}"
-    if found := told("small"):
+    if found := listing("small"):
         within = f"moves by {100 * SMALL_STEP:.0f} points at most"
         yield "Steps that hardly matter.", f"The {first} win rate {within} from {found}."
     kinds = [step_kind(step) for every in steps.values() for step in every]

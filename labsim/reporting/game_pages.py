@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import itertools
-from typing import Any
 
 from labsim.analysis.notable_games import notable_games
 from labsim.analysis.summaries import MatchupSummary
 from labsim.errors import ReplayError
 from labsim.plots.colours import colour_of
-from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
+from labsim.reporting.blocks import Code, Facts, Link, Note, Section
 from labsim.reporting.html import PageFolder
 from labsim.reporting.reproduction import replay_command
+from labsim.runs.store.experiment_record import grouped
 from labsim.runs.store.replay import replay_game
 from labsim.wording import capital, count, percent, series
 
@@ -25,39 +25,35 @@ KINDS = {
 def games_to_read(matchup: MatchupSummary, folder: PageFolder) -> Section:
     foreseeable = matchup.has_turns and matchup.run.tracks and matchup.contested
     forecast = matchup.forecast if foreseeable else None
-    games: dict[int, list[dict[str, Any]]] = {}
-    for row in notable_games(matchup.sample, forecast).to_dicts():
-        games.setdefault(row["game_id"], []).append(row)
+    games = grouped(notable_games(matchup.sample, forecast).to_dicts(), "game_id")
     endings = {ending.reason: ending.name for ending in matchup.run.endings}
     items: list[tuple[str | Link, list[str | Code | Link]]] = []
     failure, words = None, matchup.words
     for game_id, rows in games.items():
         game, result = rows[0], matchup.overall.result(rows[0]["winner"])
         title = capital(series(KINDS[row["kind"]].format(result=result) for row in rows))
-        told = (
+        text = (
             f"Game {game_id}: a {result} "
             f"(“{endings[game['reason']]}”) in {words.turn} {game['turns']}, "
             f"after {count(game['plays'], words.play)}."
         )
         if forecast and rows[-1]["kind"] == "comeback":
             lowest = percent(forecast.greatest_comeback["lowest"][0], 1)
-            told += f" The winner's chance had been {lowest}."
+            text += f" The winner's chance had been {lowest}."
         command = replay_command(matchup.run, matchup.sample.index, game_id)
         try:
             page = _write_game(matchup, folder, game_id, title, command)
         except ReplayError as error:
             failure = failure or str(error)
-            items.append((title, [told, Code(command)]))
+            items.append((title, [text, Code(command)]))
         else:
-            items.append((Link(title, page), [told, Code(command)]))
+            items.append((Link(title, page), [text, Code(command)]))
     note = (
         "A typical game has its result's commonest ending, and of those the length and final "
         f"tracks nearest the middle. Each title leads to the game, {words.play} by {words.play}."
     )
-    blocks: list[Block] = [Facts(items), Note([note])]
-    if failure:
-        blocks.insert(0, f"Not every game can be told: {failure}")
-    return Section("games", "Games to read", blocks)
+    failed = [f"Not every game can be told: {failure}"] if failure else []
+    return Section("games", "Games to read", [*failed, Facts(items), Note([note])])
 
 
 def _write_game(

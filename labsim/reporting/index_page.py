@@ -59,23 +59,23 @@ def write_index(contents: Contents, folder: PageFolder) -> None:
         game=summary.run.manifest["game"]["name"],
         kind=contents.title or "Balance report",
         size=size(summary),
-        headline=lead(contents),
-        assumed=assumed(summary) if contents.title else "",
+        headline=opening(contents),
+        assumed=players_caveat(summary) if contents.title else "",
         warnings=warnings(contents),
         sections=list(filter(None, sections)),
     )
 
 
-def lead(contents: Contents) -> str:
+def opening(contents: Contents) -> str:
     if contents.title is None:
-        told = headline(contents.summary)
+        text = headline(contents.summary)
     elif contents.result is None:
-        told = f"This {contents.title.lower()} has no answer until all its games are played."
+        text = f"This {contents.title.lower()} has no answer until all its games are played."
     else:
-        told = contents.result.headline()
+        text = contents.result.headline()
     for each in contents.beside:
-        told = f"{each.headline()} {REST} {told}" if each.leads else told
-    return re.sub(r"([?!])\.(?= |$)", r"\1", told)
+        text = f"{each.headline()} {REST} {text}" if each.leads else text
+    return re.sub(r"([?!])\.(?= |$)", r"\1", text)
 
 
 def warnings(contents: Contents) -> list[str]:
@@ -88,8 +88,8 @@ def details(contents: Contents) -> Section:
     summary, items = contents.summary, list[tuple[str | Link, list[str | Link]]]()
     for matchup, why in contents.pages.items():
         name, rate = summary.named[matchup], summary.rates[matchup]
-        told = f": the {summary.first} wins {rate.text} ({rate.interval}).{rate.rest}"
-        items.append((why, [Link(name.title, name.page), told]))
+        text = f": the {summary.first} wins {rate.text} ({rate.interval}).{rate.rest}"
+        items.append((why, [Link(name.title, name.page), text]))
     held = f"The run holds {count(len(summary.names), 'matchup')}."
     if len(items) < len(summary.names):
         held += " Those without a page can be drawn with labsim.charts."
@@ -119,29 +119,29 @@ def grids(contents: Contents, root: str | None) -> Iterator[Grid]:
         ladders = [row for row in summary.ladders if (row[0].seats < 2) == solitaire]
         present = {name.level for row in ladders for name in row}
         levels = [level for level in summary.levels if level in present]
-        rows = [
-            (
-                row[0].ladder,
-                [{n.level: rate_cell(contents, n, root) for n in row}.get(x) for x in levels],
-            )
-            for row in ladders
-        ]
-        if rows:
+        if rows := _by_level(ladders, levels, lambda name: rate_cell(contents, name, root)):
             mode = "Solitaire" if solitaire else "Two players"
             drawn = ", and the draws; the rest are losses" if summary.run.has_draws else ""
-            yield Grid(
-                f"{mode}: {summary.first} win rate and its 95% interval{drawn}", levels, rows
-            )
+            caption = f"{mode}: {summary.first} win rate and its 95% interval{drawn}"
+            yield Grid(caption, levels, rows)
+
+
+def _by_level(
+    ladders: list[list[MatchupName]], levels: list[str], cell: Callable[[MatchupName], Cell | None]
+) -> list[tuple[str, list[Cell | None]]]:
+    """A grid's rows, with each matchup's cell in the column of its difficulty."""
+    rows = ((row[0].ladder, {name.level: cell(name) for name in row}) for row in ladders)
+    return [(title, [cells.get(level) for level in levels]) for title, cells in rows]
 
 
 def key_findings(contents: Contents) -> Bullets:
     """The findings, and last the players whose skill they assume."""
     found = [] if contents.title else findings(contents.summary)
     found += [("The assumptions.", each.headline()) for each in contents.beside if not each.leads]
-    return Bullets([*found, ("The players.", assumed(contents.summary))])
+    return Bullets([*found, ("The players.", players_caveat(contents.summary))])
 
 
-def assumed(summary: RunSummary) -> str:
+def players_caveat(summary: RunSummary) -> str:
     used = [
         f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in summary.run.matchups[side]))} "
         f"as the {side_name}"
@@ -163,9 +163,8 @@ def answer(contents: Contents, folder: PageFolder) -> Section:
     if summary.played and len(summary.ladders) <= rates.MOST_ROWS:
         legend.append(Link("Image", f"{folder.picture(rates.grid(summary)).name}.svg"))
     legend.append(Download("CSV", "grid", summary.win_rates))
-    return Section(
-        "answer", "Who wins", [*grids(contents, ""), Note(legend), key_findings(contents)]
-    )
+    blocks: list[Block] = [*grids(contents, ""), Note(legend), key_findings(contents)]
+    return Section("answer", "Who wins", blocks)
 
 
 def steps(summary: RunSummary) -> Section | None:
@@ -181,11 +180,8 @@ def steps(summary: RunSummary) -> Section | None:
     level_word = summary.words.difficulty
     reached = set(map(level_name, summary.steps["harder"]))
     levels = [level for level in summary.levels if level in reached]
-    rows = [
-        (row[0].ladder, [{n.level: cells.get(n.matchup) for n in row}.get(x) for x in levels])
-        for row in summary.ladders
-        if any(name.matchup in cells for name in row)
-    ]
+    ladders = [row for row in summary.ladders if any(name.matchup in cells for name in row)]
+    rows = _by_level(ladders, levels, lambda name: cells.get(name.matchup))
     caption = f"Change in the {summary.first} win rate from the {level_word} before, in points"
     note = (
         f"Under each change is its 95% interval, which allows for both {plural(level_word)} "
@@ -225,25 +221,22 @@ def _commonest(summary: RunSummary, endings: pl.DataFrame) -> str:
         pl.col("games", "share").sum()
     )
     even = len({rate.games for rate in summary.rates.values()}) == 1
-    told = []
+    parts = []
     for winner in (*summary.sides, DRAW):
         own = totals.filter(winner=winner).sort("share", descending=True, maintain_order=True)
         if games := int(own["games"].sum()):
             share = percent(own["share"][0] / own["share"].sum()) + f" of {games:,}" * even
-            told.append(f"the commonest {summary.result(winner)} is “{own['ending'][0]}” ({share})")
-    return f"{'Over these games' if even else 'Counting each matchup equally'}, {series(told)}."
+            parts.append(
+                f"the commonest {summary.result(winner)} is “{own['ending'][0]}” ({share})"
+            )
+    return f"{'Over these games' if even else 'Counting each matchup equally'}, {series(parts)}."
 
 
 def meanings(summary: RunSummary, endings: pl.DataFrame) -> Bullets:
     """What the names of the endings that occur stand for."""
     seen = set(endings.filter(pl.col("games") > 0)["reason"])
-    return Bullets(
-        [
-            (f"{ending.name}.", f"A {summary.result(ending.winner)}: {ending.meaning}.")
-            for ending in summary.run.endings
-            if ending.reason in seen
-        ]
-    )
+    met = (ending for ending in summary.run.endings if ending.reason in seen)
+    return Bullets([(f"{e.name}.", f"A {summary.result(e.winner)}: {e.meaning}.") for e in met])
 
 
 SECTIONS: tuple[Callable[[RunSummary], Section | None], ...] = (steps, endings)

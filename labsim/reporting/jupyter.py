@@ -10,7 +10,7 @@ from labsim.games import GAMES
 from labsim.plots import board
 from labsim.plots.canvas import house_style, to_svg
 from labsim.reporting.html import render
-from labsim.reporting.index_page import grids, key_findings, lead, size, warnings
+from labsim.reporting.index_page import grids, key_findings, opening, size, warnings
 from labsim.reporting.result import Contents
 
 MOST_ROWS = 30
@@ -22,7 +22,7 @@ def run_html(contents: Contents) -> str:
         "notebook_run.html",
         about=f"{run.path}: {size(summary)}, seed {run.seed}",
         warnings=warnings(contents),
-        headline=lead(contents),
+        headline=opening(contents),
         notice=run.notice,
         grids=[] if result else list(grids(contents, None)),
         most_rows=MOST_ROWS,

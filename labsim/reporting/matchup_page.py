@@ -9,8 +9,7 @@ import polars as pl
 from labsim.analysis.chances import BEHIND, DECIDED
 from labsim.analysis.summaries import FEWEST_WINS, MatchupSummary
 from labsim.analysis.uses import EARLY_TURN
-from labsim.plots import board, endings, uses
-from labsim.plots import by_turn as course
+from labsim.plots import board, by_turn, endings, uses
 from labsim.reporting import assumptions
 from labsim.reporting.blocks import Block, Gallery, Grid, Listing, Note, Section
 from labsim.reporting.findings import verdict
@@ -57,25 +56,22 @@ def write_matchup(contents: Contents, matchup: MatchupSummary, folder: PageFolde
 
 
 def ends(matchup: MatchupSummary) -> Section:
-    told = []
+    parts = []
     for winner, games in matchup.wins.items():
         result, own = matchup.overall.result(winner), matchup.endings.filter(winner=winner)
         usual = own.sort("games", descending=True, maintain_order=True).row(0, named=True)
         if games > 1:
             share = f"{percent(usual['games'] / games)} of {games:,}"
-            told.append(f"The commonest {result} is “{usual['ending']}” ({share}).")
+            parts.append(f"The commonest {result} is “{usual['ending']}” ({share}).")
         elif games:
-            told.append(f"The only {result} is “{usual['ending']}”.")
+            parts.append(f"The only {result} is “{usual['ending']}”.")
         elif winner in matchup.sides:
-            told.append(f"The {matchup.sides[winner]} wins no game.")
+            parts.append(f"The {matchup.sides[winner]} wins no game.")
     mean = (matchup.lengths["turns"] * matchup.lengths["share"]).sum()
-    told.append(f"A game lasts {mean:.1f} {matchup.words.turn}s on average.")
+    parts.append(f"A game lasts {mean:.1f} {matchup.words.turn}s on average.")
     charts = Gallery(endings.endings(matchup), endings.lengths(matchup))
-    return Section(
-        "endings",
-        "How and when games end",
-        [" ".join(told), charts, meanings(matchup.overall, matchup.endings)],
-    )
+    blocks: list[Block] = [" ".join(parts), charts, meanings(matchup.overall, matchup.endings)]
+    return Section("endings", "How and when games end", blocks)
 
 
 def tracks(matchup: MatchupSummary) -> Section | None:
@@ -98,12 +94,12 @@ def tracks(matchup: MatchupSummary) -> Section | None:
         f"{turn}, and a game's last point is the position in which it ended, so a line can bend "
         "just because some games have dropped out of it. It stops when few are left."
     )
-    charts = Gallery(*(course.track(matchup, track) for track in matchup.run.tracks))
+    charts = Gallery(*(by_turn.track(matchup, track) for track in matchup.run.tracks))
     note = Note([method, f"Games still going: {left or f'none after {turn} 1'}."])
-    return Section("tracks", title, [*_parting(matchup), charts, note])
+    return Section("tracks", title, [*_widest_gap(matchup), charts, note])
 
 
-def _parting(matchup: MatchupSummary) -> Iterator[str]:
+def _widest_gap(matchup: MatchupSummary) -> Iterator[str]:
     """The track on which wins and losses are furthest apart early on, for its length."""
     early = matchup.tracks.filter(pl.col("turn") == EARLY_TURN, pl.col("games") >= FEWEST_WINS)
     means = {(track, won): mean for track, won, mean in early["track", "winner", "mean"].rows()}
@@ -117,8 +113,7 @@ def _parting(matchup: MatchupSummary) -> Iterator[str]:
         first, second = map(matchup.wins_of, matchup.sides)
         yield (
             f"After {matchup.words.turn} {EARLY_TURN}, wins and losses are furthest apart in "
-            f"{track.name}: "
-            f"{pairs[track][0]:.1f} on average in {first}, "
+            f"{track.name}: {pairs[track][0]:.1f} on average in {first}, "
             f"against {pairs[track][1]:.1f} in {second}."
         )
 
@@ -139,18 +134,18 @@ def chances(matchup: MatchupSummary) -> Section | None:
     turns = forecast.deciding_turns()
     decided, over = ((turns[f"{what}_by_now"] < 0.5).sum() for what in ("decided", "ended"))
     when = f"by the end of {turn} {decided}" if decided else "at the set-up"
-    told = [
+    parts = [
         f"Half of the games are decided {when}, in that {result} never again drops "
         f"below {percent(DECIDED)}; half are over by the end of {turn} {over}."
     ]
     for row in forecast.comebacks().filter(pl.col("below") == BEHIND[-1]).to_dicts():
         if row["games_behind"]:
-            told.append(
+            parts.append(
                 f"In {count(row['games_behind'], 'game')} the {matchup.sides[row['side']]} has at "
                 f"some point a chance below {percent(row['below'])}, and it still wins "
                 f"{percent(row['comeback_rate'])} of them."
             )
-    kinds = course.chances, course.decided, course.comebacks, course.calibration
+    kinds = by_turn.chances, by_turn.decided, by_turn.comebacks, by_turn.calibration
     note = (
         f"The chance is a statistical estimate from the tracks after each {turn}, for these "
         "players. It sees neither the map nor anything face down, so a game may be lost before it "
@@ -159,7 +154,7 @@ def chances(matchup: MatchupSummary) -> Section | None:
     if matchup.run.has_draws:
         note += " Each side's chance is that of an outright win; what they leave is a draw's."
     charts = Gallery(*(chart(matchup) for chart in kinds))
-    return Section("chances", title, [" ".join(told), charts, Note([note])])
+    return Section("chances", title, [" ".join(parts), charts, Note([note])])
 
 
 def countries(matchup: MatchupSummary) -> Section | None:
@@ -171,25 +166,21 @@ def countries(matchup: MatchupSummary) -> Section | None:
         f"each {turn}, so a change that is undone within one {turn} is missed. A country that "
         "starts in a state counts only if it leaves that state and returns."
     )
-    blocks: list[Block] = [
-        board.most_often(matchup),
-        Gallery(board.country_map(matchup), board.countries(matchup), board.stakes(matchup)),
-        Note([note]),
-    ]
-    return Section("map", "The map", blocks)
+    charts = Gallery(board.country_map(matchup), board.countries(matchup), board.stakes(matchup))
+    return Section("map", "The map", [board.most_often(matchup), charts, Note([note])])
 
 
 def spending(matchup: MatchupSummary) -> Section | None:
     if not matchup.spenders:
         return None
-    told, words = [], matchup.words
+    parts, words = [], matchup.words
     times = pl.col("per_game") * pl.col("games")
     for side, side_name in matchup.spenders.items():
         own = matchup.uses.filter(pl.col("side") == side, times > 0)
         totals = own.group_by("use").agg(times.sum()).sort("per_game", "use", descending=True)
         every = totals["per_game"].sum()
         if top := [f"{use} ({percent(some / every)})" for use, some in totals.head(3).rows()]:
-            told.append(f"The {side_name} most often chooses {series(top)}.")
+            parts.append(f"The {side_name} most often chooses {series(top)}.")
     charts = [uses.card_uses(matchup, side) for side in matchup.spenders]
     note = words.uses_note
     if matchup.has_turns and matchup.contested:
@@ -199,7 +190,7 @@ def spending(matchup: MatchupSummary) -> Section | None:
             "advice: a side does what its means and position allow, and those also decide who "
             "wins. “Clear” allows for the number of comparisons."
         )
-    blocks: list[Block] = [" ".join(told), Gallery(*charts), Note([note])]
+    blocks: list[Block] = [" ".join(parts), Gallery(*charts), Note([note])]
     return Section("uses", f"How the {words.spent} are spent", blocks)
 
 

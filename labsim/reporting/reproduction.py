@@ -32,11 +32,6 @@ def reproduction(contents: Contents, folder: PageFolder) -> Section:
         blocks = [Note(["This run was made without a command.", index])]
     else:
         blocks = [f"This Python {same}", *_script(Script(contents), folder)]
-    facts = {
-        "Seed": str(run.seed),
-        "Played by": f"labsim {stored['labsim']}",
-        "Rules' signature": stored["signature"],
-    }
     blocks += ["This writes the report again from the stored games:", Code(shlex.join(again))]
     new_run = "new-run/run" if command and command.startswith("labsim balance") else "new-run"
     elsewhere = (
@@ -45,7 +40,8 @@ def reproduction(contents: Contents, folder: PageFolder) -> Section:
     )
     if command:  # a script may name the matchups otherwise
         blocks.append(Note([elsewhere]))
-    blocks.append(Facts([(term, [value]) for term, value in facts.items()]))
+    facts = [("Seed", [str(run.seed)]), ("Played by", [f"labsim {stored['labsim']}"])]
+    blocks.append(Facts([*facts, ("Rules' signature", [stored["signature"]])]))
     return Section("reproduce", "How to reproduce it", blocks)
 
 

@@ -16,7 +16,6 @@ from labsim.games.scenarios import load_scenario, to_toml
 from labsim.input.dotted_keys import flatten
 from labsim.reporting.result import Contents
 from labsim.runs.plan.changes import NO_CHANGE
-from labsim.runs.store.experiment_record import Experiment
 from labsim.runs.store.reader import StoredRun
 
 Stored = Mapping[str, Any]
@@ -49,6 +48,7 @@ class Script:
     def __init__(self, contents: Contents) -> None:
         self.run, self.sides = contents.summary.run, list(contents.summary.sides)
         self.asked = self.run.experiment if contents.result else None
+        self._varied = contents.result.varied_keys() if contents.result else ()
         bases = contents.result.bases() if contents.result else contents.summary.named
         starts = [stored for stored in self.run.manifest["matchups"] if stored["id"] in bases]
         self.files: dict[str, str] = {}
@@ -59,16 +59,13 @@ class Script:
             for side in self.sides:
                 if (key := (side, stored["columns"][side])) not in self.policies:
                     self.policies[key] = self._policy(key[1], stored["policies"][side])
-        groups: dict[str, list[Stored]] = {}
-        places: dict[str, tuple[str, dict[str, Any]]] = {}
+        groups: dict[str, tuple[tuple[str, dict[str, Any]], list[Stored]]] = {}
         for stored in starts:
-            place = self._scenario(stored)
-            name = repr((place, stored["columns"]["decks"]))
-            groups.setdefault(name, []).append(stored)
-            places[name] = place
+            place, decks = self._scenario(stored), stored["columns"]["decks"]
+            groups.setdefault(repr((place, decks)), (place, []))[1].append(stored)
         parts = [
-            (*places[name], part)
-            for name, group in groups.items()
+            (*place, part)
+            for place, group in groups.values()
             for part in ([group] if self._is_product(group) else [[each] for each in group])
         ]
         if self.asked and self.asked.settings.get("rival"):  # they meet in one study
@@ -77,10 +74,6 @@ class Script:
         calls = [self._call(number, *part) for number, part in enumerate(parts)]
         self.text = "\n".join(["import labsim", "", *self.own, *calls])
         self.runs = len(calls)
-
-    @property
-    def _varied(self) -> dict[str, list[Any]]:
-        return dict(self.asked.settings.get("vary", {})) if self.asked else {}
 
     def _file(self, stem: str, text: str) -> str:
         known = {content: name for name, content in self.files.items()}
@@ -117,6 +110,7 @@ class Script:
         return self._file("scenario", to_toml(shared)), {}
 
     def _is_product(self, group: list[Stored]) -> bool:
+        """Whether one call makes just these: each policy with each opponent and difficulty."""
         first, second = self.sides
         columns = [stored["columns"] for stored in group]
         seats = {(each[first], each[second], each["difficulty"]) for each in columns}
@@ -134,7 +128,8 @@ class Script:
             if values not in ([], [1]) and key not in self._varied:
                 options[key] = values[0] if len(values) == 1 else values
         options |= {"set": changes} if changes else {}
-        options |= self._question(self.asked) if self.asked else {}
+        asked = self._with_policies(self.asked.settings) if self.asked else {}
+        options |= {k: v for k, v in asked.items() if k.isidentifier() and v not in ([], {})}
         if manifest.get("precision"):
             options["precision"] = manifest["precision"]
         else:
@@ -146,13 +141,10 @@ class Script:
         function = self.asked.kind if self.asked else "simulate"
         return "".join([f"labsim.{function}(\n", *(f"    {line},\n" for line in lines), ")"])
 
-    def _question(self, asked: Experiment) -> dict[str, Any]:
-        def played(key: str, value: Any) -> Any:
-            return self.policies.get((key, value), value) if key in self.sides else value
-
-        options = {key: value for key, value in asked.settings.items() if value not in ([], {})}
-        if "vs" in options:
-            options["vs"] = [{k: played(k, v) for k, v in each.items()} for each in options["vs"]]
-        if "vary" in options:
-            options["vary"] = {k: [played(k, v) for v in vs] for k, vs in options["vary"].items()}
-        return {key: value for key, value in options.items() if key.isidentifier()}
+    def _with_policies(self, value: Any, key: str = "") -> Any:
+        """Replace the name of each policy in an experiment's settings with what makes it again."""
+        if isinstance(value, dict):
+            return {inner: self._with_policies(item, inner) for inner, item in value.items()}
+        if isinstance(value, list):
+            return [self._with_policies(item, key) for item in value]
+        return self.policies.get((key, value), value)

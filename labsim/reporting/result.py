@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
@@ -32,12 +32,15 @@ class Result(ABC, Generic[RowType]):
     """The key of a row that names the matchup which it started from."""
     default_table: ClassVar[str | None] = None
     leads: ClassVar[bool] = False
-    """Beside another run's games, it is told before them."""
+    """Whether it is shown before the games of a run that it was played beside."""
     varies_assumptions: ClassVar[bool] = False
 
     @property
     def game(self) -> Game:
         return self.summary.run.game
+
+    def title_of(self, matchup: str) -> str:
+        return self.summary.named[matchup].title
 
     @abstractmethod
     def headline(self) -> str:
@@ -59,12 +62,16 @@ class Result(ABC, Generic[RowType]):
         """The ids of the matchups that were asked for, before the experiment changed them."""
         return {row[self.base_key] for row in self.rows}
 
+    def varied_keys(self) -> Collection[str]:
+        """The keys that it sets in every matchup, which a script to repeat it must leave out."""
+        return ()
+
     def table(self, name: str | None = None) -> Sequence[Mapping[str, Any]]:
         """Its rows, as the run keeps them; or one of its tables, if it has several."""
         return self.rows
 
     def blocks(self) -> list[Block]:
-        """Those of the essential sections."""
+        """The blocks of the essential sections."""
         return [block for each in self.sections() if each.essential for block in each.blocks]
 
     def notes(self) -> list[str]:
@@ -74,7 +81,7 @@ class Result(ABC, Generic[RowType]):
 
 @dataclass(frozen=True)
 class Contents:
-    """All that there is to tell of a run."""
+    """What a run holds: its games, and the results of any experiments."""
 
     summary: RunSummary
     title: str | None = None

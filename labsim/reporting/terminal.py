@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -42,7 +41,7 @@ def _lines(block: object) -> Iterator[str]:
     match block:
         case str() if block:
             width = min(Console().width, WIDEST_PARAGRAPH) if sys.stdout.isatty() else sys.maxsize
-            yield from textwrap.wrap(_typed(block), width, break_on_hyphens=False)
+            yield from textwrap.wrap(_ascii_minus(block), width, break_on_hyphens=False)
         case Code():
             yield f"  {block.text}"
         case Note():
@@ -54,7 +53,7 @@ def _lines(block: object) -> Iterator[str]:
                 yield from (f"  {part.text}" for part in parts if isinstance(part, Code))
 
 
-def _typed(text: str) -> str:
+def _ascii_minus(text: str) -> str:
     return text.replace("\N{MINUS SIGN}", "-")
 
 
@@ -63,7 +62,9 @@ def _print_figures(table: Table) -> None:
     if table.caption:
         print_text("\n".join(_lines(table.caption)) + "\n")
         print()
-    cells = {key: [_typed(row[i]) for row in table.rows] for i, key in enumerate(table.columns)}
+    cells = {
+        key: [_ascii_minus(row[i]) for row in table.rows] for i, key in enumerate(table.columns)
+    }
     widths = {key: 2 + max(map(cell_len, (key, *texts))) for key, texts in cells.items()}
     names, figures = table.columns[: table.names], table.columns[table.names :]
     room = Console().width if sys.stdout.isatty() else sys.maxsize
@@ -73,8 +74,8 @@ def _print_figures(table: Table) -> None:
         if parts[-1] and sum(widths[each] for each in (*parts[-1], column)) > room:
             parts.append([])
         parts[-1].append(column)
-    for gap, part in zip(itertools.chain([""], itertools.repeat("\n")), parts, strict=False):
-        print(end=gap)
+    for number, part in enumerate(parts):
+        print(end="\n" if number else "")
         print_columns({key: cells[key] for key in (*names, *part)}, part)
 
 

@@ -52,6 +52,5 @@ def _write_page(contents: Contents, draft: Path, matchup: str | None) -> None:
         else:
             chosen = MatchupSummary(summary, matchup)
             folder = (draft / chosen.name.page).parent
-            write_matchup(
-                contents, chosen, PageFolder(folder, "../../", chosen.stored.get("notice"))
-            )
+            notice = chosen.stored.get("notice")
+            write_matchup(contents, chosen, PageFolder(folder, "../../", notice))

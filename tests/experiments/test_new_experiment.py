@@ -12,7 +12,7 @@ import labsim
 from labsim._loader import ROOT
 from labsim.experiments.cards.rows import CardEffect
 from labsim.experiments.compare.rows import Comparison
-from labsim.experiments.rebalance.rows import Candidate
+from labsim.experiments.rebalance.rows import FoundChange
 from labsim.experiments.sensitivity.rows import CaseEnd
 from tests.runs.support import command
 
@@ -48,7 +48,7 @@ def test_it_gets_its_command_study_table_and_report(tmp_path):
     [
         (Comparison, labsim.compare, "tw-historical", {"vs": "us=heuristic"}),
         (CardEffect, labsim.cards, "lets-roll", {"card": "fata"}),
-        (Candidate, labsim.rebalance, "tw-historical", {"lever": "ep"}),
+        (FoundChange, labsim.rebalance, "tw-historical", {"lever": "ep"}),
         (CaseEnd, labsim.sensitivity, "tw-historical", {"case": "combat-table"}),
     ],
 )

@@ -1,9 +1,8 @@
 """`labsim cards`: what each event is worth."""
 
-from labsim.experiments.common.definition import Definition, Option
-from labsim.input.field_types import ListOf, Share, Text
+from labsim.experiments.common.definition import NAMES, Definition, Option
+from labsim.input.field_types import Share
 
-NAMES = ListOf(Text(), repeats=False)
 DEFINITION = Definition(
     "cards",
     "Card table",

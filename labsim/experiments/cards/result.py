@@ -17,17 +17,17 @@ from labsim.wording import capital, count, games_each, percent, points, span
 class CardsResult(Result[CardEffect]):
     def headline(self) -> str:
         if len(tables := grouped(self.rows, "matchup")) == 1:
-            return self._told(self.rows)
+            return self._describe(self.rows)
         if not (clear := [row for row in self.rows if row["significant"]]):
             untried = sum(map(hardly_played, self.rows))
             doubt = f" In {untried:,} of {len(self.rows):,} trials the event was {HARDLY_PLAYED}."
-            told = f"No event clearly moves the win rate in any of {len(tables):,} matchups."
-            return told + doubt * bool(untried)
+            text = f"No event clearly moves the win rate in any of {len(tables):,} matchups."
+            return text + doubt * bool(untried)
         best = max(clear, key=lambda row: abs(row["effect"]))
         return (
             f"In at least one of {len(tables):,} matchups, the {self.summary.first} win rate is "
             f"clearly moved by {count(len({row['card'] for row in clear}), 'event')}. The "
-            f"strongest is {best['name']} in {self.summary.named[best['matchup']].title} "
+            f"strongest is {best['name']} in {self.title_of(best['matchup'])} "
             f"({points(best['effect'])} points)."
         )
 
@@ -47,11 +47,11 @@ class CardsResult(Result[CardEffect]):
         )
         for number, (matchup, rows) in enumerate(tables.items(), 1):
             caption = f"Every event, largest effect first; {games_each(rows)} each"
-            blocks: list[Block] = [self._told(rows)] if len(tables) > 1 else []
+            blocks: list[Block] = [self._describe(rows)] if len(tables) > 1 else []
             blocks.append(Gallery(partial(charts.draw_cards, rows, sides, f"cards-{number}")))
             blocks.append(Table.of(caption, [self._line(row) for row in rows]))
             blocks += [Note([method])] * (number == len(tables))
-            title = self.summary.named[matchup].title
+            title = self.title_of(matchup)
             title = title if len(tables) > 1 else "What the cards are worth"
             yield Section(f"cards-{number}", title, blocks)
 
@@ -68,23 +68,23 @@ class CardsResult(Result[CardEffect]):
             "Set off": percent(row["triggered"]),
         }
 
-    def _told(self, rows: Sequence[CardEffect]) -> str:
-        summary, place = self.summary, self.summary.named[rows[0]["matchup"]].title
+    def _describe(self, rows: Sequence[CardEffect]) -> str:
+        summary, place = self.summary, self.title_of(rows[0]["matchup"])
         clear = [row for row in rows if row["significant"]]
         if not (tried := [row for row in rows if row["significant"] or not hardly_played(row)]):
             return f"In {place} nothing was measured.{_untried(rows)}"
-        told = (
+        text = (
             f"In {place}, {len(clear) or 'none'} of {count(len(rows), 'event')} clearly "
             f"move{'' if len(clear) > 1 else 's'} the {summary.first} win rate."
         )
         for side, sign in ((summary.first, 1), (summary.second, -1)):
             if own := [row for row in clear if sign * row["effect"] > 0]:
                 best = max(own, key=lambda row: abs(row["effect"]))
-                told += f" {best['name']} helps the {side} most ({points(best['effect'])} points)."
+                text += f" {best['name']} helps the {side} most ({points(best['effect'])} points)."
         if not clear:
             reach = median(row["ci_high"] - row["ci_low"] for row in tried) / 2
-            told += f" A typical effect is known only to within {100 * reach:.1f} points."
-        return told + _untried(rows)
+            text += f" A typical effect is known only to within {100 * reach:.1f} points."
+        return text + _untried(rows)
 
 
 def _untried(rows: Sequence[CardEffect]) -> str:

@@ -74,12 +74,12 @@ class ChartInput:
 
 
 def source(rows: Sequence[Mapping[str, Any]], key: str) -> str:
-    """The matchups under `key`, and their games."""
+    """Name the matchups under `key` and their games, for the line above a chart's title."""
     return f"{series(dict.fromkeys(row[key] for row in rows), 2)}; {games_each(rows)} each"
 
 
 def picked(found: Mapping[str, Part], matchup: str | None) -> Part:
-    """By an id, or enough of one to tell; a policy's name will do for the pair of them."""
+    """Pick by a matchup's id, or by enough of its parts, such as one policy's name."""
     if matchup is not None and matchup in found:
         return found[matchup]
     words = {slug(word) for word in (matchup or "").split("/")} - {""}

@@ -20,7 +20,7 @@ def result_of(summary: RunSummary, kind: str, kept: bool = True) -> Result[Any] 
 
 
 def contents_of(summary: RunSummary, kept: bool = True, own: Result[Any] | None = None) -> Contents:
-    """`own` is the run's result, if at hand. A later labsim's experiment is told as a plain run."""
+    """`own` is the run's result, if at hand. An unknown experiment is shown as a plain run."""
     known, record = definitions(), summary.run.experiment
     definition = known.pop(record.kind, None) if record else None
     beside = [found for kind in known if (found := result_of(summary, kind, kept))]

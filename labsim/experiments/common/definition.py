@@ -10,9 +10,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from labsim.errors import BadInput
 from labsim.experiments import EXPERIMENTS
-from labsim.input.field_types import FieldType, ListOf, Table, Text, read
-from labsim.runs.limits import listed
+from labsim.input.field_types import FieldType, ListOf, Text, read
+from labsim.runs.limits import list_fault, listed
 
 
 class AsGiven:
@@ -42,7 +43,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Definition:
-    """Its folder's `plan.py` and `result.py` have classes such as `SweepPlan` and `SweepResult`."""
+    """An experiment's name, help and options."""
 
     name: str
     title: str
@@ -50,19 +51,18 @@ class Definition:
     default_games: int
     options: Mapping[str, Option]
     misplaced: str = ""
-    """What the writer of an unknown option may have meant."""
+    """A hint to add to the error for an unknown option."""
     default_policies: str = ""
     folders: tuple[str, ...] = ()
-    """Where within another run it may have been played beside that run's own games."""
+    """The subfolders of another run in which it may have been played."""
 
-    def study_table(self, hints: Mapping[str, str] | None = None) -> Table:
-        settings = {name: own for name, own in self.options.items() if not own.output}
-        plurals = {own.plural: name for name, own in settings.items() if own.plural}
-        types = {name: own.type for name, own in settings.items()}
-        return Table(types, f"option of {self.name}", plurals, hints or {})
+    @property
+    def settings(self) -> dict[str, Option]:
+        """The options that a study file or a run can hold."""
+        return {name: option for name, option in self.options.items() if not option.output}
 
     def load(self, part: str) -> Any:
-        """Its `plan` or `result` class."""
+        """Import its `plan` or `result` class, which is named like `SweepPlan`."""
         module = importlib.import_module(f"labsim.experiments.{self.name}.{part}")
         return getattr(module, f"{self.name}_{part}".title().replace("_", ""))
 
@@ -79,14 +79,17 @@ class RivalLists:
 
     def read(self, value: Any) -> dict[str, list[str]]:
         lists = value if isinstance(value, Mapping) else {"rivals": value}
-        texts = ListOf(Text(), repeats=False)
-        return {str(name): read(texts, listed(own), "") for name, own in lists.items()}
+        found = {str(name): read(NAMES, listed(own), "") for name, own in lists.items()}
+        if fault := next(filter(None, map(list_fault, found.values())), ""):
+            raise BadInput(fault)
+        return found
 
     def schema(self) -> dict[str, Any]:
         texts = {"type": "array", "items": {"type": "string"}, "minItems": 2}
         return {"anyOf": [texts, {"type": "object", "additionalProperties": texts}]}
 
 
+NAMES = ListOf(Text(), repeats=False)
 RIVAL = Option(
     "SCENARIO/POLICY",
     "Rank just these, across scenarios.",

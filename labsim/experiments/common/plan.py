@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from labsim.analysis.precision import draws, wins
+from labsim.analysis.precision import Interval, draws, play_rows, wins
 from labsim.analysis.scores import draw_keys
 from labsim.core.game import Game
 from labsim.errors import BadInput
 from labsim.experiments.common.definition import definitions
 from labsim.games.scenarios import change_tables
 from labsim.input.dotted_keys import flatten
-from labsim.input.field_types import attempt
+from labsim.input.field_types import Table, attempt
 from labsim.input.problems import Problem, catching, refuse
 from labsim.input.spelling import key_name
+from labsim.reporting.result import Result
 from labsim.runs.execute.runner import Rounds, study_size
 from labsim.runs.execute.workers import Workers
 from labsim.runs.limits import list_fault
@@ -62,7 +63,7 @@ class Change:
 
 
 def read_change(game: Game, keys: Mapping[str, Any], base: Path | None = None) -> Change:
-    """Keys as typed, a side's among them naming its policy."""
+    """Read keys as a user typed them. A key that is a side names that side's policy."""
     sides = {key: key_name(key) for key in keys if key_name(key) in game.sides}
     players = {side: load_player(game, side, keys[key], base) for key, side in sides.items()}
     others = {key: keys[key] for key in keys if key not in sides}
@@ -78,6 +79,21 @@ def same_games(a: Matchup, b: Matchup) -> bool:
     return a.scenario == b.scenario and all(map(Player.is_same, a.players, b.players))
 
 
+def play_groups(
+    rounds: Rounds, groups: Sequence[Sequence[int]], interval: Callable[[int, int], Interval]
+) -> list[int]:
+    """As `play_rows`, where each row needs the same games from a group of matchups."""
+
+    def play(games: Sequence[int]) -> None:
+        wanted = [0] * len(rounds.held)
+        for group, number in zip(groups, games, strict=True):
+            for place in group:
+                wanted[place] = max(wanted[place], number)
+        rounds.play(wanted)
+
+    return play_rows(rounds, len(groups), play, interval)
+
+
 def rate_row(rounds: Rounds, matchup: int, games: int, z: float = Z95) -> Row:
     """The record of a matchup's first games, with the keys of `Run.win_rates`."""
     won = int(wins(rounds, matchup, games).sum())
@@ -91,26 +107,20 @@ def rate_row(rounds: Rounds, matchup: int, games: int, z: float = Z95) -> Row:
 class Plan(ABC):
     """An experiment, checked and ready to play. Making one plays nothing."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, base: Study | None = None) -> None:
+        """`base` is the study to start from, if it is not the one that the request names."""
         assert request.question is not None
         self.request, self.question = request, request.question
         self.definition = definitions()[self.question.kind]
         self.problems: list[Problem] = []
-        own = {name: each for name, each in self.definition.options.items() if not each.output}
-        hint = f"choose from {', '.join(own)}{self.definition.misplaced}"
-        table = self.definition.study_table(dict.fromkeys(self.question.settings, hint))
         with self._as_in_file():
-            self.asked = attempt(table, self.question.settings, "", self.problems) or {}
-            for key, value in self.asked.items():
-                lists = value.values() if isinstance(value, Mapping) and key == "rival" else ()
-                if fault := next(filter(None, map(list_fault, [value, *lists])), ""):
-                    self.problems.append(Problem(key, fault))
+            self.asked = self._read_options()
         so_far = (*request.problems, *self.problems)
-        self.base = self.plan_base(dataclasses.replace(request, problems=so_far))
+        self.base = base or self.plan_base(dataclasses.replace(request, problems=so_far))
         self.game = self.base.game
         self.settings: dict[str, Any] = {
             name: self.asked.get(name, each.default)
-            for name, each in own.items()
+            for name, each in self.definition.settings.items()
             if each.default is not None
         }
         """The options in their standard spelling, as plain data."""
@@ -118,29 +128,41 @@ class Plan(ABC):
         self.matchups: list[Matchup] = []
         self._places: dict[str, int] = {}
         with self._as_in_file():
-            self.lay_out()
+            self.enter_matchups()
         refuse(self.problems, request.file)
 
+    def _read_options(self) -> dict[str, Any]:
+        own, given = self.definition.settings, self.question.settings
+        types = {name: option.type for name, option in own.items()}
+        plurals = {option.plural: name for name, option in own.items() if option.plural}
+        hints = dict.fromkeys(given, f"choose from {', '.join(own)}{self.definition.misplaced}")
+        table = Table(types, f"option of {self.definition.name}", plurals, hints)
+        asked = attempt(table, given, "", self.problems) or {}
+        self.problems += [Problem(k, fault) for k in asked if (fault := list_fault(asked[k]))]
+        return asked
+
     def plan_base(self, request: Request) -> Study:
+        """Plan the study whose matchups the experiment starts from."""
         return plan(request)
 
     @abstractmethod
-    def lay_out(self) -> None:
+    def enter_matchups(self) -> None:
         """Read `asked` into `settings`, and enter the matchups. Faults go into `problems`."""
 
     def prepare(self, workers: Workers, out: Path, progress: bool) -> dict[str, Any]:
-        """Whatever must come before the run begins. Gives what its manifest should keep of that."""
+        """Do any work that must precede the run, and give what the manifest should keep of it."""
         return {}
 
     @abstractmethod
     def play(self, rounds: Rounds) -> Sequence[Mapping[str, Any]]:
         """Play the games, and give the result's rows."""
 
-    def finish(self, result: Any) -> None:  # noqa: B027
+    def finish(self, result: Result[Any]) -> None:  # noqa: B027
         """Write whatever the output options ask for."""
 
-    def play_beside(self, runner: Any, folder: Path) -> None:  # noqa: B027
-        """Have the `Runner` play any other experiment that goes with this one."""
+    def companions(self, folder: Path, progress: bool) -> dict[Path, Plan]:
+        """The other experiments to play after this one, by their folders."""
+        return {}
 
     def study(self) -> Study:
         log = self.base.log if self.question.games_are_kept else "games"
@@ -150,7 +172,7 @@ class Plan(ABC):
         return study_size(self.study())
 
     def enter(self, matchup: Matchup) -> int:
-        """A matchup's place in the run. One that is entered twice is played once."""
+        """Add a matchup to the run, unless it is there already, and give its index."""
         place = self._places.get(matchup.id)
         if place is not None and same_games(self.matchups[place], matchup):
             return place
@@ -174,7 +196,7 @@ class Plan(ABC):
 
     @contextmanager
     def _as_in_file(self) -> Iterator[None]:
-        """A study file has the options under the experiment's heading."""
+        """Collect problems, and name their keys as a study file would: `sweep.vary`."""
         before = len(self.problems)
         try:
             yield

@@ -61,10 +61,10 @@ class Runner:
     """Whether the folder will be thrown away."""
 
     def play(self, planned: Study | Plan, folder: Path, command: str | None) -> list[Shard]:
-        """Play what the folder lacks, with whatever goes beside it. Gives all of its shards."""
+        """Play the games that the folder lacks, and any companions. Give all of its shards."""
         if isinstance(planned, Plan):
             shards = self.experiment(planned, folder, command).summary.run.shards
-            planned.play_beside(self, folder)
+            self.companions(planned, folder)
             return shards
         with self._rounds(planned, folder, command) as rounds:
             play_rates(rounds)
@@ -90,6 +90,10 @@ class Runner:
         planned.finish(result)
         return result
 
+    def companions(self, planned: Plan, folder: Path) -> None:
+        for subfolder, companion in planned.companions(folder, self.progress).items():
+            self.play(companion, subfolder, None)
+
     def _rounds(
         self, study: Study, folder: Path, command: str | None
     ) -> AbstractContextManager[Rounds]:
@@ -109,13 +113,13 @@ def run_experiment(
     *,
     beside: bool = False,
 ) -> Result[Any]:
-    """Play an experiment with its `own` options. Without `out`, only its result is good.
+    """Play an experiment with its `own` options. Without `out`, its games are not kept.
 
-    What goes `beside` it is played on request, or if the run is kept.
+    Its companions are played if `beside` is set or the run is kept.
     """
-    known = definitions()[kind].options
-    given = {key: _spent(value) for key, value in own.items() if value is not None}
-    settings = {key: value for key, value in given.items() if not known[key].output}
+    known = definitions()[kind].settings
+    given = {key: _as_lists(value) for key, value in own.items() if value is not None}
+    settings = {key: value for key, value in given.items() if key in known}
     output = {key: value for key, value in given.items() if key not in settings}
     question = Question(kind, settings, output=output, games_are_kept=out is not None)
     asked = request(scenario, question=question, **options)
@@ -128,7 +132,7 @@ def run_experiment(
         runner = Runner(workers, shows_progress(options), temporary=out is None)
         result = runner.experiment(planned, folder, command)
         if beside or out is not None:
-            planned.play_beside(runner, folder)
+            runner.companions(planned, folder)
     return result
 
 
@@ -139,10 +143,10 @@ def experiment_table(
     return frame(run_experiment(kind, scenario, out, options, own).table())
 
 
-def _spent(value: Any) -> Any:
-    """An iterator can be read only once."""
+def _as_lists(value: Any) -> Any:
+    """Turn iterators into lists, since they can be read only once."""
     if isinstance(value, Mapping):
-        return {key: _spent(item) for key, item in value.items()}
+        return {key: _as_lists(item) for key, item in value.items()}
     return listed(value) if hasattr(value, "__next__") else value
 
 

@@ -23,6 +23,8 @@ Entrant: TypeAlias = tuple[Matchup, Recipe]
 
 @dataclass(frozen=True)
 class Contest:
+    """Matchups that are ranked against each other."""
+
     id: str
     entrants: list[Entrant]
 
@@ -34,7 +36,7 @@ class Contest:
         return next((each for each in (policies, scenarios) if len(set(each)) == len(each)), both)
 
     def cases(self) -> list[Case]:
-        """With the ends that every entrant's scenario has."""
+        """The sensitivity cases, with only the ends that every entrant's scenario has."""
         first, game = self.entrants[0][0], self.entrants[0][0].game
         scenarios = {matchup.scenario_id: matchup.scenario for matchup, _ in self.entrants}
         cases = list(game.cases(scenarios.pop(first.scenario_id)))
@@ -48,7 +50,7 @@ class Contest:
         return [case for case in cases if case.low or case.high]
 
 
-class Rivalry(Plan):
+class RivalsPlan(Plan):
     """An experiment that has the option `rival`."""
 
     def plan_base(self, request: Request) -> Study:
@@ -64,16 +66,12 @@ class Rivalry(Plan):
                 ids = Counter(matchup.id for each in contests for matchup, _ in each.entrants)
                 if twice := [matchup for matchup, times in ids.items() if times > 1]:
                     raise BadInput(f"{twice[0]} is in two lists; a rival may be in only one")
-        return contests or list(policies_of_each_scenario(self.base))
+        groups = alike(entrants_of(self.base), self.game.sides[0])
+        return contests or [Contest(_shared_id(entrants), entrants) for entrants in groups]
 
 
 def scenario_of(rival: str) -> str:
     return rival.partition("/")[0].strip()
-
-
-def policies_of_each_scenario(study: Study) -> Iterator[Contest]:
-    for entrants in alike(entrants_of(study), study.game.sides[0]):
-        yield Contest(_shared_id(entrants), entrants)
 
 
 def across_scenarios(contests: list[Contest]) -> list[Contest]:
@@ -108,7 +106,7 @@ def entrants_of(study: Study) -> Iterator[Entrant]:
 
 
 def alike(entrants: Iterable[Entrant], *but: str) -> list[list[Entrant]]:
-    """In groups that differ in just these columns."""
+    """Group the entrants that are the same in all columns but these."""
     groups: dict[object, list[Entrant]] = {}
     for matchup, recipe in entrants:
         rest = tuple(v for key, v in matchup.columns.items() if key not in ("matchup", *but))

@@ -58,9 +58,9 @@ def json_schema() -> Schema:
 
 
 def _options(definition: Definition) -> Schema:
-    options = [(name, own) for name, own in definition.options.items() if not own.output]
-    types = {name: own.type for name, own in options}
-    return Table(types | {own.plural: own.type for _, own in options if own.plural}).schema()
+    types = {name: own.type for name, own in definition.settings.items()}
+    plurals = {own.plural: own.type for own in definition.settings.values() if own.plural}
+    return Table(types | plurals).schema()
 
 
 def _some(item: Schema) -> Schema:

@@ -51,7 +51,7 @@ def _values(values: Any) -> list[Any]:
         return listed(values.tolist() if hasattr(values, "tolist") else values)
     if isinstance(whole := typed(values), list):
         return whole
-    return listed(value for part in _parts(values) for value in _spread(part))
+    return listed(value for part in _parts(values) for value in _expand(part))
 
 
 def _parts(text: str) -> list[str]:
@@ -67,7 +67,7 @@ def _parts(text: str) -> list[str]:
     return parts
 
 
-def _spread(part: str) -> range | list[Any]:
+def _expand(part: str) -> range | list[Any]:
     if not (found := RANGE.fullmatch(part)):
         if re.fullmatch(r"[\d\s.:+-]*\.\.[\d\s.:+-]*", part):
             raise BadInput(f"{quoted(part)} is not a range of whole numbers; write {FORMS}")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from labsim.analysis.precision import Interval, draws, play_rows, wins
-from labsim.experiments.common.plan import Change, Plan, read_change, same_games
+from labsim.analysis.precision import Interval, draws, wins
+from labsim.experiments.common.plan import Change, Plan, play_groups, read_change, same_games
 from labsim.runs.execute.runner import Rounds
 from labsim.runs.limits import listed
 from labsim.runs.optional_parts import has_draws
@@ -23,7 +22,7 @@ IDS_KEPT = 100
 
 
 class ComparePlan(Plan):
-    def lay_out(self) -> None:
+    def enter_matchups(self) -> None:
         self.pairs: list[tuple[int, int, Change]] = []
         if not self.require("vs", f"{self.game.words.setting} or {self.game.sides[0]}=random"):
             return
@@ -52,17 +51,11 @@ class ComparePlan(Plan):
             self.warnings.append(f"B changes nothing in {a.id}, so both play the same games.")
 
     def play(self, rounds: Rounds) -> list[Row]:
-        def play(games: Sequence[int]) -> None:
-            wanted = [0] * len(self.matchups)
-            for (a, b, _), number in zip(self.pairs, games, strict=True):
-                wanted[a], wanted[b] = max(wanted[a], number), max(wanted[b], number)
-            rounds.play(wanted)
-
         def interval(row: int, games: int) -> Interval:
             a, b, _ = self.pairs[row]
             return Pairs.of(wins(rounds, a, games), wins(rounds, b, games)).interval()
 
-        games = play_rows(rounds, len(self.pairs), play, interval)
+        games = play_groups(rounds, [(a, b) for a, b, _ in self.pairs], interval)
         rows = [self._row(rounds, *pair, n) for pair, n in zip(self.pairs, games, strict=True)]
         for row, q_value in zip(rows, q_values([row["p_value"] for row in rows]), strict=True):
             row.update(q_value=q_value, significant=q_value <= LEVEL)
@@ -104,16 +97,11 @@ class ComparePlan(Plan):
             in_a, in_b = ((each["reason"] == ending.reason).to_numpy() for each in reasons)
             if in_a.any() or in_b.any():
                 pairs = Pairs.of(in_a, in_b)
-                rows.append(
-                    {
-                        "reason": ending.reason,
-                        "winner": ending.winner,
-                        "a_share": int(in_a.sum()) / games,
-                        "b_share": int(in_b.sum()) / games,
-                        "difference": pairs.difference,
-                        **dict(zip(("ci_low", "ci_high"), pairs.interval(), strict=True)),
-                    }
-                )
+                row: Row = {"reason": ending.reason, "winner": ending.winner}
+                row |= {"a_share": float(in_a.mean()), "b_share": float(in_b.mean())}
+                row["difference"] = pairs.difference
+                row["ci_low"], row["ci_high"] = pairs.interval()
+                rows.append(row)
         return sorted(rows, key=lambda row: -abs(row["difference"]))
 
 

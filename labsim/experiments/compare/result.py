@@ -8,7 +8,7 @@ from functools import partial
 from labsim.experiments.compare import charts
 from labsim.experiments.compare.rows import Comparison, labels
 from labsim.plots.win_rates import MOST_ROWS
-from labsim.reporting.blocks import Block, Code, Facts, Gallery, Link, Note, Section, Table
+from labsim.reporting.blocks import Block, Code, Facts, Gallery, Note, Section, Table
 from labsim.reporting.reproduction import replay_command
 from labsim.reporting.result import Result
 from labsim.runs.plan.changes import settings_text
@@ -30,13 +30,13 @@ class CompareResult(Result[Comparison]):
 
     def headline(self) -> str:
         if len(self.rows) == 1:
-            return f"In {self._told(self.rows[0])}"
+            return f"In {self._describe(self.rows[0])}"
         if not (clear := [row for row in self.rows if row["significant"]]):
             return f"None of {len(self.rows):,} comparisons shows a clear change in the win rate."
         largest = max(clear, key=lambda row: abs(row["difference"]))
         return (
             f"Of {len(self.rows):,} comparisons, {len(clear):,} show{'s' * (len(clear) == 1)} a "
-            f"clear change. The largest: in {self._told(largest)}"
+            f"clear change. The largest: in {self._describe(largest)}"
         )
 
     def featured(self) -> Iterator[tuple[str, str]]:
@@ -57,18 +57,18 @@ class CompareResult(Result[Comparison]):
             blocks = [*self._endings(row), Gallery(moved), *self._flips(row)]
             yield Section(stem, title, blocks, essential=len(rows) == 1)
 
-    def _told(self, row: Comparison) -> str:
+    def _describe(self, row: Comparison) -> str:
         change = shortened(settings_text(row["changes"]), 160)
         rate = f"the {self.summary.first} win rate"
         way = f"{change} {'raises' if row['difference'] > 0 else 'lowers'} {rate}"
-        told = (
-            f"{self.summary.named[row['a']].title}, "
+        text = (
+            f"{self.title_of(row['a'])}, "
             f"{way if row['significant'] else f'with {change} {rate} goes'} from "
             f"{_both(row['a_win_rate'], row['b_win_rate'])}. {row['verdict']}"
         )
         if "draw_difference" in row:
-            told += " Draws go from {Draws}, and losses from {Losses}.".format_map(_figures(row))
-        return told
+            text += " Draws go from {Draws}, and losses from {Losses}.".format_map(_figures(row))
+        return text
 
     def _endings(self, row: Comparison) -> Iterator[Block]:
         """The stored intervals are each at 95%, so they are widened to hold all at once."""
@@ -111,7 +111,7 @@ class CompareResult(Result[Comparison]):
             yield Note(["Keep the games with --out, and `labsim replay` tells any of them."])
             return
         places = [list(self.summary.named).index(each) for each in (row["a"], row["b"])]
-        items: list[tuple[str | Link, list[Code]]] = [
+        items = [
             (
                 f"Game {game_id}, won only in {arm}",
                 [Code(replay_command(run, place, game_id)) for place in places],

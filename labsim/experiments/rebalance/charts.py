@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from labsim.analysis.summaries import RunSummary
 from labsim.experiments.common.chart_input import ChartInput, ResultLike, source
-from labsim.experiments.rebalance.rows import Candidate
+from labsim.experiments.rebalance.rows import FoundChange
 from labsim.plots.canvas import Chart, Key, house_style
 from labsim.plots.colours import FIRST, NEITHER
 from labsim.plots.estimates import estimates, in_words, labelled, rate_estimate
@@ -37,7 +37,7 @@ def rebalance(result: ResultLike) -> Figure:
         return given.signed(chart, source(rows, "base"))
 
 
-def with_start(summary: RunSummary, rows: Sequence[Candidate]) -> list[Mapping[str, Any]]:
+def with_start(summary: RunSummary, rows: Sequence[FoundChange]) -> list[Mapping[str, Any]]:
     """The rows, and before those of each matchup one for the matchup as it stands."""
     now = {row["matchup"]: row for row in summary.win_rates.to_dicts()}
     found: list[Mapping[str, Any]] = []

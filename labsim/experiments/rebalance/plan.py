@@ -14,7 +14,7 @@ from labsim.core.levers import Lever, Step
 from labsim.errors import BadInput
 from labsim.experiments.common.plan import Change, Plan, rate_row, tidy_keys
 from labsim.experiments.common.value_lists import keyed_values
-from labsim.experiments.rebalance.search import Pulls, Search, includes
+from labsim.experiments.rebalance.search import Candidate, Search, includes, steps_of
 from labsim.input.names import Names
 from labsim.input.spelling import key_name
 from labsim.runs.execute.runner import Rounds, play_matchups
@@ -33,10 +33,10 @@ MOST_STEPS = 1000
 
 
 class RebalancePlan(Plan):
-    def lay_out(self) -> None:
+    def enter_matchups(self) -> None:
         self.levers: list[list[Lever]] = []
         """For each matchup of the study."""
-        self.finalists: list[dict[Pulls, int]] = []
+        self.finalists: list[dict[Candidate, int]] = []
         """For each matchup, the candidates to confirm, with their places in the run."""
         kinds, own = list[str](), dict[str, list[Any]]()
         with self.reading("lever"):
@@ -82,7 +82,7 @@ class RebalancePlan(Plan):
         levers = []
         for lever in self.game.levers(matchup.scenario):
             if lever.kind in kinds and not lever.steps[0].changes.keys() & own.keys():
-                steps = tuple(step for step in lever.steps if _made(recipe, [step]))
+                steps = tuple(step for step in lever.steps if _matchup_with(recipe, [step]))
                 levers += [Lever(lever.kind, steps)] if steps else []
         for key, values in own.items():
             for value in values:
@@ -103,8 +103,9 @@ class RebalancePlan(Plan):
             found = [self._search(i, workers, progress) for i in range(len(self.levers))]
         for index, recipe in enumerate(self.base.recipes):
             places = {}
-            for pulls in [(), *found[index]]:
-                places[pulls] = self.enter(_change(self._steps(index, pulls)).applied_to(recipe))
+            for candidate in [(), *found[index]]:
+                change = _change(steps_of(self.levers[index], candidate))
+                places[candidate] = self.enter(change.applied_to(recipe))
             self.finalists.append(places)
         return {"finalists": found, "searched": self._searched()}
 
@@ -115,19 +116,16 @@ class RebalancePlan(Plan):
             for matchup, levers in zip(self.base.matchups, self.levers, strict=True)
         ]
 
-    def _found_before(self, out: Path) -> list[list[Pulls]] | None:
-        """A run that is taken up keeps its finalists, and any other is refused before a search."""
+    def _found_before(self, out: Path) -> list[list[Candidate]] | None:
+        """The finalists of the run being resumed. Another run in `out` is refused at once."""
         held = existing_run(out)
         if held is None:
             return None
         earlier = held.get("experiment") or {}
-        asked = {
-            "kind": self.definition.name,
-            "settings": self.settings,
-            "searched": self._searched(),
-        }
+        asked: dict[str, Any] = {"kind": self.definition.name, "settings": self.settings}
+        asked["searched"] = self._searched()
         if held["seed"] == self.base.seed and all(earlier.get(k) == v for k, v in asked.items()):
-            return [[tuple(map(tuple, pulls)) for pulls in each] for each in earlier["finalists"]]
+            return [[tuple(map(tuple, each)) for each in own] for own in earlier["finalists"]]
         if any((out / "games").glob("*.parquet")):
             raise OtherRun(
                 f"{out} holds a different run: it is not of a rebalance with this scenario, seed, "
@@ -135,16 +133,16 @@ class RebalancePlan(Plan):
             )
         return None
 
-    def _search(self, index: int, workers: Workers, progress: bool) -> list[Pulls]:
+    def _search(self, index: int, workers: Workers, progress: bool) -> list[Candidate]:
         recipe, study = self.base.recipes[index], self.base
         seed = (study.seed + MAX_SEED // 2) % MAX_SEED
 
         @functools.cache
-        def made(pulls: Pulls) -> Matchup | None:
-            return _made(recipe, self._steps(index, pulls))
+        def matchup_of(candidate: Candidate) -> Matchup | None:
+            return _matchup_with(recipe, steps_of(self.levers[index], candidate))
 
-        def play(candidates: Sequence[Pulls], ids: range) -> list[int]:
-            matchups = [matchup for pulls in candidates if (matchup := made(pulls))]
+        def play(candidates: Sequence[Candidate], ids: range) -> list[int]:
+            matchups = [matchup for candidate in candidates if (matchup := matchup_of(candidate))]
             with progress_bar(len(matchups) * len(ids), shown=progress) as advance:
                 tables = play_matchups(workers, matchups, ids, seed=seed, advance=advance)
             return [int(each["games"]["us_won"].sum()) for each in tables]
@@ -159,16 +157,13 @@ class RebalancePlan(Plan):
             self.settings["tolerance"],
             math.ceil((games_for(study.precision) if study.precision else study.games) / 2),
             play,
-            allowed=lambda pulls: made(pulls) is not None,
+            allowed=lambda candidate: matchup_of(candidate) is not None,
         )
         found = search.finalists(self.settings["top"] + SPARE_FINALISTS)
         if progress:
             games = count(sum(games for _, games in search.seen.values()), "game")
             notify(f"Tried {count(len(search.seen) - 1, 'change')} in {games}; confirming the best")
         return found
-
-    def _steps(self, index: int, pulls: Pulls) -> list[Step]:
-        return [self.levers[index][lever].steps[step] for lever, step in pulls]
 
     def play(self, rounds: Rounds) -> list[Row]:
         # Which finalists are shown depends on these games, so their intervals must hold together.
@@ -177,8 +172,8 @@ class RebalancePlan(Plan):
         rows: list[Row] = []
         for index, finalists in enumerate(self.finalists):
             found = {
-                pulls: self._row(index, pulls, rate_row(rounds, place, games[place], z))
-                for pulls, place in finalists.items()
+                candidate: self._row(index, candidate, rate_row(rounds, place, games[place], z))
+                for candidate, place in finalists.items()
             }
             rows += self._shown(found)
         widest = max(row["ci_high"] - row["ci_low"] for row in rows) / 2
@@ -189,29 +184,27 @@ class RebalancePlan(Plan):
             )
         return rows
 
-    def _row(self, index: int, pulls: Pulls, rate: Row) -> Row:
-        steps = self._steps(index, pulls)
-        miss = abs(rate["us_win_rate"] - self.settings["target"])
+    def _row(self, index: int, candidate: Candidate, rate: Row) -> Row:
+        steps = steps_of(self.levers[index], candidate)
         return {
             "base": self.base.matchups[index].id,
-            "matchup": self.matchups[self.finalists[index][pulls]].id,
+            "matchup": self.matchups[self.finalists[index][candidate]].id,
             "changes": dict(_change(steps).keys),
             "description": "; ".join(step.words for step in steps) or "no change",
             "size": sum(step.size for step in steps),
             **rate,
-            "reached": round(miss, 12) <= self.settings["tolerance"],
+            "reached": round(self._miss(rate), 12) <= self.settings["tolerance"],
         }
 
-    def _shown(self, found: dict[Pulls, Row]) -> list[Row]:
-        """Those that reach the target and hold no smaller one that does; or else the nearest."""
+    def _miss(self, row: Row) -> float:
+        return float(abs(row["us_win_rate"] - self.settings["target"]))
 
-        def miss(row: Row) -> float:
-            return float(abs(row["us_win_rate"] - self.settings["target"]))
-
-        reached = [pulls for pulls, row in found.items() if row["reached"]]
+    def _shown(self, found: dict[Candidate, Row]) -> list[Row]:
+        """The changes on target that include no smaller one on target; or else the nearest."""
+        reached = [candidate for candidate, row in found.items() if row["reached"]]
         lean = [found[p] for p in reached if not any(includes(p, o) for o in reached if o != p)]
-        best = sorted(lean, key=lambda row: (row["size"], miss(row)))
-        best = best or sorted(found.values(), key=lambda row: (miss(row), row["size"]))
+        best = sorted(lean, key=lambda row: (row["size"], self._miss(row)))
+        best = best or sorted(found.values(), key=lambda row: (self._miss(row), row["size"]))
         return best[: self.settings["top"]]
 
 
@@ -219,7 +212,7 @@ def _change(steps: Sequence[Step]) -> Change:
     return Change({key: value for step in steps for key, value in step.changes.items()})
 
 
-def _made(recipe: Recipe, steps: Sequence[Step]) -> Matchup | None:
+def _matchup_with(recipe: Recipe, steps: Sequence[Step]) -> Matchup | None:
     """None where the position would be impossible, as with more pieces than the box holds."""
     try:
         return _change(steps).applied_to(recipe)
@@ -229,21 +222,18 @@ def _made(recipe: Recipe, steps: Sequence[Step]) -> Matchup | None:
 
 def _own_levers(key: str, name: str, values: list[Any], now: Any) -> list[Lever]:
     """Numbers make a lever each way from the scenario's own; any other value stands alone."""
+    start = f"{name} {_value_name(now)}"
     if all(type(value) is int for value in (now, *values)):
         ways = sorted(v for v in values if v > now), sorted(v for v in values if v < now)[::-1]
-        steps = [
-            [Step({key: v}, abs(v - now), f"{name} {now} to {v}") for v in way] for way in ways
-        ]
+        steps = [[Step({key: v}, abs(v - now), f"{start} to {v}") for v in way] for way in ways]
     else:
-        steps = [
-            [Step({key: v}, 1, f"{name} {_said(now)} to {_said(v)}")] for v in values if v != now
-        ]
+        steps = [[Step({key: v}, 1, f"{start} to {_value_name(v)}")] for v in values if v != now]
     return [Lever(key, tuple(each)) for each in steps if each]
 
 
-def _said(value: Any) -> str:
+def _value_name(value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, list):
-        return ", ".join(map(_said, value)) or "none"
+        return ", ".join(map(_value_name, value)) or "none"
     return "none" if value is None else as_typed(value)

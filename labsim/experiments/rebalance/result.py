@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from labsim.experiments.rebalance import charts
-from labsim.experiments.rebalance.rows import Candidate
+from labsim.experiments.rebalance.rows import FoundChange
 from labsim.reporting.blocks import Block, Code, Facts, Gallery, Note, Section, Table
 from labsim.reporting.result import Result
 from labsim.reporting.win_rate_table import rates
@@ -23,13 +23,13 @@ METHOD = (
 )
 
 
-class RebalanceResult(Result[Candidate]):
+class RebalanceResult(Result[FoundChange]):
     base_key = "base"
 
     def headline(self) -> str:
         best = [rows[0] for rows in grouped(self.rows, "base").values()]
         if len(best) == 1:
-            return self._told(best[0])
+            return self._describe(best[0])
         fine = sum(row["reached"] and not row["changes"] for row in best)
         missed = sum(not row["reached"] for row in best)
         outcomes = {
@@ -37,9 +37,9 @@ class RebalanceResult(Result[Candidate]):
             "no change is needed in": fine,
             "it is missed in": missed,
         }
-        told = series(f"{what} {number}" for what, number in outcomes.items() if number)
+        text = series(f"{what} {number}" for what, number in outcomes.items() if number)
         target = f"The target is a {self.summary.first} win rate of {self._goal}."
-        return f"{target} Of {len(best)} matchups, {told}."
+        return f"{target} Of {len(best)} matchups, {text}."
 
     def featured(self) -> Iterator[tuple[str, str]]:
         for base, rows in grouped(self.rows, "base").items():
@@ -61,14 +61,14 @@ class RebalanceResult(Result[Candidate]):
                 if (changes := row["changes"])
             ]
             blocks: list[Block] = [
-                *([self._told(rows[0])] if len(bases) > 1 else []),
+                *([self._describe(rows[0])] if len(bases) > 1 else []),
                 Gallery(partial(charts.draw_rebalance, shown, summary.first, self.settings, stem)),
                 Table.of("", lines),
                 Facts(settings),
                 *self._failed(rows),
                 *[Note([METHOD])] * (number == len(bases)),
             ]
-            title = summary.named[base].title if len(bases) > 1 else "What to change"
+            title = self.title_of(base) if len(bases) > 1 else "What to change"
             yield Section(stem, title, blocks)
 
     @property
@@ -76,11 +76,11 @@ class RebalanceResult(Result[Candidate]):
         target, tolerance = (100 * self.settings[key] for key in ("target", "tolerance"))
         return f"{target:.4g}% ± {tolerance:.4g} points"
 
-    def _told(self, best: Candidate) -> str:
+    def _describe(self, best: FoundChange) -> str:
         now, goal = self.summary.rates[best["base"]], self._goal
         start = (
             f"The {self.summary.first} wins {percent(now.rate, 1)} of its games in "
-            f"{self.summary.named[best['base']].title} as it stands.{now.rest}"
+            f"{self.title_of(best['base'])} as it stands.{now.rest}"
         )
         result = f"“{best['description']}”, which gives {percent(best['us_win_rate'], 1)}"
         if not best["changes"]:
@@ -91,7 +91,7 @@ class RebalanceResult(Result[Candidate]):
             return f"{start} The smallest change found that reaches {goal} is {result}."
         return f"{start} No change that was found reaches {goal}; the nearest is {result}."
 
-    def _failed(self, rows: Sequence[Candidate]) -> Iterator[str]:
+    def _failed(self, rows: Sequence[FoundChange]) -> Iterator[str]:
         """In the run, the changes that were confirmed follow the matchup that they change."""
         ids, bases = list(self.summary.named), self.bases()
         after = ids[ids.index(rows[0]["base"]) + 1 :]

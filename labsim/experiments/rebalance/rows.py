@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NotRequired, TypedDict
 
 
-class Candidate(TypedDict):
+class FoundChange(TypedDict):
     base: str
     matchup: str
     changes: dict[str, Any]

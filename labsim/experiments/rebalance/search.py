@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from labsim.core.levers import Lever, Step
 from labsim.stats.intervals import wilson
 
-Pulls: TypeAlias = tuple[tuple[int, int], ...]
-"""A candidate: some levers, each with one of its steps, by index and in order."""
+Candidate: TypeAlias = tuple[tuple[int, int], ...]
+"""A change to try: some levers, each with one of its steps, by index and in order."""
 Floats: TypeAlias = NDArray[np.float64]
 
 MOST_LEVERS = 6
@@ -45,13 +45,13 @@ class Search:
     tolerance: float
     games: int
     """The most that one candidate gets."""
-    play: Callable[[Sequence[Pulls], range], Sequence[int]]
+    play: Callable[[Sequence[Candidate], range], Sequence[int]]
     """The wins of each candidate over these game ids."""
-    allowed: Callable[[Pulls], bool]
+    allowed: Callable[[Candidate], bool]
 
     def __post_init__(self) -> None:
         self.trial_games = min(max(math.ceil(self.games / 5), FEWEST_GAMES), self.games)
-        self.seen: dict[Pulls, tuple[int, int]] = {}
+        self.seen: dict[Candidate, tuple[int, int]] = {}
         """Wins and games."""
         keys = [{key for step in lever.steps for key in step.changes} for lever in self.levers]
         self._clashes = [
@@ -59,43 +59,40 @@ class Search:
             for own in keys
         ]
 
-    def finalists(self, wanted: int) -> list[Pulls]:
+    def finalists(self, wanted: int) -> list[Candidate]:
         """The smallest that seem to reach the target, then the nearest of the others."""
         self._measure([()])
         self._measure([(), *self._probes()])
         for round_ in range(ROUNDS):
             best = self._best(wanted, hope=float(round_ < HOPEFUL_ROUNDS))
-            unsure = [pulls for pulls in best if self._games(pulls) < self.games]
+            unsure = [candidate for candidate in best if self._games(candidate) < self.games]
             unsure += [less for less in self._one_step_less() if less not in unsure]
             if not unsure:
                 return best
             self._measure(unsure)
         return self._best(wanted, hope=0.0)
 
-    def steps(self, pulls: Pulls) -> list[Step]:
-        return [self.levers[lever].steps[step] for lever, step in pulls]
+    def size(self, candidate: Candidate) -> float:
+        return sum(step.size for step in steps_of(self.levers, candidate))
 
-    def size(self, pulls: Pulls) -> float:
-        return sum(step.size for step in self.steps(pulls))
+    def _games(self, candidate: Candidate) -> int:
+        return self.seen.get(candidate, (0, 0))[1]
 
-    def _games(self, pulls: Pulls) -> int:
-        return self.seen.get(pulls, (0, 0))[1]
-
-    def _one_step_less(self) -> list[Pulls]:
+    def _one_step_less(self) -> list[Candidate]:
         """Untried neighbours of the smallest that have played on target.
 
         The model is smooth, and would not propose them where a lever's effect is a cliff.
         """
         on_target = [
-            pulls
-            for pulls, (wins, games) in self.seen.items()
+            candidate
+            for candidate, (wins, games) in self.seen.items()
             if abs(wins / games - self.target) <= self.tolerance + 0.5 / math.sqrt(games)
         ]
         smallest = sorted(on_target, key=self.size)[:LESSENED]
-        lessened = dict.fromkeys(less for pulls in smallest for less in _lessened(pulls))
+        lessened = dict.fromkeys(less for candidate in smallest for less in _lessened(candidate))
         return [less for less in lessened if less not in self.seen and self.allowed(less)]
 
-    def _probes(self) -> list[Pulls]:
+    def _probes(self) -> list[Candidate]:
         return [
             ((index, step),)
             for index, lever in enumerate(self.levers)
@@ -103,23 +100,23 @@ class Search:
             if step > 1 or step == len(lever.steps) - 1
         ]
 
-    def _measure(self, candidates: Sequence[Pulls]) -> None:
+    def _measure(self, candidates: Sequence[Candidate]) -> None:
         """A candidate gets a trial the first time, and the rest of its games the second."""
         stages = range(self.trial_games), range(self.trial_games, self.games)
-        groups = [[pulls for pulls in candidates if self._games(pulls) == s.start] for s in stages]
+        groups = [[each for each in candidates if self._games(each) == s.start] for s in stages]
         for ids, group in zip(stages, groups, strict=True):
             if ids and group:
-                for pulls, wins in zip(group, self.play(group, ids), strict=True):
-                    self.seen[pulls] = self.seen.get(pulls, (0, 0))[0] + wins, ids.stop
+                for candidate, wins in zip(group, self.play(group, ids), strict=True):
+                    self.seen[candidate] = self.seen.get(candidate, (0, 0))[0] + wins, ids.stop
 
-    def _best(self, wanted: int, hope: float) -> list[Pulls]:
+    def _best(self, wanted: int, hope: float) -> list[Candidate]:
         model = Model(self._positions(self.seen), list(self.seen.values()))
         pool = list(dict.fromkeys([*self._combinations(model), *filter(None, self.seen)]))
         log_odds, doubt = model.predict(self._positions(pool))
         rate = 1 / (1 + np.exp(-log_odds))
         ranked = []
-        for pulls, p, spread in zip(pool, rate.tolist(), doubt.tolist(), strict=True):
-            wins, games = self.seen.get(pulls, (0, 0))
+        for candidate, p, spread in zip(pool, rate.tolist(), doubt.tolist(), strict=True):
+            wins, games = self.seen.get(candidate, (0, 0))
             low, high = wilson(wins, games, OVERRULING_Z)
             error = spread * p * (1 - p)
             if not low <= p <= high:
@@ -128,50 +125,51 @@ class Search:
             # Rounded, so that the last bits of the arithmetic cannot decide between equals.
             miss = round(abs(p - self.target), 6)
             near = miss <= self.tolerance + slack
-            order = (self.size(pulls), miss) if near else (round(miss, 3), self.size(pulls))
-            ranked.append((not near, order, pulls))
-        best: list[Pulls] = []
-        reaching: list[Pulls] = []
-        for far, _, pulls in sorted(ranked):
+            order = (self.size(candidate), miss) if near else (round(miss, 3), self.size(candidate))
+            ranked.append((not near, order, candidate))
+        best: list[Candidate] = []
+        reaching: list[Candidate] = []
+        for far, _, candidate in sorted(ranked):
             if len(best) == wanted:
                 break
-            if not any(includes(pulls, other) for other in reaching) and self.allowed(pulls):
-                best.append(pulls)
-                reaching += [pulls] if not far and self._games(pulls) == self.games else []
+            needless = any(includes(candidate, other) for other in reaching)
+            if not needless and self.allowed(candidate):
+                best.append(candidate)
+                reaching += [candidate] if not far and self._games(candidate) == self.games else []
         return best
 
-    def _combinations(self, model: Model) -> list[Pulls]:
+    def _combinations(self, model: Model) -> list[Candidate]:
         """Every single step, and of each size the sums of helpful steps that come nearest."""
         singles = [(i, j) for i, lever in enumerate(self.levers) for j in range(len(lever.steps))]
         start, *after = model.predict(self._positions([(), *((each,) for each in singles)]))[0]
         gap = math.log(self.target / (1 - self.target)) - start
         helpful = [
-            (pull, self.size((pull,)), gain)
-            for pull, log_odds in zip(singles, after, strict=True)
+            (single, self.size((single,)), gain)
+            for single, log_odds in zip(singles, after, strict=True)
             if (gain := float((log_odds - start) * np.sign(gap))) > 0
         ]
-        found: list[Pulls] = [(each,) for each in singles]
-        beam: list[tuple[Pulls, float, float]] = [((), 0.0, abs(gap))]
+        found: list[Candidate] = [(each,) for each in singles]
+        beam: list[tuple[Candidate, float, float]] = [((), 0.0, abs(gap))]
         for _ in range(MOST_LEVERS):
-            by_size: dict[float, dict[Pulls, float]] = defaultdict(dict)
-            for pulls, size, left in beam:
-                barred = {other for lever, _ in pulls for other in self._clashes[lever]}
-                for pull, extra, gain in helpful:
-                    if pull[0] not in barred:
-                        by_size[size + extra][tuple(sorted((*pulls, pull)))] = left - gain
+            by_size: dict[float, dict[Candidate, float]] = defaultdict(dict)
+            for candidate, size, left in beam:
+                barred = {other for lever, _ in candidate for other in self._clashes[lever]}
+                for single, extra, gain in helpful:
+                    if single[0] not in barred:
+                        by_size[size + extra][tuple(sorted((*candidate, single)))] = left - gain
             beam = []
             for size, sums in by_size.items():
                 nearest = sorted(sums.items(), key=lambda item: abs(item[1]))
-                found += [pulls for pulls, _ in nearest[:POOL]]
-                beam += [(pulls, size, left) for pulls, left in nearest if left > 0][:BEAM]
+                found += [candidate for candidate, _ in nearest[:POOL]]
+                beam += [(candidate, size, left) for candidate, left in nearest if left > 0][:BEAM]
         return found
 
-    def _positions(self, candidates: Iterable[Pulls]) -> Floats:
-        """How far each candidate pulls each lever."""
+    def _positions(self, candidates: Iterable[Candidate]) -> Floats:
+        """How far each candidate moves each lever."""
         rows = list(candidates)
         positions = np.zeros((len(rows), len(self.levers)))
-        for row, pulls in enumerate(rows):
-            for lever, step in pulls:
+        for row, candidate in enumerate(rows):
+            for lever, step in candidate:
                 positions[row, lever] = self.levers[lever].steps[step].size
         return positions
 
@@ -179,7 +177,7 @@ class Search:
 class Model:
     """A Gaussian process for the log odds of winning.
 
-    Each lever adds a straight line and a random walk about it; levers pulled together may depart
+    Each lever adds a straight line and a random walk about it; levers moved together may depart
     from their sum, and like combinations do so alike.
     """
 
@@ -205,16 +203,20 @@ def _covariance(a: Floats, b: Floats) -> Floats:
     return np.asarray(LEVEL**2 + alone + INTERPLAY**2 * np.sqrt(further_a * further_b) * likeness)
 
 
-def includes(larger: Pulls, smaller: Pulls) -> bool:
+def steps_of(levers: Sequence[Lever], candidate: Candidate) -> list[Step]:
+    return [levers[lever].steps[step] for lever, step in candidate]
+
+
+def includes(larger: Candidate, smaller: Candidate) -> bool:
     """Whether one candidate does all that another does, and perhaps more."""
     steps = dict(larger)
     return all(steps.get(lever, -1) >= step for lever, step in smaller)
 
 
-def _lessened(pulls: Pulls) -> list[Pulls]:
+def _lessened(candidate: Candidate) -> list[Candidate]:
     return [
-        (*pulls[:at], *([(lever, step - 1)] if step else []), *pulls[at + 1 :])
-        for at, (lever, step) in enumerate(pulls)
+        (*candidate[:at], *([(lever, step - 1)] if step else []), *candidate[at + 1 :])
+        for at, (lever, step) in enumerate(candidate)
     ]
 
 

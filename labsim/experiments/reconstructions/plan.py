@@ -14,7 +14,7 @@ from labsim.analysis.scores import lead, scores
 from labsim.core.game import Doubt
 from labsim.errors import BadInput
 from labsim.experiments.common.plan import Change, tidy_keys
-from labsim.experiments.common.rivals import Contest, Rivalry, across_scenarios
+from labsim.experiments.common.rivals import Contest, RivalsPlan, across_scenarios
 from labsim.experiments.reconstructions import DEFAULT_COUNT, FEWEST
 from labsim.experiments.reconstructions.rows import QUANTILES, Range, Share
 from labsim.runs.execute.runner import Rounds
@@ -37,7 +37,7 @@ TRIES = 10
 
 
 @dataclass(frozen=True)
-class Trial:
+class DrawnReconstruction:
     """One reconstruction, with its place in the run and its doubts for each rival."""
 
     number: int
@@ -45,11 +45,11 @@ class Trial:
     doubts: tuple[tuple[Doubt, ...], ...]
 
 
-class ReconstructionsPlan(Rivalry):
+class ReconstructionsPlan(RivalsPlan):
     def plan_base(self, request: Request) -> Study:
         return super().plan_base(dataclasses.replace(request, log=request.log or "games"))
 
-    def lay_out(self) -> None:
+    def enter_matchups(self) -> None:
         self.settings |= self.asked
         if not (contests := across_scenarios(open_contests(self.asked_contests()))):
             why = "nothing is assumed in these scenarios that could be drawn"
@@ -58,27 +58,27 @@ class ReconstructionsPlan(Rivalry):
         for contest in contests:
             for matchup, _ in contest.entrants:
                 self.enter(matchup)
-        self.trials = [(contest, self._trials(contest)) for contest in contests]
+        self.drawn = [(contest, self._draw(contest)) for contest in contests]
 
-    def _trials(self, contest: Contest) -> list[Trial]:
+    def _draw(self, contest: Contest) -> list[DrawnReconstruction]:
         """Each seed has numbers of its own, and every rival plays the same ones."""
-        wanted, found, misfit = self.settings["count"], list[Trial](), None
+        wanted, found, misfit = self.settings["count"], list[DrawnReconstruction](), None
         first = 1 + self.base.seed % 10**9 * TRIES * MAX_MATCHUPS
         for number in range(first, first + TRIES * wanted):
-            drawn = [
+            values = [
                 matchup.game.reconstruction(matchup.scenario, number)
                 for matchup, _ in contest.entrants
             ]
             try:
                 matchups = [
                     Change(tidy_keys(self.game, own.changes if own else {})).applied_to(recipe)
-                    for own, (_, recipe) in zip(drawn, contest.entrants, strict=True)
+                    for own, (_, recipe) in zip(values, contest.entrants, strict=True)
                 ]
             except BadInput as error:
                 misfit = error
                 continue
-            doubts = tuple(own.doubts if own else () for own in drawn)
-            found.append(Trial(number, tuple(map(self.enter, matchups)), doubts))
+            doubts = tuple(own.doubts if own else () for own in values)
+            found.append(DrawnReconstruction(number, tuple(map(self.enter, matchups)), doubts))
             if len(found) == wanted:
                 return found
         raise BadInput(f"too few reconstructions fit this position. In the last one: {misfit}")
@@ -88,38 +88,35 @@ class ReconstructionsPlan(Rivalry):
         games = max(games_for(precision) if precision else 0, rounds.study.games)
         rounds.play([games] * len(self.matchups))
         rows = []
-        for contest, trials in self.trials:
-            places = [trial.places for trial in trials]
+        for contest, drawn in self.drawn:
+            places = [each.places for each in drawn]
             scored = [
                 [scores(rounds.table("games", p, games), side) for p in own] for own in places
             ]
-            own_ranges = _ranges(contest, trials, np.array(scored))
+            own_ranges = _ranges(contest, drawn, np.array(scored))
             for (matchup, _), own in zip(contest.entrants, own_ranges, strict=True):
                 rows.append(matchup.columns | dataclasses.asdict(own))
         return rows
 
 
 class BesideCases(ReconstructionsPlan):
-    """Those that go with the sensitivity cases, for about as many games as the cases take."""
+    """The reconstructions that go with the sensitivity cases, in about as many games as those."""
 
     def __init__(self, study: Study, contests: list[Contest]) -> None:
         games = games_for(study.precision) if study.precision else study.games
         room = MAX_MATCHUPS // sum(len(each.entrants) for each in contests) - 1
         wanted = max(FEWEST, min(games // 5, DEFAULT_COUNT, room))
         each = min(games, max(50, games // 10))
-        self._base = dataclasses.replace(study, games=each, precision=None, log="games")
+        base = dataclasses.replace(study, games=each, precision=None, log="games")
         self._contests = contests
-        super().__init__(Request(question=Question("reconstructions", {"count": wanted})))
-
-    def plan_base(self, request: Request) -> Study:
-        return self._base
+        super().__init__(Request(question=Question("reconstructions", {"count": wanted})), base)
 
     def asked_contests(self) -> list[Contest]:
         return self._contests
 
 
 def open_contests(contests: Sequence[Contest]) -> list[Contest]:
-    """Those in which something is left to draw."""
+    """The contests whose scenarios still have assumed values to draw."""
     return [
         each
         for each in contests
@@ -127,20 +124,19 @@ def open_contests(contests: Sequence[Contest]) -> list[Contest]:
     ]
 
 
-def _ranges(contest: Contest, trials: list[Trial], scored: Array) -> Iterator[Range]:
+def _ranges(contest: Contest, drawn: list[DrawnReconstruction], scored: Array) -> Iterator[Range]:
     """`scored` has each game's score, by reconstruction, rival and game id."""
     games = scored.shape[2]
-    for rival, ((matchup, _), name) in enumerate(
-        zip(contest.entrants, contest.names(), strict=True)
-    ):
+    names = contest.names()
+    for rival, (matchup, _) in enumerate(contest.entrants):
         rates = np.mean(scored[:, rival] == 1, axis=1)
         noise = noise_of(rates, games)
-        calm = without_noise(rates, noise)
-        low, median, high = np.quantile(calm, QUANTILES).tolist()
+        denoised = without_noise(rates, noise)
+        low, median, high = np.quantile(denoised, QUANTILES).tolist()
         best, clearly_best, maybe_best = best_shares(scored, rival) or (None, None, None)
         yield Range(
             base=matchup.id,
-            reconstructions=len(trials),
+            reconstructions=len(drawn),
             games=games,
             low=low,
             median=median,
@@ -149,12 +145,12 @@ def _ranges(contest: Contest, trials: list[Trial], scored: Array) -> Iterator[Ra
             noise=math.sqrt(noise),
             score=float(scored[:, rival].mean()),
             contest=contest.id,
-            rival=name,
+            rival=names[rival],
             best=best,
             clearly_best=clearly_best,
             maybe_best=maybe_best,
-            doubts=_shares(rates, noise, [trial.doubts[rival] for trial in trials]),
-            numbers=[trial.number for trial in trials],
+            doubts=_shares(rates, noise, [each.doubts[rival] for each in drawn]),
+            numbers=[each.number for each in drawn],
             win_rates=rates.tolist(),
         )
 

@@ -1,4 +1,4 @@
-"""The range of a win rate over whole reconstructions, in words. A report that has it begins so."""
+"""The range of a win rate over whole reconstructions, in words. It comes first in a report."""
 
 from __future__ import annotations
 
@@ -10,8 +10,7 @@ import polars as pl
 
 from labsim.analysis.scores import SCORING
 from labsim.analysis.summaries import MatchupSummary
-from labsim.experiments.reconstructions import charts
-from labsim.experiments.reconstructions import rows as told
+from labsim.experiments.reconstructions import charts, rows
 from labsim.experiments.reconstructions.rows import Range
 from labsim.reporting.blocks import Block, Code, Download, Facts, Gallery, Note, Section, Table
 from labsim.reporting.result import Result
@@ -28,51 +27,47 @@ class ReconstructionsResult(Result[Mapping[str, Any]]):
 
     @cached_property
     def ranges(self) -> list[Range]:
-        return told.ranges_of(self.rows)
+        return rows.ranges_of(self.rows)
 
     def headline(self) -> str:
-        (first, *others), ranges = self.ranges, self.ranges
-        lead = f"In {self._title(first.base)}, {told.range_told(first, self.summary.first)}"
-        if others:
+        ranges, first = self.ranges, self.ranges[0]
+        lead = f"In {self.title_of(first.base)}, {rows.describe_range(first, self.summary.first)}"
+        if len(ranges) > 1:
             low, high = min(own.low for own in ranges), max(own.high for own in ranges)
             every = count(len(ranges), "matchup")
             lead += f" The ranges of all {every} reach from {low:.0%} to {high:.0%}."
-        rankings = list(told.rankings(ranges).values())
+        rankings = list(rows.rankings(ranges).values())
         ranked = rankings and self.summary.run.manifest.get("experiment")
-        return f"{lead} {told.best_told(rankings[0])}" if ranked else lead
+        return f"{lead} {rows.describe_best(rankings[0])}" if ranked else lead
 
     def sections(self) -> Iterator[Section]:
-        ranges, rankings, first = self.ranges, told.rankings(self.ranges), self.summary.first
+        ranges, rankings, first = self.ranges, rows.rankings(self.ranges), self.summary.first
         rates = pl.DataFrame(
             {"base": own.base, "reconstruction_number": number, "us_win_rate": rate}
             for own in ranges
             for number, rate in zip(own.numbers, own.win_rates, strict=True)
         )
-        lines = [
-            {
-                "Matchup": self._title(own.base),
-                "Middle 90%": own.span,
-                "Median": f"{own.median:.0%}",
-            }
-            for own in ranges
-        ]
+        lines = [(self.title_of(own.base), own.span, f"{own.median:.0%}") for own in ranges]
         caption = f"The {first} win rate over {ranges[0].reconstructions:,} whole reconstructions"
+        chart = partial(charts.draw_ranges, ranges[:MOST_ROWS], first, self.title_of, "ranges")
         blocks: list[Block] = [
-            Gallery(partial(charts.draw_ranges, ranges[:MOST_ROWS], first, self._title, "ranges")),
-            Table.of(caption, lines),
-            told.method_told(ranges),
+            Gallery(chart),
+            Table(caption, ["Matchup", "Middle 90%", "Median"], lines),
+            rows.describe_method(ranges),
             Note([Download("Each one's rate as CSV", "reconstructions", rates)]),
         ]
-        blocks += [Table.of(told.best_told(own), told.best_table(own)) for own in rankings.values()]
+        blocks += [
+            Table.of(rows.describe_best(own), rows.best_table(own)) for own in rankings.values()
+        ]
         blocks += [SCORING] * (bool(rankings) and self.summary.run.has_draws)
         yield Section("range", HEADING, blocks)
         if shown := [own for own in ranges if own.clear_doubts][:MOST_CHARTS]:
             drawn = (
-                partial(charts.draw_doubts, own, self._title(own.base), f"doubts-{number}")
+                partial(charts.draw_doubts, own, self.title_of(own.base), f"doubts-{number}")
                 for number, own in enumerate(shown, 1)
             )
-            sentences = [f"In {self._title(own.base)}, {told.doubts_told(own)}" for own in shown]
-            yield Section("doubts", "Which assumptions matter most", [*sentences, Gallery(*drawn)])
+            texts = [f"In {self.title_of(own.base)}, {rows.describe_doubts(own)}" for own in shown]
+            yield Section("doubts", "Which assumptions matter most", [*texts, Gallery(*drawn)])
             yield Section("look-up", "Which values to give", _to_look_up(shown), essential=False)
 
     def matchup_sections(self, matchup: MatchupSummary) -> Iterator[Section]:
@@ -82,16 +77,13 @@ class ReconstructionsResult(Result[Mapping[str, Any]]):
             own = next((each for each in near if each.base == name.matchup), near[0])
             lead = (
                 "This page is of the values as they are assumed. With others, "
-                f"{named[own.base].at_level}, {told.range_told(own, self.summary.first)}"
+                f"{named[own.base].at_level}, {rows.describe_range(own, self.summary.first)}"
             )
-            yield Section("range", HEADING, [lead, capital(told.doubts_told(own))])
-
-    def _title(self, base: str) -> str:
-        return self.summary.named[base].title
+            yield Section("range", HEADING, [lead, capital(rows.describe_doubts(own))])
 
 
 def _to_look_up(ranges: Sequence[Range]) -> list[Block]:
-    leading = (each for own in ranges for each in own.clear_doubts[: told.MOST_DOUBTS])
+    leading = (each for own in ranges for each in own.clear_doubts[: rows.MOST_DOUBTS])
     doubts = {each.doubt: each for each in sorted(leading, key=lambda each: -each.share)}.values()
     return [
         "The shares add up to less than the whole, since doubts also act in combination. An owner "

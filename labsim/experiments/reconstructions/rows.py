@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from labsim.wording import count
 
@@ -13,9 +13,6 @@ QUANTILES = (0.05, 0.5, 0.95)
 MOST_DOUBTS, MOST_KEYS = 3, 3
 ROUGH = 0.08
 """A range with a wider margin is called rough."""
-
-Lines: TypeAlias = list[dict[str, str]]
-"""A table's rows, each by its columns' headings."""
 
 
 @dataclass(frozen=True)
@@ -80,8 +77,8 @@ def rankings(ranges: Sequence[Range]) -> dict[str, list[Range]]:
     return found
 
 
-def range_told(own: Range, side: str) -> str:
-    """It begins in lower case, as the others do."""
+def describe_range(own: Range, side: str) -> str:
+    """Say what the range is, beginning in lower case."""
     rough = f" From so few games that may be {100 * own.margin:.0f} points out."
     return (
         f"the {side} wins {own.span} of its games in the middle 90% of "
@@ -90,20 +87,20 @@ def range_told(own: Range, side: str) -> str:
     )
 
 
-def doubts_told(own: Range) -> str:
+def describe_doubts(own: Range) -> str:
     if not (doubts := own.clear_doubts[:MOST_DOUBTS]):
         return "these games do not show which assumptions matter most."
-    parts = "; ".join(f"{each.name}, {each.share:.0%} ({keys_told(each)})" for each in doubts)
+    parts = "; ".join(f"{each.name}, {each.share:.0%} ({describe_keys(each)})" for each in doubts)
     return f"look up these first, which explain the largest shares of the variance: {parts}."
 
 
-def keys_told(doubt: Share, form: str = "{}") -> str:
+def describe_keys(doubt: Share, form: str = "{}") -> str:
     more = len(doubt.keys) - MOST_KEYS
     named = ", ".join(map(form.format, doubt.keys[:MOST_KEYS]))
     return f"{named} and {more} more" if more > 0 else named
 
 
-def best_told(ranking: Sequence[Range]) -> str:
+def describe_best(ranking: Sequence[Range]) -> str:
     first, *others = ranking
     rest = "".join(
         f", “{each.rival}” in {each.best:.0%}" for each in others if round(each.best or 0, 2)
@@ -116,7 +113,7 @@ def best_told(ranking: Sequence[Range]) -> str:
     )
 
 
-def method_told(ranges: Sequence[Range]) -> str:
+def describe_method(ranges: Sequence[Range]) -> str:
     noise, margin = (100 * max(getattr(r, key) for r in ranges) for key in ("noise", "margin"))
     return (
         "Each reconstruction draws the assumed values together from model-written ranges, and "
@@ -127,7 +124,7 @@ def method_told(ranges: Sequence[Range]) -> str:
     )
 
 
-def best_table(ranking: Sequence[Range]) -> Lines:
+def best_table(ranking: Sequence[Range]) -> list[dict[str, str]]:
     return [
         {
             "Rival": own.rival,

@@ -1,9 +1,7 @@
 """`labsim sensitivity`: how far each doubt about a reconstruction moves the win rate."""
 
-from labsim.experiments.common.definition import RIVAL, Definition, Option
-from labsim.input.field_types import ListOf, Text
+from labsim.experiments.common.definition import NAMES, RIVAL, Definition, Option
 
-NAMES = ListOf(Text(), repeats=False)
 DEFINITION = Definition(
     "sensitivity",
     "Sensitivity study",

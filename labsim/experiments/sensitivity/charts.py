@@ -58,15 +58,13 @@ def rivals(result: ResultLike, matchup: str | None = None) -> Figure:
 
 def by_reach(own: Rows) -> list[dict[str, CaseEnd]]:
     """Each case of one matchup with its rows by end, the one that spans the most first."""
-    cases: dict[str, dict[str, CaseEnd]] = {}
-    for row in own[1:]:
-        cases.setdefault(row["name"], {})[row["end"]] = row
+    cases = [{row["end"]: row for row in rows} for rows in grouped(own[1:], "name").values()]
 
     def reach(ends: dict[str, CaseEnd]) -> float:
         moves = [0.0, *(row["difference"] for row in ends.values())]
         return float(max(moves) - min(moves))
 
-    return sorted(cases.values(), key=reach, reverse=True)
+    return sorted(cases, key=reach, reverse=True)
 
 
 def draw_tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
@@ -101,26 +99,26 @@ def draw_tornado(own: Rows, side: str, title: str, stem: str) -> Chart:
     draw.strokes(axes, spans, linewidths=0.8)
     draw.upright(axes, 0)
     clear = [row for ends in cases for row in ends.values() if row["significant"]]
-    told = series((f"{end_name(row)}: {points(row['difference'])}" for row in clear), 8)
-    alt = f"Tornado chart of changes in the {side} win rate, in points. Clear: {told or 'none'}."
+    text = series((f"{end_name(row)}: {points(row['difference'])}" for row in clear), 8)
+    alt = f"Tornado chart of changes in the {side} win rate, in points. Clear: {text or 'none'}."
     return Chart(stem, figure, frame(own), alt)
 
 
 def draw_rivals(contest: list[Rows], side: str, stem: str) -> Chart:
     """Rivals across, from the baseline's best, and the cases' ends down."""
     columns = sorted(contest, key=lambda own: own[0]["rank"])
-    trials, figure = list(zip(*columns, strict=True)), Canvas()
-    labels = [draw.fitted(end_name(trial[0]), 2.4) for trial in trials]
+    rows, figure = list(zip(*columns, strict=True)), Canvas()
+    labels = [draw.fitted(end_name(ranked[0]), 2.4) for ranked in rows]
     names = [draw.wrapped(own[0]["rival"].replace("-", "- "), 0.85) for own in columns]
     wide = max(0.62, draw.room_for((line for name in names for line in name), 0.1))
-    right, draws = 0.8, "draw_rate" in trials[0][0]
+    right, draws = 0.8, "draw_rate" in rows[0][0]
     tall = 0.33 if draws else 0.24
     axes = figure.prepare_rows(
-        f"Does “{trials[0][0]['favourite']}” stay the best?",
+        f"Does “{rows[0][0]['favourite']}” stay the best?",
         f"{side} win rate{', with draws under it' * draws}. The best score of each row is boxed.",
         [],
         labels,
-        tall=tall * len(trials),
+        tall=tall * len(rows),
         width=max(draw.WIDTH, draw.room_for(labels) + wide * len(columns) + right),
         right=right,
         below=0.15 + draw.NOTE_LINE * max(map(len, names)),
@@ -128,14 +126,14 @@ def draw_rivals(contest: list[Rows], side: str, stem: str) -> Chart:
     axes.set_xlim(-0.5, len(columns) - 0.5)
     for x, name in enumerate(names):
         for line, text in enumerate(name, 1):
-            y = len(trials) - 0.5 + draw.NOTE_LINE * line / tall
+            y = len(rows) - 0.5 + draw.NOTE_LINE * line / tall
             axes.text(x, y, text.replace("- ", "-"), size=draw.SMALL, ha="center", color=FAINT_INK)
-    scores = [row["score"] for trial in trials for row in trial]
+    scores = [row["score"] for ranked in rows for row in ranked]
     least, spread = min(scores), max(scores) - min(scores) or 1
     cells: list[Bar] = []
     best: list[Bar] = []
-    for y, trial in enumerate(trials):
-        for x, row in enumerate(trial):
+    for y, ranked in enumerate(rows):
+        for x, row in enumerate(ranked):
             colour = mixed(WASH, FIRST, 0.55 * (row["score"] - least) / spread)
             digits = decimals_for(row["games"])
             cells.append((x - 0.5, x + 0.5, y - 0.5, y + 0.5, colour))
@@ -145,9 +143,9 @@ def draw_rivals(contest: list[Rows], side: str, stem: str) -> Chart:
             axes.text(x, level, percent(row["us_win_rate"], digits), size=draw.NOTE, ha="center")
             if draws:
                 axes.text(x, y + 0.34, percent(row["draw_rate"], digits), size=6.5, ha="center")
-        draw.beside(axes, y, STANDINGS[trial[0]["standing"]], "right", color=FAINT_INK)
+        draw.beside(axes, y, STANDINGS[ranked[0]["standing"]], "right", color=FAINT_INK)
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
     draw.bars(axes, best, edgecolors=INK, linewidths=1.2)
-    leaders = dict.fromkeys(row["rival"] for trial in trials for row in trial if row["rank"] == 1)
+    leaders = dict.fromkeys(row["rival"] for ranked in rows for row in ranked if row["rank"] == 1)
     alt = f"Heat map of {side} win rates by rival and case. Best somewhere: {series(leaders)}."
     return Chart(stem, figure, frame([row for own in contest for row in own]), alt)

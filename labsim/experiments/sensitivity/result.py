@@ -40,21 +40,19 @@ class SensitivityResult(Result[CaseEnd]):
     def headline(self) -> str:
         if rivals := self._rivals():
             more = f" The sections below cover {count(len(rivals) - 1, 'other setting')} too."
-            return (
-                f"In {self._place(rivals[0])}, {choice_told(rivals[0])}{more * (len(rivals) > 1)}"
-            )
+            return self._describe(rivals[0]) + more * (len(rivals) > 1)
         played = grouped(self.rows, "base")
         own = max(played.values(), key=_reach)
         where = "The spread is widest in" if len(played) > 1 and _reach(own) else "In"
-        return f"{where} {self._title(own)}: {spread_told(own, self.summary.first)}"
+        return f"{where} {self._title(own)}: {_describe_spread(own, self.summary.first)}"
 
     def sections(self) -> Iterator[Section]:
         rivals, first = self._rivals(), self.summary.first
         for number, contest in enumerate(rivals, 1):
             stem, drawn = f"rivals-{number}", "draw_rate" in contest[0][0]
-            lines = [_rivals_line(trial) for trial in zip(*contest, strict=True)]
+            lines = [_rivals_line(rows) for rows in zip(*contest, strict=True)]
             blocks: list[Block] = [
-                *([f"In {self._place(contest)}, {choice_told(contest)}"] * (len(rivals) > 1)),
+                *[self._describe(contest)] * (len(rivals) > 1),
                 Gallery(partial(charts.draw_rivals, contest, first, stem)),
                 Table.of(f"Each rival's win rate{', and after it the draws' * drawn}", lines),
                 Note([RIVALS_METHOD]),
@@ -70,12 +68,11 @@ class SensitivityResult(Result[CaseEnd]):
             return
         shown = name if name in near else near[0]
         own, first = played[shown.matchup], self.summary.first
-        told = spread_told(own, first)
+        text = _describe_spread(own, first)
         ends = [row for case in charts.by_reach(own) for row in case.values() if row["significant"]]
+        elsewhere = f"The cases were played {shown.at_level}. There {text}"
         blocks: list[Block] = [
-            capital(told)
-            if shown == name
-            else f"The cases were played {shown.at_level}. There {told}",
+            capital(text) if shown == name else elsewhere,
             Gallery(charts.draw_tornado(own, first, shown.title, "cases")),
             *([self._ends("The ends that clearly move the win rate", ends)] if ends else []),
             Note([METHOD]),
@@ -126,8 +123,11 @@ class SensitivityResult(Result[CaseEnd]):
         found = contests(self.rows).values() if self._asked_for else ()
         return [contest for contest in found if len(contest) > 1]
 
+    def _describe(self, contest: list[Rows]) -> str:
+        return f"In {self._place(contest)}, {_describe_best(contest)}"
+
     def _title(self, own: Rows) -> str:
-        return self.summary.named[own[0]["base"]].title
+        return self.title_of(own[0]["base"])
 
     def _place(self, contest: list[Rows]) -> str:
         base = contest[0][0]
@@ -149,12 +149,12 @@ def _moved(row: CaseEnd) -> tuple[str, str, str]:
     return points(row["difference"]), interval, "yes" if row["significant"] else "no"
 
 
-def _rivals_line(trial: Sequence[CaseEnd]) -> dict[str, str]:
-    line = {"Case": end_name(trial[0])}
-    for row in trial:
+def _rivals_line(rivals: Sequence[CaseEnd]) -> dict[str, str]:
+    line = {"Case": end_name(rivals[0])}
+    for row in rivals:
         drawn = f"/{row['draw_rate']:.1%}" if "draw_rate" in row else ""
         line[row["rival"]] = f"{'*' * (row['rank'] == 1)}{row['us_win_rate']:.1%}{drawn}"
-    return line | {"Favourite's lead": trial[0]["standing"]}
+    return line | {"Favourite's lead": rivals[0]["standing"]}
 
 
 def _draws(own: Rows) -> str:
@@ -166,43 +166,43 @@ def _reasons(rows: Rows) -> Bullets:
     return Bullets(list({f"{row['name']}.": row["why"] for row in rows if row["case"]}.items()))
 
 
-def spread_told(own: Rows, side: str) -> str:
+def _describe_spread(own: Rows, side: str) -> str:
     """What the cases do to one matchup. It begins in lower case."""
     (base, *ends), (low, high) = own, extremes(own)
     games, cases = count(base["games"], "game"), count(len({row["case"] for row in ends}), "case")
     if not high["us_wins"]:
-        told = f"the {side} wins none of {games}, as it stands or in any of {cases}."
+        text = f"the {side} wins none of {games}, as it stands or in any of {cases}."
     else:
         least, most = (f"{row['us_win_rate']:.1%} ({end_name(row)})" for row in (low, high))
         clear = sum(bool(row["significant"]) for row in ends)
-        told = (
+        text = (
             f"the {side} wins {base['us_win_rate']:.1%} of {games} as it stands. Over {cases} that "
             f"runs from {least} to {most}; the change is clear at {clear or 'none'} of their "
             f"{count(len(ends), 'end')}."
         )
     if "draw_rate" in base:
         drawn = [row["draw_rate"] for row in own]
-        told += (
+        text += (
             f" Draws, {drawn[0]:.1%} as it stands, run from {min(drawn):.1%} to {max(drawn):.1%}."
         )
-    return told
+    return text
 
 
-def choice_told(contest: list[Rows]) -> str:
+def _describe_best(contest: list[Rows]) -> str:
     """Whether the best of some rivals stays the best. It begins in lower case."""
     baseline, *ends = zip(*contest, strict=True)
     tied = sum(row["rank"] == 1 for row in baseline) > 1
     doubt = ", but shares that place" if tied else ", but that may be luck"
     sure = ", beyond luck" if baseline[0]["standing"] == "holds" else doubt
-    seen = Counter(trial[0]["standing"] for trial in ends)
-    told = (
+    seen = Counter(rivals[0]["standing"] for rivals in ends)
+    text = (
         f"“{baseline[0]['favourite']}” has the best score in the baseline{sure}. It is "
         f"clearly the best at {seen['holds'] or 'none'} of the cases' {count(len(ends), 'end')}"
     )
-    told += f", and at {seen['unclear']} it is too close to call." if seen["unclear"] else "."
+    text += f", and at {seen['unclear']} it is too close to call." if seen["unclear"] else "."
     upsets = [
-        f"{end_name(trial[0])} (by “{min(trial, key=lambda row: row['rank'])['rival']}”)"
-        for trial in ends
-        if trial[0]["standing"] == "overturned"
+        f"{end_name(rivals[0])} (by “{min(rivals, key=lambda row: row['rank'])['rival']}”)"
+        for rivals in ends
+        if rivals[0]["standing"] == "overturned"
     ]
-    return f"{told} It is clearly beaten at {'; '.join(upsets) or 'none'}."
+    return f"{text} It is clearly beaten at {'; '.join(upsets) or 'none'}."

@@ -9,7 +9,7 @@ from labsim.runs.store.experiment_record import grouped
 
 
 class CaseEnd(TypedDict):
-    """One end of a case. In a matchup's first row, its baseline, what is about a case is null."""
+    """One end of a case. A matchup's first row is its baseline, where the case's keys are null."""
 
     base: str
     scenario: str

@@ -15,6 +15,7 @@ from labsim.experiments.common.value_lists import keyed_values
 from labsim.experiments.sweep import charts
 from labsim.input.dotted_keys import nested
 from labsim.input.spelling import key_name, word
+from labsim.reporting.result import Result
 from labsim.runs.execute.runner import Rounds
 from labsim.runs.optional_parts import all_sides
 from labsim.runs.plan.changes import combined, variant_name
@@ -40,7 +41,7 @@ class SweepPlan(Plan):
                 return plan(dataclasses.replace(request, changes=changes, variants=variants))
             raise
 
-    def lay_out(self) -> None:
+    def enter_matchups(self) -> None:
         self.points: dict[int, dict[str, Any]] = {}
         """The varied keys of each matchup."""
         chart = self.question.output.get("chart")
@@ -111,7 +112,7 @@ class SweepPlan(Plan):
             rows.append(self.points[place] | self.matchups[place].columns | rate)
         return rows
 
-    def finish(self, result: Any) -> None:
+    def finish(self, result: Result[Any]) -> None:
         if self.chart_file:
             charts.save(result.rows, self.game.side_names[0], self.chart_file)
 

@@ -10,7 +10,7 @@ from typing import Any
 from labsim.experiments.sweep import charts
 from labsim.experiments.sweep.rows import sweep_axes, varied_keys
 from labsim.reporting.blocks import Block, Gallery, Note, Section
-from labsim.reporting.findings import EVEN, draws_told, standing
+from labsim.reporting.findings import EVEN, describe_draws, standing
 from labsim.reporting.result import Result
 from labsim.reporting.win_rate_table import win_rate_table
 from labsim.runs.plan.changes import as_typed, settings_text
@@ -36,12 +36,12 @@ class SweepResult(Result[Point]):
         if unpaired_interval(least.wins, least.games, most.wins, most.games, z)[0] > 0:
             return (
                 f"{the} win rate runs from {least.text}, with {self._point(low)}, "
-                f"to {most.text}, with {self._point(high)}.{draws_told(summary)}"
+                f"to {most.text}, with {self._point(high)}.{describe_draws(summary)}"
             )
         rates = least.text if least.text == most.text else f"between {least.text} and {most.text}"
         return (
             f"{the} wins {rates} of its games over these values of {series(varied_keys(rows))}. "
-            f"No two of them clearly differ.{draws_told(summary)}"
+            f"No two of them clearly differ.{describe_draws(summary)}"
         )
 
     def featured(self) -> Iterator[tuple[str, str]]:
@@ -57,6 +57,9 @@ class SweepResult(Result[Point]):
             if key not in (*self.summary.sides, "players"):
                 rows = [row for row in rows if row[key] in (values[0], None)] or rows
         return {row["matchup"] for row in rows}
+
+    def varied_keys(self) -> list[str]:
+        return list(self.settings["vary"])
 
     def sections(self) -> Iterator[Section]:
         rows, axes, first = self.rows, self._axes, self.summary.first
@@ -94,8 +97,8 @@ class SweepResult(Result[Point]):
         return f"In {dataclasses.replace(name, detail='').title}, the"
 
     def _point(self, row: Point) -> str:
-        told = (settings_text({key: row[key]}) for key in self._axes if row[key] is not None)
-        return shortened(" and ".join(told), 120)
+        parts = (settings_text({key: row[key]}) for key in self._axes if row[key] is not None)
+        return shortened(" and ".join(parts), 120)
 
     @cached_property
     def _axes(self) -> list[str]:

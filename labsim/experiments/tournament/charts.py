@@ -98,8 +98,8 @@ def draw_matrix(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:
         x, y = xs.index((row[second], row["difficulty"])), ys.index(row[first])
         cells.append(draw.cell(axes, x, y, *rate_cell(row), (draw.TEXT, 7)))
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=1.5)
-    told = (f"{name} {percent(sum(down[name]) / len(down[name]))}" for name in ys)
-    alt = f"Heat map of the {first_name} win rate by policy. On average: {series(told, 10)}."
+    parts = (f"{name} {percent(sum(down[name]) / len(down[name]))}" for name in ys)
+    alt = f"Heat map of the {first_name} win rate by policy. On average: {series(parts, 10)}."
     return Chart(stem, figure, frame(rows), alt)
 
 
@@ -134,11 +134,11 @@ def draw_ratings(rows: Rows, sides: Mapping[str, str], stem: str) -> Chart:
     note = "With 95% intervals; equal ratings win equally often against each other"
     key: Key = [(f"{name} policy", colour_of(side, sides), "dot") for side, name in sides.items()]
     figure = estimates("Ratings in two-player games", note, key, marks, _whole)
-    told = (
+    parts = (
         f"{sides[row['side']]} {row['policy']} {_whole(row['rating'])}"
         for row in sorted(rows, key=lambda row: -row["rating"])
     )
-    return Chart(stem, figure, frame(rows), f"Chart of the policies' ratings: {series(told, 16)}.")
+    return Chart(stem, figure, frame(rows), f"Chart of the policies' ratings: {series(parts, 16)}.")
 
 
 def _whole(rating: float) -> str:

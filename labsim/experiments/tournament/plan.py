@@ -31,10 +31,10 @@ class TournamentPlan(Plan):
         asked = dict.fromkeys(game.sides, "all") | {
             side: policies for side, policies in request.policies.items() if policies
         }
-        entrants = {side: _spelled_out(game, side, policies) for side, policies in asked.items()}
+        entrants = {side: _expand_all(game, side, policies) for side, policies in asked.items()}
         return plan(dataclasses.replace(request, policies=entrants))
 
-    def lay_out(self) -> None:
+    def enter_matchups(self) -> None:
         table = self.question.output.get("table", "matrix")
         if (table := Names("table", {name: name for name in TABLES}).find(table)) != "matrix":
             check_deciding(self.game, self.game.sides[1], f"--table {table}")
@@ -57,7 +57,7 @@ class TournamentPlan(Plan):
         return []  # the result works its tables out from the games
 
 
-def _spelled_out(game: Game, side: str, policies: Any) -> Any:
+def _expand_all(game: Game, side: str, policies: Any) -> Any:
     if isinstance(policies, Mapping) or side not in game.sides:
         return policies
     built_in = [name for name in game.policy_names(side) if name not in ONLY_BY_NAME]

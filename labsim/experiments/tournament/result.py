@@ -55,7 +55,7 @@ class TournamentResult(Result[Mapping[str, Any]]):
     def headline(self) -> str:
         more = len(self._settings) - 1
         rest = f" The sections below cover {count(more, 'other setting')} too." if more else ""
-        return self._told(self._settings[0]) + rest
+        return self._describe(self._settings[0]) + rest
 
     def featured(self) -> Iterator[tuple[str, str]]:
         for cells in self._settings:
@@ -70,7 +70,7 @@ class TournamentResult(Result[Mapping[str, Any]]):
     def sections(self) -> Iterator[Section]:
         several, sides = len(self._settings) > 1, self.summary.sides
         for number, cells in enumerate(self._settings, 1):
-            blocks: list[Block] = [self._told(cells)] if several else []
+            blocks: list[Block] = [self._describe(cells)] if several else []
             if is_solo(self.game):
                 shown, stem = cells[:MOST_ROWS], f"ranking-{number}"
                 chart = partial(charts.draw_ranking, shown, sides, stem)
@@ -97,12 +97,12 @@ class TournamentResult(Result[Mapping[str, Any]]):
         varied = self.tables.matrix["variant"].n_unique() > 1
         return ", ".join([*parts, *([shortened(row["variant"], 60)] if varied else [])])
 
-    def _told(self, cells: Rows) -> str:
+    def _describe(self, cells: Rows) -> str:
         summary, place = self.summary, self._place(cells)
         if is_solo(self.game):
             first = next(iter(grouped(cells, "difficulty").values()))
-            told = _describe_ranking(first, self.game.sides[0])
-            return f"In {place}, {summary.named[first[0]['matchup']].at_level}, {told}"
+            text = _describe_ranking(first, self.game.sides[0])
+            return f"In {place}, {summary.named[first[0]['matchup']].at_level}, {text}"
         if not (ratings := self._own("ratings", cells)):
             _, best = extremes(cells)
             rate, level = summary.rates[best["matchup"]], summary.named[best["matchup"]].level
@@ -123,12 +123,11 @@ class TournamentResult(Result[Mapping[str, Any]]):
         ]
         [value] = self._own("equilibrium", cells)
         unsure = any(row["in_mix"] < SURE for row in used)
+        doubt = " More games could change the choice of policies." if unsure else ""
         return (
             f"In {place} for two players, {', and '.join(mixes)}. When both sides play their "
             f"mixes, the {summary.first} wins {percent(value['us_win_rate'], 1)} "
-            f"({interval(value['ci_low'], value['ci_high'])})."
-            + " More games could change the choice of policies."
-            * unsure
+            f"({interval(value['ci_low'], value['ci_high'])}).{doubt}"
         )
 
     def _matrix(self, cells: Rows) -> Table:

@@ -3,7 +3,7 @@ from labsim.experiments.common.plan import Plan
 
 
 class LengthsPlan(Plan):
-    def lay_out(self):
+    def enter_matchups(self):
         for matchup in self.base.matchups:
             self.enter(matchup)
 
