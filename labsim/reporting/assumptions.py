@@ -79,7 +79,11 @@ def rests_on(summary: RunSummary, matchups: Sequence[int]) -> Section:
     ]
     if changed := changes(summary, matchups):
         blocks.append("These are not the printed scenarios:")
-        blocks.append(Bullets([(f"{label}.", text) for label, text in changed.items()]))
+        blocks.append(
+            Bullets(
+                [(label + "." * (label[-1:] not in "?!"), text) for label, text in changed.items()]
+            )
+        )
     if caveats := run.manifest["game"]["caveats"]:
         blocks.append("Where the printed game was not to hand, something stands in for it:")
         blocks.append(Bullets([("", caveat) for caveat in caveats]))

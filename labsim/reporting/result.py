@@ -39,6 +39,11 @@ class Result(ABC, Generic[RowType]):
     def game(self) -> Game:
         return self.summary.run.game
 
+    @property
+    def asked_for(self) -> bool:
+        """Whether the run is of an experiment, rather than a plain one with this beside it."""
+        return bool(self.summary.run.manifest.get("experiment"))
+
     def title_of(self, matchup: str) -> str:
         return self.summary.named[matchup].title
 

@@ -24,7 +24,9 @@ def win_rate_table(rows: Sequence[Mapping[str, Any]], side: str) -> Table | str:
         {key: _name(row[key]) for key in keys} | {"games": f"{row['games']:,}"} | rates(row, side)
         for row in rows
     ]
-    return Table.of(caption, lines, names=len(keys))
+    # Beside the names of a run's columns, the other headings are in lower case too.
+    headings = [key.lower() if key in ("Draws", "Losses") else key for key in lines[0]]
+    return Table(caption, headings, [list(line.values()) for line in lines], len(keys))
 
 
 def rates(row: Mapping[str, Any], side: str) -> dict[str, str]:
@@ -40,7 +42,7 @@ def draws(row: Mapping[str, Any]) -> dict[str, str]:
     """The columns that stand beside the wins of a game that has draws."""
     if "draw_rate" not in row:
         return {}
-    return {"draws": f"{row['draw_rate']:.1%}", "losses": f"{row['loss_rate']:.1%}"}
+    return {"Draws": f"{row['draw_rate']:.1%}", "Losses": f"{row['loss_rate']:.1%}"}
 
 
 def _name(value: object) -> str:

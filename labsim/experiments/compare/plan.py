@@ -8,6 +8,7 @@ import numpy as np
 
 from labsim.analysis.precision import Interval, draws, wins
 from labsim.experiments.common.plan import Change, Plan, play_groups, read_change, same_games
+from labsim.experiments.compare.rows import interval_text, size_with_interval
 from labsim.runs.execute.runner import Rounds
 from labsim.runs.limits import listed
 from labsim.runs.optional_parts import has_draws
@@ -124,15 +125,10 @@ def _sets_of_keys(vs: Any) -> list[Any]:
 
 
 def _verdict(row: Row, side: str, comparisons: int) -> str:
-    low, high, size = (100 * row[key] for key in ("ci_low", "ci_high", "difference"))
-    digits = 1 if high - low > 0.5 else 2
-    span = f"{low:+.{digits}f} to {high:+.{digits}f} points"
+    span = interval_text(row)
     if row["significant"]:
-        way = "more" if size > 0 else "less"
-        return (
-            f"The {side} wins {way} often in B, by {abs(size):.{digits}f} points "
-            f"(95% interval {span})."
-        )
+        way = "more" if row["difference"] > 0 else "less"
+        return f"The {side} wins {way} often in B, {size_with_interval(row)}."
     if not row["won_only_in_a"] + row["won_only_in_b"]:
         changed = f"Whether the {side} won" if "draw_difference" in row else "The winner"
         return (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from labsim.experiments.compare import charts
-from labsim.experiments.compare.rows import Comparison, labels
+from labsim.experiments.compare.rows import Comparison, labels, size_with_interval
 from labsim.plots.win_rates import MOST_ROWS
 from labsim.reporting.blocks import Block, Code, Facts, Gallery, Note, Section, Table
 from labsim.reporting.reproduction import replay_command
@@ -60,12 +60,12 @@ class CompareResult(Result[Comparison]):
     def _describe(self, row: Comparison) -> str:
         change = shortened(settings_text(row["changes"]), 160)
         rate = f"the {self.summary.first} win rate"
-        way = f"{change} {'raises' if row['difference'] > 0 else 'lowers'} {rate}"
-        text = (
-            f"{self.title_of(row['a'])}, "
-            f"{way if row['significant'] else f'with {change} {rate} goes'} from "
-            f"{_both(row['a_win_rate'], row['b_win_rate'])}. {row['verdict']}"
-        )
+        rates, text = _both(row["a_win_rate"], row["b_win_rate"]), f"{self.title_of(row['a'])}, "
+        if row["significant"]:
+            way = "raises" if row["difference"] > 0 else "lowers"
+            text += f"{change} {way} {rate} from {rates}, {size_with_interval(row)}."
+        else:
+            text += f"with {change} {rate} goes from {rates}. {row['verdict']}"
         if "draw_difference" in row:
             text += " Draws go from {Draws}, and losses from {Losses}.".format_map(_figures(row))
         return text

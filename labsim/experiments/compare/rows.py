@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from labsim.plots.estimates import labelled
@@ -47,3 +47,17 @@ class Comparison(TypedDict):
 
 def labels(rows: Sequence[Comparison]) -> list[str]:
     return labelled([(row["a"], settings_text(row["changes"])) for row in rows])
+
+
+def interval_text(row: Mapping[str, Any]) -> str:
+    low, high, digits = 100 * row["ci_low"], 100 * row["ci_high"], _digits(row)
+    return f"{low:+.{digits}f} to {high:+.{digits}f} points"
+
+
+def size_with_interval(row: Mapping[str, Any]) -> str:
+    size = f"{abs(100 * row['difference']):.{_digits(row)}f}"
+    return f"by {size} points (95% interval {interval_text(row)})"
+
+
+def _digits(row: Mapping[str, Any]) -> int:
+    return 1 if 100 * row["ci_high"] - 100 * row["ci_low"] > 0.5 else 2

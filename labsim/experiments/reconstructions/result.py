@@ -37,7 +37,7 @@ class ReconstructionsResult(Result[Mapping[str, Any]]):
             every = count(len(ranges), "matchup")
             lead += f" The ranges of all {every} reach from {low:.0%} to {high:.0%}."
         rankings = list(rows.rankings(ranges).values())
-        ranked = rankings and self.summary.run.manifest.get("experiment")
+        ranked = rankings and self.asked_for
         return f"{lead} {rows.describe_best(rankings[0])}" if ranked else lead
 
     def sections(self) -> Iterator[Section]:
@@ -56,9 +56,10 @@ class ReconstructionsResult(Result[Mapping[str, Any]]):
             rows.describe_method(ranges),
             Note([Download("Each one's rate as CSV", "reconstructions", rates)]),
         ]
-        blocks += [
-            Table.of(rows.describe_best(own), rows.best_table(own)) for own in rankings.values()
-        ]
+        for number, own in enumerate(rankings.values()):
+            in_headline = self.asked_for and not number
+            caption = "How often each rival is the best" if in_headline else rows.describe_best(own)
+            blocks.append(Table.of(caption, rows.best_table(own)))
         blocks += [SCORING] * (bool(rankings) and self.summary.run.has_draws)
         yield Section("range", HEADING, blocks)
         if shown := [own for own in ranges if own.clear_doubts][:MOST_CHARTS]:

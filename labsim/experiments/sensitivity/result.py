@@ -55,8 +55,8 @@ class SensitivityResult(Result[CaseEnd]):
                 *[self._describe(contest)] * (len(rivals) > 1),
                 Gallery(partial(charts.draw_rivals, contest, first, stem)),
                 Table.of(f"Each rival's win rate{', and after it the draws' * drawn}", lines),
-                Note([RIVALS_METHOD]),
                 *[SCORING] * drawn,
+                Note([RIVALS_METHOD]),
             ]
             yield Section(stem, f"The best in {self._place(contest)}", blocks)
         yield Section("cases", CASES_TITLE, list(self._overview()), essential=not rivals)
@@ -98,17 +98,12 @@ class SensitivityResult(Result[CaseEnd]):
                 for number, own in enumerate(played[:MOST_CHARTS], 1)
             )
         )
-        if self._asked_for and not self._rivals():
+        if self.asked_for and not self._rivals():
             yield from (self._ends(f"{self._title(own)}: each end", own) for own in played)
         rest = "Only the first matchups are drawn; labsim.charts.tornado draws any other."
         data = Download("CSV", "cases", frame(self.rows))
         yield Note([*[rest] * (len(played) > MOST_CHARTS), METHOD, data])
         yield _reasons(self.rows)
-
-    @property
-    def _asked_for(self) -> bool:
-        """Whether the run is of these cases, rather than having them beside it."""
-        return bool(self.summary.run.manifest.get("experiment"))
 
     def _ends(self, caption: str, rows: Rows) -> Table:
         lines = [
@@ -120,7 +115,7 @@ class SensitivityResult(Result[CaseEnd]):
         return Table.of(caption, lines)
 
     def _rivals(self) -> list[list[Rows]]:
-        found = contests(self.rows).values() if self._asked_for else ()
+        found = contests(self.rows).values() if self.asked_for else ()
         return [contest for contest in found if len(contest) > 1]
 
     def _describe(self, contest: list[Rows]) -> str:
@@ -182,9 +177,8 @@ def _describe_spread(own: Rows, side: str) -> str:
         )
     if "draw_rate" in base:
         drawn = [row["draw_rate"] for row in own]
-        text += (
-            f" Draws, {drawn[0]:.1%} as it stands, run from {min(drawn):.1%} to {max(drawn):.1%}."
-        )
+        moves = f", {drawn[0]:.1%} as it stands, run from {min(drawn):.1%} to {max(drawn):.1%}"
+        text += f" Draws{moves}." if len(set(drawn)) > 1 else f" Draws stay at {drawn[0]:.1%}."
     return text
 
 
