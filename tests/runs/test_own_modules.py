@@ -129,3 +129,27 @@ def test_a_library_on_the_path_is_not_the_users_code(folder):
     words = "run", "--us", "v0/mine.py", "--us", "v1/mine.py", "--games", "1", "--jobs", "1"
     subprocess.run([*LABSIM, *words], env={**os.environ, "PYTHONPATH": "lib"}, check=True)
     assert (folder / "imports").read_text() == "x"
+
+
+@pytest.fixture
+def namesakes(tmp_path):
+    files = [tmp_path / f"{name}.py" for name in ("first", "last")]
+    for file, place in zip(files, (0, -1), strict=True):
+        file.write_text(POLICY.format(top=f"PLACE = {place}", inside=""))
+    return files
+
+
+@pytest.mark.parametrize("first_is_the_studys", [False, True])
+def test_rivals_of_one_name_are_all_ranked(namesakes, first_is_the_studys):
+    rivals = [f"tw-historical/{policy}" for policy in (*namesakes, namesakes[1], "random")]
+    options = {"case": "combat-table", "games": 1, "jobs": 1}
+    if first_is_the_studys:
+        rivals[0], options["us"] = "tw-historical", namesakes[0]
+    found = labsim.sensitivity(rival=rivals, **options)
+    assert found["rival"].unique(maintain_order=True).to_list() == ["Mine", "Mine-2", "random"]
+
+
+def test_compared_policies_of_one_name_are_told_apart(namesakes, tmp_path):
+    found = labsim.compare(us=namesakes[0], vs={"us": namesakes[1]}, games=2, out=tmp_path / "run")
+    assert found["changes"].to_list() == [{"us": "Mine-2"}]
+    assert labsim.summary(tmp_path / "run", by="us")["us"].to_list() == ["Mine", "Mine-2"]

@@ -72,6 +72,7 @@ def test_a_policy_with_luck_of_its_own_plays_but_is_not_extended(folder):
         (BY_SET, lambda **o: labsim.compare(us="random", vs="us=mine.py", **o)),
         ("random.choice(decision.options)", lambda **o: labsim.tournament(us="mine.py", **o)),
         ("random.choice(decision.options)", lambda **o: labsim.train(jihadist="mine.py", **o)),
+        ("random.choice(decision.options)", lambda **o: quick(us="mine.py", difficulty="all", **o)),
     ],
 )
 def test_a_policy_that_cannot_repeat_is_not_paired(folder, choice, paired):

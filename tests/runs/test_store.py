@@ -84,6 +84,12 @@ def test_changed_rules_are_refused_but_the_run_still_reads(tmp_path, keys, named
     assert labsim.summary(tmp_path)["games"].to_list() == [6]
 
 
+def test_a_run_of_the_other_game_is_refused_as_that(tmp_path):
+    quick(out=tmp_path)
+    with pytest.raises(labsim.BadInput, match=r"game: the run has Labyrinth.*this has Terror War"):
+        quick("tw-historical", out=tmp_path)
+
+
 def test_another_release_with_the_same_signature_resumes(tmp_path):
     quick(out=tmp_path)
     edit_manifest(tmp_path, labsim="0.0.1", source_digest="old")

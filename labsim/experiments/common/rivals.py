@@ -13,10 +13,10 @@ from labsim.core.game import Case
 from labsim.errors import BadInput
 from labsim.experiments.common.plan import Plan
 from labsim.input.names import Names
-from labsim.runs.plan.planner import plan
+from labsim.runs.plan.planner import named_apart, plan
 from labsim.runs.plan.request import Request
 from labsim.runs.plan.study import Matchup, Recipe, Study
-from labsim.runs.policies.loading import load_player
+from labsim.runs.policies.loading import Player, load_player
 
 Entrant: TypeAlias = tuple[Matchup, Recipe]
 
@@ -60,9 +60,10 @@ class RivalsPlan(Plan):
     def asked_contests(self) -> list[Contest]:
         """Those of `rival`, or else the policies of each scenario."""
         contests: list[Contest] = []
+        known = self.base.players(self.game.sides[0])
         for name, rivals in self.asked.get("rival", {}).items():
             with self.reading("rival"):
-                contests += named_rivals(self.base, name, rivals, self.folder_of("rival"))
+                contests += named_rivals(self.base, name, rivals, self.folder_of("rival"), known)
                 ids = Counter(matchup.id for each in contests for matchup, _ in each.entrants)
                 if twice := [matchup for matchup, times in ids.items() if times > 1]:
                     raise BadInput(f"{twice[0]} is in two lists; a rival may be in only one")
@@ -82,14 +83,16 @@ def across_scenarios(contests: list[Contest]) -> list[Contest]:
     return [Contest(_shared_id(entrants), entrants) for entrants in groups]
 
 
-def named_rivals(study: Study, name: str, rivals: list[str], base: Path | None) -> list[Contest]:
+def named_rivals(
+    study: Study, name: str, rivals: list[str], base: Path | None, known: dict[str, Player]
+) -> list[Contest]:
     """A contest for each difficulty and variant. A rival with no policy plays the study's."""
     game, side = study.game, study.game.sides[0]
     scenarios = Names("scenario of this study", {each.name: each.name for each in study.recipes})
     found: dict[str, Entrant] = {}
     for rival in rivals:
         scenario, policy = scenarios.find(scenario_of(rival)), rival.partition("/")[2].strip()
-        player = {side: load_player(game, side, policy, base)} if policy else {}
+        player = {side: named_apart(load_player(game, side, policy, base), known)} if policy else {}
         for recipe in study.recipes:
             if recipe.name == scenario:
                 own = dataclasses.replace(recipe, players={**recipe.players, **player})

@@ -13,7 +13,7 @@ from labsim.runs.execute.runner import Rounds
 from labsim.runs.limits import listed
 from labsim.runs.optional_parts import has_draws
 from labsim.runs.plan.changes import changes_of
-from labsim.runs.plan.planner import check_size
+from labsim.runs.plan.planner import check_size, named_apart
 from labsim.runs.plan.study import MODES, Matchup
 from labsim.runs.store.experiment_record import Row
 from labsim.stats.paired import LEVEL, Pairs, q_values
@@ -27,10 +27,12 @@ class ComparePlan(Plan):
         self.pairs: list[tuple[int, int, Change]] = []
         if not self.require("vs", f"{self.game.words.setting} or {self.game.sides[0]}=random"):
             return
-        changes = []
+        changes, known = [], {side: self.base.players(side) for side in self.game.sides}
         for keys in _sets_of_keys(self.asked["vs"]):
             with self.reading("vs"):
-                changes.append(read_change(self.game, changes_of(keys), self.folder_of("vs")))
+                change = read_change(self.game, changes_of(keys), self.folder_of("vs"))
+                players = {side: named_apart(p, known[side]) for side, p in change.players.items()}
+                changes.append(Change(change.keys, players))
         check_size(len(self.base.matchups), len(changes) + 1)
         self.settings = {"vs": [change.plain for change in changes]}
         for a, recipe in zip(self.base.matchups, self.base.recipes, strict=True):

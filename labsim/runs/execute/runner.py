@@ -83,7 +83,8 @@ def open_rounds(
     study: Study, out: Path, workers: Workers, *, progress: bool = True, temporary: bool = False
 ) -> Iterator[Rounds]:
     """Begin or take up a run, and say how it went."""
-    check_policies(study, workers, paired=study.experiment is not None)
+    difficulties = {matchup.columns["difficulty"] for matchup in study.matchups} - {None}
+    check_policies(study, workers, paired=study.experiment is not None or len(difficulties) > 1)
     recheck = functools.partial(changed_policies, study, workers, out)
     with open_store(out, manifest.describe(study), recheck) as store:
         if store.faults:

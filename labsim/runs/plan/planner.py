@@ -201,8 +201,12 @@ def _players(game: Game, side: str, request: Request, problems: list[Problem]) -
     for label, source in named:
         with catching(problems, side):
             player = load_player(game, side, source, request.base)
-            name = player.name if label is None else str(label)
-            if name not in players or not players[name].is_same(player):
-                name = unused_name(name, players)
-                players[name] = dataclasses.replace(player, name=name)
+            named_apart(player, players, None if label is None else str(label))
     return list(players.values())
+
+
+def named_apart(player: Player, known: dict[str, Player], label: str | None = None) -> Player:
+    """Add a player to the `known` ones, under a name that no different one has."""
+    others = {name: other for name, other in known.items() if not other.is_same(player)}
+    name = unused_name(player.name if label is None else label, others)
+    return known.setdefault(name, dataclasses.replace(player, name=name))

@@ -137,6 +137,11 @@ class Study:
     def game(self) -> Game:
         return self.matchups[0].game
 
+    def players(self, side: str) -> dict[str, Player]:
+        """A side's players, by name."""
+        seated = (matchup.players[self.game.sides.index(side)] for matchup in self.matchups)
+        return {player.name: player for player in seated}
+
 
 def seat(
     game: Game, name: str, scenario: Scenario, players: Sequence[Player], variant: str

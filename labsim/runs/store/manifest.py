@@ -155,6 +155,8 @@ def _shape_errors(value: Any, shape: Any, place: str = "") -> Iterator[str]:
 def differences(stored: Manifest, asked: Manifest) -> list[str]:
     """List the settings that keep `asked` from resuming `stored`, but for the number of games."""
     found = [_differs(key, stored[key], asked[key]) for key in ("seed", "log")]
+    if other_game := _differs("game", stored["game"]["name"], asked["game"]["name"]):
+        return [other_game]
     if stored["signature"] != asked["signature"]:
         return [
             f"the rules or built-in policies have changed: the run has signature "
