@@ -74,13 +74,14 @@ def print_findings(
     """Print a run's experiment, or else its win rates, with whatever was played beside it."""
     from labsim.analysis.summaries import RunSummary
     from labsim.experiments.common.contents import contents_of
+    from labsim.reporting.assumptions import assumed_skill
     from labsim.reporting.terminal import print_blocks
     from labsim.reporting.win_rate_table import win_rate_table
 
     contents = contents_of(RunSummary(run), kept, result)
     if result := contents.result:
         rows = result.table(table or result.default_table)
-        own = [result.headline(), *result.blocks()]
+        own = [result.headline(), *result.blocks(), assumed_skill(contents.summary)]
     else:
         rows = run.win_rates().to_dicts()
         own = [win_rate_table(rows, contents.summary.first)]

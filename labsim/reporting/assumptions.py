@@ -13,7 +13,7 @@ from labsim.reporting.reproduction_script import changed_keys
 from labsim.runs.optional_parts import is_solo
 from labsim.runs.plan.changes import setting_words
 from labsim.runs.store.reader import StoredRun
-from labsim.wording import count, series
+from labsim.wording import count, series, shortened
 
 CASES_TITLE = "How far the assumptions matter"
 
@@ -119,3 +119,16 @@ def _policy(stored: Mapping[str, Any], side: str) -> str:
     """A run does not keep the path of a user's policy or weights."""
     name: str = stored["columns"][side]
     return name if name.partition(":")[0] == stored["policies"][side].get("built_in") else "POLICY"
+
+
+def assumed_skill(summary: RunSummary) -> str:
+    used = [
+        f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in summary.run.matchups[side]))} "
+        f"as the {side_name}"
+        for side, side_name in summary.sides.items()
+        if side in summary.run.game.deciding_sides
+    ]
+    return (
+        f"The figures assume the skill of computer players: {', against '.join(used)}. "
+        "People who play better or worse will see other rates."
+    )

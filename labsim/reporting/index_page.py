@@ -35,7 +35,7 @@ from labsim.reporting.html import PageFolder
 from labsim.reporting.publishing import INDEX
 from labsim.reporting.reproduction import reproduction
 from labsim.reporting.result import REST, Contents
-from labsim.wording import count, decimals_for, percent, plural, points, series, shortened
+from labsim.wording import count, decimals_for, percent, plural, points, series
 
 MOST_LADDERS = 12
 ROWS_A_CHART = 24
@@ -60,7 +60,7 @@ def write_index(contents: Contents, folder: PageFolder) -> None:
         kind=contents.title or "Balance report",
         size=size(summary),
         headline=opening(contents),
-        assumed=players_caveat(summary) if contents.title else "",
+        assumed=assumptions.assumed_skill(summary) if contents.title else "",
         warnings=warnings(contents),
         sections=list(filter(None, sections)),
     )
@@ -138,20 +138,7 @@ def key_findings(contents: Contents) -> Bullets:
     """The findings, and last the players whose skill they assume."""
     found = [] if contents.title else findings(contents.summary)
     found += [("The assumptions.", each.headline()) for each in contents.beside if not each.leads]
-    return Bullets([*found, ("The players.", players_caveat(contents.summary))])
-
-
-def players_caveat(summary: RunSummary) -> str:
-    used = [
-        f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in summary.run.matchups[side]))} "
-        f"as the {side_name}"
-        for side, side_name in summary.sides.items()
-        if side in summary.run.game.deciding_sides
-    ]
-    return (
-        f"The figures assume the skill of computer players: {', against '.join(used)}. "
-        "People who play better or worse will see other rates."
-    )
+    return Bullets([*found, ("The players.", assumptions.assumed_skill(contents.summary))])
 
 
 def answer(contents: Contents, folder: PageFolder) -> Section:

@@ -67,7 +67,9 @@ def test_a_command_and_its_study_file_agree(line, table, keys, words):
     assert keys <= found[0].keys()
     assert f"a valid {kind} study" in cli(f"check {file}").stdout
     assert rows(f"run {file} --jobs 1 --out r") == found == labsim.open_run("r").experiment.rows
-    assert words in cli(f"{kind} {file} --out r").stdout
+    shown = cli(f"{kind} {file} --out r").stdout
+    assert words in shown
+    assert "“random” as the US, against “random” as the Jihadist" in shown
     printed = list(csv.DictReader(io.StringIO(cli(f"{kind} {file} --out r --csv").stdout)))
     assert [float(row["ci_low"]) for row in printed] == [row["ci_low"] for row in found]
 
