@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING  # noqa: E402
 
 from labsim._version import VERSION  # noqa: E402
 from labsim.experiments import EXPERIMENTS  # noqa: E402
-from labsim.runs import forks  # noqa: E402, F401  # it has to see every fork
+from labsim.runs import fork_guard  # noqa: E402, F401  # it must see every fork
 
 __version__ = VERSION
 

@@ -24,8 +24,9 @@ from labsim.experiments.sweep.charts import sweep
 from labsim.experiments.tournament.charts import ratings, tournament
 from labsim.games.scenarios import load_scenario
 from labsim.input.names import Names
-from labsim.plots import board, uses
+from labsim.plots import board
 from labsim.plots import by_turn as course
+from labsim.plots import card_uses as uses
 from labsim.plots import endings as ends
 from labsim.plots import win_rates as rates
 from labsim.plots.canvas import Chart, house_style

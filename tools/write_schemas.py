@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 from labsim.experiments.common import study_schema
-from labsim.games.labyrinth.files import json_schema as scenario
+from labsim.games.labyrinth.scenario_files import json_schema as scenario
 from labsim.games.labyrinth.weights import WEIGHTS
-from labsim.games.terror_war.files import json_schema as terror_war
+from labsim.games.terror_war.scenario_files import json_schema as terror_war
 from labsim.games.terror_war.weights import WEIGHTS as TERROR_WAR_WEIGHTS
 
 SCHEMAS = {

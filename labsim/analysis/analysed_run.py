@@ -8,7 +8,8 @@ from typing import TypeAlias
 
 import polars as pl
 
-from labsim.analysis import chances, endings, tracks, uses
+from labsim.analysis import card_uses as uses
+from labsim.analysis import chances, endings, tracks
 from labsim.analysis import country_fates as fates
 from labsim.analysis import difficulty_steps as steps
 from labsim.analysis import notable_games as notable

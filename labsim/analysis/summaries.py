@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from labsim.analysis.analysed_run import AnalysedRun
+from labsim.analysis.card_uses import card_uses, early_play
 from labsim.analysis.chances import Forecast
 from labsim.analysis.country_fates import country_fates
 from labsim.analysis.difficulty_steps import difficulty_steps
@@ -16,7 +17,6 @@ from labsim.analysis.endings import game_lengths, ways_of_ending
 from labsim.analysis.matchup_names import MatchupName, matchup_names, side_names
 from labsim.analysis.sample import Sample
 from labsim.analysis.tracks import tracks_by_turn
-from labsim.analysis.uses import card_uses, early_play
 from labsim.core.tables import DRAW
 from labsim.runs.optional_parts import is_solo
 from labsim.stats.intervals import wilson

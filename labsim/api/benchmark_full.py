@@ -19,7 +19,7 @@ from labsim import _loader
 from labsim.api.run import Run
 from labsim.api.studies import report, simulate
 from labsim.runs.cleanup import scratch_folder
-from labsim.runs.execute.pool import job_count
+from labsim.runs.execute.process_pool import job_count
 from labsim.runs.store import manifest
 from labsim.runs.store.shards import Shard, checksum
 

@@ -29,7 +29,7 @@ from labsim.runs.arguments import (
     takes_options,
     workers_for,
 )
-from labsim.runs.execute.pool import job_count
+from labsim.runs.execute.process_pool import job_count
 from labsim.runs.plan.request import Request
 from labsim.runs.plan.study import Study
 from labsim.runs.progress import notify

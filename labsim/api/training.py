@@ -31,7 +31,7 @@ from labsim.runs.arguments import (
     takes_options,
     workers_for,
 )
-from labsim.runs.execute.repeatability import check_policies
+from labsim.runs.execute.policy_repeat_check import check_policies
 from labsim.runs.limits import MAX_TRIALS, whole_number
 from labsim.runs.optional_parts import RECONSTRUCTION, check_deciding, shared_notice, side_named
 from labsim.runs.plan.planner import plan

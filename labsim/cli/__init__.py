@@ -10,7 +10,7 @@ from labsim.cli import advice, experiments, positions, reference, studies, train
 from labsim.cli.failures import reporting_failures
 from labsim.cli.options import Command, WithSides
 from labsim.experiments.common.definition import definitions
-from labsim.runs.printing import reserving_stdout
+from labsim.runs.stdout_guard import reserving_stdout
 
 GROUPS: dict[str, list[Command]] = {
     "Studies": [studies.balance, studies.run, studies.summary, studies.report],

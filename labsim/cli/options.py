@@ -143,7 +143,7 @@ def playing(**reworded: Any) -> Callable[[Command], Command]:
         def with_options(
             *, context: Context, quiet: bool, json: bool, csv: bool, **others: Any
         ) -> None:
-            from labsim.runs.execute.pool import starting_early
+            from labsim.runs.execute.process_pool import starting_early
 
             others |= context.meta.get("sides", {})
             early = _needs_workers(command.__name__, others)

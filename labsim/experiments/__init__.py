@@ -1,6 +1,6 @@
 """A folder for each question that labsim can answer.
 
-`__init__.py` has the experiment's `DEFINITION`, `plan.py` plays it, `result.py` puts what it found
+`options.py` has the experiment's `DEFINITION`, `plan.py` plays it, `result.py` puts what it found
 into words, `charts.py` draws that, and `api.py` has its Python function.
 """
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from labsim.analysis.card_uses import EARLY_TURN
 from labsim.analysis.chances import BEHIND, DECIDED
 from labsim.analysis.summaries import FEWEST_WINS, MatchupSummary
-from labsim.analysis.uses import EARLY_TURN
-from labsim.plots import board, by_turn, endings, uses
+from labsim.plots import board, by_turn, endings
+from labsim.plots import card_uses as uses
 from labsim.reporting import assumptions
 from labsim.reporting.blocks import Block, Gallery, Grid, Listing, Note, Section
 from labsim.reporting.findings import verdict

@@ -14,7 +14,7 @@ from labsim.reporting.matchup_page import write_matchup
 from labsim.reporting.publishing import publish
 from labsim.reporting.result import Contents
 from labsim.runs.cleanup import scratch_folder
-from labsim.runs.execute.pool import job_count
+from labsim.runs.execute.process_pool import job_count
 from labsim.runs.execute.workers import Workers
 from labsim.runs.progress import notify, progress_bar
 from labsim.wording import count

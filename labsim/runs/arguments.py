@@ -15,7 +15,7 @@ from labsim.errors import BadInput
 from labsim.input.names import nearest
 from labsim.runs.cleanup import temporary_folder
 from labsim.runs.execute.workers import Scheduler, Workers
-from labsim.runs.forks import refuse_if_forked
+from labsim.runs.fork_guard import refuse_if_forked
 from labsim.runs.limits import listed, some
 from labsim.runs.optional_parts import all_sides
 from labsim.runs.plan.changes import changes_of, setting_words

@@ -5,7 +5,7 @@ import pytest
 
 import labsim
 from labsim.games import GAMES
-from labsim.runs.execute.repeatability import TRIAL_GAMES
+from labsim.runs.execute.policy_repeat_check import TRIAL_GAMES
 from tests.cli.support import cli
 from tests.experiments.support import CLOSE, QUICK, WON
 from tests.runs.support import Dice

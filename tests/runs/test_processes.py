@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 import labsim
-from labsim.runs.execute import pool, workers
+from labsim.runs.execute import process_pool as pool
+from labsim.runs.execute import workers
 from tests.cli.support import cli
 from tests.runs.support import DICE, LABSIM, assert_same_tables, command, quick, started, wait_until
 

@@ -3,7 +3,7 @@
 import pytest
 
 import labsim
-from labsim.runs.execute import repeatability as repeating
+from labsim.runs.execute import policy_repeat_check as repeating
 from labsim.runs.execute import tasks
 from labsim.runs.store.shards import Shard
 from tests.runs.support import assert_same_tables, contents, quick

@@ -69,7 +69,7 @@ class Definition:
 
 def definitions() -> dict[str, Definition]:
     return {
-        name: importlib.import_module(f"labsim.experiments.{name}").DEFINITION
+        name: importlib.import_module(f"labsim.experiments.{name}.options").DEFINITION
         for name in EXPERIMENTS
     }
 

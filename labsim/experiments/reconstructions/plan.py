@@ -15,7 +15,7 @@ from labsim.core.game import Doubt
 from labsim.errors import BadInput
 from labsim.experiments.common.plan import Change, tidy_keys
 from labsim.experiments.common.rivals import Contest, RivalsPlan, across_scenarios
-from labsim.experiments.reconstructions import DEFAULT_COUNT, FEWEST
+from labsim.experiments.reconstructions.options import DEFAULT_COUNT, FEWEST
 from labsim.experiments.reconstructions.rows import QUANTILES, Range, Share
 from labsim.runs.execute.runner import Rounds
 from labsim.runs.limits import MAX_MATCHUPS

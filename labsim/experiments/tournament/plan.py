@@ -10,7 +10,7 @@ from labsim.analysis.precision import play_rates
 from labsim.core.game import Game
 from labsim.errors import BadInput
 from labsim.experiments.common.plan import Plan
-from labsim.experiments.tournament import TABLES
+from labsim.experiments.tournament.options import TABLES
 from labsim.input.names import Names, slug
 from labsim.runs.execute.runner import Rounds
 from labsim.runs.limits import listed

@@ -7,7 +7,8 @@ from functools import cached_property, partial
 from typing import Any
 
 from labsim.analysis.scores import SCORING
-from labsim.experiments.tournament import TABLES, charts
+from labsim.experiments.tournament import charts
+from labsim.experiments.tournament.options import TABLES
 from labsim.experiments.tournament.tables import SETTING, Tables, tables_of
 from labsim.input.names import Names
 from labsim.plots.win_rates import MOST_ROWS

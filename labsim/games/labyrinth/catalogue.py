@@ -6,7 +6,7 @@ from typing import Final
 
 from labsim.core.built_in_policies import Heuristic, Random, Search
 from labsim.core.policy_catalogue import Catalogue
-from labsim.games.labyrinth import strategies
+from labsim.games.labyrinth import named_strategies
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.weights import WEIGHTS
 
@@ -15,21 +15,21 @@ CATALOGUE: Final = Catalogue(
         "us": (
             Random,
             Heuristic,
-            strategies.Invade,
-            strategies.NeverInvade,
-            strategies.GoSoft,
-            strategies.HuntCells,
-            strategies.BuildGovernance,
+            named_strategies.Invade,
+            named_strategies.NeverInvade,
+            named_strategies.GoSoft,
+            named_strategies.HuntCells,
+            named_strategies.BuildGovernance,
             Search,
         ),
         "jihadist": (
             Random,
             Flowchart,
             Heuristic,
-            strategies.PakistanFirst,
-            strategies.CentralAsiaFirst,
-            strategies.SeekWmd,
-            strategies.DrainPrestige,
+            named_strategies.PakistanFirst,
+            named_strategies.CentralAsiaFirst,
+            named_strategies.SeekWmd,
+            named_strategies.DrainPrestige,
             Search,
         ),
     },

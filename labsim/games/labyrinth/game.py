@@ -12,13 +12,13 @@ from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.labyrinth.data import DIFFICULTIES
-from labsim.games.labyrinth.files import describe, listing, schema
 from labsim.games.labyrinth.layout import FATES, LAYOUT, tiles
 from labsim.games.labyrinth.levers import card_events, levers, setting, setting_name
 from labsim.games.labyrinth.moves import resolve
 from labsim.games.labyrinth.moves.advice import advise
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
+from labsim.games.labyrinth.scenario_files import describe, listing, schema
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_unused_weights
 

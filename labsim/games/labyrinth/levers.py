@@ -10,7 +10,7 @@ from labsim.core.game import Scenario
 from labsim.core.levers import CardEvent, Lever, Step, both_ways
 from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card, build_deck
-from labsim.games.labyrinth.files.checks import MUSLIM
+from labsim.games.labyrinth.scenario_files.checks import MUSLIM
 from labsim.input.dotted_keys import value_at
 
 TRACKS: Final = {"prestige": 12, "funding": 9}

@@ -13,15 +13,15 @@ from labsim.core.narration import Chronicle
 from labsim.core.policy import Outcome, Policy
 from labsim.core.tables import Answers, Batch, Log
 from labsim.games.labyrinth.columns import COLUMNS, ENDINGS
-from labsim.games.labyrinth.files.describe import changes
-from labsim.games.labyrinth.files.hidden import conceal
-from labsim.games.labyrinth.files.position import PositionWriter
 from labsim.games.labyrinth.logs.narrator import Narrator
 from labsim.games.labyrinth.logs.play_log import PlayLog
 from labsim.games.labyrinth.logs.recorder import Recorder
 from labsim.games.labyrinth.players.relay import Relay
 from labsim.games.labyrinth.rules.constants import JIHADIST, US
 from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.scenario_files.describe import changes
+from labsim.games.labyrinth.scenario_files.hidden import conceal
+from labsim.games.labyrinth.scenario_files.position import PositionWriter
 from labsim.games.labyrinth.seating import Seating
 
 

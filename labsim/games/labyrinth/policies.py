@@ -9,6 +9,7 @@ from typing import Any
 from labsim.core.built_in_policies import Heuristic, Search, rollouts_of
 from labsim.core.policy import BuiltIn
 from labsim.games.labyrinth.data import FOLDER
+from labsim.games.labyrinth.named_strategies import NamedStrategy
 from labsim.games.labyrinth.players.flowchart.player import FlowchartPlayer
 from labsim.games.labyrinth.players.heuristic.jihadist_player import JihadistHeuristic
 from labsim.games.labyrinth.players.heuristic.planner import Planner
@@ -20,7 +21,6 @@ from labsim.games.labyrinth.players.search.value_network import ValueNetwork
 from labsim.games.labyrinth.rules.constants import SIDES, US, opponent
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
-from labsim.games.labyrinth.strategies import NamedStrategy
 from labsim.games.labyrinth.weights import WEIGHTS, section
 
 

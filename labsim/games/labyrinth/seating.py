@@ -10,7 +10,6 @@ from labsim.core.seating import BaseSeating
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.data.deck import build_deck
 from labsim.games.labyrinth.events.registry import events_by_number
-from labsim.games.labyrinth.files.position import read_position
 from labsim.games.labyrinth.players.relay import Relay
 from labsim.games.labyrinth.players.scripted import Playback
 from labsim.games.labyrinth.policies import make_player
@@ -19,6 +18,7 @@ from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.set_up import Opening
+from labsim.games.labyrinth.scenario_files.position import read_position
 from labsim.games.labyrinth.view import View
 
 

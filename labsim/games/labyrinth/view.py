@@ -14,13 +14,13 @@ from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.events.unassociated import Fatwa
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel
-from labsim.games.labyrinth.files.hidden import hand_as_seen, keys_as_seen
-from labsim.games.labyrinth.files.position import write_country, write_position
 from labsim.games.labyrinth.players.relay import Relay
 from labsim.games.labyrinth.rules.board import IDS, NAMES
 from labsim.games.labyrinth.rules.constants import JIHADIST, POSTURES, UNASSOCIATED, US, opponent
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.scenario_files.hidden import hand_as_seen, keys_as_seen
+from labsim.games.labyrinth.scenario_files.position import write_country, write_position
 from labsim.input.names import slug
 
 

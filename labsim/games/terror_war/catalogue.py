@@ -6,8 +6,8 @@ from typing import Final
 
 from labsim.core.built_in_policies import Heuristic, Random, Search
 from labsim.core.policy_catalogue import Catalogue
+from labsim.games.terror_war.named_strategies import GRAND_STRATEGIES
 from labsim.games.terror_war.policies import Events
-from labsim.games.terror_war.strategies import GRAND_STRATEGIES
 from labsim.games.terror_war.weights import WEIGHTS
 
 CATALOGUE: Final = Catalogue(

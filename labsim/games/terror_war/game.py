@@ -12,10 +12,10 @@ from labsim.games.terror_war import playing, reconstruction
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES
-from labsim.games.terror_war.files import describe, listing, schema
 from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
 from labsim.games.terror_war.levers import levers, setting, setting_name
 from labsim.games.terror_war.policies import Events
+from labsim.games.terror_war.scenario_files import describe, listing, schema
 from labsim.games.terror_war.tuning import lead, tuning
 
 SIGNATURE: Final = "723ab637f2dfd52f"

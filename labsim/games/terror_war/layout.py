@@ -9,12 +9,12 @@ from labsim.core.board_layout import Fate, Layout, Space, Tile
 from labsim.core.game import Scenario
 from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import kebab, name_of, regions
-from labsim.games.terror_war.files.describe import marks
-from labsim.games.terror_war.files.position import spelled_out
-from labsim.games.terror_war.files.position_checks import RESTIVE
-from labsim.games.terror_war.files.position_keys import unit_of
 from labsim.games.terror_war.rules.board import IDS, place_named, region_of
 from labsim.games.terror_war.rules.roster import WESTERN_NATIONS
+from labsim.games.terror_war.scenario_files.describe import marks
+from labsim.games.terror_war.scenario_files.position import spelled_out
+from labsim.games.terror_war.scenario_files.position_checks import RESTIVE
+from labsim.games.terror_war.scenario_files.position_keys import unit_of
 from labsim.wording import count
 
 PLACES: Final = {

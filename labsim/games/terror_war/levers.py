@@ -10,8 +10,8 @@ from labsim.core.levers import Lever, Step, both_ways
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components
 from labsim.games.terror_war.data.names import in_words, name_of
-from labsim.games.terror_war.files.position import spelled_out
-from labsim.games.terror_war.files.position_keys import COUNTRY_KEYS
+from labsim.games.terror_war.scenario_files.position import spelled_out
+from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_KEYS
 from labsim.input.dotted_keys import value_at
 
 MOST_MOVED: Final = 3

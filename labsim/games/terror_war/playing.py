@@ -15,12 +15,12 @@ from labsim.core.policy import Outcome, Policy
 from labsim.core.tables import Answers, Batch, Log
 from labsim.games.terror_war.columns import COLUMNS, ENDINGS
 from labsim.games.terror_war.data.names import STRATEGY_NAMES
-from labsim.games.terror_war.files.describe import TRACKS, changes
-from labsim.games.terror_war.files.position import conceal, write_position
 from labsim.games.terror_war.logs.narrator import Narrator
 from labsim.games.terror_war.logs.play_log import PlayLog
 from labsim.games.terror_war.logs.recorder import Recorder
 from labsim.games.terror_war.players.relay import Relay
+from labsim.games.terror_war.scenario_files.describe import TRACKS, changes
+from labsim.games.terror_war.scenario_files.position import conceal, write_position
 from labsim.games.terror_war.seating import Seating
 
 VERDICTS: Final = {"us": "The US wins", "draw": "A draw", "terror": "The US loses"}

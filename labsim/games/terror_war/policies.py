@@ -5,13 +5,13 @@ from __future__ import annotations
 from labsim.core.built_in_policies import Heuristic, Search, rollouts_of
 from labsim.core.game import Scenario
 from labsim.core.policy import BuiltIn
+from labsim.games.terror_war.named_strategies import GrandStrategy
 from labsim.games.terror_war.players.heuristic.player import HeuristicPlayer
 from labsim.games.terror_war.players.heuristic.situation import NO_AIM
 from labsim.games.terror_war.players.heuristic.weights import Weights
 from labsim.games.terror_war.players.random_player import RandomPlayer
 from labsim.games.terror_war.players.search.search_player import SearchPlayer
 from labsim.games.terror_war.rules.player import Player
-from labsim.games.terror_war.strategies import GrandStrategy
 from labsim.games.terror_war.weights import WEIGHTS, section
 
 

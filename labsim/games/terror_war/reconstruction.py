@@ -13,7 +13,7 @@ from labsim.games.terror_war.data.components import components, drawn
 from labsim.games.terror_war.data.doubts import doubts_file
 from labsim.games.terror_war.data.names import in_words
 from labsim.games.terror_war.data.provenance import provenance
-from labsim.games.terror_war.files.schema import complete
+from labsim.games.terror_war.scenario_files.schema import complete
 from labsim.input.names import slug
 
 RULINGS: Final = (

@@ -11,13 +11,13 @@ from labsim.core.seating import BaseSeating
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.events.registry import build_events
-from labsim.games.terror_war.files.position import read_position
 from labsim.games.terror_war.players.playback import Playback
 from labsim.games.terror_war.players.relay import Relay
 from labsim.games.terror_war.policies import make_player
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.player import Player
+from labsim.games.terror_war.scenario_files.position import read_position
 from labsim.games.terror_war.view import TerrorWarView
 
 

@@ -14,7 +14,6 @@ from labsim.core.game import Scenario
 from labsim.core.view import BaseView, Lookup, frozen
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.names import kebab, name_of
-from labsim.games.terror_war.files.position import country_keys, write_position
 from labsim.games.terror_war.players.options import country_id
 from labsim.games.terror_war.players.relay import Relay
 from labsim.games.terror_war.rules import questions as q
@@ -25,6 +24,7 @@ from labsim.games.terror_war.rules.constants import STEPS
 from labsim.games.terror_war.rules.garrisons import falls_short
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.strategies import conquests_owed
+from labsim.games.terror_war.scenario_files.position import country_keys, write_position
 
 COUNTRY_NUMBERS: Final = {id_: country for country, id_ in enumerate(IDS[:COUNTRY_COUNT])}
 BATTLE_QUESTIONS: Final = (q.JOIN, q.REINFORCE, q.OWN_LOSS, q.ENEMY_LOSS, q.ADVANCE)

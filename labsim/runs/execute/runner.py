@@ -12,7 +12,7 @@ import polars as pl
 
 from labsim.core.tables import Log
 from labsim.runs.cleanup import scratch_folder
-from labsim.runs.execute.repeatability import changed_policies, check_policies
+from labsim.runs.execute.policy_repeat_check import changed_policies, check_policies
 from labsim.runs.execute.workers import Workers
 from labsim.runs.plan.study import Matchup, Study
 from labsim.runs.progress import notify, progress_bar, speed

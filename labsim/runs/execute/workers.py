@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import cloudpickle
 
 from labsim.core.tables import Log
-from labsim.runs.execute.pool import Pool, job_count, started_early, tell
+from labsim.runs.execute.process_pool import Pool, job_count, started_early, tell
 from labsim.runs.execute.tasks import Played, TaskQueue, play_to_disk
 from labsim.runs.plan.study import Matchup
 from labsim.runs.policies.stalls import Stall, Stalls, told_to

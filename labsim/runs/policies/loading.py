@@ -35,7 +35,7 @@ from labsim.input.toml_reading import read_toml
 from labsim.runs.optional_parts import check_deciding
 from labsim.runs.policies.own_modules import PROGRAM, OwnModules, Source
 from labsim.runs.policies.stalls import watching
-from labsim.runs.printing import printing_to_stderr
+from labsim.runs.stdout_guard import printing_to_stderr
 
 PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | type[Policy]
 

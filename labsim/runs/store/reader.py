@@ -17,7 +17,7 @@ from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.input.names import Names, nearest, slug
 from labsim.input.paths import trying_to
-from labsim.runs.forks import refuse_if_forked
+from labsim.runs.fork_guard import refuse_if_forked
 from labsim.runs.limits import some, whole_number
 from labsim.runs.optional_parts import has_draws, shared_notice
 from labsim.runs.store import manifest

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from labsim.errors import BadInput
-from labsim.games.labyrinth.files.describe import changes, describe
-from labsim.games.labyrinth.files.listing import listing
+from labsim.games.labyrinth.scenario_files.describe import changes, describe
+from labsim.games.labyrinth.scenario_files.listing import listing
 from tests.loading import load
 
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from labsim.errors import BadInput
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, DIFFICULTIES, RULES, RULINGS
-from labsim.games.labyrinth.files.card_keys import LASTING_EVENTS
-from labsim.games.labyrinth.files.checks import ENDED_BY, MUSLIM
-from labsim.games.labyrinth.files.describe import changes, describe
-from labsim.games.labyrinth.files.json_schema import json_schema
-from labsim.games.labyrinth.files.keys import COUNTRY_KEYS, KEYS
+from labsim.games.labyrinth.scenario_files.card_keys import LASTING_EVENTS
+from labsim.games.labyrinth.scenario_files.checks import ENDED_BY, MUSLIM
+from labsim.games.labyrinth.scenario_files.describe import changes, describe
+from labsim.games.labyrinth.scenario_files.json_schema import json_schema
+from labsim.games.labyrinth.scenario_files.keys import COUNTRY_KEYS, KEYS
 from labsim.games.scenarios import parse_setting, to_toml
 from tests.loading import load
 from tests.sizes import size

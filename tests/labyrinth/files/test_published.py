@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 
 from labsim.games.labyrinth.data import RULINGS
-from labsim.games.labyrinth.files.json_schema import json_schema
-from labsim.games.labyrinth.files.keys import COUNTRY_KEYS, FILE
+from labsim.games.labyrinth.scenario_files.json_schema import json_schema
+from labsim.games.labyrinth.scenario_files.keys import COUNTRY_KEYS, FILE
 from tests.labyrinth.support import SCENARIOS
 from tests.loading import ROOT, load, refusal
 

@@ -4,10 +4,10 @@ import pytest
 
 import labsim
 from labsim.core.fast.random_streams import Stream
-from labsim.games.labyrinth.files.position import write_position
 from labsim.games.labyrinth.rules.constants import JIHADIST, US
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.redeal import redeal
+from labsim.games.labyrinth.scenario_files.position import write_position
 from labsim.games.labyrinth.seating import Seating
 from tests.labyrinth.rules.support import holds, position
 

@@ -9,11 +9,11 @@ from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.events.registry import build_events
-from labsim.games.terror_war.files.component_keys import Value
-from labsim.games.terror_war.files.position import read_position
 from labsim.games.terror_war.players.random_player import RandomPlayer
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.parameters import Rules
+from labsim.games.terror_war.scenario_files.component_keys import Value
+from labsim.games.terror_war.scenario_files.position import read_position
 from tests.sizes import size
 from tests.terror_war.files.loading import fields, load
 

@@ -11,11 +11,11 @@ from labsim.core.fast.random_streams import Stream
 from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.games.scenarios import to_toml
-from labsim.games.terror_war.files.describe import changes, describe
-from labsim.games.terror_war.files.position import read_position, write_position
 from labsim.games.terror_war.rules.match import GameOver
 from labsim.games.terror_war.rules.redeal import redeal
 from labsim.games.terror_war.rules.sequence import play_step
+from labsim.games.terror_war.scenario_files.describe import changes, describe
+from labsim.games.terror_war.scenario_files.position import read_position, write_position
 from labsim.games.terror_war.seating import Seating
 from tests.sizes import size
 from tests.terror_war.files.loading import BUILT_IN, fields, load, refusal

@@ -8,10 +8,10 @@ import jsonschema
 import pytest
 
 from labsim.games import GAMES
-from labsim.games.terror_war.files.json_schema import json_schema
-from labsim.games.terror_war.files.keys import KEYS
-from labsim.games.terror_war.files.position_keys import COUNTRY_KEYS
 from labsim.games.terror_war.rules.constants import STEPS
+from labsim.games.terror_war.scenario_files.json_schema import json_schema
+from labsim.games.terror_war.scenario_files.keys import KEYS
+from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_KEYS
 from labsim.games.terror_war.weights import WEIGHTS
 from tests.loading import ROOT
 from tests.terror_war.files.loading import BUILT_IN, load, refusal

@@ -12,11 +12,11 @@ import pytest
 import labsim
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS
 from labsim.games.terror_war.data.components import SHIPPED
-from labsim.games.terror_war.files.position_keys import unit_of
 from labsim.games.terror_war.rules.board import IDS, region_of
 from labsim.games.terror_war.rules.constants import STEPS
 from labsim.games.terror_war.rules.roster import WESTERN_NATIONS
 from labsim.games.terror_war.rules.tallies import TALLIES
+from labsim.games.terror_war.scenario_files.position_keys import unit_of
 from labsim.runs.store.frames import unpack_countries
 from tests.terror_war.games import OCCUPATION, tables
 

@@ -5,7 +5,7 @@ import pytest
 
 import labsim
 from labsim.core.tables import Answers
-from labsim.games.labyrinth.strategies import NeverInvade
+from labsim.games.labyrinth.named_strategies import NeverInvade
 from labsim.games.scenarios import load_scenario
 from labsim.games.terror_war.rules.questions import QUESTIONS
 from tests.terror_war.games import OCCUPATION, TERROR_WAR, at_question, tables

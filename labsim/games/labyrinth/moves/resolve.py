@@ -10,7 +10,6 @@ from labsim.core.fast.bits import bit, has
 from labsim.core.game import Scenario
 from labsim.core.policy import Policy
 from labsim.errors import IllegalMove
-from labsim.games.labyrinth.files.position import write_position
 from labsim.games.labyrinth.logs.notation import ARGUMENTS
 from labsim.games.labyrinth.moves.random_key import own_key
 from labsim.games.labyrinth.moves.reader import BOT, STEPS, Move, MoveReader
@@ -44,6 +43,7 @@ from labsim.games.labyrinth.rules.sequence import (
 )
 from labsim.games.labyrinth.rules.solitaire import play_bot_card
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, declare
+from labsim.games.labyrinth.scenario_files.position import write_position
 from labsim.games.labyrinth.seating import Seating
 
 SAMPLES_TO_FIND_A_FIT: Final = 300

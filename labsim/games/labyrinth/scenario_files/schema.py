@@ -8,10 +8,10 @@ from typing import Any
 
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES
-from labsim.games.labyrinth.files.card_keys import LASTING_EVENTS
-from labsim.games.labyrinth.files.card_places import place_cards, sound_changes
-from labsim.games.labyrinth.files.checks import MUSLIM, impossibilities
-from labsim.games.labyrinth.files.keys import COUNTRY_KEYS, FILE, KEYS
+from labsim.games.labyrinth.scenario_files.card_keys import LASTING_EVENTS
+from labsim.games.labyrinth.scenario_files.card_places import place_cards, sound_changes
+from labsim.games.labyrinth.scenario_files.checks import MUSLIM, impossibilities
+from labsim.games.labyrinth.scenario_files.keys import COUNTRY_KEYS, FILE, KEYS
 from labsim.input.dotted_keys import merged
 from labsim.input.field_types import attempt
 from labsim.input.problems import Problem, refuse

@@ -9,8 +9,8 @@ from typing import Any, Final
 from labsim.errors import BadInput
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE
 from labsim.games.terror_war.data.components import CASES, SECTIONS, SHIPPED
-from labsim.games.terror_war.files.component_keys import Record, unplayed
-from labsim.games.terror_war.files.position_keys import COUNTRY_IDS, POSITION_KEYS
+from labsim.games.terror_war.scenario_files.component_keys import Record, unplayed
+from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_IDS, POSITION_KEYS
 from labsim.input.dotted_keys import nested
 from labsim.input.field_types import (
     Choice,

@@ -9,7 +9,7 @@ from typing import Any
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.data.deck import MOST_CARDS, PRINTED_CARDS, Card, build_deck
-from labsim.games.labyrinth.files.card_keys import CARD_KEYS, MARKER_EVENTS
+from labsim.games.labyrinth.scenario_files.card_keys import CARD_KEYS, MARKER_EVENTS
 from labsim.input.names import nearest, slug
 from labsim.input.problems import Problem
 

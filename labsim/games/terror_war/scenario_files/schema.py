@@ -9,17 +9,17 @@ from typing import Any
 from labsim.core.fast.bits import each
 from labsim.core.game import Scenario
 from labsim.games.terror_war.data.components import components
-from labsim.games.terror_war.files.component_checks import contradictions
-from labsim.games.terror_war.files.keys import FILE_KEYS, KEYS
-from labsim.games.terror_war.files.position import read_position
-from labsim.games.terror_war.files.position_checks import impossibilities
-from labsim.games.terror_war.files.position_keys import (
+from labsim.games.terror_war.rules.parameters import Rules
+from labsim.games.terror_war.scenario_files.component_checks import contradictions
+from labsim.games.terror_war.scenario_files.keys import FILE_KEYS, KEYS
+from labsim.games.terror_war.scenario_files.position import read_position
+from labsim.games.terror_war.scenario_files.position_checks import impossibilities
+from labsim.games.terror_war.scenario_files.position_keys import (
     INSURGENT_LISTS,
     STATUS_FLAGS,
     WESTERN_LISTS,
     unit_of,
 )
-from labsim.games.terror_war.rules.parameters import Rules
 from labsim.input.dotted_keys import merged
 from labsim.input.field_types import attempt
 from labsim.input.problems import Problem, refuse

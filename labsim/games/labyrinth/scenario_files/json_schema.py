@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from labsim.games.labyrinth.data import COUNTRIES
-from labsim.games.labyrinth.files.keys import COUNTRY, FILE
+from labsim.games.labyrinth.scenario_files.keys import COUNTRY, FILE
 from labsim.input.field_types import DRAFT
 
 

@@ -10,7 +10,7 @@ from labsim.games.terror_war.data import ASSUMED, FILE
 from labsim.games.terror_war.data.components import CASES, SHIPPED, case_changes, components, dotted
 from labsim.games.terror_war.data.names import kebab, name_of, regions
 from labsim.games.terror_war.data.provenance import PLACEMENTS, provenance
-from labsim.games.terror_war.files.component_keys import Value
+from labsim.games.terror_war.scenario_files.component_keys import Value
 from labsim.input.names import Names, slug
 
 Row: TypeAlias = dict[str, Any]

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from labsim.games.terror_war.data.components import insurgents
-from labsim.games.terror_war.files.position import INVADABLE
 from labsim.games.terror_war.rules.board import place_named
 from labsim.games.terror_war.rules.roster import WESTERN_NATIONS
+from labsim.games.terror_war.scenario_files.position import INVADABLE
 from labsim.input.problems import Problem
 
 MOST_COUNTERS: Final = 62

@@ -8,17 +8,17 @@ from typing import Any
 from labsim.core.fast.bits import each
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data.deck import build_deck
-from labsim.games.labyrinth.files.position import (
-    UNKNOWN,
-    cards_of_events,
-    read_position,
-    write_country,
-)
 from labsim.games.labyrinth.rules.board import IDS
 from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, SIDES, US
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.scenario_files.position import (
+    UNKNOWN,
+    cards_of_events,
+    read_position,
+    write_country,
+)
 
 
 def conceal(position: Scenario) -> dict[str, Any]:

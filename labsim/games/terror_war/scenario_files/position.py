@@ -9,15 +9,6 @@ from labsim.core.fast.bits import count, each, first, has
 from labsim.core.game import Scenario
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import components
-from labsim.games.terror_war.files.position_keys import (
-    CIVIL_WARS,
-    COUNTRY_IDS,
-    COUNTRY_KEYS,
-    EVENT_IDS,
-    STATUS_FLAGS,
-    STATUSES,
-    UAV_SUPPORTS,
-)
 from labsim.games.terror_war.logs.status import STATUSES as STATUS_IDS
 from labsim.games.terror_war.logs.status import status_of
 from labsim.games.terror_war.rules.board import (
@@ -40,6 +31,15 @@ from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.questions import DONE, SUPPORT_BATTLE, SUPPORT_COIN
 from labsim.games.terror_war.rules.set_up import Opening, printed_opening
 from labsim.games.terror_war.rules.state import State
+from labsim.games.terror_war.scenario_files.position_keys import (
+    CIVIL_WARS,
+    COUNTRY_IDS,
+    COUNTRY_KEYS,
+    EVENT_IDS,
+    STATUS_FLAGS,
+    STATUSES,
+    UAV_SUPPORTS,
+)
 
 INVADABLE: Final = places_named(["afghanistan", "pakistan", "iran", "iraq", "syria"])
 _UAV_SUPPORTS: Final = (DONE, SUPPORT_BATTLE, SUPPORT_COIN)

@@ -10,9 +10,9 @@ from labsim.core.game import Scenario
 from labsim.core.position_text import ARROW, came_and_went, position_text
 from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components, dotted
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, name_of, snake
-from labsim.games.terror_war.files.position import spelled_out
-from labsim.games.terror_war.files.position_keys import COUNTRY_IDS, unit_of
 from labsim.games.terror_war.rules.board import IDS, NAMES, POOL, REGION_COUNT, region_of
+from labsim.games.terror_war.scenario_files.position import spelled_out
+from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_IDS, unit_of
 from labsim.wording import count
 
 TRACKS: Final = {

@@ -10,12 +10,12 @@ from labsim.core.fast.bits import count, each, has
 from labsim.core.game import Scenario
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.names import STRATEGY_NAMES
-from labsim.games.terror_war.files.position import INVADABLE
 from labsim.games.terror_war.rules import board
 from labsim.games.terror_war.rules.board import BASES, BOXES, COUNTRIES, IDS, NAMES, POOL, SEAS
 from labsim.games.terror_war.rules.constants import REASONS, WINNERS
 from labsim.games.terror_war.rules.roster import Roster
 from labsim.games.terror_war.rules.state import State
+from labsim.games.terror_war.scenario_files.position import INVADABLE
 from labsim.input.problems import Problem
 
 _LAND: Final = COUNTRIES | board.OBJECTIVES

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import polars as pl
 
+from labsim.analysis.card_uses import EARLY_TURN
 from labsim.analysis.summaries import MatchupSummary
-from labsim.analysis.uses import EARLY_TURN
 from labsim.plots import canvas as draw
 from labsim.plots.canvas import Canvas, Chart, Key
 from labsim.plots.colours import INK, PAPER, colour_of

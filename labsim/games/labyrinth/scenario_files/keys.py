@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from labsim.errors import BadInput
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, RULES, RULINGS, SETUP_STEPS
-from labsim.games.labyrinth.files.card_keys import CardChanges, CardName, EventName
+from labsim.games.labyrinth.scenario_files.card_keys import CardChanges, CardName, EventName
 from labsim.input.field_types import (
     Choice,
     Described,

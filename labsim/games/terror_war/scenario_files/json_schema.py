@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from labsim.games.terror_war.files.keys import FILE_KEYS
-from labsim.games.terror_war.files.position_keys import COUNTRY_IDS
+from labsim.games.terror_war.scenario_files.keys import FILE_KEYS
+from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_IDS
 from labsim.input.field_types import DRAFT
 
 Schema = dict[str, Any]
