@@ -18,7 +18,7 @@ MOST_ROLLOUTS: Final = 10_000_000
 
 
 class Random(BuiltIn):
-    """The policy that takes each option with equal chance. In Labyrinth it keeps its Cadres.
+    """Takes each option with equal chance. In Labyrinth it keeps its Cadres.
 
     Example:
         >>> account = labsim.play(us=labsim.Random())
@@ -28,7 +28,7 @@ class Random(BuiltIn):
 
 
 class Heuristic(BuiltIn):
-    """The policy that scores every play by weighted features, and takes the best.
+    """Scores every play by weighted features, and takes the best.
 
     Args:
         weights: What a weights file holds: a dict of weights for each section.
@@ -48,7 +48,7 @@ class Heuristic(BuiltIn):
 
 
 class Search(Heuristic):
-    """The policy that plays out the heuristic's best plays against many deals of the unseen cards.
+    """Plays out the heuristic's best plays against many deals of the unseen cards.
 
     Args:
         rollouts: The budget of trial games for each play, up to 10,000,000.

@@ -340,10 +340,10 @@ def test_by_default_workers_start_early_unless_the_run_is_tiny(handed_out, line,
     assert handed_out == [True] * early
 
 
-def test_the_parent_hands_its_share_over_in_a_long_run(handed_out, monkeypatch):
+def test_the_parent_stays_one_of_the_jobs_in_a_long_run(handed_out, monkeypatch):
     monkeypatch.setattr(workers, "PARENT_SECONDS", 1e-9)
     assert_same_tables(quick(games=40, jobs=2), quick(games=40))
-    assert handed_out == [False, False]
+    assert handed_out == [False]
 
 
 def test_a_command_that_fails_stops_the_workers_that_it_started_early():

@@ -30,8 +30,8 @@ Scheduler: TypeAlias = "str | Client | None"
 ALONE_SECONDS = 0.3
 """Built-in policies first play in the parent: a small study is over before workers could start."""
 PARENT_SECONDS = 20.0
-"""For so long the parent is one of their jobs, which saves a short run one worker's start-up.
-Later tasks are long, and the workers' shards would wait for the parent's to end."""
+"""The parent is one of their jobs, which saves a worker's start-up and memory. Its tasks are no
+longer than this, since the workers' shards wait for them to end."""
 RELAY_SECONDS = 0.002
 """A pause in which loky's threads pass tasks and results on: the engine would not let them run."""
 
@@ -143,11 +143,11 @@ class Workers:
         """How many workers are to play now, and for how many more seconds the parent is."""
         if self.count == 1:
             return 0, math.inf
-        if not built_in or self._played_seconds >= PARENT_SECONDS:
+        if not built_in:
             return self.count, 0
         if self._played_seconds < self._alone_seconds:
             return 0, self._alone_seconds - self._played_seconds
-        return self.count - 1, PARENT_SECONDS - self._played_seconds
+        return self.count - 1, PARENT_SECONDS
 
     def _pool_of(self, workers: int) -> Pool:
         self._pool = self._pool or (started_early.pop() if started_early else Pool(self.count))
