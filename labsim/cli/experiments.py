@@ -13,8 +13,7 @@ from labsim.cli.output import Output, keeping_stdout_clean
 from labsim.experiments.common.definition import Definition, Option
 
 if TYPE_CHECKING:
-    from labsim.analysis.analysed_run import AnalysedRun
-    from labsim.reporting.result import Result
+    from labsim.reporting.result import Contents
 
 Out = Annotated[
     Path | None,
@@ -24,6 +23,7 @@ Out = Annotated[
 
 def command_of(definition: Definition) -> options.Command:
     def command(scenario: Any, out: Path | None, *, output: Output, **shared: Any) -> None:
+        from labsim.experiments.common.contents import contents_of
         from labsim.experiments.common.play import run_experiment
 
         own = {name: shared.pop(name) for name in definition.options}
@@ -31,7 +31,7 @@ def command_of(definition: Definition) -> options.Command:
             result = run_experiment(
                 definition.name, scenario, out, cast(Any, shared), own, beside=output.for_people
             )
-        print_findings(result.summary.run, output, out is not None, result, own.get("table"))
+        print_findings(contents_of(result.summary, result.kept, result), output, own.get("table"))
 
     kinds: dict[str, Any] = {"scenario": options.Scenarios}
     kinds |= {name: _annotation(option) for name, option in definition.options.items()}
@@ -64,21 +64,13 @@ def _annotation(option: Option) -> Any:
     return Annotated[list[str] | None if option.repeats else str | None, shown]
 
 
-def print_findings(
-    run: AnalysedRun,
-    output: Output,
-    kept: bool,
-    result: Result[Any] | None = None,
-    table: str | None = None,
-) -> None:
+def print_findings(contents: Contents, output: Output, table: str | None = None) -> None:
     """Print a run's experiment, or else its win rates, with whatever was played beside it."""
-    from labsim.analysis.summaries import RunSummary
-    from labsim.experiments.common.contents import contents_of
     from labsim.reporting.assumptions import assumed_skill
     from labsim.reporting.terminal import print_blocks
     from labsim.reporting.win_rate_table import win_rate_table
 
-    contents = contents_of(RunSummary(run), kept, result)
+    run = contents.summary.run
     if result := contents.result:
         rows = result.table(table or result.default_table)
         own = [result.headline(), *result.blocks(), assumed_skill(contents.summary)]

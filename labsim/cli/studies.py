@@ -13,9 +13,12 @@ from labsim.cli.output import Output, keeping_stdout_clean, print_text
 
 
 def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywords: Any) -> None:
+    from labsim.analysis.summaries import RunSummary
+    from labsim.experiments.common.contents import contents_of
+
     with keeping_stdout_clean():
         played = function(*arguments, **keywords)
-    print_findings(played, output, kept=keywords["out"] is not None)
+    print_findings(contents_of(RunSummary(played), kept=keywords["out"] is not None), output)
 
 
 @options.playing()

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from labsim.reporting.blocks import Table
+from labsim.runs.plan.changes import as_typed
 
 
 def win_rate_table(rows: Sequence[Mapping[str, Any]], side: str) -> Table | str:
@@ -46,4 +47,4 @@ def draws(row: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _name(value: object) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    return "" if value is None else as_typed(value)

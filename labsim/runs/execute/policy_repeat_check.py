@@ -130,5 +130,7 @@ def _read(data: bytes, matchup: int, ids: range) -> Answers:
 
 def _differing(first: Answers, second: Answers) -> dict[int, int]:
     """For each matchup that has one, the first game that went otherwise."""
-    keys = sorted((key for key in first if first[key] != second[key]), reverse=True)
-    return dict(sorted(dict(keys).items()))
+    found: dict[int, int] = {}
+    for matchup, game_id in sorted(key for key in first if first[key] != second[key]):
+        found.setdefault(matchup, game_id)
+    return found
