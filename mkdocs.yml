@@ -49,6 +49,7 @@ nav:
       - docs/tutorial/first-study.md
   - How to:
       - docs/how-to/change-a-scenario.md
+      - docs/how-to/allow-for-skill.md
       - docs/how-to/write-a-policy.md
       - docs/how-to/train-the-heuristic.md
       - docs/how-to/give-the-printed-values.md

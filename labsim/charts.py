@@ -67,7 +67,7 @@ __all__ = [
 
 
 def grid(run: RunLike) -> Figure:
-    """Draw the win rate of each scenario at each difficulty, with its interval.
+    """Draw the win rate of each scenario at each difficulty and level of skill, with its interval.
 
     Args:
         run: A run or its folder.
@@ -309,7 +309,8 @@ def _several(
     rates.check_rows(names)
     with house_style():
         chart = draw(summary, names, _title(names), "")
-        return _signed(chart, rates.source(summary, names), summary)
+        source = rates.source(summary, names, skills=draw is rates.win_rates)
+        return _signed(chart, source, summary)
 
 
 def _title(names: list[MatchupName]) -> str:

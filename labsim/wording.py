@@ -68,6 +68,11 @@ def shortened(text: str, most: int) -> str:
     return line if len(line) <= most else f"{line[:half]}…{line[-half:]}"
 
 
+def named(player: str) -> str:
+    """A policy's name within a sentence."""
+    return f"“{shortened(player, 60)}”"
+
+
 def count(number: int, noun: str) -> str:
     """`1 game`, `2,000 games`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,6 +11,7 @@ import labsim
 ROOT = Path(__file__).parents[1]
 TOOL = ROOT / "tools" / "findings.py"
 GAMES = 5
+TINY = ["--games", str(GAMES), "--rollouts", "2", "--jobs", "1"]
 
 pytestmark = pytest.mark.skipif(not TOOL.exists(), reason="tools/ is only in a clone")
 
@@ -28,12 +29,22 @@ def written(tool, tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     run = labsim.simulate("all", difficulty="all", games=GAMES, jobs=1, out=folder / "balance/run")
     before = shards(run.path)
-    assert tool["main"](["--games", str(GAMES), "--jobs", "1", "--out", str(folder)]) == 0
+    assert tool["main"]([*TINY, "--out", str(folder)]) == 0
     return folder, before
 
 
 def shards(run):
     return {file: file.stat().st_mtime_ns for file in run.rglob("*.parquet")}
+
+
+def cells(folder, start):
+    line = re.search(rf"^\| {re.escape(start)} \|(.*)\|$", page(folder), re.MULTILINE)[1]
+    return [cell.strip(" *").replace("\N{MINUS SIGN}", "-") for cell in line.split("|")]
+
+
+def rate(run, **place):
+    games = pl.read_parquet(run / "games").filter(**place)
+    return f"{games['us_won'].mean():.0%}"
 
 
 def page(folder):
@@ -43,7 +54,40 @@ def page(folder):
 def test_the_balance_run_is_not_played_again(written):
     folder, before = written
     assert before
-    assert shards(folder / "balance/run") == before
+    assert before.items() <= shards(folder / "balance/run").items()
+
+
+def test_labyrinths_part_plays_nothing_twice(tool, written):
+    folder, _ = written
+    before, text = shards(folder), page(folder)
+    assert tool["main"]([*TINY, "--game", "labyrinth", "--out", str(folder)]) == 0
+    assert (shards(folder), page(folder)) == (before, text)
+
+
+def test_each_matchup_has_the_rate_of_every_level(written):
+    folder, _ = written
+    run = labsim.open_run(folder / "balance")
+    runs = [run.path, *(own.path for own in run.skills.values()), folder / "runs/search-2"]
+    for difficulty in run.game.difficulties:
+        shown = cells(folder, f"Anaconda | {difficulty.title()}")[:-1]
+        stored = [rate(each, scenario="anaconda", difficulty=difficulty) for each in runs]
+        assert [cell.split()[0] for cell in shown] == stored
+    assert "| `heuristic` |" in page(folder)
+
+
+def test_the_bracket_runs_from_the_jihadists_search_to_that_of_the_us(written):
+    folder, _ = written
+    runs = [folder / f"runs/two-player{end}" for end in ("-jihadist-search-2", "", "-us-search-2")]
+    seats = [labsim.open_run(run).matchups.row(0, named=True) for run in runs]
+    assert [[side for side in ("us", "jihadist") if "search" in row[side]] for row in seats] == [
+        ["jihadist"],
+        [],
+        ["us"],
+    ]
+    part = page(folder).partition("## Two players")[2]
+    for name, scenario in (("Let's Roll!", "lets-roll"), ("Anaconda", "anaconda")):
+        shown = re.findall(r"(\d+%) \(", re.search(rf"\| {name} \|.*", part)[0])
+        assert shown == [rate(run, scenario=scenario) for run in runs]
 
 
 def test_the_page_shows_all_its_charts_and_its_links_lead_somewhere(written):
@@ -66,15 +110,20 @@ def test_the_steps_are_those_of_the_stored_games(written):
     folder, _ = written
     games = pl.read_parquet(folder / "balance/run/games").filter(scenario="anaconda")
     rates = games.group_by("difficulty", maintain_order=True).agg(pl.col("us_won").mean())
-    row = re.search(r"^\| Anaconda \|(.*)\|$", page(folder), re.MULTILINE)[1]
-    cells = row.replace("\N{MINUS SIGN}", "-").replace("*", "").split("|")
-    assert [float(cell) for cell in cells] == pytest.approx(list(100 * rates["us_won"].diff()[1:]))
+    steps = [float(cell) for cell in cells(folder, f"Anaconda, `{games['us'][0]}`")]
+    assert steps == pytest.approx(list(100 * rates["us_won"].diff()[1:]))
 
 
 def test_the_page_says_what_it_rests_on(written):
     folder, _ = written
     caveats = labsim.open_run(folder / "balance/run").manifest["game"]["caveats"]
-    for words in (f"{GAMES} one-deck games", "US: heuristic", "Jihadist: flowchart", *caveats):
+    for words in (
+        f"{GAMES} one-deck games",
+        "US: heuristic",
+        "US: search:rollouts=2",
+        "Jihadist: flowchart",
+        *caveats,
+    ):
         assert words in page(folder)
 
 
@@ -93,12 +142,12 @@ def test_the_commonest_win_is_a_share_of_that_sides_wins(tool):
 
 def test_terror_wars_results_are_those_of_its_games(written):
     run = labsim.simulate("tw-total-war", difficulty="all", games=GAMES, jobs=1)
-    cells = [
+    shown = [
         " / ".join(f"{100 * row[key]:.0f}" for key in ("us_win_rate", "draw_rate", "loss_rate"))
         for row in run.win_rates().to_dicts()
     ]
     part = page(written[0]).partition("# How Terror War is balanced")[2]
-    assert f"| Total War | {' | '.join(cells)} |" in part
+    assert f"| Total War | {' | '.join(shown)} |" in part
     assert run.notice in part
 
 

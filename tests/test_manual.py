@@ -26,6 +26,12 @@ def test_the_first_python_example_runs(page):
     assert names["run"].win_rates()["games"].to_list() == [4, 4]
 
 
+def test_the_example_of_skill_runs():
+    names = {}
+    exec(blocks("docs/how-to/allow-for-skill.md", "python")[0].replace("=200", "=4"), names)
+    assert names["run"].win_rates()["games_invade"].to_list() == [4]
+
+
 def test_the_board_typed_in_for_advice_is_advised_on(tmp_path):
     (board,) = blocks("docs/reference/labyrinth/policies.md", "toml")
     (tmp_path / "board.toml").write_text(board)

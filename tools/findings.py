@@ -38,13 +38,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--games", type=int, help="a matchup; the experiments scale too")
     parser.add_argument("--out", type=Path, default=Path("reports"), help="the page's folder")
     parser.add_argument("--jobs", type=int, help="processes (default: all cores)")
+    parser.add_argument(
+        "--rollouts",
+        type=int,
+        default=findings_labyrinth.ROLLOUTS,
+        help="the budget of Labyrinth's search; for a quick trial, add --rollouts 2 --games 5",
+    )
     asked = parser.parse_args(arguments)
     pages = {}
     for game in [asked.game] if asked.game else PARTS:
         part = PARTS[game]
         games = part.GAMES if asked.games is None else asked.games
+        own = {"rollouts": asked.rollouts} if part is findings_labyrinth else {}
         try:
-            pages[game] = part.compose(part.gather(asked.out, games, asked.jobs))
+            pages[game] = part.compose(part.gather(asked.out, games, asked.jobs, **own))
         except labsim.BadInput as error:
             print(error, file=sys.stderr)
             return 2

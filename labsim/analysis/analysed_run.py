@@ -26,16 +26,7 @@ class AnalysedRun(StoredRun):
     """A stored run with its analyses. `Run` adds the experiments and the display in Jupyter."""
 
     def win_rates(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
-        """Return each matchup's US win rate, with its 95% interval and any draws and losses.
-
-        Args:
-            by: Columns of `games` by which to pool instead; `[]` pools all. Matchups count equally,
-                however many games each has. By `reason` or `winner`, rows have their `share`.
-
-        Example:
-            >>> run.win_rates(by="us").columns
-            ['us', 'games', 'us_wins', 'us_win_rate', 'ci_low', 'ci_high']
-        """
+        """The win rates of this run's own games. `Run` adds other levels of skill."""
         return win_rates(self, by)
 
     def ways_of_ending(self, matchup: MatchupLike = None) -> pl.DataFrame:

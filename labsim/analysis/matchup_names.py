@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from labsim.runs.plan.changes import BASE_VARIANT
 from labsim.runs.plan.study import MODES
 from labsim.runs.store.reader import StoredRun
-from labsim.wording import capital, count, shortened
+from labsim.wording import capital, count, named, shortened
 
 PLAYERS = ("No players", "One player", "Two players")
 LONGEST_NAME = 120
@@ -31,6 +31,19 @@ class MatchupName:
     slug: str
     """Safe as a file's name and in a link on any system, and unique in the run."""
     seats: int
+    player: str
+    """The first side's policy."""
+    position: tuple[Any, ...]
+    """Its other columns, which are the same at every level of skill."""
+    setting: str
+    """`detail` without that policy."""
+    seated: str
+    """The policies that a player would stand in for, as a sentence names them."""
+
+    def played_by(self, player: str) -> MatchupName:
+        """The name of its figures at one level of skill."""
+        detail = ", ".join(filter(None, (self.setting, shortened(player, LONGEST_NAME))))
+        return replace(self, detail=detail)
 
     @property
     def level(self) -> str:
@@ -80,12 +93,15 @@ def matchup_names(run: StoredRun) -> list[MatchupName]:
         solitaire, decks = bool(each["difficulty"]), each["decks"] or 1
         players = " vs ".join(shortened(each[side], LONGEST_NAME) for side in sides)
         details = [count(decks, "deck")] if decks > 1 or (solitaire, "decks") in varied else []
+        setting = list(details)
         if (solitaire, sides[1]) in varied:
             details.append(players)
+            setting.append(f"against {shortened(each[sides[1]], LONGEST_NAME)}")
         elif (solitaire, sides[0]) in varied:
             details.append(shortened(each[sides[0]], LONGEST_NAME))
         if variants or each["variant"] != BASE_VARIANT:
             details.append(shortened(each["variant"], LONGEST_NAME))
+            setting.append(details[-1])
         alike = tuple(value for key, value in each.items() if key not in ("matchup", "difficulty"))
         stem = _slug(each["scenario"], each["difficulty"] or MODES[each["players"]], *details)
         slugs = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
@@ -99,23 +115,27 @@ def matchup_names(run: StoredRun) -> list[MatchupName]:
             players,
             slug,
             each["players"],
+            each[sides[0]],
+            tuple(value for key, value in each.items() if key not in ("matchup", sides[0])),
+            ", ".join(setting),
+            " and ".join(named(each[side]) for side in sides[: max(each["players"], 1)]),
         )
     return list(names.values())
 
 
 def _scenario_names(run: StoredRun) -> dict[str, str]:
     """Each scenario's title, or its id where another has the same title, as after `extends`."""
-    printed, named = run.game.scenarios(), dict[str, str]()
+    printed, titles = run.game.scenarios(), dict[str, str]()
     for matchup in run.manifest["matchups"]:
         scenario = matchup["columns"]["scenario"]
-        named.setdefault(scenario, printed.get(scenario) or matchup["scenario"].get("name") or "")
-    every = [*printed.values(), *(name for each, name in named.items() if each not in printed)]
+        titles.setdefault(scenario, printed.get(scenario) or matchup["scenario"].get("name") or "")
+    every = [*printed.values(), *(name for each, name in titles.items() if each not in printed)]
     return {
         scenario: shortened(
             name if (name.strip() and every.count(name) == 1) or scenario in printed else scenario,
             LONGEST_NAME,
         )
-        for scenario, name in named.items()
+        for scenario, name in titles.items()
     }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -15,74 +15,25 @@ from labsim.analysis.country_fates import country_fates
 from labsim.analysis.difficulty_steps import difficulty_steps
 from labsim.analysis.endings import game_lengths, ways_of_ending
 from labsim.analysis.matchup_names import MatchupName, matchup_names, side_names
+from labsim.analysis.rates import Rate
 from labsim.analysis.sample import Sample
 from labsim.analysis.tracks import tracks_by_turn
+from labsim.analysis.verdicts import Verdict, shared_verdict
+from labsim.analysis.win_rates import win_rates
 from labsim.core.tables import DRAW
 from labsim.runs.optional_parts import is_solo
-from labsim.stats.intervals import wilson
-from labsim.wording import decimals_for, interval, percent, plural
+from labsim.wording import plural
 
 FEWEST_WINS = 30
 
 
-@dataclass(frozen=True)
-class Rate:
-    """The first side's record in a matchup."""
-
-    games: int
-    wins: int
-    low: float
-    high: float
-    draws: int | None = None
-    """None in a game that has no draws."""
-
-    @property
-    def rate(self) -> float:
-        return self.wins / self.games
-
-    @property
-    def text(self) -> str:
-        return self.share(self.wins)
-
-    @property
-    def interval(self) -> str:
-        return interval(self.low, self.high, decimals_for(self.games))
-
-    @property
-    def losses(self) -> int:
-        return self.games - self.wins - (self.draws or 0)
-
-    @property
-    def lean(self) -> float:
-        """Wins less losses as a share of the games: from 1, all won, to -1, all lost."""
-        return (self.wins - self.losses) / self.games
-
-    @property
-    def decisive(self) -> Rate:
-        """The record in the games that are not drawn."""
-        games = self.wins + self.losses
-        return Rate(games, self.wins, *wilson(self.wins, games)) if self.draws else self
-
-    @property
-    def drawn(self) -> str:
-        """Such as "12% drawn"; empty in a game that has no draws."""
-        return "" if self.draws is None else f"{self.share(self.draws)} drawn"
-
-    @property
-    def rest(self) -> str:
-        """A space and a sentence on draws and losses; empty in a game that has no draws."""
-        if self.draws is None:
-            return ""
-        return f" It draws {self.share(self.draws)} and loses {self.share(self.losses)}."
-
-    def share(self, games: int) -> str:
-        return percent(games / self.games, decimals_for(self.games))
-
-
 class RunSummary:
-    """The cached analyses that span all of a run's matchups."""
+    """The cached analyses that span all of a run's matchups.
 
-    def __init__(self, run: AnalysedRun) -> None:
+    `skills` are the runs of other levels of skill, if not those that were played with it.
+    """
+
+    def __init__(self, run: AnalysedRun, skills: Mapping[str, AnalysedRun] | None = None) -> None:
         self.run = run
         self.names = matchup_names(run)
         self.named = {name.matchup: name for name in self.names}
@@ -91,6 +42,47 @@ class RunSummary:
         self.words = run.game.words
         self.undrawn = "the games that are not drawn" if run.has_draws else "its games"
         """What `Rate.decisive` counts."""
+        self.others: dict[str, RunSummary | None]
+        """The other levels of skill by their players' names; None where one has not been begun."""
+        if skills is None and run.experiment and run.experiment.settings.get("skill"):
+            self.others = {name.player: self for name in self.names}
+        else:
+            held = run.skills if skills is None else skills
+            self.others = dict.fromkeys(run.manifest.get("skill", ()) if skills is None else ())
+            self.others |= {name: RunSummary(own, {}) for name, own in held.items()}
+
+    def at_each_skill(self, name: MatchupName) -> dict[str, tuple[RunSummary, MatchupName] | None]:
+        """Where a matchup was played by each player, its own first; None if it has no games."""
+        found: dict[str, tuple[RunSummary, MatchupName] | None] = {}
+        for player, summary in ({name.player: self} | self.others).items():
+            own = summary and summary._played_by.get((player, name.position))
+            found[player] = (summary, own) if summary and own else None
+        return found
+
+    def skill_rates(self, name: MatchupName) -> dict[str, Rate | None]:
+        return {p: at and at[0].rates[at[1].matchup] for p, at in self.at_each_skill(name).items()}
+
+    def skill_steps(self, name: MatchupName) -> dict[str, dict[str, Any] | None]:
+        """Each player's row of `steps` for the step up to this matchup."""
+        each = self.at_each_skill(name).items()
+        return {player: at and at[0]._step_to.get(at[1].matchup) for player, at in each}
+
+    def verdict(self, name: MatchupName) -> Verdict:
+        return shared_verdict(list(self.skill_rates(name).values()), (self.first, self.second))
+
+    @property
+    def every_level(self) -> str:
+        """Where a finding holds, if other levels of skill were played."""
+        levels = len({self.names[0].player, *self.others})
+        return "at both levels of skill" if levels == 2 else "at every level of skill"
+
+    @cached_property
+    def _played_by(self) -> dict[tuple[str, tuple[Any, ...]], MatchupName]:
+        return {(name.player, name.position): name for name in self.played}
+
+    @cached_property
+    def _step_to(self) -> dict[str, dict[str, Any]]:
+        return {step["matchup"]: step for step in self.steps.to_dicts()}
 
     def result(self, winner: str) -> str:
         """Name a game with this `winner`: "US win" or "draw"; against the rules, "US loss"."""
@@ -109,7 +101,29 @@ class RunSummary:
 
     @cached_property
     def win_rates(self) -> pl.DataFrame:
-        return self.run.win_rates()
+        return win_rates(self.run)
+
+    @cached_property
+    def win_rates_by_skill(self) -> pl.DataFrame:
+        """`win_rates`, then columns for each other level and the verdict, if there are levels."""
+        if not self.others:
+            return self.win_rates
+        names = [self.named[matchup] for matchup in self.win_rates["matchup"]]
+        rates, verdicts = list(map(self.skill_rates, names)), list(map(self.verdict, names))
+        parts = {"games": "games", "us_win_rate": "rate", "ci_low": "low", "ci_high": "high"}
+        return self.win_rates.with_columns(
+            *(
+                pl.Series(
+                    f"{column}_{player}",
+                    [each[player] and getattr(each[player], part) for each in rates],
+                    self.win_rates.schema[column],
+                )
+                for player in self.others
+                for column, part in parts.items()
+            ),
+            verdict=pl.Series([verdict.label for verdict in verdicts], dtype=pl.String),
+            holds=pl.Series([verdict.holds for verdict in verdicts], dtype=pl.Boolean),
+        )
 
     @cached_property
     def rates(self) -> dict[str, Rate]:

@@ -14,6 +14,7 @@ from labsim.errors import BadInput
 from labsim.runs.arguments import Options, plan_unlogged, request, shows_progress, takes_options
 from labsim.runs.limits import MAX_JOBS, MAX_TRIALS, whole_number
 from labsim.runs.optional_parts import needed, side_named
+from labsim.runs.plan.planner import with_default_games
 from labsim.runs.plan.study import ScenarioLike
 from labsim.runs.progress import mentioning_slow_engine, notify, progress_bar
 from labsim.stats.intervals import wilson
@@ -46,8 +47,8 @@ def advise(
         side: Who moves. The default is the US in a solitaire game, else the position's `to_move`,
             else the side whose hand is given.
         moves: How many of the heuristic's best moves to try, up to 200.
-        **options: The shared `Options`, one value each. A move gets `games` games (1,000) to rank
-            it and as many to measure it, in this process: `scheduler` is refused.
+        **options: The shared `Options`, one value each. A move gets `games` games to rank it and
+            as many to measure it: 1,000, or fewer with `expert`. `scheduler` is refused.
 
     Returns:
         A row for each `move`, best first, with its `win_rate`, how far it is `behind` the first,
@@ -60,7 +61,8 @@ def advise(
     """
     if (games := options.get("games")) is not None:
         whole_number("games", games, 1, MAX_TRIALS)
-    study = plan_unlogged("advise", request([scenario], **options))
+    asked = request([scenario], **options)
+    study = with_default_games(plan_unlogged("advise", asked), "advise", asked)
     game = study.game
     notation = needed(game.moves, game, "labsim advise")
     if len(study.matchups) > 1:

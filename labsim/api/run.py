@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
+
+import polars as pl
 
 from labsim.analysis.analysed_run import AnalysedRun
 from labsim.analysis.summaries import RunSummary
@@ -40,12 +43,30 @@ class Run(AnalysedRun):
             self, "reconstructions", definitions()["reconstructions"].folders
         )
 
+    def win_rates(self, by: str | Sequence[str] | None = None) -> pl.DataFrame:
+        """Return each matchup's US win rate, with its 95% interval and any draws and losses.
+
+        With `skills`, columns follow for each of them, and for the `verdict` that all bear out.
+
+        Args:
+            by: Columns of `games` by which to pool this run's own games instead; `[]` pools all.
+                Matchups count equally, however many games each has. By `reason` or `winner`, rows
+                have their `share`.
+
+        Example:
+            >>> run.win_rates(by="us").columns
+            ['us', 'games', 'us_wins', 'us_win_rate', 'ci_low', 'ci_high']
+        """
+        if by is None and self.manifest.get("skill"):
+            return RunSummary(self).win_rates_by_skill
+        return super().win_rates(by)
+
     def replay(self, game_id: int, matchup: str | int | None = None) -> Account:
         """Play a stored game again, and return it play by play. No code of a user's policy runs.
 
         Args:
             game_id: Which game, from 0.
-            matchup: Which matchup; by default the first.
+            matchup: Which matchup; by default the first. It may name a player of `skills`.
 
         Raises:
             ReplayError: The game does not reach its stored result, as after a change of rules.
@@ -54,7 +75,10 @@ class Run(AnalysedRun):
             >>> run.replay(17).title
             'lets-roll/basic/heuristic-vs-flowchart, seed 0, game 17'
         """
-        return with_displayed_positions(replay_game(self, game_id, matchup))
+        parts = {part.partition("-vs-")[0] for part in str(matchup).split("/")}
+        level = next((name for name in self.manifest.get("skill", ()) if name in parts), None)
+        run = self.skills.get(level, self) if level and isinstance(matchup, str) else self
+        return with_displayed_positions(replay_game(run, game_id, matchup))
 
     def __fspath__(self) -> str:
         return str(self.path)

@@ -21,6 +21,7 @@ from labsim.runs.arguments import (
     Changes,
     Options,
     PathLike,
+    Policies,
     Scenarios,
     command_line,
     request,
@@ -34,18 +35,19 @@ from labsim.runs.plan.request import Request
 from labsim.runs.plan.study import Study
 from labsim.runs.progress import notify
 from labsim.runs.store import manifest
-from labsim.runs.store.writer import OtherRun, is_unused
+from labsim.runs.store.writer import is_unused
 
 RunLike: TypeAlias = Run | PathLike
 
 BALANCE_OUT = Path("reports", "balance")
-BALANCE = Request(scenarios="all", difficulty="all", games=10_000)
+BALANCE = Request(scenarios="all", difficulty="all", games=10_000, skill="default")
 
 
 @takes_options
 def simulate(
     scenarios: Scenarios = None,
     *,
+    skill: Policies = None,
     variants: Mapping[str, Changes] | None = None,
     out: PathLike | None = None,
     **options: Unpack[Options],
@@ -55,6 +57,8 @@ def simulate(
     Args:
         scenarios: Built-in names (default `lets-roll`), files or dicts; a game's id for all its
             scenarios; or a study file, whose keys the other arguments replace.
+        skill: Other US players, each of which plays the same games into a run of its own: see
+            `Run.skills`. `"default"` stands for those of `balance`, and `"none"` for none.
         variants: Named sets of scenario keys. Each is played, after the changes of `set`.
         out: The run's folder, by default a temporary one. The same call resumes the run, and more
             `games` extend it.
@@ -71,11 +75,11 @@ def simulate(
         >>> labsim.simulate("anaconda", difficulty="potent", games=10).matchups["matchup"].item()
         'anaconda/potent/heuristic-vs-flowchart'
     """
-    asked, progress = request(scenarios, variants=variants, **options), shows_progress(options)
+    asked = request(scenarios, variants=variants, skill=skill, **options)
     planned, command = check_request(asked), command_line("run", asked)
     folder = run_folder(out)
     with workers_for(options) as workers:
-        runner = Runner(workers, progress, temporary=out is None)
+        runner = Runner(workers, shows_progress(options), temporary=out is None)
         return Run(folder, runner.play(planned, folder, command))
 
 
@@ -83,6 +87,7 @@ def simulate(
 def balance(
     scenarios: Scenarios = None,
     *,
+    skill: Policies = None,
     variants: Mapping[str, Changes] | None = None,
     out: PathLike | None = None,
     **options: Unpack[Options],
@@ -91,38 +96,35 @@ def balance(
 
     Args:
         scenarios: As for `simulate`; by default all of Labyrinth's.
+        skill: The other US players shown beside the main one; in Labyrinth `heuristic` by default.
+            A verdict is given only if it holds for each. `"none"` asks for none.
         variants: As for `simulate`.
         out: The folder for `index.html` and `run/`. In the default, `reports/balance`, a run with
             other settings is moved into `earlier/`; in any other it is refused.
-        **options: The shared `Options`; by default 10,000 `games` and every `difficulty`.
+        **options: The shared `Options`; by default every `difficulty`, and 10,000 `games`, or
+            fewer with `expert`.
 
     Returns:
-        The run. Where values are assumed, it also has `sensitivity` and `reconstructions`, played
-        at the difficulty nearest the default.
+        The main player's run, with the others in `skills`. Where values are assumed, it also has
+        `sensitivity` and `reconstructions`, played at the difficulty nearest the default.
 
     Example:
         >>> labsim.balance("lets-roll", difficulty="basic", games=5, log="games").path.name
         'run'
     """
-    asked, progress = request(scenarios, variants=variants, **options), shows_progress(options)
-    planned, command = check_request(asked, BALANCE), command_line("balance", asked)
+    asked = request(scenarios, variants=variants, skill=skill, **options)
+    progress = shows_progress(options)
+    planned, command = check_request(asked, "balance", BALANCE), command_line("balance", asked)
     folder = BALANCE_OUT if out is None else Path(os.path.expanduser(out))
     _check_report_folder(folder)
     with workers_for(options) as workers:
-        runner = Runner(workers, progress)
-        try:
-            shards = runner.play(planned, folder / "run", command)
-        except OtherRun:
-            if out is not None:
-                raise
-            _set_aside(folder / "run")
-            shards = runner.play(planned, folder / "run", command)
-        run = Run(folder / "run", shards)
+        runner = Runner(workers, progress, set_aside=_set_aside if out is None else None)
+        run = Run(folder / "run", runner.play(planned, folder / "run", command))
         if isinstance(planned, Study) and any(run.game.cases(m.scenario) for m in planned.matchups):
             if progress:
                 notify("Playing the sensitivity cases")
             cases = BalanceSensitivity(planned, max(run.matchups["games"]))
-            runner.play(cases, run.path / "sensitivity", None)
+            Runner(workers, progress).play(cases, run.path / "sensitivity", None)
     index = report(run, folder, jobs=options.get("jobs"), progress=progress)
     if progress:
         notify(f"Report: {index}")
@@ -190,10 +192,10 @@ def _check_report_folder(folder: Path) -> None:
 
 
 def _set_aside(run: Path) -> None:
-    places = (run.parent / "earlier" / f"run-{number}" for number in itertools.count(1))
+    places = (BALANCE_OUT / "earlier" / f"run-{number}" for number in itertools.count(1))
     with trying_to("set aside the run in", run):
         place = next(place for place in places if not place.exists())
-        _report_mark(run.parent).touch()
+        _report_mark(BALANCE_OUT).touch()
         place.parent.mkdir(exist_ok=True)
         run.rename(place)
     notify(f"{run} held a run with other settings or rules; it is now {place}")

@@ -11,6 +11,7 @@ import typer
 from labsim.cli import options
 from labsim.cli.output import Output, keeping_stdout_clean
 from labsim.experiments.common.definition import Definition, Option
+from labsim.runs.plan.default_games import default_text
 
 if TYPE_CHECKING:
     from labsim.reporting.result import Contents
@@ -47,7 +48,11 @@ def command_of(definition: Definition) -> options.Command:
         definition.help,
         {},
     )
-    games = Option("N", "Games for each matchup.", default=definition.default_games)
+    games = Option(
+        "N",
+        "Games for each matchup.",
+        default=default_text(definition.name, definition.default_games),
+    )
     reworded = {"games": _annotation(games)}
     if default := definition.default_policies:
         policies = _annotation(Option("POLICY", options.POLICY, default=default, repeats=True))
@@ -68,12 +73,14 @@ def print_findings(contents: Contents, output: Output, table: str | None = None)
     """Print a run's experiment, or else its win rates, with whatever was played beside it."""
     from labsim.reporting.assumptions import assumed_skill
     from labsim.reporting.terminal import print_blocks
-    from labsim.reporting.win_rate_table import win_rate_table
+    from labsim.reporting.win_rate_table import skill_blocks, win_rate_table
 
     run = contents.summary.run
     if result := contents.result:
         rows = result.table(table or result.default_table)
         own = [result.headline(), *result.blocks(), assumed_skill(contents.summary)]
+    elif contents.summary.others:
+        rows, own = contents.summary.win_rates_by_skill.to_dicts(), skill_blocks(contents.summary)
     else:
         rows = run.win_rates().to_dicts()
         own = [win_rate_table(rows, contents.summary.first)]

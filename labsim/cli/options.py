@@ -57,6 +57,14 @@ Jihadist = Annotated[
         "flowchart",
     ),
 ]
+SKILL = (
+    "Another US player to show beside the main one, or `none`. May be repeated. A verdict is "
+    "given only if it holds for each."
+)
+Skill = Annotated[list[str] | None, _option("--skill", "POLICY", SKILL)]
+BalanceSkill = Annotated[
+    list[str] | None, _option("--skill", "POLICY", SKILL, "in Labyrinth, heuristic")
+]
 Difficulty = Annotated[
     list[str] | None,
     _option(
@@ -165,7 +173,7 @@ def _needs_workers(command: str, given: dict[str, Any]) -> bool:
         return True
     scenarios = given.get("scenarios") or []
     one_quick_matchup = command == "run" and not (
-        any(given[name] for name in ("us", "jihadist", "difficulty", "precision"))
+        any(given[name] for name in ("us", "jihadist", "skill", "difficulty", "precision"))
         or len(scenarios) > 1
         or any("." in name for name in scenarios)  # perhaps a study file
     )

@@ -10,6 +10,7 @@ import labsim
 from labsim.cli import options
 from labsim.cli.experiments import print_findings
 from labsim.cli.output import Output, keeping_stdout_clean, print_text
+from labsim.runs.plan.default_games import default_text
 
 
 def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywords: Any) -> None:
@@ -21,9 +22,14 @@ def _play(function: Callable[..., Any], output: Output, *arguments: Any, **keywo
     print_findings(contents_of(RunSummary(played), kept=keywords["out"] is not None), output)
 
 
-@options.playing()
+@options.playing(
+    games=options.reworded(
+        options.Games, "Games for each matchup.", default_text("balance", 10_000)
+    )
+)
 def balance(
     scenarios: options.Scenarios = None,
+    skill: options.BalanceSkill = None,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="Gets index.html and run/.", show_default="reports/balance"),
@@ -34,16 +40,17 @@ def balance(
 ) -> None:
     """Play every scenario at every difficulty, then write the report.
 
-    By default that is Labyrinth's 24 matchups of 10,000 games. Name a game for all of
-    its scenarios: labsim balance terror-war. Where values are assumed, the
+    By default that is Labyrinth's 24 matchups, with heuristic beside the main player. Name a
+    game for all of its scenarios: labsim balance terror-war. Where values are assumed, the
     sensitivity cases and whole reconstructions are played too.
     """
-    _play(labsim.balance, output, scenarios, out=out, **shared)
+    _play(labsim.balance, output, scenarios, skill=skill, out=out, **shared)
 
 
 @options.playing()
 def run(
     scenarios: options.Scenarios = None,
+    skill: options.Skill = None,
     out: options.Out = None,
     *,
     output: Output,
@@ -54,7 +61,7 @@ def run(
     By default that is 1,000 games of lets-roll at basic.
     The same command resumes a run, and a larger --games extends it.
     """
-    _play(labsim.simulate, output, scenarios, out=out, **shared)
+    _play(labsim.simulate, output, scenarios, skill=skill, out=out, **shared)
 
 
 def summary(
@@ -67,12 +74,15 @@ def summary(
     csv: options.Csv = False,
 ) -> None:
     """Print a run's win rates with 95% intervals."""
+    from labsim.analysis.summaries import RunSummary
     from labsim.reporting.terminal import print_blocks
-    from labsim.reporting.win_rate_table import win_rate_table
+    from labsim.reporting.win_rate_table import skill_blocks, win_rate_table
 
     output, opened = Output(json, csv), labsim.open_run(run)
     rows, side = labsim.summary(opened, by or None).to_dicts(), opened.game.side_names[0]
-    output.rows(rows, lambda _: print_blocks([win_rate_table(rows, side)]))
+    skilled = rows and "verdict" in rows[0]
+    blocks = skill_blocks(RunSummary(opened)) if skilled else [win_rate_table(rows, side)]
+    output.rows(rows, lambda _: print_blocks(blocks))
     uneven = by and opened.matchups["games"].n_unique() > 1
     evened = "Each matchup that has games counts equally, however many it has." if uneven else None
     output.notes(evened, opened.notice)

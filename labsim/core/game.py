@@ -219,6 +219,8 @@ class Game:
     tracks: tuple[Track, ...] = ()
     difficulties: tuple[str, ...] = ()
     """From the easiest for the first side. A scenario holds its own under `difficulty`."""
+    default_skill: tuple[str, ...] = ()
+    """The first side's policies that `balance` shows beside the one asked for."""
     words = Words()
     board = PackedBoard((), (), (), 1)
     layout = Layout((), (), (), ())

@@ -88,6 +88,17 @@ def labelled(names: Sequence[tuple[str, str]]) -> list[str]:
     return [": ".join(filter(None, (p, name))) for p, (_, name) in zip(places, names, strict=True)]
 
 
+def row_labels(
+    rows: Sequence[Mapping[str, Any]], key: str, names: Sequence[str], *, players: bool = True
+) -> list[str]:
+    """`labelled`, by the matchup under `key`. Any level of skill goes last, or is left out."""
+    ids = [row[key].replace(f"/{row.get('skill', '')}-vs-", "/vs-", 1) for row in rows]
+    labels = labelled(list(zip(ids, names, strict=True)))
+    if not (players and "skill" in rows[0]):
+        return labels
+    return [f"{label} ({row['skill']})" for label, row in zip(labels, rows, strict=True)]
+
+
 def rate_estimate(label: str, row: Mapping[str, Any], marked: bool) -> Estimate:
     """A row's win rate with any draws: a blue dot if it is `marked`, or else a grey ring."""
     rate, colour = row["us_win_rate"], FIRST if marked else NEITHER
@@ -96,15 +107,22 @@ def rate_estimate(label: str, row: Mapping[str, Any], marked: bool) -> Estimate:
 
 
 def effect(label: str, row: Mapping[str, Any], key: str) -> Estimate:
-    """A difference under `key`, coloured by the side that it helps if it is `significant`."""
+    """A difference under `key`, coloured by the side that it helps at every level of skill."""
     size, clear = row[key], bool(row["significant"])
-    colour = (FIRST if size > 0 else SECOND) if clear else NEITHER
+    holds = clear and row.get("agreement", "holds") == "holds"
+    colour = (FIRST if size > 0 else SECOND) if holds else NEITHER
     return Estimate(label, size, row["ci_low"], row["ci_high"], points(size), colour, clear)
 
 
 def effects_key(sides: Mapping[str, str]) -> Key:
     key: Key = [(f"Helps the {name}", colour_of(s, sides), "dot") for s, name in sides.items()]
     return [*key, ("Not clear", NEITHER, "ring")]
+
+
+def skill_key(rows: Sequence[Mapping[str, Any]]) -> Key:
+    """The mark of an effect that does not hold at the other levels, if there is one."""
+    split = any(row.get("agreement") in ("depends", "unsettled") for row in rows)
+    return [("Clear, but not alike for all", NEITHER, "dot")] if split else []
 
 
 def in_words(marks: Sequence[Estimate], most: int = 10) -> str:

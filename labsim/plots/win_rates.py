@@ -9,8 +9,10 @@ import polars as pl
 
 from labsim.analysis.endings import ways_of_ending
 from labsim.analysis.matchup_names import MatchupName
+from labsim.analysis.rates import Rate
 from labsim.analysis.sample import each_matchup
 from labsim.analysis.summaries import RunSummary
+from labsim.analysis.verdicts import Verdict
 from labsim.core.tables import DRAW
 from labsim.errors import BadInput
 from labsim.plots import canvas as draw
@@ -34,24 +36,56 @@ MOST_ROWS = 200
 
 
 def grid(summary: RunSummary) -> Chart:
-    figure, levels, ladders = Canvas(), summary.levels, summary.ladders
-    labels = [_fitted(ladder[0], 3.2) for ladder in ladders]
+    """With other levels of skill, a ladder has a row for each and then one of verdicts."""
+    figure, levels, skilled = Canvas(), summary.levels, bool(summary.others)
+    rows = [
+        (ladder, player)
+        for ladder in summary.ladders
+        for player in (*summary.skill_rates(ladder[0]), *[None] * skilled)
+    ]
+    labels = [
+        summary.every_level
+        if player is None
+        else _fitted(row[0].played_by(player) if skilled else row[0], 3.5 if skilled else 3.2)
+        for row, player in rows
+    ]
     left, column = draw.room_for(labels), 0.95
     width = max(left + column * len(levels) + 0.1, draw.WIDTH)
     title, note = f"How often the {summary.first} wins", "Share of games, with its 95% interval"
-    tall = (0.66 if summary.run.has_draws else 0.52) * len(ladders)
+    tall = (0.66 if summary.run.has_draws else 0.46 if skilled else 0.52) * len(rows)
     right = width - left - column * len(levels)
     axes = figure.prepare_rows(title, note, [], labels, tall=tall, width=width, right=right)
     draw.columns(axes, levels)
     cells: list[Bar] = []
-    for y, ladder in enumerate(ladders):
+    for y, (ladder, player) in enumerate(rows):
         for name in ladder:
-            if rate := summary.rates.get(name.matchup):
-                x, lines = levels.index(name.level), (rate.text, rate.interval, rate.drawn)
+            x = levels.index(name.level)
+            if player is None:
+                words = draw.wrapped(summary.verdict(name).label, column - 0.1, 8)
+                for number, line in enumerate(words):
+                    level = y + 0.06 + 0.3 * (number - (len(words) - 1) / 2)
+                    axes.text(x, level, line, size=8, ha="center")
+            elif rate := summary.skill_rates(name)[player]:
+                lines = rate.text, rate.interval, rate.drawn
                 cells.append(draw.cell(axes, x, y, leaning(rate.lean), lines, (12, 7.5)))
     draw.bars(axes, cells, edgecolors=PAPER, linewidths=2)
-    alt = f"Grid of win rates: {_list_rates(summary, summary.played)}."
-    return Chart("grid", figure, summary.win_rates, alt)
+    alt = f"Grid of win rates: {_list_rates(_each_skill(summary, summary.played))}."
+    return Chart("grid", figure, summary.win_rates_by_skill, alt)
+
+
+def verdict_colour(summary: RunSummary, verdict: Verdict) -> str:
+    """Paper where there is no verdict, so that it cannot be taken for the grey of an even one."""
+    lean = {"even": 0.0, "ahead": 0.2, "leaning": 0.45, "lopsided": 0.8}.get(verdict.kind)
+    return PAPER if lean is None else leaning(lean if verdict.leader == summary.first else -lean)
+
+
+def _each_skill(summary: RunSummary, names: list[MatchupName]) -> list[tuple[MatchupName, Rate]]:
+    return [
+        (name.played_by(player) if summary.others else name, rate)
+        for name in names
+        for player, rate in summary.skill_rates(name).items()
+        if rate
+    ]
 
 
 def rate_cell(row: Mapping[str, Any]) -> tuple[str, list[str]]:
@@ -63,13 +97,13 @@ def rate_cell(row: Mapping[str, Any]) -> tuple[str, list[str]]:
 
 
 def win_rates(summary: RunSummary, names: list[MatchupName], title: str, stem: str) -> Chart:
-    """A dot and an interval for each matchup."""
-    figure, labels = Canvas(), _labels(names)
-    rates = [summary.rates[name.matchup] for name in names]
+    """A dot and an interval for each matchup, at each level of skill."""
+    figure, shown = Canvas(), _each_skill(summary, names)
+    labels, rates = _labels([name for name, _ in shown]), [rate for _, rate in shown]
     draws = [rate.draws / rate.games for rate in rates if rate.draws is not None]
     note = f"How often the {summary.first} wins, with the 95% interval"
     key: Key = [("Wins", FIRST, "dot"), ("Draws", NEITHER, "ring")] if draws else []
-    tall, width = 0.24 * len(names), max(draw.WIDTH, draw.room_for(labels) + 3.4)
+    tall, width = 0.24 * len(shown), max(draw.WIDTH, draw.room_for(labels) + 3.4)
     axes = figure.prepare_rows(title, note, key, labels, tall=tall, width=width, right=0.7)
     ticks = draw.share_ticks(max([*(rate.high for rate in rates), *draws]))
     draw.percent_scale(axes, "x", ticks)
@@ -82,8 +116,10 @@ def win_rates(summary: RunSummary, names: list[MatchupName], title: str, stem: s
     axes.plot([r.rate for r in rates], range(len(rates)), "o", color=FIRST, ms=4.5, clip_on=False)
     for y, rate in enumerate(rates):
         draw.beside(axes, y, rate.text, "right", color=FAINT_INK)
-    data = summary.win_rates.filter(pl.col("matchup").is_in([name.matchup for name in names]))
-    alt = f"Chart of {summary.first} win rates: {_list_rates(summary, names)}."
+    data = summary.win_rates_by_skill.filter(
+        pl.col("matchup").is_in([name.matchup for name in names])
+    )
+    alt = f"Chart of {summary.first} win rates: {_list_rates(shown)}."
     return Chart(stem, figure, data, alt)
 
 
@@ -142,7 +178,7 @@ def _parts(summary: RunSummary) -> list[tuple[str, str, set[str]]]:
 
 
 def _labels(names: list[MatchupName]) -> list[str]:
-    if len({name.row for name in names}) == 1:
+    if len({(name.row, name.detail) for name in names}) == 1:
         return [name.level for name in names]
     one_level = len({name.level for name in names}) == 1
     return [_fitted(name, 3.2) + ("" if one_level else f", {name.level}") for name in names]
@@ -156,15 +192,16 @@ def _fitted(name: MatchupName, room: float) -> str:
     return f"{draw.fitted(name.scenario, room - draw.width_of(detail) + 0.01)} ({detail})"
 
 
-def _list_rates(summary: RunSummary, names: list[MatchupName]) -> str:
-    return series((f"{name.title}, {summary.rates[name.matchup].text}" for name in names), 25)
+def _list_rates(rates: list[tuple[MatchupName, Rate]]) -> str:
+    return series((f"{name.title}, {rate.text}" for name, rate in rates), 25)
 
 
-def source(summary: RunSummary, names: list[MatchupName]) -> str:
-    """What a chart of several matchups rests on."""
-    players = dict.fromkeys(name.players for name in names)
-    games = count(sum(summary.rates[name.matchup].games for name in names), "game")
-    return f"{series(players, 3)}; {games}"
+def source(summary: RunSummary, names: list[MatchupName], *, skills: bool = True) -> str:
+    """What a chart of several matchups rests on, with or without the other levels of skill."""
+    each = (summary.at_each_skill(name).values() if skills else [(summary, name)] for name in names)
+    found = dict.fromkeys(at for own in each for at in own if at)
+    games = count(sum(own.rates[name.matchup].games for own, name in found), "game")
+    return f"{series(dict.fromkeys(name.players for _, name in found), 3)}; {games}"
 
 
 def check_rows(rows: Sequence[object]) -> None:

@@ -13,7 +13,7 @@ from labsim.reporting.reproduction_script import changed_keys
 from labsim.runs.optional_parts import is_solo
 from labsim.runs.plan.changes import setting_words
 from labsim.runs.store.reader import StoredRun
-from labsim.wording import count, series, shortened
+from labsim.wording import count, named, series
 
 CASES_TITLE = "How far the assumptions matter"
 
@@ -27,6 +27,12 @@ def shortfall(run: StoredRun) -> list[str]:
             f"This run is partial: it holds {played:,} of {count(planned, 'game')}. "
             "The command that began it plays the rest; finish it before quoting these figures."
         )
+    levels = {name: run.skills.get(name) for name in run.manifest.get("skill", ())}
+    if unfinished := [named(name) for name, own in levels.items() if not (own and own.complete)]:
+        warnings.append(
+            f"The games of {series(unfinished)} are not all played. The command that began this "
+            "run plays the rest."
+        )
     if run.faults:
         damaged = count(len(run.faults), "file")
         warnings.append(f"The games of {damaged}, damaged or missing, are left out.")
@@ -36,9 +42,15 @@ def shortfall(run: StoredRun) -> list[str]:
 def players(summary: RunSummary, matchups: Sequence[int]) -> list[tuple[str, str]]:
     """Each policy of these matchups, with a line on how it plays."""
     run, found = summary.run, {}
+    every = [run.manifest["matchups"][index] for index in matchups]
+    every += [
+        own.run.manifest["matchups"][0]
+        for own in summary.others.values()
+        if own and own is not summary
+    ]
     for side, side_name in summary.sides.items():
         known = run.game.policy_names(side)
-        for stored in (run.manifest["matchups"][index] for index in matchups):
+        for stored in every if side == next(iter(summary.sides)) else every[: len(matchups)]:
             record = stored["policies"][side]
             if "built_in" in record:
                 text = known.get(record["built_in"], "A built-in policy of another version.")
@@ -122,9 +134,10 @@ def _policy(stored: Mapping[str, Any], side: str) -> str:
 
 
 def assumed_skill(summary: RunSummary) -> str:
+    names = {side: list(summary.run.matchups[side]) for side in summary.sides}
+    next(iter(names.values())).extend(summary.others)
     used = [
-        f"{series(dict.fromkeys(f'“{shortened(p, 60)}”' for p in summary.run.matchups[side]))} "
-        f"as the {side_name}"
+        f"{series(dict.fromkeys(map(named, names[side])))} as the {side_name}"
         for side, side_name in summary.sides.items()
         if side in summary.run.game.deciding_sides
     ]

@@ -7,7 +7,9 @@ run that it has nothing to say about. An experiment's own sections take the plac
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
+from typing import Any
 
 import polars as pl
 
@@ -16,7 +18,9 @@ from labsim.analysis.matchup_names import MatchupName, level_name
 from labsim.analysis.summaries import RunSummary
 from labsim.core.tables import DRAW
 from labsim.plots import win_rates as rates
+from labsim.plots.canvas import Chart
 from labsim.plots.colours import leaning
+from labsim.plots.win_rates import verdict_colour
 from labsim.reporting import assumptions
 from labsim.reporting.blocks import (
     Block,
@@ -30,12 +34,12 @@ from labsim.reporting.blocks import (
     Note,
     Section,
 )
-from labsim.reporting.findings import findings, headline, step_kind
+from labsim.reporting.findings import findings, headline, kind_of_step
 from labsim.reporting.html import PageFolder
 from labsim.reporting.publishing import INDEX
 from labsim.reporting.reproduction import reproduction
 from labsim.reporting.result import REST, Contents
-from labsim.wording import count, decimals_for, percent, plural, points, series
+from labsim.wording import count, decimals_for, named, percent, plural, points, series
 
 MOST_LADDERS = 12
 ROWS_A_CHART = 24
@@ -98,18 +102,31 @@ def details(contents: Contents) -> Section:
 
 
 def size(summary: RunSummary) -> str:
-    games = sum(rate.games for rate in summary.rates.values())
+    runs = {summary, *filter(None, summary.others.values())}
+    games = sum(rate.games for each in runs for rate in each.rates.values())
     return f"{count(games, 'game')} in {count(len(summary.names), 'matchup')}"
 
 
-def rate_cell(
+def rate_cells(
     contents: Contents, name: MatchupName, root: str | None, current: bool = False
-) -> Cell:
-    """With no `root` it has no link."""
-    if not (rate := contents.summary.rates.get(name.matchup)):
-        return Cell("", "not played")
+) -> dict[str, Cell]:
+    """A matchup's cell for each level of skill. With no `root` they have no link."""
     href = "" if root is None or current or name.matchup not in contents.pages else root + name.page
-    return Cell(rate.text, rate.interval.rstrip("%"), href, leaning(rate.lean), current, rate.drawn)
+    return {
+        player: Cell(
+            rate.text, rate.interval.rstrip("%"), href, leaning(rate.lean), current, rate.drawn
+        )
+        if rate
+        else Cell("", "not played")
+        for player, rate in contents.summary.skill_rates(name).items()
+    }
+
+
+def _verdict_cell(contents: Contents, name: MatchupName, root: str | None) -> Cell:
+    found, rates = contents.summary.verdict(name), contents.summary.skill_rates(name).values()
+    href = root + name.page if root is not None and name.matchup in contents.pages else ""
+    figures = " / ".join(percent(rate.rate) if rate else "?" for rate in rates)
+    return Cell("", found.label, href, verdict_colour(contents.summary, found), aside=figures)
 
 
 def grids(contents: Contents, root: str | None) -> Iterator[Grid]:
@@ -119,19 +136,32 @@ def grids(contents: Contents, root: str | None) -> Iterator[Grid]:
         ladders = [row for row in summary.ladders if (row[0].seats < 2) == solitaire]
         present = {name.level for row in ladders for name in row}
         levels = [level for level in summary.levels if level in present]
-        if rows := _by_level(ladders, levels, lambda name: rate_cell(contents, name, root)):
+        if rows := _by_skill(ladders, levels, lambda name: rate_cells(contents, name, root)):
             mode = "Solitaire" if solitaire else "Two players"
             drawn = ", and the draws; the rest are losses" if summary.run.has_draws else ""
             caption = f"{mode}: {summary.first} win rate and its 95% interval{drawn}"
             yield Grid(caption, levels, rows)
+            if summary.others:
+                rows = _by_skill(ladders, levels, lambda n: {"": _verdict_cell(contents, n, root)})
+                yield Grid(
+                    f"{mode}: what holds {summary.every_level}, with the rates above", levels, rows
+                )
 
 
-def _by_level(
-    ladders: list[list[MatchupName]], levels: list[str], cell: Callable[[MatchupName], Cell | None]
+def _by_skill(
+    ladders: list[list[MatchupName]],
+    levels: list[str],
+    cells: Callable[[MatchupName], Mapping[str, Cell | None]],
 ) -> list[tuple[str, list[Cell | None]]]:
-    """A grid's rows, with each matchup's cell in the column of its difficulty."""
-    rows = ((row[0].ladder, {name.level: cell(name) for name in row}) for row in ladders)
-    return [(title, [cells.get(level) for level in levels]) for title, cells in rows]
+    """A grid's rows: one for each ladder and player, with a column for each difficulty."""
+    rows = []
+    for ladder in ladders:
+        own = {name.level: cells(name) for name in ladder}
+        players = own[ladder[0].level]
+        for player in players:
+            name = ladder[0].played_by(player) if len(players) > 1 else ladder[0]
+            rows.append((name.ladder, [own.get(level, {}).get(player) for level in levels]))
+    return rows
 
 
 def key_findings(contents: Contents) -> Bullets:
@@ -147,9 +177,9 @@ def answer(contents: Contents, folder: PageFolder) -> Section:
         f"Blue favours the {summary.first} and orange the {summary.second}. "
         "Each figure leads to its matchup's page."
     ]
-    if summary.played and len(summary.ladders) <= rates.MOST_ROWS:
+    if summary.played and len(summary.ladders) * (1 + len(summary.others)) <= rates.MOST_ROWS:
         legend.append(Link("Image", f"{folder.picture(rates.grid(summary)).name}.svg"))
-    legend.append(Download("CSV", "grid", summary.win_rates))
+    legend.append(Download("CSV", "grid", summary.win_rates_by_skill))
     blocks: list[Block] = [*grids(contents, ""), Note(legend), key_findings(contents)]
     return Section("answer", "Who wins", blocks)
 
@@ -157,31 +187,71 @@ def answer(contents: Contents, folder: PageFolder) -> Section:
 def steps(summary: RunSummary) -> Section | None:
     if summary.steps.is_empty():
         return None
-    cells = {}
-    for step in summary.steps.to_dicts():
-        decimals = decimals_for(step["games"])
-        ends = " to ".join(points(step[end], decimals) for end in ("ci_low", "ci_high"))
-        lean = max(-1, min(1, step["difference"] * 3))
-        colour = leaning(lean) if step_kind(step) in ("harder", "easier") else ""
-        cells[step["matchup"]] = Cell(points(step["difference"], decimals), ends, colour=colour)
+
+    def cells(name: MatchupName) -> dict[str, Cell | None]:
+        matters = kind_of_step(summary, name) in ("harder", "easier")
+        each = summary.skill_steps(name).items()
+        return {player: _step_cell(step, matters) if step else None for player, step in each}
+
     level_word = summary.words.difficulty
     reached = set(map(level_name, summary.steps["harder"]))
     levels = [level for level in summary.levels if level in reached]
-    ladders = [row for row in summary.ladders if any(name.matchup in cells for name in row)]
-    rows = _by_level(ladders, levels, lambda name: cells.get(name.matchup))
+    stepped = set(summary.steps["matchup"])
+    ladders = [row for row in summary.ladders if any(name.matchup in stepped for name in row)]
+    rows = _by_skill(ladders, levels, cells)
     caption = f"Change in the {summary.first} win rate from the {level_word} before, in points"
+    everywhere = f" {summary.every_level}" if summary.others else ""
     note = (
         f"Under each change is its 95% interval, which allows for both {plural(level_word)} "
         "playing the same seeds. A step is coloured, and said above to matter, only if it is "
-        f"surely over {100 * SMALL_STEP:.0f} points, after allowing for the "
-        "number of steps."
+        f"surely over {100 * SMALL_STEP:.0f} points{everywhere}, after allowing for the number "
+        "of steps."
     )
-    data = Download("CSV", "steps", summary.steps)
+    every = [each.steps for each in (summary, *filter(None, summary.others.values()))]
+    data = Download("CSV", "steps", pl.concat(every))
     blocks: list[Block] = [Grid(caption, [f"to {x}" for x in levels], rows), Note([note, data])]
     return Section("steps", f"What each {level_word} adds", blocks)
 
 
+def _step_cell(step: Mapping[str, Any], matters: bool) -> Cell:
+    decimals = decimals_for(step["games"])
+    ends = " to ".join(points(step[end], decimals) for end in ("ci_low", "ci_high"))
+    colour = leaning(max(-1, min(1, step["difference"] * 3))) if matters else ""
+    return Cell(points(step["difference"], decimals), ends, colour=colour)
+
+
 def endings(summary: RunSummary) -> Section | None:
+    if not summary.played:
+        return None
+    blocks: list[Block] = []
+    charts: list[list[Chart]] = []
+    for each in (summary, *filter(None, summary.others.values())):
+        players = series(dict.fromkeys(named(name.player) for name in each.played))
+        stem = f"outcomes-skill-{len(charts)}" if charts else "outcomes"
+        own = [
+            rates.outcomes(
+                each,
+                names,
+                f"{title}, with {players}" if summary.others else title,
+                f"{stem}-{number}",
+            )
+            for number, (title, names) in enumerate(_groups(each)[:MOST_LADDERS], 1)
+        ]
+        if own:
+            text = _commonest(each, pl.concat(chart.data for chart in own))
+            blocks.append(
+                f"With {players}: {text[0].lower()}{text[1:]}" if summary.others else text
+            )
+            charts.append(own)
+    shown = [chart for row in zip_longest(*charts) for chart in row if chart]
+    blocks += [Gallery(*shown), meanings(summary, pl.concat(chart.data for chart in shown))]
+    if len(_groups(summary)) > MOST_LADDERS:
+        blocks.insert(0, "These are the first of the matchups. Each one's page has its endings.")
+    return Section("endings", "How games end", blocks)
+
+
+def _groups(summary: RunSummary) -> list[tuple[str, list[MatchupName]]]:
+    """The title and the matchups of each chart of endings."""
     ladders = [[name for name in row if name.matchup in summary.rates] for row in summary.ladders]
     groups = [(row[0].ladder, row) for row in ladders if len(row) > 1]
     for level in summary.levels:
@@ -189,17 +259,7 @@ def endings(summary: RunSummary) -> Section | None:
         for start in range(0, len(alone), ROWS_A_CHART):
             names = alone[start : start + ROWS_A_CHART]
             groups.append((names[0].ladder if len(names) == 1 else level, names))
-    if not groups:
-        return None
-    charts = [
-        rates.outcomes(summary, names, title, f"outcomes-{number}")
-        for number, (title, names) in enumerate(groups[:MOST_LADDERS], 1)
-    ]
-    drawn = pl.concat(chart.data for chart in charts)
-    blocks: list[Block] = [_commonest(summary, drawn), Gallery(*charts), meanings(summary, drawn)]
-    if len(groups) > MOST_LADDERS:
-        blocks.insert(0, "These are the first of the matchups. Each one's page has its endings.")
-    return Section("endings", "How games end", blocks)
+    return groups
 
 
 def _commonest(summary: RunSummary, endings: pl.DataFrame) -> str:

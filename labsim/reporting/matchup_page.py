@@ -16,11 +16,11 @@ from labsim.reporting.blocks import Block, Gallery, Grid, Listing, Note, Section
 from labsim.reporting.findings import verdict
 from labsim.reporting.game_pages import games_to_read
 from labsim.reporting.html import PageFolder
-from labsim.reporting.index_page import meanings, rate_cell
+from labsim.reporting.index_page import meanings, rate_cells
 from labsim.reporting.publishing import INDEX
 from labsim.reporting.reproduction import reproduction
 from labsim.reporting.result import Contents
-from labsim.wording import count, percent, series
+from labsim.wording import count, named, percent, series
 
 
 def write_matchup(contents: Contents, matchup: MatchupSummary, folder: PageFolder) -> None:
@@ -37,10 +37,9 @@ def write_matchup(contents: Contents, matchup: MatchupSummary, folder: PageFolde
         reproduction(contents, folder),
     ]
     rate, ladder = summary.rates[name.matchup], next(row for row in summary.ladders if name in row)
-    cells = [rate_cell(contents, each, folder.root, each == name) for each in ladder]
-    others = Grid(
-        f"At each {summary.words.difficulty}", [each.level for each in ladder], [("", cells)]
-    )
+    cells = [rate_cells(contents, each, folder.root, each == name) for each in ladder]
+    rows = [(p if summary.others else "", [each[p] for each in cells]) for p in cells[0]]
+    others = Grid(f"At each {summary.words.difficulty}", [each.level for each in ladder], rows)
     folder.page(
         INDEX,
         "matchup.html",
@@ -49,8 +48,9 @@ def write_matchup(contents: Contents, matchup: MatchupSummary, folder: PageFolde
         side=summary.first,
         rate=rate,
         record=f"{rate.wins:,} of {count(rate.games, 'game')}",
-        verdict=verdict(summary, rate),
-        others=others if len(ladder) > 1 else None,
+        verdict=verdict(summary, name),
+        player=named(name.player) if summary.others else "",
+        others=others if len(ladder) > 1 or summary.others else None,
         warnings=assumptions.shortfall(matchup.run),
         sections=list(filter(None, sections)),
     )

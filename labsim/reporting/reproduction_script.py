@@ -55,7 +55,9 @@ class Script:
         self.own: list[str] = []
         """A line for each policy that only its author can make again."""
         self.policies: dict[tuple[str, str], str] = {}
-        for stored in self.run.manifest["matchups"]:
+        for stored in (
+            m for run in (self.run, *self.run.skills.values()) for m in run.manifest["matchups"]
+        ):
             for side in self.sides:
                 if (key := (side, stored["columns"][side])) not in self.policies:
                     self.policies[key] = self._policy(key[1], stored["policies"][side])
@@ -127,6 +129,8 @@ class Script:
             values = [self.policies.get((key, value), value) for value in values]
             if values not in ([], [1]) and key not in self._varied:
                 options[key] = values[0] if len(values) == 1 else values
+        if levels := [self.policies[self.sides[0], name] for name in self.run.skills]:
+            options["skill"] = levels
         options |= {"set": changes} if changes else {}
         asked = self._with_policies(self.asked.settings) if self.asked else {}
         options |= {k: v for k, v in asked.items() if k.isidentifier() and v not in ([], {})}
@@ -147,4 +151,4 @@ class Script:
             return {inner: self._with_policies(item, inner) for inner, item in value.items()}
         if isinstance(value, list):
             return [self._with_policies(item, key) for item in value]
-        return self.policies.get((key, value), value)
+        return self.policies.get((self.sides[0] if key == "skill" else key, value), value)

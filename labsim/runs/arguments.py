@@ -123,12 +123,14 @@ def request(
     *,
     variants: Mapping[str, Changes] | None = None,
     question: Question | None = None,
+    skill: Policies = None,
     **options: Unpack[Options],
 ) -> Request:
     """What to play. The other options say how."""
     policies: dict[str, Any] = {side: options.get(side) for side in all_sides()}
     named = {side: some(side, asked) for side, asked in policies.items()}
     some("variants", variants)
+    levels = some("skill", skill)
     return Request(
         scenarios=[scenarios] if isinstance(scenarios, Mapping) else some("scenarios", scenarios),
         policies={s: p if isinstance(p, Mapping) else named[s] for s, p in policies.items()},
@@ -140,6 +142,7 @@ def request(
         precision=options.get("precision"),
         seed=options.get("seed"),
         log=options.get("log"),
+        skill=skill if isinstance(skill, Mapping) else levels,
         question=question,
     )
 
@@ -166,7 +169,8 @@ def plan_unlogged(command: str, asked: Request) -> Study:
 
 def command_line(command: str, asked: Request, **own: Any) -> str | None:
     """The command that makes this request, unless it holds objects that cannot be typed."""
-    options = {**own, **asked.policies, "difficulty": asked.difficulty, "decks": asked.decks}
+    options = {**own, **asked.policies, "skill": asked.skill}
+    options |= {"difficulty": asked.difficulty, "decks": asked.decks}
     for key, kind in NUMBERS.items():
         options[key] = None if (given := getattr(asked, key)) is None else kind.read(given)
     options["log"] = asked.log

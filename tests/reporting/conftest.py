@@ -60,6 +60,15 @@ def mixed(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def skilled(tmp_path_factory):
+    """Three levels of skill, at every difficulty."""
+    folder = tmp_path_factory.mktemp("skilled")
+    levels = {"heuristic": "heuristic", ODD_POLICY: "go-soft"}
+    asked = {"us": "invade", "skill": levels, "difficulty": "all", "games": 30, "log": "games"}
+    return _reported(folder, quick("mission-accomplished", out=folder / "run", **asked))
+
+
+@pytest.fixture(scope="session")
 def partial(tmp_path_factory):
     """No US win, and one difficulty not begun."""
     folder = tmp_path_factory.mktemp("partial")

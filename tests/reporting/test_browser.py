@@ -77,8 +77,10 @@ def faults_of(site, profile, unopened=()):
         return server.faults
 
 
-def test_no_page_has_a_fault(full, one_game, mixed, partial, reconstruction, experiments, tmp_path):
-    for report in (full, one_game, mixed, partial, reconstruction, *experiments.values()):
+def test_no_page_has_a_fault(
+    full, one_game, mixed, skilled, partial, reconstruction, experiments, tmp_path
+):
+    for report in (full, one_game, mixed, skilled, partial, reconstruction, *experiments.values()):
         shutil.copytree(report, tmp_path / "site" / report.name, ignore=lambda *_: ["run"])
     alike = tuple(f"/{report.name}/matchups/" for report in experiments.values())
     assert faults_of(tmp_path / "site", tmp_path / "profile", alike) == []

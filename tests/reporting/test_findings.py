@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
-from labsim.analysis.summaries import Rate, RunSummary
-from labsim.reporting.findings import findings, headline, standing, verdict
+from labsim.analysis.rates import Rate
+from labsim.analysis.summaries import RunSummary
+from labsim.analysis.verdicts import standing
+from labsim.reporting.findings import findings, headline, verdict
 from labsim.stats.intervals import wilson
 from labsim.wording import percent, points, series
 from tests.analysis.made_up import MadeUp, results
@@ -71,14 +73,12 @@ def test_a_wider_interval_never_strengthens_a_standing():
 
 
 def test_a_side_that_is_surely_ahead_is_named_at_any_width():
-    run = whole(10, basic=0.5)
-    narrow, wide = (verdict(run, Rate(1000, 560, 0.56 - w, 0.56 + w)) for w in (0.03, 0.05))
-    assert narrow == "It is close to even, with the US a little ahead."
-    assert wide == "The US is ahead, but it may be close to even."
-    assert "too few games" in verdict(run, Rate(1, 0, *wilson(0, 1), draws=1))
+    def said(rate):
+        run = whole(10, basic=0.5)
+        run.rates[run.names[0].matchup] = rate
+        return verdict(run, run.names[0])
 
-
-def test_a_step_matters_only_if_it_is_surely_large():
-    found = dict(findings(whole(1000, basic=0.6, coherent=0.55)))
-    assert "Steps that matter." not in found
-    assert "falls from Basic to Coherent (5 points)" in found["Steps of uncertain size."]
+    narrow, wide = (said(Rate(1000, 560, 0.56 - w, 0.56 + w)) for w in (0.03, 0.05))
+    assert narrow == "With “random” playing, it is close to even, with the US a little ahead."
+    assert wide == "With “random” playing, the US is ahead, but it may be close to even."
+    assert "too few games" in said(Rate(1, 0, *wilson(0, 1), draws=1))

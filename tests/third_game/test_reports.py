@@ -50,7 +50,9 @@ def test_a_report_without_the_cases_gives_a_command_that_plays_them(tmp_path):
     assert "did not play" in page
     assert rows(f"{command} --games 2 --jobs 1")[0]["base"] == (run.matchups["matchup"].item())
     # All five are draws, which favour nobody.
-    assert "draws 100% and loses 0%. Draws are the usual result." in page
+    assert re.search(
+        "draws 100% and loses 0%. With “.+” playing, draws are the usual result.", page
+    )
     assert "favour" not in page.partition("Blue favours")[0]
 
 

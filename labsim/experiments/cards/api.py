@@ -8,7 +8,7 @@ from typing import Unpack
 import polars as pl
 
 from labsim.experiments.common.play import experiment_table
-from labsim.runs.arguments import Options, PathLike, Scenarios, takes_options
+from labsim.runs.arguments import Options, PathLike, Policies, Scenarios, takes_options
 
 
 @takes_options
@@ -17,6 +17,7 @@ def cards(
     *,
     card: str | int | Iterable[str | int] | None = None,
     fdr: float | None = None,
+    skill: Policies = None,
     out: PathLike | None = None,
     **options: Unpack[Options],
 ) -> pl.DataFrame:
@@ -26,8 +27,10 @@ def cards(
         scenario: A built-in name, a file, a dict or a study file.
         card: Some cards, by name or number; all by default.
         fdr: The share of `significant` rows that may be luck; 0.05 by default.
+        skill: Other US players to ask the same of. Each adds rows, whose `agreement` says whether
+            the finding holds for all.
         out: A folder in which to keep the games.
-        **options: The shared `Options`; 2,000 `games` for each card by default.
+        **options: The shared `Options`; 2,000 `games` for each card, or fewer with `expert`.
 
     Returns:
         A row for each event, whose `effect` is the win rate with it less that without it.
@@ -36,4 +39,4 @@ def cards(
         >>> labsim.cards("lets-roll", card="fata", games=20)["name"].item()
         'FATA'
     """
-    return experiment_table("cards", scenario, out, options, card=card, fdr=fdr)
+    return experiment_table("cards", scenario, out, options, card=card, fdr=fdr, skill=skill)

@@ -1,6 +1,6 @@
 """The name, help and options of `labsim cards`."""
 
-from labsim.experiments.common.definition import NAMES, Definition, Option
+from labsim.experiments.common.definition import NAMES, SKILL, Definition, Option
 from labsim.input.field_types import Share
 
 DEFINITION = Definition(
@@ -13,6 +13,7 @@ DEFINITION = Definition(
             "NAME", "Only this card, by name or number.", NAMES, repeats=True, plural="cards"
         ),
         "fdr": Option("Q", "The false discovery rate to hold.", Share(0.0001, 0.5), 0.05),
+        "skill": SKILL,
     },
     misplaced=" (changes to a card go under [set.cards.ID])",
 )

@@ -14,8 +14,9 @@ from labsim.core.levers import CardEvent
 from labsim.core.policy import BuiltIn
 from labsim.errors import BadInput
 from labsim.experiments.cards.rows import hardly_played
-from labsim.experiments.common.plan import Change, Plan
+from labsim.experiments.common.plan import Change
 from labsim.experiments.common.rivals import entrants_of
+from labsim.experiments.common.skill import SkillPlan
 from labsim.input.names import Names, slug
 from labsim.runs.execute.runner import Rounds
 from labsim.runs.optional_parts import needed
@@ -42,7 +43,7 @@ class EventPair:
     without: int
 
 
-class CardsPlan(Plan):
+class CardsPlan(SkillPlan):
     def enter_matchups(self) -> None:
         self.pairs: list[EventPair] = []
         chosen = [self._chosen(matchup) for matchup in self.base.matchups]
@@ -51,6 +52,7 @@ class CardsPlan(Plan):
         if not ids and not self.problems:
             raise BadInput("this scenario has no event left to switch off")
         self.settings = {"card": ids if self.asked.get("card") else [], **self.settings}
+        self.keep_skill()
         for (matchup, recipe), events in zip(entrants_of(self.base), chosen, strict=True):
             base = self.enter(dataclasses.replace(matchup, counts_cards=True))
             for event in events:
@@ -93,7 +95,8 @@ class CardsPlan(Plan):
                 row.update(q_value=q, significant=q <= self.settings["fdr"])
                 row["hardly_played"] = hardly_played(row)
             rows += sorted(found, key=lambda row: -abs(row["effect"]))
-        return rows
+        named = {matchup.id: matchup for matchup in self.matchups}
+        return self.across_levels(rows, "effect", [(named[r["matchup"]], r["card"]) for r in rows])
 
     def _play(self, rounds: Rounds, games: Sequence[int]) -> None:
         wanted, matchups = [0] * len(self.matchups), list(self.matchups)

@@ -8,14 +8,20 @@ from statistics import median
 
 from labsim.experiments.cards import charts
 from labsim.experiments.cards.rows import HARDLY, HARDLY_PLAYED, CardEffect, hardly_played
+from labsim.experiments.common import skill
 from labsim.reporting.blocks import Block, Gallery, Note, Section, Table
 from labsim.reporting.result import Result
 from labsim.runs.store.experiment_record import grouped
-from labsim.wording import capital, count, games_each, percent, points, span
+from labsim.wording import capital, count, games_each, percent, points, series, span
 
 
 class CardsResult(Result[CardEffect]):
     def headline(self) -> str:
+        if self.settings.get("skill"):
+            if (matchups := len(self._tables())) == 1:
+                return self._across_skill(self.rows)
+            text = skill.tally(self.rows, "trial", self.summary.every_level)
+            return f"Events were tried in {matchups:,} matchups. {text}"
         if len(tables := grouped(self.rows, "matchup")) == 1:
             return self._describe(self.rows)
         if not (clear := [row for row in self.rows if row["significant"]]):
@@ -35,30 +41,76 @@ class CardsResult(Result[CardEffect]):
         yield from ((row["matchup"], "With every event") for row in self.rows)
 
     def sections(self) -> Iterator[Section]:
-        tables, sides = grouped(self.rows, "matchup"), self.summary.sides
+        tables, sides, skilled = self._tables(), self.summary.sides, self.settings.get("skill")
+        shares = (
+            " The last four columns are shares of games; an event is “set off” when it occurs "
+            "unchosen."
+        ) * (not skilled)
         method = (
             f"An effect is the {self.summary.first} win rate with the event, less that of the same "
             "deals with the event switched off and the card kept for its operations. Effects are "
             f"clear at a false discovery rate of {100 * self.settings['fdr']:.4g}%, and the "
-            "largest tend to be overstated. The last four columns are shares of games; an event is "
-            "“set off” when it occurs unchosen. A card that these players use badly "
+            f"largest tend to be overstated.{shares} A card that these players use badly "
             f"looks weak, and one that is {HARDLY_PLAYED} (in under {HARDLY:.0%} of the games) "
             "says little of its worth to a player who uses it."
         )
-        for number, (matchup, rows) in enumerate(tables.items(), 1):
+        for number, rows in enumerate(tables, 1):
             caption = f"Every event, largest effect first; {games_each(rows)} each"
-            blocks: list[Block] = [self._describe(rows)] if len(tables) > 1 else []
+            describe = self._across_skill if skilled else self._describe
+            lines = (
+                map(self._skill_line, skill.findings(rows)) if skilled else map(self._line, rows)
+            )
+            blocks: list[Block] = [describe(rows)] if len(tables) > 1 else []
             blocks.append(Gallery(partial(charts.draw_cards, rows, sides, f"cards-{number}")))
-            blocks.append(Table.of(caption, [self._line(row) for row in rows]))
-            blocks += [Note([method])] * (number == len(tables))
-            title = self.title_of(matchup)
-            title = title if len(tables) > 1 else "What the cards are worth"
+            blocks.append(Table.of(caption, list(lines)))
+            blocks += [Note([method, *[skill.METHOD] * bool(skilled)])] * (number == len(tables))
+            title = self._place(rows) if len(tables) > 1 else "What the cards are worth"
             yield Section(f"cards-{number}", title, blocks)
+
+    def _tables(self) -> list[list[CardEffect]]:
+        """The rows of each matchup, with those of its other levels of skill."""
+        tables: dict[object, list[CardEffect]] = {}
+        for row in self.rows:
+            name = self.summary.named[row["matchup"]]
+            tables.setdefault(name.position if "skill" in row else name, []).append(row)
+        return list(tables.values())
+
+    def _place(self, rows: Sequence[CardEffect]) -> str:
+        name = self.summary.named[rows[0]["matchup"]]
+        return (name.played_by("") if "skill" in rows[0] else name).title
+
+    def _card(self, row: CardEffect) -> str:
+        return f"{row['name']} ({self.summary.sides.get(row['side'], capital(row['side']))})"
+
+    def _skill_line(self, levels: Sequence[CardEffect]) -> dict[str, str]:
+        line = skill.side_by_side(levels, "effect", list(self.summary.sides.values()))
+        untried = series(
+            self.summary.named[row["matchup"]].player for row in levels if hardly_played(row)
+        )
+        return {
+            "Card": self._card(levels[0]) + f", {HARDLY_PLAYED} by {untried}" * bool(untried),
+            **line,
+        }
+
+    def _across_skill(self, rows: Sequence[CardEffect]) -> str:
+        summary, every = self.summary, skill.findings(rows)
+        text = f"{self._place(rows)}. {skill.tally(rows, 'event', summary.every_level)}"
+        for side, sign in ((summary.first, 1), (summary.second, -1)):
+            held = [
+                own
+                for own in every
+                if own[0]["agreement"] == "holds" and sign * own[0]["effect"] > 0
+            ]
+            if held:
+                best = max(held, key=lambda own: min(abs(row["effect"]) for row in own))
+                text += f" The best for the {side} with every player is "
+                text += f"{best[0]['name']}: {skill.sizes(best, 'effect')}."
+        return text + _untried([own[0] for own in every if all(map(hardly_played, own))])
 
     def _line(self, row: CardEffect) -> dict[str, str]:
         clear = ["yes"] * row["significant"] + [HARDLY_PLAYED] * hardly_played(row)
         return {
-            "Card": f"{row['name']} ({self.summary.sides.get(row['side'], capital(row['side']))})",
+            "Card": self._card(row),
             "Points": points(row["effect"]),
             "95% interval": span(row),
             "Clear": ", but ".join(clear) or "no",

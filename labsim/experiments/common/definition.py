@@ -89,6 +89,22 @@ class RivalLists:
         return {"anyOf": [texts, {"type": "object", "additionalProperties": texts}]}
 
 
+class Policies(AsGiven):
+    """One policy, a list or a table of named ones."""
+
+    def schema(self) -> dict[str, Any]:
+        text = {"type": "string"}
+        several = {"type": "array", "items": text, "minItems": 1}
+        return {"anyOf": [text, several, {"type": "object", "additionalProperties": text}]}
+
+
+SKILL = Option(
+    "POLICY",
+    "Another US player to ask the same of. A verdict is given only if it holds for each.",
+    Policies(),
+    repeats=True,
+    plural="skills",
+)
 NAMES = ListOf(Text(), repeats=False)
 RIVAL = Option(
     "SCENARIO/POLICY",

@@ -23,7 +23,7 @@ from labsim.input.spelling import key_name
 from labsim.reporting.result import Result
 from labsim.runs.execute.runner import Rounds, study_size
 from labsim.runs.execute.workers import Workers
-from labsim.runs.limits import list_fault
+from labsim.runs.limits import list_fault, listed
 from labsim.runs.optional_parts import has_draws
 from labsim.runs.plan.changes import BASE_VARIANT, combined, variant_name
 from labsim.runs.plan.planner import plan, unused_name
@@ -115,6 +115,9 @@ class Plan(ABC):
         self.problems: list[Problem] = []
         with self._as_in_file():
             self.asked = self._read_options()
+        if listed(request.skill) and "skill" not in self.definition.options:
+            why = f"does not apply to {self.definition.name}; give it several policies instead"
+            self.problems.append(Problem("skill", why))
         so_far = (*request.problems, *self.problems)
         self.base = base or self.plan_base(dataclasses.replace(request, problems=so_far))
         self.game = self.base.game

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -32,22 +32,30 @@ from labsim.runs.execute.runner import Rounds, open_rounds
 from labsim.runs.execute.workers import Workers
 from labsim.runs.limits import listed
 from labsim.runs.optional_parts import RECONSTRUCTION
-from labsim.runs.plan.planner import plan
+from labsim.runs.plan.planner import plan, with_default_games
 from labsim.runs.plan.request import Question, Request
 from labsim.runs.plan.study import Study
 from labsim.runs.plan.study_file import with_defaults, with_file
+from labsim.runs.progress import notify
 from labsim.runs.store.experiment_record import frame
+from labsim.runs.store.manifest import skill_folder
 from labsim.runs.store.shards import Shard
+from labsim.runs.store.writer import OtherRun
 
 
-def check_request(request: Request, defaults: Request | None = None) -> Study | Plan:
+def check_request(
+    request: Request, command: str = "run", defaults: Request | None = None
+) -> Study | Plan:
     """Plan a request, with any study file that it names. `defaults` are for a plain study."""
     request = with_file(request, EXPERIMENTS)
     if request.question is None:
-        return plan(with_defaults(request, defaults))
+        return with_default_games(plan(with_defaults(request, defaults)), command, request)
     definition = definitions()[request.question.kind]
     usual = Request(games=definition.default_games)
     planned: Plan = definition.load("plan")(with_defaults(request, usual))
+    every = dataclasses.replace(planned.base, matchups=(*planned.base.matchups, *planned.matchups))
+    games = with_default_games(every, definition.name, request).games
+    planned.base = dataclasses.replace(planned.base, games=games)
     return planned
 
 
@@ -59,9 +67,26 @@ class Runner:
     progress: bool
     temporary: bool = False
     """Whether the folder will be thrown away."""
+    set_aside: Callable[[Path], None] | None = None
+    """Clears a folder that holds another run. Without it such a folder is refused."""
 
     def play(self, planned: Study | Plan, folder: Path, command: str | None) -> list[Shard]:
         """Play the games that the folder lacks, and any companions. Give all of its shards."""
+        try:
+            shards = self._play(planned, folder, command)
+        except OtherRun:
+            if self.set_aside is None:
+                raise
+            self.set_aside(folder)
+            shards = self._play(planned, folder, command)
+        if isinstance(planned, Study):
+            for player in planned.skill:
+                if self.progress:
+                    notify(f"Playing the same games with {player.name}")
+                self.play(planned.played_by(player), skill_folder(folder, player.name), None)
+        return shards
+
+    def _play(self, planned: Study | Plan, folder: Path, command: str | None) -> list[Shard]:
         if isinstance(planned, Plan):
             shards = self.experiment(planned, folder, command).summary.run.shards
             self.companions(planned, folder)
@@ -92,7 +117,7 @@ class Runner:
 
     def companions(self, planned: Plan, folder: Path) -> None:
         for subfolder, companion in planned.companions(folder, self.progress).items():
-            self.play(companion, subfolder, None)
+            self._play(companion, subfolder, None)
 
     def _rounds(
         self, study: Study, folder: Path, command: str | None
@@ -119,10 +144,11 @@ def run_experiment(
     """
     known = definitions()[kind].settings
     given = {key: _as_lists(value) for key, value in own.items() if value is not None}
+    skill = given.pop("skill", None)
     settings = {key: value for key, value in given.items() if key in known}
     output = {key: value for key, value in given.items() if key not in settings}
     question = Question(kind, settings, output=output, games_are_kept=out is not None)
-    asked = request(scenario, question=question, **options)
+    asked = request(scenario, question=question, skill=skill, **options)
     planned = check_request(asked)
     assert isinstance(planned, Plan)
     # As they were read: the text `"a,b"` is two cards, but `--card a,b` is one.

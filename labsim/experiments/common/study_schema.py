@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from labsim.core.game import Absent
-from labsim.experiments.common.definition import Definition, definitions
+from labsim.experiments.common.definition import SKILL, Definition, definitions
 from labsim.games import GAMES
 from labsim.input.field_types import DRAFT, Integer, Table
 from labsim.runs.limits import MAX_GAMES, MAX_MATCHUPS, MAX_SEED, PRECISION
@@ -30,6 +30,7 @@ def json_schema() -> Schema:
             _some({"anyOf": [{"type": "string", "examples": scenarios}, changes]}),
         ),
         **{side: (f"The {side} side's policies.", _policies(side)) for side in all_sides()},
+        "skill": ("Other players for the first side, or none.", SKILL.type.schema()),
         "difficulty": ("The difficulties in solitaire.", _some({"enum": difficulties})),
         "decks": ("The game's lengths.", _some(Integer(1, decks).schema())),
         "games": ("Games for each matchup.", Integer(1, MAX_GAMES).schema()),

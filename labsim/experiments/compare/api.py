@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import polars as pl
 
 from labsim.experiments.common.play import experiment_table
-from labsim.runs.arguments import Changes, Options, PathLike, Scenarios, takes_options
+from labsim.runs.arguments import Changes, Options, PathLike, Policies, Scenarios, takes_options
 
 
 @takes_options
@@ -16,6 +16,7 @@ def compare(
     scenario: Scenarios = None,
     *,
     vs: Changes | Iterable[Mapping[str, Any]] = None,
+    skill: Policies = None,
     out: PathLike | None = None,
     **options: Unpack[Options],
 ) -> pl.DataFrame:
@@ -24,8 +25,10 @@ def compare(
     Args:
         scenario: Version A: a built-in name, a file, a dict or a study file.
         vs: The scenario keys, or a side's policy, that B changes. A list of dicts makes several Bs.
+        skill: Other US players to ask the same of. Each adds rows, whose `agreement` says whether
+            the finding holds for all.
         out: A folder in which to keep the games.
-        **options: The shared `Options`; 10,000 `games` by default.
+        **options: The shared `Options`; 10,000 `games` by default, or fewer with `expert`.
 
     Returns:
         A row for each comparison, with the `difference` (B - A) and its paired 95% interval.
@@ -34,4 +37,4 @@ def compare(
         >>> labsim.compare("lets-roll", vs={"prestige": 5}, games=20)["changes"].item()
         {'prestige': 5}
     """
-    return experiment_table("compare", scenario, out, options, vs=vs)
+    return experiment_table("compare", scenario, out, options, vs=vs, skill=skill)

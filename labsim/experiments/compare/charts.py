@@ -11,7 +11,7 @@ from labsim.experiments.common.chart_input import ChartInput, ResultLike, source
 from labsim.experiments.compare.rows import Comparison, labels
 from labsim.plots.canvas import Chart, Key, house_style
 from labsim.plots.colours import FAINT_INK, FIRST, NEITHER, SECOND, colour_of
-from labsim.plots.estimates import Estimate, differences, effect, effects_key, in_words
+from labsim.plots.estimates import Estimate, differences, effect, effects_key, in_words, skill_key
 from labsim.plots.win_rates import check_rows
 from labsim.runs.limits import whole_number
 from labsim.runs.optional_parts import has_draws
@@ -71,7 +71,12 @@ def draw_comparison(rows: Sequence[Comparison], sides: Mapping[str, str]) -> Cha
             marks.append(Estimate("and its draws", size, *ends, points(size), FAINT_INK))
             key = [*MORE_OR_FEWER, ("Draws", FAINT_INK, "dot")]
     title = f"What the change does to the {first} win rate"
-    figure = differences(title, "B less A over the same seeds, with the 95% interval", key, marks)
+    figure = differences(
+        title,
+        "B less A over the same seeds, with the 95% interval",
+        [*key, *skill_key(rows)],
+        marks,
+    )
     alt = f"Chart of the change in the {first} win rate, in points: {in_words(marks)}."
     return Chart("comparison", figure, frame(rows).drop("endings", strict=False), alt)
 

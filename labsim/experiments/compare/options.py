@@ -1,6 +1,6 @@
 """The name, help and options of `labsim compare`."""
 
-from labsim.experiments.common.definition import Definition, Option
+from labsim.experiments.common.definition import SKILL, Definition, Option
 
 DEFINITION = Definition(
     "compare",
@@ -10,7 +10,8 @@ DEFINITION = Definition(
     options={
         "vs": Option(
             "KEY=VALUE", "What B changes: a scenario key, or a side's policy.", repeats=True
-        )
+        ),
+        "skill": SKILL,
     },
     misplaced=" (what B changes goes under [compare.vs])",
 )

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from labsim.analysis.precision import Interval, draws, wins
-from labsim.experiments.common.plan import Change, Plan, play_groups, read_change, same_games
-from labsim.experiments.compare.rows import interval_text, size_with_interval
+from labsim.errors import BadInput
+from labsim.experiments.common.plan import Change, play_groups, read_change, same_games
+from labsim.experiments.common.skill import SkillPlan, findings
+from labsim.experiments.compare.rows import across_skill, interval_text, size_with_interval
 from labsim.runs.execute.runner import Rounds
 from labsim.runs.limits import listed
 from labsim.runs.optional_parts import has_draws
@@ -22,7 +24,7 @@ from labsim.wording import count
 IDS_KEPT = 100
 
 
-class ComparePlan(Plan):
+class ComparePlan(SkillPlan):
     def enter_matchups(self) -> None:
         self.pairs: list[tuple[int, int, Change]] = []
         if not self.require("vs", f"{self.game.words.setting} or {self.game.sides[0]}=random"):
@@ -31,10 +33,16 @@ class ComparePlan(Plan):
         for keys in _sets_of_keys(self.asked["vs"]):
             with self.reading("vs"):
                 change = read_change(self.game, changes_of(keys), self.folder_of("vs"))
+                if self.asks_skill and (side := self.game.sides[0]) in change.players:
+                    raise BadInput(
+                        f"B changes the {side} policy, which skill sets in both A and B; leave "
+                        "out skill, or compare each policy with a vs of its own"
+                    )
                 players = {side: named_apart(p, known[side]) for side, p in change.players.items()}
                 changes.append(Change(change.keys, players))
         check_size(len(self.base.matchups), len(changes) + 1)
         self.settings = {"vs": [change.plain for change in changes]}
+        self.keep_skill()
         for a, recipe in zip(self.base.matchups, self.base.recipes, strict=True):
             for change in changes:
                 with self.reading("vs"):
@@ -60,9 +68,19 @@ class ComparePlan(Plan):
 
         games = play_groups(rounds, [(a, b) for a, b, _ in self.pairs], interval)
         rows = [self._row(rounds, *pair, n) for pair, n in zip(self.pairs, games, strict=True)]
-        for row, q_value in zip(rows, q_values([row["p_value"] for row in rows]), strict=True):
-            row.update(q_value=q_value, significant=q_value <= LEVEL)
-            row["verdict"] = _verdict(row, self.game.side_names[0], len(rows))
+        levels: dict[str, list[Row]] = {}
+        for row, (a, _, _) in zip(rows, self.pairs, strict=True):
+            levels.setdefault(self.level_of(self.matchups[a]), []).append(row)
+        side = self.game.side_names[0]
+        for own in levels.values():
+            for row, q_value in zip(own, q_values([row["p_value"] for row in own]), strict=True):
+                row.update(q_value=q_value, significant=q_value <= LEVEL)
+                row["verdict"] = _verdict(row, side, len(own))
+        asked = [(self.matchups[a], id(change)) for a, _, change in self.pairs]
+        rows = self.across_levels(rows, "difference", asked)
+        for own in findings(rows) if self.skill else ():
+            for row in own:
+                row["verdict"] = across_skill(own, side)
         return rows
 
     def _row(self, rounds: Rounds, a: int, b: int, change: Change, games: int) -> Row:

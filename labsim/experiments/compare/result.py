@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from labsim.experiments.common import skill
 from labsim.experiments.compare import charts
 from labsim.experiments.compare.rows import Comparison, labels, size_with_interval
 from labsim.plots.win_rates import MOST_ROWS
@@ -29,6 +30,8 @@ class CompareResult(Result[Comparison]):
     base_key = "a"
 
     def headline(self) -> str:
+        if self.settings.get("skill"):
+            return self._across_skill()
         if len(self.rows) == 1:
             return f"In {self._describe(self.rows[0])}"
         if not (clear := [row for row in self.rows if row["significant"]]):
@@ -48,7 +51,9 @@ class CompareResult(Result[Comparison]):
         lines = [{"Change": name} | _figures(row) for name, row in zip(names, rows, strict=True)]
         chart = partial(charts.draw_comparison, rows[:MOST_ROWS], sides)
         table = Table.of(f"The {self.summary.first} win rate in A and in B", lines)
-        yield Section("answer", "What changes", [Gallery(chart), table, Note([METHOD])])
+        yield Section(
+            "answer", "What changes", [*self._verdicts(), Gallery(chart), table, Note([METHOD])]
+        )
         largest = sorted(range(len(rows)), key=lambda index: -abs(rows[index]["difference"]))
         for index in largest[:MOST_DETAILED]:
             row, stem = rows[index], f"moved-{index + 1}"
@@ -56,6 +61,32 @@ class CompareResult(Result[Comparison]):
             moved = partial(charts.draw_endings, row, sides, self.summary.run.endings, stem)
             blocks = [*self._endings(row), Gallery(moved), *self._flips(row)]
             yield Section(stem, title, blocks, essential=len(rows) == 1)
+
+    def _across_skill(self) -> str:
+        every = skill.findings(self.rows)
+        text = "" if len(every) == 1 else skill.tally(self.rows, "change", self.summary.every_level)
+        shown = (
+            every if len(every) == 1 else [own for own in every if own[0]["agreement"] == "holds"]
+        )
+        if not shown:
+            return text
+        row = max((own[0] for own in shown), key=lambda row: abs(row["difference"]))
+        change = shortened(settings_text(row["changes"]), 160)
+        place = self.summary.named[row["a"]].played_by("").title
+        return f"{text and f'{text} The largest: '}B has {change}, in {place}. {row['verdict']}"
+
+    def _verdicts(self) -> Iterator[Block]:
+        """The levels of skill side by side."""
+        if not self.settings.get("skill"):
+            return
+        every, sides = skill.findings(self.rows), list(self.summary.sides.values())
+        names = labels([own[0] for own in every], players=False)
+        lines = [
+            {"Change": name} | skill.side_by_side(own, "difference", sides)
+            for name, own in zip(names, every, strict=True)
+        ]
+        yield Table.of("B less A in points, with the 95% interval", lines)
+        yield Note([skill.METHOD])
 
     def _describe(self, row: Comparison) -> str:
         change = shortened(settings_text(row["changes"]), 160)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
-from labsim.plots.estimates import labelled
+from labsim.experiments.common.skill import sizes
+from labsim.plots.estimates import row_labels
 from labsim.runs.plan.changes import settings_text
 
 
@@ -45,8 +46,20 @@ class Comparison(TypedDict):
     endings: list[MovedEnding]
 
 
-def labels(rows: Sequence[Comparison]) -> list[str]:
-    return labelled([(row["a"], settings_text(row["changes"])) for row in rows])
+def labels(rows: Sequence[Comparison], *, players: bool = True) -> list[str]:
+    return row_labels(rows, "a", [settings_text(row["changes"]) for row in rows], players=players)
+
+
+def across_skill(levels: Sequence[Mapping[str, Any]], side: str) -> str:
+    """The verdict of one comparison at several levels of skill."""
+    way = "more" if levels[0]["difference"] > 0 else "less"
+    text = {
+        "holds": f"With each player, the {side} wins {way} often in B",
+        "not-clear": "No player shows a clear difference",
+        "depends": "The effect depends on skill",
+        "unsettled": "No verdict, since the difference is clear with only some of the players",
+    }[levels[0]["agreement"]]
+    return f"{text}: {sizes(levels, 'difference')}."
 
 
 def interval_text(row: Mapping[str, Any]) -> str:

@@ -31,7 +31,8 @@ def rebalance(
         tolerance: How near is near enough; 0.015 by default.
         top: How many changes to give; 3 by default.
         out: A folder in which to keep the games.
-        **options: The shared `Options`; 10,000 fresh `games` confirm each change by default.
+        **options: The shared `Options`; 10,000 fresh `games` confirm each change, or fewer with
+            `expert`.
 
     Returns:
         A row for each set of `changes`. If none has `reached` the target, they are the nearest.

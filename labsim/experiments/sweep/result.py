@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
+from labsim.analysis.verdicts import EVEN, standing
 from labsim.experiments.sweep import charts
 from labsim.experiments.sweep.rows import sweep_axes, varied_keys
 from labsim.reporting.blocks import Block, Gallery, Note, Section
-from labsim.reporting.findings import EVEN, describe_draws, standing
+from labsim.reporting.findings import describe_draws
 from labsim.reporting.result import Result
 from labsim.reporting.win_rate_table import win_rate_table
 from labsim.runs.plan.changes import as_typed, settings_text
@@ -80,7 +81,8 @@ class SweepResult(Result[Point]):
         within = f"between {percent(EVEN)} and {percent(1 - EVEN)}"
         within += f" of {self.summary.undrawn}" if draws else ""
         if even := [row for row in self.rows if standing(rates[row["matchup"]]) == "even"]:
-            return f"Close to even (surely {within}): {series(map(self._point, even))}."
+            found = series(map(self._point, even))
+            return f"Close to even with these players (surely {within}): {found}."
         near = min(self.rows, key=lambda row: abs(rates[row["matchup"]].lean))
         return (
             f"No point is surely {within}. The nearest to even is {self._point(near)}, at "

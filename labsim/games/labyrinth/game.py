@@ -69,6 +69,7 @@ class Labyrinth(Game):
     side_names = ("US", "Jihadist")
     difficulties = DIFFICULTIES
     default_difficulty = "basic"
+    default_skill = ("heuristic",)
     signature = SIGNATURE
     words = WORDS
     columns = COLUMNS

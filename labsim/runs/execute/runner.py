@@ -19,13 +19,18 @@ from labsim.runs.progress import notify, progress_bar, speed
 from labsim.runs.store import manifest
 from labsim.runs.store.shards import reach
 from labsim.runs.store.writer import Store, open_store, scratch_file
-from labsim.wording import bullets, count
+from labsim.wording import bullets, count, series
 
 BYTES_A_GAME = {"games": 20, "turns": 200, "plays": 900}
 """Roughly, for saying how large a study is."""
 
 
 def study_size(study: Study) -> str:
+    again = series(player.name for player in study.skill)
+    return _own_size(study) + (f", then again with {again}" if again else "")
+
+
+def _own_size(study: Study) -> str:
     if study.precision:
         return (
             f"{count(len(study.matchups), 'matchup')}, played until the 95% intervals are "

@@ -21,6 +21,7 @@ from labsim.input.spelling import word
 from labsim.runs.limits import MAX_GAMES, MAX_MATCHUPS, MAX_SEED, PRECISION, listed, whole_number
 from labsim.runs.optional_parts import inapplicable, needed
 from labsim.runs.plan.changes import NO_CHANGE, combined, variant_name
+from labsim.runs.plan.default_games import SLOW_PLAYER, WITH_SLOW_PLAYER
 from labsim.runs.plan.request import Request
 from labsim.runs.plan.study import Matchup, Recipe, ScenarioLike, Study
 from labsim.runs.policies.loading import Player, load_player
@@ -45,7 +46,39 @@ def plan(request: Request) -> Study:
             numbers["log"] = LOGS.find(request.log)
     recipes = _matchups(request, problems)
     refuse(problems, request.file)
-    return Study(tuple(recipes), recipes=tuple(recipes.values()), **numbers)
+    study = Study(tuple(recipes), recipes=tuple(recipes.values()), **numbers)
+    skill = _skill(study, request, problems)
+    refuse(problems, request.file)
+    return dataclasses.replace(study, skill=skill)
+
+
+def with_default_games(study: Study, command: str, request: Request) -> Study:
+    """The study with fewer games, if the request leaves them open and its players are slow."""
+    players = [*study.skill, *(player for each in study.matchups for player in each.players)]
+    slow = any(getattr(k, "name", "") == SLOW_PLAYER for p in players for k in type(p.policy).mro())
+    if slow and request.games is None and command in WITH_SLOW_PLAYER:
+        return dataclasses.replace(study, games=WITH_SLOW_PLAYER[command])
+    return study
+
+
+def _skill(study: Study, request: Request, problems: list[Problem]) -> tuple[Player, ...]:
+    """The other levels of skill. One that plays in the study already is left out."""
+    asked, game, side = request.skill, study.game, study.game.sides[0]
+    named: list[tuple[Any, Any]] = list(asked.items()) if isinstance(asked, Mapping) else []
+    for source in [] if named else listed(asked):
+        words = {"default": game.default_skill, "none": ()}
+        named += [(None, each) for each in words.get(word(source), [source])]
+    if len(listed(asked)) > 1 and "none" in map(word, listed(asked)):
+        problems.append(Problem("skill", "none stands alone; leave it out, or the others"))
+    known, levels = study.players(side), list[Player]()
+    for label, source in named:
+        with catching(problems, "skill"):
+            player = load_player(game, side, source, request.base)
+            if not any(map(player.is_same, known.values())):
+                levels.append(named_apart(player, known, None if label is None else str(label)))
+                study.played_by(levels[-1])  # refuses one that cannot play these matchups
+    check_size(len(study.matchups), len(levels) + 1)
+    return tuple(levels)
 
 
 def only_matchup(request: Request) -> Matchup:

@@ -43,6 +43,8 @@ class Request:
     base: Path | None = None
     """Where relative paths start."""
     precision: Any = None
+    skill: Any = None
+    """Other policies for the first side, or the words `default` and `none`."""
     question: Question | None = None
     file: str = ""
     """The study file that it was read from."""

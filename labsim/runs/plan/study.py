@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -132,6 +132,8 @@ class Study:
     """The `kind` and `settings` of the experiment that it is played for."""
     recipes: tuple[Recipe, ...] = ()
     """One for each matchup, as `plan` gives them."""
+    skill: tuple[Player, ...] = ()
+    """The first side's other players, each of which plays the same matchups and seeds."""
 
     @property
     def game(self) -> Game:
@@ -141,6 +143,14 @@ class Study:
         """A side's players, by name."""
         seated = (matchup.players[self.game.sides.index(side)] for matchup in self.matchups)
         return {player.name: player for player in seated}
+
+    def played_by(self, player: Player) -> Study:
+        """The same study at one other level of skill."""
+        side = self.game.sides[0]
+        recipes = (replace(each, players={**each.players, side: player}) for each in self.recipes)
+        found = {matchup.id: (matchup, each) for each in recipes for matchup in [each.matchup()]}
+        matchups, own = zip(*found.values(), strict=True)
+        return replace(self, matchups=matchups, recipes=own, skill=())
 
 
 def seat(

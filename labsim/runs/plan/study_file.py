@@ -24,12 +24,17 @@ from labsim.runs.plan.request import Question, Request
 LISTS = ("scenarios", "difficulty", "decks")
 VALUES = ("games", "precision", "seed", "log")
 TABLES = ("set", "variants")
-ALIASES = {"scenario": "scenarios", "difficulties": "difficulty", "variant": "variants"}
+ALIASES = {
+    "scenario": "scenarios",
+    "difficulties": "difficulty",
+    "variant": "variants",
+    "skills": "skill",
+}
 SHARED_WITH_SCENARIOS = {None, "difficulty", "decks", "cards", "sensitivity", "name", "description"}
 
 
 def study_keys(experiments: Sequence[str]) -> Names[str]:
-    keys = (*LISTS, *all_sides(), *VALUES, *TABLES, *experiments, "name", "description")
+    keys = (*LISTS, *all_sides(), "skill", *VALUES, *TABLES, *experiments, "name", "description")
     return Names("key", {key: key for key in keys}, aliases=ALIASES)
 
 
@@ -67,7 +72,8 @@ def with_file(request: Request, experiments: Sequence[str]) -> Request:
         raise BadInput(f"{files[0]} is a study: give it alone, or list the scenarios in it")
     # Paths on the command line start from the working folder, not from the study's.
     policies = {side: _anchored(asked) for side, asked in request.policies.items()}
-    request = dataclasses.replace(request, scenarios=None, policies=policies)
+    skill = _anchored(request.skill)
+    request = dataclasses.replace(request, scenarios=None, policies=policies, skill=skill)
     return with_defaults(request, _read(files[0], experiments))
 
 
@@ -129,7 +135,7 @@ def _read(path: Path, experiments: Sequence[str]) -> Request:
             fault = f"{key} is given twice"
         elif key in (*TABLES, *experiments) and not isinstance(value, dict):
             fault = f"expected a table, such as [{key}], not {quoted(value)}"
-        elif not (fault := list_fault(value) if key in (*LISTS, *all_sides()) else ""):
+        elif not (fault := list_fault(value) if key in (*LISTS, *all_sides(), "skill") else ""):
             keys[key] = value
         problems += [Problem(typed, fault)] if fault else []
     if "scenarios" not in keys and not problems:
@@ -146,7 +152,7 @@ def _read(path: Path, experiments: Sequence[str]) -> Request:
         question=question,
         file=str(path),
         problems=tuple(problems),
-        **{key: keys.get(key) for key in ("difficulty", "decks", *VALUES)},
+        **{key: keys.get(key) for key in ("difficulty", "decks", "skill", *VALUES)},
     )
 
 

@@ -7,6 +7,7 @@ import hashlib
 import itertools
 import json
 import os
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -65,6 +66,7 @@ def describe(study: Study) -> Manifest:
         "command": study.command,
         "precision": study.precision,
         "experiment": study.experiment,
+        "skill": [player.name for player in study.skill],
         "game": {
             **{key: getattr(game, key) for key in _ABOUT_THE_GAME},
             "caveats": list(dict.fromkeys(c for s in scenarios.values() for c in game.caveats(s))),
@@ -132,7 +134,8 @@ def read(folder: Path) -> Manifest:
             f"{folder} has format {manifest['format']}, from labsim {manifest['labsim']}; "
             f"this labsim ({VERSION}) reads up to format {FORMAT}, so upgrade it"
         )
-    keys = {} if manifest["labsim"] == "0.1.0" else {"matchups": [{"key": str}]}
+    keys: dict[str, Any] = {} if manifest["labsim"] == "0.1.0" else {"matchups": [{"key": str}]}
+    keys |= {"skill": [str]} if "skill" in manifest else {}
     misfits = itertools.chain(_shape_errors(manifest, SHAPE), _shape_errors(manifest, keys))
     if misfit := next(misfits, "" if manifest.get("matchups") else "/matchups"):
         raise BadInput(f"{path} is damaged: {misfit} is missing, or not as labsim wrote it")
@@ -190,6 +193,24 @@ def same_games(one: Manifest, other: Manifest, ids: Collection[str]) -> bool:
         return run["seed"], run["signature"], own
 
     return played(one) == played(other)
+
+
+def skill_folder(run: Path, player: str) -> Path:
+    """Where another level of skill has its run. Any name gives a safe folder of its own."""
+    name = re.sub("[^a-z0-9]+", "-", player.lower())[:40].strip("-")
+    mark = hashlib.sha256(player.encode("utf-8", "replace")).hexdigest()[:8]
+    return run / "skill" / (name if name and name == player else f"{name}-{mark}".lstrip("-"))
+
+
+def same_but_skill(run: Manifest, level: Manifest) -> bool:
+    """Whether two runs differ only in the first side's players, and perhaps their sizes."""
+
+    def played(each: Manifest) -> object:
+        other = each["game"]["sides"][-1]
+        own = {json.dumps([m["scenario"], m["policies"].get(other)]) for m in each["matchups"]}
+        return each["seed"], each["signature"], own
+
+    return played(run) == played(level)
 
 
 def _layout(manifest: Manifest) -> object:

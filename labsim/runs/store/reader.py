@@ -6,8 +6,9 @@ import copy
 import os
 import warnings
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
@@ -115,6 +116,18 @@ class StoredRun:
     def experiment(self) -> Experiment | None:
         """The experiment that these games were played for, with what it found."""
         return stored_experiment(self.manifest)
+
+    @cached_property
+    def skills(self) -> dict[str, Self]:
+        """The run of each other level of `skill` that has been begun, by its player's name."""
+        names = self.manifest.get("skill", ())
+        folders = {name: manifest.skill_folder(self.path, name) for name in names}
+        return {
+            name: type(self)(folder)
+            for name, folder in folders.items()
+            if (folder / manifest.FILE).is_file()
+            and manifest.same_but_skill(self.manifest, manifest.read(folder))
+        }
 
     @property
     def matchups(self) -> pl.DataFrame:
