@@ -12,6 +12,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, count, has, indicator, least, most
 from labsim.games.labyrinth.players.heuristic.appraisal_cache import AS_IT_IS, AppraisalCache
+from labsim.games.labyrinth.players.heuristic.endings import DECISIVE
 from labsim.games.labyrinth.players.heuristic.stakes import Stakes
 from labsim.games.labyrinth.players.heuristic.weights import (
     BALANCES,
@@ -289,7 +290,7 @@ class Appraisal:
             danger = self.w.isolation * real(self.poor_countries - 12)
             gain += danger / real(now) - danger / real(then)
         if then == 1 and self.poor_countries >= self.state.rules.poor_islamist_countries_to_win:
-            gain -= self.w.defeat
+            gain -= DECISIVE
         return gain
 
     def prestige_roll(self) -> float:
@@ -332,7 +333,7 @@ class Appraisal:
             return self.future * (self.w.dry_track if dry_now else -self.w.dry_track)
         now = state.rules.cells - state.cells_on_track + count(state.sadr)
         if now + change <= 0:
-            return self.w.victory + self.w.few_cells
+            return DECISIVE
         return self.w.few_cells / real(now + change) - self.w.few_cells / real(most(now, 1))
 
     def world(self, change: i64) -> float:

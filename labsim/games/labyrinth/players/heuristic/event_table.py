@@ -13,6 +13,7 @@ from labsim.games.labyrinth.events.us_diplomacy import peace_process_possible
 from labsim.games.labyrinth.events.us_governance import HORN_OF_AFRICA, IRAQ_AND_SYRIA, IraqiWmd
 from labsim.games.labyrinth.events.us_security import AROUND_ISRAEL, FORMER_SOVIET, WIRETAPPED
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal
+from labsim.games.labyrinth.players.heuristic.endings import DECISIVE, down_to_one_cell
 from labsim.games.labyrinth.players.heuristic.forecasts import (
     AGREEING,
     AIDING,
@@ -192,6 +193,12 @@ class CardTaken(Effect):
 
 
 @final
+class CellSpent(Effect):
+    def worth(self, a: Appraisal, event: Event, side: Side) -> float:
+        return DECISIVE if down_to_one_cell(a.state) else 0.0
+
+
+@final
 class BenazirBhutto(Effect):
     def worth(self, a: Appraisal, event: Event, side: Side) -> float:
         return improved(a, PAKISTAN) if has(a.state.poor, PAKISTAN) else 0.0
@@ -348,7 +355,7 @@ FORECASTS: Final[dict[str, list[Effect]]] = {
     "kashmir": [InEach(ESTRANGING, bit(PAKISTAN)), _cells_in(PAKISTAN)],
     "leak": [UsPostureRoll(), PrestigeRoll(), AN_ALLY_LOST],
     "lebanon-war": [TRACKS, _cells_in(IRAQ)],
-    "martyrdom-operation": [InOne(PLOTTING, EVERYWHERE, PLOT_SITES)],
+    "martyrdom-operation": [CellSpent(), InOne(PLOTTING, EVERYWHERE, PLOT_SITES)],
     "quagmire": [TRACKS, UsGoesSoft()],
     "regional-al-qaeda": [InEach(PLACING, bit(EGYPT), ANY, 3.0)],
     "saddam": [TRACKS],

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import bit, clamp, first, has, least, most, prefer
 from labsim.games.labyrinth.events.steps import insurgencies
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal, real
+from labsim.games.labyrinth.players.heuristic.endings import DECISIVE, down_to_one_cell
 from labsim.games.labyrinth.players.heuristic.outcomes import (
     aid_added,
     backlashed,
@@ -118,7 +119,9 @@ def worth_in(a: Appraisal, action: i64, country: Country, event: Event) -> float
     if action == REROLLING:
         return a.posture_roll(country)
     if action == ARMING:
-        return -jihadist_chance(a.state, country) * a.future * a.w.arsenal / 2.0
+        chance = jihadist_chance(a.state, country)
+        failure = DECISIVE if down_to_one_cell(a.state) else 0.0
+        return (1.0 - chance) * failure - chance * a.future * a.w.arsenal / 2.0
     return a.world((1 if action == AGREEING else -1) - a.agreement(country))
 
 

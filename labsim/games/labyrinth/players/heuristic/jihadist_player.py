@@ -11,6 +11,14 @@ from labsim.core.fast.bits import bit, first, has, last, least, most, prefer
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.events.jihadist_operations import CleanOperatives, SchengenVisas
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, chance_of, real
+from labsim.games.labyrinth.players.heuristic.endings import (
+    DECISIVE,
+    ONE_PLAY_LATER,
+    PRESSING,
+    URGENT,
+    outruns_alerts,
+    wins_by_wmd,
+)
 from labsim.games.labyrinth.players.heuristic.outcomes import (
     cells_arriving,
     cells_leaving,
@@ -39,6 +47,7 @@ from labsim.games.labyrinth.rules.board import (
     Country,
 )
 from labsim.games.labyrinth.rules.constants import (
+    EVENT,
     JIHAD,
     JIHADIST,
     MAJOR_JIHAD,
@@ -232,13 +241,45 @@ class JihadistHeuristic(Planner):
         return best
 
     def improve_plan(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
-        """The turn's first Plot ignores a US event (8.5.3), so it is worth keeping for one."""
+        if trigger < -PRESSING:
+            plan.event_first = False
         if game.state.first_plot or event.side != US or trigger >= 0.0:
             return
-        if self.plot_score[event.ops] > plan.score:
-            self.adopt(plan, PLOT, self.plot_target, self.plot_score[event.ops])
+        # The turn's first Plot ignores a US event (8.5.3). One that would decide the game is
+        # buried at once, before another card takes that Plot.
+        score = self.plot_score[event.ops] + (PRESSING if trigger < -URGENT else 0.0)
+        if score > plan.score:
+            self.adopt(plan, PLOT, self.plot_target, score)
         if plan.use == PLOT:
             plan.event_first = False
+
+    def improve_plan_near_end(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
+        self.save_for_next_card(game, event, plan, trigger)
+        if game.state.available_plots[WMD]:
+            self._try_wmd(game, event, plan, trigger)
+        self.improve_plan(game, event, plan, trigger)
+
+    def _try_wmd(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
+        """Try for a WMD in the US that it has too few cards to Alert, or send the cell for one."""
+        state = game.state
+        use: i64 = PLOT
+        chance = 0.0
+        if has(state.with_cells, UNITED_STATES):
+            if wins_by_wmd(state, event):
+                use = EVENT
+                chance = 1.0
+            elif outruns_alerts(state, 1):
+                dice = least(event.ops, state.cells(UNITED_STATES))
+                chance = 1.0 - chance_of(0, dice, jihadist_chance(state, UNITED_STATES))
+        elif not state.cards_played or not state.us_hand.size:
+            clean = isinstance(event, CleanOperatives) and event.enabled and event.cells > 0
+            use = i64(EVENT) if clean else i64(TRAVEL)
+            origins = state.with_mobile_cells & (-1 if clean else state.adjacent(UNITED_STATES))
+            if origins and not state.in_effect(BIOMETRICS) and _holds_wmd_win(game, event.number):
+                chance = ONE_PLAY_LATER
+        score = chance * DECISIVE + trigger
+        if chance > 0.0 and score > plan.score and has(self.allowed_uses, use):
+            self.adopt(plan, use, i64(NOWHERE) if use == EVENT else i64(UNITED_STATES), score)
 
     def prefers_event_first(self, game: Match, event: Event, use: i64) -> bool:
         """Cells and plots are safer placed after the US's event, but Jihad needs its cells now."""
@@ -258,6 +299,8 @@ class JihadistHeuristic(Planner):
         if question is q.PLOT_MARKER:
             self.survey(game)
             return self._marker_for(game.subject, options)
+        if question is q.PLACE_PLOT and game.state.available_plots[WMD]:
+            options = prefer(options, bit(UNITED_STATES))
         if question is q.WHICH_PLOT:
             return last(options)
         if question is q.ALSO_MAJOR or question is q.USE_SADR:
@@ -310,13 +353,26 @@ class JihadistHeuristic(Planner):
         )
         if not game.targets.size:
             planned = bit(self.planned_target(game, TRAVEL, destinations))
+            if sure and game.state.available_plots[WMD] and _holds_wmd_win(game, game.card):
+                planned = bit(UNITED_STATES)
             destinations = prefer(destinations, planned)
+            if destinations == bit(UNITED_STATES) and not sure:
+                origins = prefer(origins, game.state.adjacent(UNITED_STATES))
         self._weigh_arrivals(destinations)
         self.origin = self.target = first(options)
         gain = self._best_journey(origins, destinations, sure)
         if question is q.TRAVEL_TO:
             return self.target
         return i64(DONE) if gain <= 0.0 and has(options, DONE) else self.origin
+
+
+def _holds_wmd_win(game: Match, besides: i64) -> bool:
+    """Whether another card in hand would win by a WMD, given a cell in the US."""
+    hand = game.state.jihadist_hand
+    for i in range(hand.size):
+        if hand.at(i) != besides and wins_by_wmd(game.state, game.events[hand.at(i)]):
+            return True
+    return False
 
 
 def _worth_a_journey(state: State) -> Countries:

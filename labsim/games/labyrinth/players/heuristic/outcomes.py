@@ -23,6 +23,12 @@ from labsim.games.labyrinth.players.heuristic.appraisal_cache import (
     TROOPS_MOVED,
     WAR_OF_IDEAS_ROLLED,
 )
+from labsim.games.labyrinth.players.heuristic.endings import (
+    PRESSING,
+    URGENT,
+    ending_by_governance,
+    may_be_fatal,
+)
 from labsim.games.labyrinth.rules.board import (
     MUSLIM,
     POSTURE_BOXES,
@@ -144,7 +150,7 @@ def becoming(a: Appraisal, country: Country, governance: i64, alignment: i64) ->
         a.governance = governance
     if alignment != UNMARKED:
         a.alignment = alignment
-    return _tested_change(a)
+    return _tested_change(a) + ending_by_governance(a.state, country, governance)
 
 
 def improved(a: Appraisal, country: Country) -> float:
@@ -152,7 +158,7 @@ def improved(a: Appraisal, country: Country) -> float:
     if a.governance == UNMARKED:
         return becoming(a, country, FAIR, NEUTRAL)
     a.governance = most(GOOD, a.governance - 1)
-    return a.change()
+    return a.change() + ending_by_governance(a.state, country, a.governance)
 
 
 def worsened(a: Appraisal, country: Country, levels: i64, aid_lost: i64) -> float:
@@ -162,6 +168,8 @@ def worsened(a: Appraisal, country: Country, levels: i64, aid_lost: i64) -> floa
     if a.governance != ISLAMIST:
         a.governance = least(POOR, a.governance + levels)
     a.aid = most(0, a.aid - aid_lost)
+    if a.state.prestige == 1 and a.governance == POOR:
+        return a.change() + ending_by_governance(a.state, country, POOR)
     return a.change()
 
 
@@ -228,6 +236,8 @@ def plot_as_seen(a: Appraisal, plot: Plot) -> float:
     """What the US expects of a plot on the map."""
     state = a.state
     country = country_of(plot)
+    if a.wmd and may_be_fatal(state, plot):
+        return -URGENT
     if face_up(state, plot):
         damage = plot_going_off(a, country, marker_of(plot))
     elif under_nest(state, plot):
@@ -264,7 +274,8 @@ def disrupted(a: Appraisal, country: Country) -> float:
     if removed == affected:
         return gain + now
     woken = a.w.active_cell * real(affected - removed)
-    return gain + now + woken + a.w.exposure * (cells_removed(a, country, affected) - now)
+    later = cells_removed(a, country, affected) - now
+    return gain + now + woken + a.w.exposure * (later if later < PRESSING else PRESSING)
 
 
 def war_of_ideas_rolled(a: Appraisal, country: Country, value: i64, modifier: i64) -> float:
@@ -372,6 +383,7 @@ def jihad_rolled(a: Appraisal, country: Country, dice: i64, major: bool) -> floa
         if major and hits >= successes_for_revolution(state, country):
             outcome += a.funding(RESOURCES[country]) - a.w.initiative * a.if_islamist
             outcome += a.prestige(-MAX_PRESTIGE) if a.troops else 0.0
+            outcome += ending_by_governance(state, country, ISLAMIST)
             a.governance = ISLAMIST
         else:
             if major and dice >= MAX_VALUE and a.governance == POOR:

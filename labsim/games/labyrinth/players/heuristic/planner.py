@@ -13,6 +13,7 @@ from labsim.games.labyrinth.events.jihadist_operations import AdamGadahn
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel, TonyBlair
 from labsim.games.labyrinth.events.us_governance import UnNationBuilding
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal, real
+from labsim.games.labyrinth.players.heuristic.endings import ONE_PLAY_LATER, PRESSING
 from labsim.games.labyrinth.players.heuristic.event_table import Forecast
 from labsim.games.labyrinth.players.heuristic.forecasts import (
     AGREEING,
@@ -44,6 +45,7 @@ from labsim.games.labyrinth.rules.board import CAUCASUS, DONE, NOWHERE, Countrie
 from labsim.games.labyrinth.rules.card_play import triggers
 from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
+    ALERT,
     EVENT,
     EVENT_FIRST,
     JIHADIST,
@@ -127,6 +129,8 @@ class Planner(Player):
         self.allowed_uses: i64 = -1
         self.barred_targets: i64 = 0
         self.scored = False
+        self.end_in_sight = False
+        """Whether an operation may decide the game, or a WMD is in play."""
 
         self.low_cards: i64 = 0
         """How many cards in hand could use Reserves."""
@@ -154,6 +158,10 @@ class Planner(Player):
 
     def improve_plan(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
         """Try the uses of a card that only this side has. `trigger` is part of the plan's score."""
+
+    def improve_plan_near_end(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
+        """The same with `end_in_sight`. It stands apart to keep the usual case fast."""
+        raise NotImplementedError
 
     def prefers_event_first(self, game: Match, event: Event, use: i64) -> bool:
         """Whether a playable event that the card triggers should come before the operation."""
@@ -193,6 +201,7 @@ class Planner(Player):
             self.best_score[value] = NEVER
             self.best_use[value] = PASS
         self.score_operations(game)
+        self.end_in_sight = self.best_score[MAX_VALUE] > PRESSING or self.a.wmd != 0
 
     # Cards
 
@@ -251,7 +260,10 @@ class Planner(Player):
                     self.adopt(plan, EVENT, NOWHERE, score)
             elif event.enabled:
                 timing -= w.wait * real(ops)
-        self.improve_plan(game, event, plan, trigger)
+        if self.end_in_sight:
+            self.improve_plan_near_end(game, event, plan, trigger)
+        elif ops == MAX_VALUE or self.side == JIHADIST:  # The US's own use takes a 3 (7.6.2).
+            self.improve_plan(game, event, plan, trigger)
         plan.score += timing
 
     def adopt(self, plan: Plan, use: i64, target: Country, score: float) -> None:
@@ -272,6 +284,19 @@ class Planner(Player):
         score = point * real(least(event.ops, game.rules.max_reserves - reserves))
         if has(uses, RESERVES) and score > plan.score:
             self.adopt(plan, RESERVES, NOWHERE, score)
+
+    def save_for_next_card(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
+        """Try Reserves that let the phase's second card pay for an operation that decides."""
+        state = game.state
+        if state.cards_played or event.ops >= MAX_VALUE or not has(self.allowed_uses, RESERVES):
+            return
+        saved = least(game.rules.max_reserves, state.reserves[self.side] + event.ops)
+        hand = state.hand(self.side)
+        for i in range(hand.size):
+            value = least(MAX_VALUE, game.events[hand.at(i)].ops + saved)
+            score = ONE_PLAY_LATER * self.best_score[value] + trigger
+            if hand.at(i) != event.number and score > higher(PRESSING, plan.score):
+                self.adopt(plan, RESERVES, NOWHERE, score)
 
     def plan_hand(self, game: Match, cards: Pile) -> None:
         self.survey(game)
@@ -294,7 +319,8 @@ class Planner(Player):
 
     def _replan(self, game: Match, uses: i64) -> None:
         self.survey(game)
-        self.rank_operations(game, uses | bit(EVENT) | bit(RESERVES), 0)
+        # An Alert that this card cannot pay for may still be worth saving for.
+        self.rank_operations(game, uses | bit(EVENT) | bit(RESERVES) | bit(ALERT), 0)
         self.plan_card(game, game.events[game.card], uses, self.plan)
         self.planned_at = moment(game)
 

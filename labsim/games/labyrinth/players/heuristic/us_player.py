@@ -6,8 +6,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, clamp, first, has, last, most, prefer
+from labsim.core.fast.bits import bit, clamp, first, has, last, least, most, prefer, span
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, real
+from labsim.games.labyrinth.players.heuristic.endings import URGENT
 from labsim.games.labyrinth.players.heuristic.forecasts import least_agreeing
 from labsim.games.labyrinth.players.heuristic.outcomes import (
     courted,
@@ -31,6 +32,7 @@ from labsim.games.labyrinth.rules.board import (
     SCHENGEN,
     THREE_RESOURCES,
     TRACK,
+    UNITED_STATES,
     Countries,
     Country,
 )
@@ -68,13 +70,17 @@ from labsim.games.labyrinth.rules.deployment import (
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.parameters import Rules
-from labsim.games.labyrinth.rules.plot_markers import FACE_DOWN
+from labsim.games.labyrinth.rules.plot_markers import FACE_DOWN, wmd_in_play
 from labsim.games.labyrinth.rules.questions import Question
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.us_operations import disrupt_targets, war_of_ideas_targets
+from labsim.games.labyrinth.rules.us_operations import (
+    cells_disrupted,
+    disrupt_targets,
+    war_of_ideas_targets,
+)
 
 MOVING_TROOPS: Final = {q.DEPLOY_FROM, q.DEPLOY_TO, q.INVADE_FROM, q.INVADE_NOW, q.TROOPS}
-FORCED: Final = 1000.0
+FORCED: Final = 400.0
 """The score of a play that a named strategy insists on."""
 
 
@@ -263,6 +269,27 @@ class UsHeuristic(Planner):
             self.adopt(plan, REASSESS, NOWHERE, score)
             plan.event_first = False
 
+    def improve_plan_near_end(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
+        self.save_for_next_card(game, event, plan, trigger)
+        if self.a.wmd and has(game.state.with_cells, UNITED_STATES):
+            # No Reassessment: it might set off plots, and would leave no play to Alert them.
+            self._beware_of_wmd(game, event, plan, trigger)
+        else:
+            self.improve_plan(game, event, plan, trigger)
+
+    def _beware_of_wmd(self, game: Match, event: Event, plan: Plan, trigger: float) -> None:
+        """A card that would set off plots in the US must first clear it of cells, or wait."""
+        state = game.state
+        if not (event.plots and triggers(game, event, US) and event.playable(game, JIHADIST)):
+            return
+        plan.score -= URGENT / 2.0
+        exposed = least(state.actives[UNITED_STATES], cells_disrupted(state, UNITED_STATES))
+        if exposed == state.cells(UNITED_STATES) and has(self.allowed_uses, DISRUPT):
+            score = disrupted(self.a, UNITED_STATES) + trigger
+            if score > plan.score:
+                self.adopt(plan, DISRUPT, UNITED_STATES, score)
+                plan.event_first = False
+
     def prefers_event_first(self, game: Match, event: Event, use: i64) -> bool:
         """Cells and plots are better met than awaited; all else would spoil the operation."""
         if event.automatic:
@@ -281,6 +308,8 @@ class UsHeuristic(Planner):
         if question is q.ALERT_IN and not game.depth:
             return self._target(game, ALERT, options)
         if question is q.WHICH_PLOT:
+            if game.subject == UNITED_STATES and wmd_in_play(game.state):
+                options = prefer(options, ~span(1, MAX_VALUE))  # These are seen to be no WMD.
             return _worst_looking(options)
         if question is q.REGIME_CHANGE_IN:
             return self._target(game, REGIME_CHANGE, options)
