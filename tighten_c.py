@@ -47,6 +47,59 @@ ONE_INSTRUCTION = {
     "bits___count": "__builtin_popcountll(cpy_r_members)",
     "bits___first": "cpy_r_members ? __builtin_ctzll(cpy_r_members) : 64",
 }
+# Loops that the compiler can vectorise once the lengths have been checked. If a length is wrong,
+# the function goes on as mypyc wrote it, and raises. WIDTH and HIDDEN are those of `layers.py`.
+QUICK_STARTS = {
+    "pile___copy_items": """
+    if (cpy_r_count >= 0 && cpy_r_count <= cpy_r_target.len && cpy_r_count <= cpy_r_source.len) {
+        memmove(cpy_r_target.items, cpy_r_source.items, 8 * cpy_r_count);
+        return 1;
+    }""",
+    "layers___swap_rows": """
+    if (cpy_r_sums.len == WIDTH && cpy_r_start.len == WIDTH && cpy_r_count <= cpy_r_swaps.len / 2
+        && swap_rows(cpy_r_sums.items, cpy_r_start.items, cpy_r_table.items,
+                     cpy_r_table.len / WIDTH, cpy_r_swaps.items, cpy_r_count))
+        return 1;""",
+    "layers___log_odds": """
+    if (cpy_r_sums.len == WIDTH && cpy_r_hidden.len == WIDTH * HIDDEN
+        && cpy_r_ends.len == 2 * HIDDEN + 1)
+        return log_odds(cpy_r_sums.items, cpy_r_hidden.items, cpy_r_ends.items);""",
+}
+LAYERS = """
+enum { WIDTH = 96, HIDDEN = 32, SCALE = 1024, MOST_ACTIVE = 8191 };
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define VECTORISED __attribute__((optimize("O3"), target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+VECTORISED static int swap_rows(int32_t *sums, const int32_t *start, const int16_t *table,
+                                uint64_t rows, const int64_t *swaps, int64_t count) {
+    int32_t total[WIDTH];
+    for (int i = 0; i < WIDTH; i++) total[i] = start[i];
+    for (; count > 0; count--, swaps += 2) {
+        if ((uint64_t)swaps[0] >= rows || (uint64_t)swaps[1] >= rows) return 0;
+        const int16_t *out = table + swaps[0] * WIDTH, *in = table + swaps[1] * WIDTH;
+        for (int i = 0; i < WIDTH; i++) total[i] += in[i] - out[i];
+    }
+    for (int i = 0; i < WIDTH; i++) sums[i] = total[i];
+    return 1;
+}
+
+VECTORISED static int64_t log_odds(const int32_t *sums, const int16_t *hidden, const int32_t *ends) {
+    int16_t active[WIDTH];
+    for (int i = 0; i < WIDTH; i++)
+        active[i] = sums[i] < 0 ? 0 : sums[i] > MOST_ACTIVE ? MOST_ACTIVE : sums[i];
+    int64_t output = (int64_t)ends[2 * HIDDEN] * SCALE * SCALE;
+    for (int unit = 0; unit < HIDDEN; unit++, hidden += WIDTH) {
+        int32_t dot = 0;
+        for (int i = 0; i < WIDTH; i++) dot += active[i] * hidden[i];
+        int64_t total = dot + (int64_t)ends[unit] * SCALE;
+        output += (total & ~(total >> 63)) * ends[HIDDEN + unit];
+    }
+    return output;
+}
+"""
 HINTS = """
 #include <Python.h>
 #ifdef __GNUC__
@@ -69,10 +122,12 @@ def tighten(unit: str) -> str:
     calls = {name: _called(text) - {name} for name, text in functions.items()}
     cannot_raise = _calling_only(calls, CANNOT_RAISE.fullmatch)
     for name, text in functions.items():
-        functions[name] = _use_instruction(name, _drop_error_checks(text, cannot_raise))
+        functions[name] = _drop_error_checks(text, cannot_raise)
     for name in _borrowers(functions, calls):
         functions[name] = re.sub(COUNTING, "", functions[name])
-    return HINTS + FUNCTION.sub(lambda found: functions.get(found[2], found[0]), unit)
+    for name, text in functions.items():
+        functions[name] = _start_quickly(name, text)
+    return HINTS + LAYERS + FUNCTION.sub(lambda found: functions.get(found[2], found[0]), unit)
 
 
 def _called(text: str) -> set[str]:
@@ -127,9 +182,12 @@ def _stores_objects(text: str) -> bool:
     )
 
 
-def _use_instruction(name: str, text: str) -> str:
+def _start_quickly(name: str, text: str) -> str:
     for ending, expression in ONE_INSTRUCTION.items():
         if name.endswith(f"_{ending}"):
             quick = f"{{\n#ifdef __GNUC__\n    return {expression};\n#endif\n"
             return text.replace("{\n", quick, 1)
+    for ending, start in QUICK_STARTS.items():
+        if name.endswith(f"_{ending}"):
+            return text.replace("{\n", f"{{{start}\n", 1)
     return text

@@ -24,9 +24,13 @@ def fill(values: vec[i64], value: i64) -> None:
         values[i] = value
 
 
-def overwrite(target: vec[i64], source: vec[i64]) -> None:
-    for i in range(i64(len(source))):
+def copy_items(target: vec[i64], source: vec[i64], count: i64) -> None:
+    for i in range(count):
         target[i] = source[i]
+
+
+def overwrite(target: vec[i64], source: vec[i64]) -> None:
+    copy_items(target, source, len(source))
 
 
 @final
@@ -106,8 +110,11 @@ class Pile:
         self.size = 0
 
     def copy_from(self, other: Pile) -> None:
-        self.size = 0
-        self.add_all(other)
+        while other.size > len(self.items):
+            self._grow()
+        self.size = other.size
+        if other.size:
+            copy_items(self.items, other.items, other.size)
 
     def sort(self) -> None:
         """Sort the pile, with the lowest at the bottom."""

@@ -7,6 +7,7 @@ from typing import Final
 from labsim.core.built_in_policies import Heuristic, Random, Search
 from labsim.core.policy_catalogue import Catalogue
 from labsim.games.labyrinth import named_strategies
+from labsim.games.labyrinth.expert import Expert
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.weights import WEIGHTS
 
@@ -15,6 +16,7 @@ CATALOGUE: Final = Catalogue(
         "us": (
             Random,
             Heuristic,
+            Expert,
             named_strategies.Invade,
             named_strategies.NeverInvade,
             named_strategies.GoSoft,
@@ -26,6 +28,7 @@ CATALOGUE: Final = Catalogue(
             Random,
             Flowchart,
             Heuristic,
+            Expert,
             named_strategies.PakistanFirst,
             named_strategies.CentralAsiaFirst,
             named_strategies.SeekWmd,

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-import json
-from functools import cache
-from typing import Any
+from functools import lru_cache
+
+from librt.vecs import vec
 
 from labsim.core.built_in_policies import Heuristic, Search, rollouts_of
+from labsim.core.networks import Network
 from labsim.core.policy import BuiltIn
-from labsim.games.labyrinth.data import FOLDER
+from labsim.games.labyrinth.expert import Expert
 from labsim.games.labyrinth.named_strategies import NamedStrategy
+from labsim.games.labyrinth.players.expert.player import ExpertPlayer
+from labsim.games.labyrinth.players.expert.trials import Trials
+from labsim.games.labyrinth.players.expert.value_network import Layers, ValueNetwork
 from labsim.games.labyrinth.players.flowchart.player import FlowchartPlayer
 from labsim.games.labyrinth.players.heuristic.jihadist_player import JihadistHeuristic
 from labsim.games.labyrinth.players.heuristic.planner import Planner
 from labsim.games.labyrinth.players.heuristic.us_player import UsHeuristic
 from labsim.games.labyrinth.players.heuristic.weights import Strategy, Weights
 from labsim.games.labyrinth.players.random_player import RandomPlayer
+from labsim.games.labyrinth.players.search.rollouts import Determinization
 from labsim.games.labyrinth.players.search.search_player import SearchPlayer
-from labsim.games.labyrinth.players.search.value_network import ValueNetwork
 from labsim.games.labyrinth.rules.constants import SIDES, US, opponent
+from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.weights import WEIGHTS, section
@@ -38,20 +43,44 @@ class Flowchart(BuiltIn):
     name = "flowchart"
 
 
-def make_player(policy: BuiltIn, side: int, rules: Rules) -> Player:
+def make_player(policy: BuiltIn, side: int, rules: Rules, events: vec[Event]) -> Player:
     if isinstance(policy, Search):
-        # Rollouts are played by its own heuristic, against the flowchart or the shipped one.
-        other = Flowchart() if rules.solitaire else Heuristic()
+        expert = make_expert(Expert(), side, rules, events)
+        own = make_planner(policy, side, rules) if "weights" in policy.settings else expert
+        other = make_player(
+            Flowchart() if rules.solitaire else Expert(), opponent(side), rules, events
+        )
         return SearchPlayer(
-            make_planner(policy, side, rules),
-            make_planner(policy, side, rules),
-            make_player(other, opponent(side), rules),
-            ValueNetwork(_network()),
+            *expert_parts(Expert(), side, rules, events),
+            Determinization(expert, own, other),
             rollouts_of(policy),
         )
+    if isinstance(policy, Expert):
+        return make_expert(policy, side, rules, events)
     if isinstance(policy, Heuristic):
         return make_planner(policy, side, rules)
     return FlowchartPlayer(side) if isinstance(policy, Flowchart) else RandomPlayer(side)
+
+
+def make_expert(policy: Expert, side: int, rules: Rules, events: vec[Event]) -> ExpertPlayer:
+    return ExpertPlayer(*expert_parts(policy, side, rules, events))
+
+
+def expert_parts(
+    policy: Expert, side: int, rules: Rules, events: vec[Event]
+) -> tuple[Trials, Player]:
+    """An expert's trials, and the heuristic that it falls back on."""
+    weights = _weights(policy.network(section(SIDES[side], rules.solitaire)))
+    own, fallback = (make_planner(Heuristic(), side, rules) for _ in range(2))
+    other = make_player(
+        Flowchart() if rules.solitaire else Heuristic(), opponent(side), rules, events
+    )
+    return Trials(rules, events, ValueNetwork(side, weights), own, other), fallback
+
+
+@lru_cache(maxsize=8)
+def _weights(network: Network) -> Layers:
+    return Layers(network.table, network.hidden, network.ends)
 
 
 def make_planner(policy: Heuristic, side: int, rules: Rules) -> Planner:
@@ -60,8 +89,3 @@ def make_planner(policy: Heuristic, side: int, rules: Rules) -> Planner:
     if side == US:
         return UsHeuristic(Weights(weights), strategy, rules)
     return JihadistHeuristic(Weights(weights), strategy, rules)
-
-
-@cache
-def _network() -> Any:
-    return json.loads((FOLDER / "value_network.json").read_text("utf-8"))

@@ -36,7 +36,7 @@ class Seating(BaseSeating):
         if policy is None:
             return Playback(side, self.tape)
         CATALOGUE.check(SIDES[side], policy)
-        compiled = partial(make_player, side=side, rules=self.rules)
+        compiled = partial(make_player, side=side, rules=self.rules, events=self.events)
         if isinstance(policy, BuiltIn) and is_built_in(policy):
             return compiled(policy)
         caller = self.caller(policy, name, SIDES[side])

@@ -9,12 +9,13 @@ from labsim.core.built_in_policies import Heuristic, Search
 from labsim.core.game import Advice, Scenario
 from labsim.core.policy import BuiltIn, Policy, is_built_in
 from labsim.errors import BadInput
+from labsim.games.labyrinth.expert import Expert
 from labsim.games.labyrinth.logs.play_log import PlayLog
 from labsim.games.labyrinth.moves.random_key import own_key
-from labsim.games.labyrinth.players.heuristic.planner import Plan
-from labsim.games.labyrinth.players.search.candidates import candidates
+from labsim.games.labyrinth.players.expert.plan import Plan
+from labsim.games.labyrinth.players.expert.player import ANY_PLAY, KEEPING
 from labsim.games.labyrinth.players.search.rollouts import Determinization
-from labsim.games.labyrinth.policies import make_planner, make_player
+from labsim.games.labyrinth.policies import make_expert, make_player
 from labsim.games.labyrinth.rules.cards import draw
 from labsim.games.labyrinth.rules.constants import EVENT, JIHADIST, SIDES, US, opponent
 from labsim.games.labyrinth.rules.match import Match
@@ -47,14 +48,22 @@ def advise(
     plots = seating.opening.state.plots.to_list()
     unknown_plots = [i for i, plot in enumerate(plots) if not marker_of(plot)]
 
-    determinization = Determinization(
-        game, make_planner(own, mover, game.rules), make_player(other, opponent(mover), game.rules)
+    rules, events, hand = game.rules, game.events, game.state.hand(mover)
+    adviser, expert = (
+        make_expert(own if isinstance(own, Expert) else Expert(), mover, rules, events)
+        for _ in range(2)
     )
-    determinization.start_from(game, game.key)
+    determinization = Determinization(
+        expert,
+        make_player(own, mover, rules, events),
+        make_player(other, opponent(mover), rules, events),
+    )
+    determinization.start_from(game.state, game.key)
+    adviser.take_up(game)
+    keeps = mover == US and hand.size == 1 and not rules.us_plays_every_card
+    adviser.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True, True)
     plans: dict[str, Plan] = {}
-    for plan in candidates(
-        determinization.game, determinization.own, game.state.hand(mover), moves
-    ):
+    for plan in adviser.planner.shortlist(2 * moves, 1000):
         plans.setdefault(_as_move(determinization, plan), plan)
     determinization.game.watched = False
 
@@ -92,9 +101,7 @@ def _side_to_move(scenario: Scenario) -> str:
     )
 
 
-def _players(
-    scenario: Scenario, policies: Sequence[Policy], mover: int
-) -> tuple[Heuristic, BuiltIn]:
+def _players(scenario: Scenario, policies: Sequence[Policy], mover: int) -> tuple[BuiltIn, BuiltIn]:
     """Who plays the moves out: for the side to move, and against it."""
     if mover == JIHADIST and scenario["players"] == 1:
         raise BadInput(
@@ -102,9 +109,9 @@ def _players(
             "set players = 2, or give --jihadist heuristic"
         )
     own, other = policies[mover], policies[opponent(mover)]
-    if not (isinstance(own, Heuristic) and is_built_in(own)) or isinstance(own, Search):
+    if not (isinstance(own, Heuristic | Expert) and is_built_in(own)) or isinstance(own, Search):
         raise BadInput(
-            f"{SIDES[mover]}: the side that is advised plays on as `heuristic`, "
+            f"{SIDES[mover]}: the side that is advised plays on as `expert`, `heuristic`, "
             "a named strategy or a weights file"
         )
     if not (isinstance(other, BuiltIn) and is_built_in(other)) or isinstance(other, Search):

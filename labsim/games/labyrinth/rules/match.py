@@ -38,6 +38,7 @@ from labsim.games.labyrinth.rules.constants import (
     YES,
     Side,
 )
+from labsim.games.labyrinth.rules.dice_tree import DiceTree
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player, Watcher
 from labsim.games.labyrinth.rules.questions import LOST_CELL, Question
@@ -90,6 +91,8 @@ class Match:
         self.dice: Final = Stream()
         self.us_stream: Final = Stream()
         self.jihadist_stream: Final = Stream()
+        self.tree: Final = DiceTree()
+        """In a player's trials, it takes the place of the dice."""
         self.key: i64 = 0
         self.game_id: i64 = 0
         self.times_played: Final = zeros(len(events))
@@ -150,10 +153,14 @@ class Match:
         fill(self.tally, 0)
         fill(self.card_tally, 0)
         self.plot_rounds = 0
-        self.winner = -1
-        self.ending = -1
         self.plays = 0
         self.decisions = 0
+        self.forget_play()
+
+    def forget_play(self) -> None:
+        """Forget the cards played and any result, even of a play that was cut short."""
+        self.winner = -1
+        self.ending = -1
         self.history.clear()
         self.in_play.clear()
         self.occurred.clear()
@@ -246,9 +253,12 @@ class Match:
         self.times_played[card] = times
         self.turn_to(CARD_PLAY | (card << 16) | times)
 
-    def roll(self, purpose: str, country: Country, modifier: i64, needed: i64) -> i64:
-        """Roll a modified die that must be high."""
-        die = self.dice.die()
+    def roll(
+        self, purpose: str, country: Country, modifier: i64, needed: i64, near: i64 = 0
+    ) -> i64:
+        """Roll a modified die that must be high. To miss by `near` has a result of its own."""
+        face = needed - modifier
+        die = self.tree.die(face - near, face) if self.tree.walking else self.dice.die()
         if self.narrating:
             where = "" if country == NOWHERE else f", {NAMES[country]}"
             total = f" {'+' if modifier > 0 else '-'} {abs(int(modifier))} = {die + modifier}"
@@ -257,7 +267,7 @@ class Match:
 
     def succeeds(self, purpose: str, country: Country, highest: i64) -> bool:
         """Roll a Jihadist die, which must be low (8.1.1)."""
-        die = self.dice.die()
+        die = self.tree.die(highest + 1, highest + 1) if self.tree.walking else self.dice.die()
         if self.narrating:
             needs = "1" if highest == 1 else f"1-{highest}"
             result = f"rolls {die} (needs {needs}), {'success' if die <= highest else 'failure'}"
@@ -287,8 +297,8 @@ class Match:
         modifier: i64 = -1 if self.state.gwot_penalty() else 0  # M2
         needed = self.rules.prestige_rise_roll
         rises = self.roll("Prestige rising", NOWHERE, modifier, needed) >= needed
-        one = self.dice.die()
-        other = self.dice.die()
+        one = self.tree.lower_of_two() if self.tree.walking else self.dice.die()
+        other = one if self.tree.walking else self.dice.die()
         if self.narrating:
             self.say(f"Prestige {'rises' if rises else 'drops'} by the lower of {one} and {other}")
         self.add_prestige(least(one, other) if rises else -least(one, other))

@@ -128,7 +128,7 @@ def roll_war_of_ideas(game: Match, country: Country, gwot_penalty: i64) -> None:
     state = game.state
     modifier = state.prestige_modifier() - gwot_penalty + local_modifier(state, country)
     needed = game.rules.war_of_ideas_roll
-    total = game.roll("War of Ideas", country, modifier, needed)
+    total = game.roll("War of Ideas", country, modifier, needed, i64(not state.aid[country]))
     if total >= needed:
         if has(state.ally, country):
             game.improve(country)

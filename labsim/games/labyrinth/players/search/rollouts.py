@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import has
 from labsim.core.fast.random_streams import Stream
 from labsim.core.interrupts import heed_interrupts
-from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner, moment
+from labsim.games.labyrinth.players.expert.plan import Plan
+from labsim.games.labyrinth.players.expert.player import ExpertPlayer
+from labsim.games.labyrinth.players.expert.value_network import SURE
 from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.constants import DISCARD, HOLD, US, WMD
 from labsim.games.labyrinth.rules.match import Match
@@ -17,8 +19,10 @@ from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.plot_markers import could_be, country_of, marker_of, with_marker
 from labsim.games.labyrinth.rules.redeal import redeal
 from labsim.games.labyrinth.rules.sequence import (
+    advance,
     begin_play,
     end_play,
+    make_play,
     play_chosen_card,
     play_turn,
     settle_last_card,
@@ -29,29 +33,28 @@ from labsim.games.labyrinth.rules.victory import GameOver
 
 @final
 class Determinization:
-    """A copy of the game with the hidden cards and plots guessed, in which a side tries plays."""
+    """A copy of the game with the hidden cards and plots guessed, in which a side tries plays.
 
-    def __init__(self, real: Match, own: Planner, other: Player) -> None:
-        self.own = own
-        self.side = own.side
-        us: Player = own if own.side == US else other
-        jihadist: Player = other if own.side == US else own
-        self.game = Match(real.rules, real.events, us, jihadist)
-        self.root = State(real.rules)
-        self.sample = State(real.rules)
-        self.stream = Stream()
+    `expert` makes the play that is tried, and `own` and `other` play on.
+    """
+
+    def __init__(self, expert: ExpertPlayer, own: Player, other: Player) -> None:
+        self.expert: Final = expert
+        self.own: Final = own
+        self.side: Final = own.side
+        rules = expert.trials.game.rules
+        self.game: Final = Match(rules, expert.trials.game.events, other, other)
+        self.root: Final = State(rules)
+        self.sample: Final = State(rules)
+        self.stream: Final = Stream()
         self.key: i64 = 0
         self.sample_id: i64 = 0
-        own.start(self.game)
-        other.start(self.game)
+        for player in (expert, own, other):
+            player.start(self.game)
 
-    def start_from(self, real: Match, key: i64) -> None:
-        """Start from the real position as it was before the play under way."""
+    def start_from(self, state: State, key: i64) -> None:
         self.key = key
-        self.root.copy_from(real.state)
-        self.root.hand(self.side).add_all(real.in_play)
-        self.deal(0)
-        self.reset()
+        self.root.copy_from(state)
 
     def deal(self, sample_id: i64) -> None:
         """Guess at all that is hidden. Every play tried on this guess gets the same dice."""
@@ -73,26 +76,72 @@ class Determinization:
                 state.available_plots[WMD] -= 1
                 state.plots.items[i] = with_marker(plot, WMD)
 
-    def reset(self) -> None:
-        self.game.seed(self.key, self.sample_id)
-        self.game.state.copy_from(self.sample)
-
     def play_out(self, plan: Plan, to_the_end: bool) -> None:
-        """Make the play and go on to the end of the turn, or of the game."""
+        """Make the play, and perhaps go on to the end of the game."""
+        try:
+            self._make(plan)
+            while to_the_end:
+                play_turn(self.game)
+        except GameOver:
+            if self.game.watched:
+                self.game.watcher.end_game(self.game)
+
+    def surprise(self, plan: Plan, worths: ExpertPlayer, plays: i64) -> i64:
+        """How much better than its network foresaw the side stands, some plays of its own later.
+
+        The luck of its own dice is left out, since the chance of each play allows for them all.
+        """
+        game = self.game
+        expert = self.expert
+        total: i64 = 0
+        judged: i64 = -1
+        try:
+            expert.recall_worths(worths)
+            self._make(plan)
+            for to_come in range(plays - 1, -1, -1):
+                judged = expert.judge(game)
+                self._await_turn()
+                if self.own is expert and not to_come:
+                    return total + expert.foresee(game) - judged
+                make_play(game)
+                planned = expert.best_chance if self.own is expert else expert.judge(game)
+                total += planned - judged
+        except GameOver:
+            if judged < 0:
+                return 0
+            own_play = (
+                self.own is expert and expert.serial == game.serial and game.acting == self.side
+            )
+            total += (
+                expert.best_chance if own_play else SURE * i64(game.winner == self.side)
+            ) - judged
+        return total
+
+    def _await_turn(self) -> None:
+        game = self.game
+        while True:
+            if advance(game):
+                if game.state.to_move == self.side:
+                    return
+                make_play(game)
+
+    def _make(self, plan: Plan) -> None:
         heed_interrupts()
         game = self.game
-        self.reset()
-        try:
-            begin_play(game, self.side)
-            self.own.impose(plan, moment(game))
-            if plan.use in (HOLD, DISCARD):
-                settle_last_card(game, plan.use)
-            else:
-                play_chosen_card(game, self.side, plan.card)
-            end_play(game)
-            play_turn(game)
-            while to_the_end:
-                play_turn(game)
-        except GameOver:
-            if game.watched:
-                game.watcher.end_game(game)
+        game.seed(self.key, self.sample_id)
+        game.state.copy_from(self.sample)
+        self._seat(self.expert)
+        begin_play(game, self.side)
+        self.expert.follow(game, plan)
+        if plan.use == HOLD or plan.use == DISCARD:
+            settle_last_card(game, plan.use)
+        else:
+            play_chosen_card(game, self.side, plan.card)
+        end_play(game)
+        self._seat(self.own)
+
+    def _seat(self, player: Player) -> None:
+        if self.side == US:
+            self.game.us = player
+        else:
+            self.game.jihadist = player

@@ -1,0 +1,271 @@
+"""Trials: the rules carry out a plan on a copy of the game, once for each way the dice can fall."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from labsim.core.fast.bits import bit, first, has, indicator
+from labsim.core.fast.pile import Pile, fill
+from labsim.core.fast.random_streams import Stream
+from labsim.games.labyrinth.players.expert.encoding import UNMEASURED, UNSEEN
+from labsim.games.labyrinth.players.expert.plan import CHOICE, MOST_CHOICES, PARTS, UNPLANNED, Plan
+from labsim.games.labyrinth.players.expert.value_network import SURE, ValueNetwork
+from labsim.games.labyrinth.rules import questions as q
+from labsim.games.labyrinth.rules.board import (
+    CANADA,
+    EVERYWHERE,
+    MUSLIM,
+    ONE_RESOURCE,
+    PAKISTAN,
+    SCHENGEN,
+    THREE_RESOURCES,
+    UNITED_STATES,
+    Countries,
+    Country,
+)
+from labsim.games.labyrinth.rules.card_play import conduct_operation, play_card
+from labsim.games.labyrinth.rules.cards import discard
+from labsim.games.labyrinth.rules.constants import (
+    DISCARD,
+    HOLD,
+    NO_CARD,
+    REASSESS,
+    UNASSOCIATED,
+    US,
+    Side,
+    opposite,
+)
+from labsim.games.labyrinth.rules.dice_tree import WHOLE
+from labsim.games.labyrinth.rules.event import Event, carry_out
+from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.parameters import Rules
+from labsim.games.labyrinth.rules.player import Player
+from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.redeal import redeal
+from labsim.games.labyrinth.rules.sequence import end_play
+from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.rules.victory import GameOver
+
+# What a trial carries out
+OPERATION: Final = 0
+"""The plan's operation alone. No card leaves the hand."""
+ITS_EVENT: Final = 1
+"""The card's event alone, for the side that it belongs to."""
+NO_EFFECT: Final = 2
+"""The card leaves the hand, and adds the plan's value to Reserves."""
+WHOLE_PLAY: Final = 3
+
+FINEST: Final = WHOLE // 10
+
+
+@final
+class Understudy(Player):
+    """Plays a side's part in a trial: by the plan, and where that is silent, by the heuristic."""
+
+    def __init__(self, heuristic: Player) -> None:
+        super().__init__(heuristic.side)
+        self.heuristic: Final = heuristic
+        self.plan = Plan()
+        self.improvising = False
+        """Whether the heuristic has chosen an operation, whose details then are its own."""
+        self.open_question = q.CARD
+        self.open_options: i64 = 0
+        """The first choice that the plan left to the heuristic, if these are not empty."""
+
+    def choose(self, game: Match, question: Question, options: i64) -> i64:
+        answer = self.plan.answer(game, question, options, -1 if self.improvising else 0)
+        if answer != UNPLANNED:
+            return answer
+        if question is q.USE:
+            self.improvising = True
+        loose = game.depth > 0 or PARTS[question.index] == CHOICE
+        if loose and not self.open_options and not self.improvising:
+            self.open_question = question
+            self.open_options = options
+        return self.heuristic.choose(game, question, options)
+
+    def choose_card(self, game: Match, question: Question, cards: Pile, may_pass: bool) -> i64:
+        if question is q.REASSESS_WITH and cards.holds(self.plan.second_card):
+            return self.plan.second_card
+        return self.heuristic.choose_card(game, question, cards, may_pass)
+
+
+@final
+class Trials:
+    """A copy of the game, with all that one side cannot see dealt afresh, in which it tries plans."""
+
+    def __init__(
+        self, rules: Rules, events: vec[Event], network: ValueNetwork, own: Player, other: Player
+    ) -> None:
+        """`own` answers what a plan leaves open, and `other` answers for the other side."""
+        self.side: Final[Side] = own.side
+        self.network: Final = network
+        self.understudy: Final = Understudy(own)
+        us: Player = self.understudy if self.side == US else other
+        jihadist: Player = other if self.side == US else self.understudy
+        self.game: Final = Match(rules, events, us, jihadist)
+        self.root: Final = State(rules)
+        self.stream: Final = Stream()
+        self.luck: i64 = 0
+        self.finest: i64 = FINEST
+        self.given: i64 = 0
+        """The plan's choices that any branch of the last trial asked for."""
+        own.start(self.game)
+        other.start(self.game)
+
+    def deal(self, real: Match, card_in_play: i64) -> None:
+        """Copy the real position, with a card that has been laid down back in the hand."""
+        key = real.stream(self.side).key()
+        self.game.seed(key, 0)
+        self.stream.seed(key, 0, 4)
+        self.luck = self.stream.word()
+        self.root.copy_from(real.state)
+        if card_in_play != NO_CARD:
+            self.root.hand(self.side).add(card_in_play)
+        redeal(self.root, self.side, self.stream)
+
+    def start_from(self, real: Match, card_in_play: i64) -> None:
+        """Deal, and forget what the cards were worth."""
+        self.deal(real, card_in_play)
+        hand = self.root.hand(self.side)
+        worths = self.network.encoding.worths
+        fill(worths, UNSEEN)
+        for i in range(hand.size):
+            worths[hand.at(i)] = UNMEASURED
+        for i in range(self.root.discard.size):
+            worths[self.root.discard.at(i)] = UNMEASURED
+        self.rebase()
+
+    def rebase(self) -> None:
+        """Have the network take the position after a play that did nothing as its base."""
+        self.restore()
+        end_play(self.game)
+        self.network.rebase(self.game)
+        self.game.state.cards_played = self.root.cards_played
+
+    def restore(self) -> Match:
+        """The copy of the game, as it was before any trial."""
+        game = self.game
+        game.state.copy_from(self.root)
+        game.forget_play()
+        game.acting = self.side
+        return game
+
+    def chance(self, plan: Plan, trial: i64) -> i64:
+        """The side's mean chance after a trial, which is also kept on the plan."""
+        game = self.game
+        understudy = self.understudy
+        understudy.plan = plan
+        understudy.open_options = self.given = 0
+        game.tree.begin(self.finest, self.luck)
+        total: i64 = 0
+        weight: i64 = 0
+        while True:
+            self.restore()
+            game.dice.counter = game.us_stream.counter = game.jihadist_stream.counter = 0
+            understudy.improvising = False
+            plan.given = 0
+            chance = self._branch(plan, trial)
+            self.given |= plan.given
+            total += game.tree.weight * chance
+            weight += game.tree.weight
+            if not game.tree.next_branch():
+                plan.chance = total // weight
+                return plan.chance
+
+    def _branch(self, plan: Plan, trial: i64) -> i64:
+        game = self.game
+        try:
+            self._carry_out(plan, trial)
+        except GameOver:
+            return SURE * i64(game.winner == self.side)
+        end_play(game)
+        return self.network.chance(game, trial != OPERATION)
+
+    def _carry_out(self, plan: Plan, trial: i64) -> None:
+        game = self.game
+        state = game.state
+        side = self.side
+        if trial == OPERATION:
+            game.value = plan.value
+            if plan.use == REASSESS:
+                state.set_posture(UNITED_STATES, opposite(state.us_posture()))
+            else:
+                conduct_operation(game, side, plan.use)
+        elif trial != WHOLE_PLAY:
+            state.hand(side).remove(plan.card)
+            event = game.events[plan.card]
+            if trial == ITS_EVENT:
+                carry_out(game, event, side if event.side == UNASSOCIATED else event.side, False)
+            else:
+                state.reserves[side] = plan.value
+        elif plan.use == HOLD:
+            state.held = True
+        elif plan.use == DISCARD:
+            discard(game, side, plan.card)
+        else:
+            play_card(game, side, plan.card)
+
+    def settle_choices(self, plan: Plan, trial: i64, questions: i64) -> None:
+        """Find the best answers to the first questions that the plan's last trial left open."""
+        understudy = self.understudy
+        for _i in range(questions):
+            if not understudy.open_options or plan.chosen == MOST_CHOICES:
+                return
+            self.settle(plan, trial, understudy.open_question, understudy.open_options)
+
+    def settle(self, plan: Plan, trial: i64, question: Question, options: i64) -> i64:
+        """Add the best answer to the plan, and give it. It is UNPLANNED if no trial asked for it."""
+        understudy = self.understudy
+        if question.answers == q.A_COUNTRY:
+            options = distinct(self.root, options)
+        best: i64 = UNPLANNED
+        best_chance: i64 = -1
+        next_question = question
+        next_options: i64 = 0
+        before = plan.chance
+        while options:
+            plan.choose(question, first(options))
+            chance = self.chance(plan, trial)
+            plan.chosen -= 1
+            if chance > best_chance and has(self.given, plan.chosen):
+                best = first(options)
+                best_chance = chance
+                next_question = understudy.open_question
+                next_options = understudy.open_options
+            options &= options - 1
+        plan.chance = before
+        if best != UNPLANNED:
+            plan.choose(question, best)
+            plan.chance = best_chance
+        understudy.open_question = next_question
+        understudy.open_options = next_options
+        return best
+
+
+def distinct(state: State, countries: Countries) -> Countries:
+    """These countries, but of those that are empty and alike in the rules' eyes, only one."""
+    special = state.with_cells | state.with_troops | state.with_aid | state.with_plots | state.ally
+    special |= state.cadre | state.besieged | bit(UNITED_STATES) | bit(CANADA) | bit(PAKISTAN)
+    plain = countries & EVERYWHERE & ~special
+    if not plain & (plain - 1):
+        return countries
+    found = countries & ~plain
+    beside_good = state.neighbours(state.good & state.ally) & MUSLIM
+    while plain:
+        country = first(plain)
+        found |= bit(country)
+        alike = _like(MUSLIM, country) & _like(SCHENGEN, country) & _like(beside_good, country)
+        alike &= _like(ONE_RESOURCE, country) & _like(THREE_RESOURCES, country)
+        alike &= _like(state.good, country) & _like(state.fair, country)
+        alike &= _like(state.poor, country) & _like(state.adversary, country)
+        plain &= ~(alike & _like(state.hard, country) & _like(state.soft, country))
+    return found
+
+
+def _like(countries: Countries, country: Country) -> Countries:
+    """The set or its complement, whichever has the country."""
+    return countries ^ (indicator(countries, country) - 1)
