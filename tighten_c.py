@@ -73,9 +73,9 @@ enum { WIDTH = 96, HIDDEN = 32, SCALE = 1024, MOST_ACTIVE = 8191 };
 #define VECTORISED
 #endif
 
-VECTORISED static int swap_rows(int32_t *sums, const int32_t *start, const int16_t *table,
+VECTORISED static int swap_rows(int16_t *sums, const int16_t *start, const int16_t *table,
                                 uint64_t rows, const int64_t *swaps, int64_t count) {
-    int32_t total[WIDTH];
+    int16_t total[WIDTH];
     for (int i = 0; i < WIDTH; i++) total[i] = start[i];
     for (; count > 0; count--, swaps += 2) {
         if ((uint64_t)swaps[0] >= rows || (uint64_t)swaps[1] >= rows) return 0;
@@ -86,7 +86,7 @@ VECTORISED static int swap_rows(int32_t *sums, const int32_t *start, const int16
     return 1;
 }
 
-VECTORISED static int64_t log_odds(const int32_t *sums, const int16_t *hidden, const int32_t *ends) {
+VECTORISED static int64_t log_odds(const int16_t *sums, const int16_t *hidden, const int32_t *ends) {
     int16_t active[WIDTH];
     for (int i = 0; i < WIDTH; i++)
         active[i] = sums[i] < 0 ? 0 : sums[i] > MOST_ACTIVE ? MOST_ACTIVE : sums[i];

@@ -21,16 +21,19 @@ MOST_HIDDEN_WEIGHT: Final = 2048
 
 
 def swap_rows(
-    sums: vec[i32], start: vec[i32], table: vec[i16], swaps: vec[i64], count: i64
+    sums: vec[i16], start: vec[i16], table: vec[i16], swaps: vec[i64], count: i64
 ) -> None:
-    """Set `sums` to `start` with rows swapped. Each swap is a pair: the old row, and the new."""
+    """Set `sums` to `start` with rows swapped. Each swap is a pair: the old row, and the new.
+
+    The sums wrap round at 16 bits, so the order of the swaps makes no difference.
+    """
     rows = _array(table).reshape(-1, WIDTH)
     old, new = rows[_array(swaps)[: 2 * count]].reshape(-1, 2, WIDTH).sum(0)
-    for i, total in enumerate((_array(start) - old + new).tolist()):
+    for i, total in enumerate((_array(start) - old + new).astype(np.int16).tolist()):
         sums[i] = total
 
 
-def log_odds(sums: vec[i32], hidden: vec[i16], ends: vec[i32]) -> i64:
+def log_odds(sums: vec[i16], hidden: vec[i16], ends: vec[i32]) -> i64:
     """The output, scaled three times over.
 
     `ends` has the second layer's biases, then its units' weights in the output, then that one's bias.

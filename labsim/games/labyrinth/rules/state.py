@@ -142,6 +142,19 @@ class State:
         self.pile_shuffled = False
 
     def copy_from(self, other: State) -> None:
+        self.copy_board_from(other)
+        self.deck.copy_from(other.deck)
+        self.us_hand.copy_from(other.us_hand)
+        self.jihadist_hand.copy_from(other.jihadist_hand)
+        self.discard.copy_from(other.discard)
+        self.removed.copy_from(other.removed)
+        self.lapsing.copy_from(other.lapsing)
+        self.first_plot_card = other.first_plot_card
+        self.shown.copy_from(other.shown)
+        self.pile_shuffled = other.pile_shuffled
+
+    def copy_board_from(self, other: State) -> None:
+        """Copy all but the cards."""
         self.turn = other.turn
         self.deck_pass = other.deck_pass
         self.to_move = other.to_move
@@ -156,7 +169,8 @@ class State:
         self.funding = other.funding
         self.cells_on_track = other.cells_on_track
         self.troops_on_track = other.troops_on_track
-        overwrite(self.reserves, other.reserves)
+        self.reserves[US] = other.reserves[US]
+        self.reserves[JIHADIST] = other.reserves[JIHADIST]
         self.good = other.good
         self.fair = other.fair
         self.poor = other.poor
@@ -193,15 +207,6 @@ class State:
         self.events = other.events
         self.flipped = other.flipped
         self.oil_price_spikes = other.oil_price_spikes
-        self.deck.copy_from(other.deck)
-        self.us_hand.copy_from(other.us_hand)
-        self.jihadist_hand.copy_from(other.jihadist_hand)
-        self.discard.copy_from(other.discard)
-        self.removed.copy_from(other.removed)
-        self.lapsing.copy_from(other.lapsing)
-        self.first_plot_card = other.first_plot_card
-        self.shown.copy_from(other.shown)
-        self.pile_shuffled = other.pile_shuffled
 
     def hand(self, side: Side) -> Pile:
         return self.us_hand if side == US else self.jihadist_hand

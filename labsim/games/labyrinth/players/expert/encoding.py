@@ -69,12 +69,12 @@ MARKER_SLOTS: Final = PLOT_SLOTS + 2 * MOST_PLOTS
 CARD_SLOTS: Final = MARKER_SLOTS + 32
 HAND_SLOTS: Final = CARD_SLOTS + 2 * MOST_CARDS
 VICTORY_SLOTS: Final = HAND_SLOTS + 5
-TRACK_SLOTS: Final = VICTORY_SLOTS + 11
-THREAT_SLOTS: Final = TRACK_SLOTS + 10
-SLOTS: Final = THREAT_SLOTS + 5
+OPINION_SLOTS: Final = VICTORY_SLOTS + 9
+FORCE_SLOTS: Final = OPINION_SLOTS + 7
+SLOTS: Final = FORCE_SLOTS + 10
 
 MARKERS: Final[i64] = len(MARKER_IDS)
-SETS: Final = 12
+SETS: Final = 16
 
 # What is known of a card in hand: one of these, or its event's worth from 0 to 20
 UNSEEN: Final = -2
@@ -105,6 +105,8 @@ class Encoding:
         self.new_sets: Final = zeros(SETS)
         self.pieces: Final = vec[i64]([-1] * COUNTRY_COUNT)
         self.occupied: i64 = bit(COUNTRY_COUNT) - 1
+        self.moved: i64 = 0
+        """The bits of `State.pieces` that differ in any country."""
         self.markers: i64 = 0
         self.new_markers: i64 = 0
 
@@ -115,17 +117,34 @@ class Encoding:
         state = game.state
         self.changes = 0
         self.again = i64(state.to_move == self.side and play_is_due(state))
-        self._compare_countries(state)
-        self._compare_markers(state)
+        regimes = self._compare_countries(state)
+        regimes = self._compare_markers(state) or regimes
         if state.plots.size or self.rows[PLOT_SLOTS]:
             self._read_plots(state)
         if with_hand:
             self._read_hand(game)
         left = state.us_hand.size + state.jihadist_hand.size
         rest: i64 = i64(left > 2) + i64(left > 8)
-        self._read_victory(game, rest)
-        self._read_tracks(state, rest)
-        self._read_threats(game)
+        dealt = state.hand_size(US) + state.hand_size(JIHADIST)
+        cards = rest | (self.again << 2) | (dealt << 3) | (state.deck.size << 10)
+        cards |= (state.deck_pass << 20) | (state.removed.size << 24)
+        cards |= (state.jihadist_hand.size << 34) | (i64(state.us_hand.size > 0) << 44)
+
+        # Each part is read only if something that it depends on has changed.
+        broadly = self._differs(12, cards) != 0 or regimes
+        if broadly:
+            self._read_victory(game, rest, dealt)
+        opinion = self._differs(13, state.hard | (state.prestige << COUNTRY_COUNT))
+        if opinion | self._differs(14, state.soft) | (self.moved >> 24) or broadly:
+            self._read_opinion(state, rest)
+        wmd = wmd_in_play(state)
+        supplies = (
+            state.funding | (wmd << 4) | (state.wmd_in_box << 10) | (i64(state.arsenal) << 16)
+        )
+        supplies = self._differs(15, supplies | (state.us_posture() << 17))
+        if supplies | (self.moved & 0xFFFFFF) or broadly:
+            self._read_forces(state, rest, wmd)
+        self._put(SLOTS - 1, self._alerts(game) if state.plots.size else self._phase(state))
 
     def rebase(self, state: State) -> None:
         for i in range(self.changes):
@@ -152,25 +171,33 @@ class Encoding:
         self.new_sets[index] = members
         return members ^ self.sets[index]
 
-    def _compare_countries(self, state: State) -> None:
+    def _compare_countries(self, state: State) -> bool:
+        """Says whether more than pieces differ."""
         changed = self._differs(0, state.good | state.fair) | self._differs(1, state.ally)
         changed |= self._differs(2, state.good | state.poor) | self._differs(3, state.adversary)
         changed |= self._differs(4, state.islamist) | self._differs(5, state.besieged)
         changed |= self._differs(6, state.regime_change) | self._differs(7, state.green)
-        changed |= self._differs(8, state.cadre) | self._differs(9, state.hard & state.with_cells)
+        changed |= self._differs(8, state.cadre)
+        regimes = changed != 0
+        changed |= self._differs(9, state.hard & state.with_cells)
         changed |= self._differs(10, state.neighbours(state.good & state.ally) & MUSLIM)
         if self._differs(11, state.events & (AL_ANBAR | BENAZIR_BHUTTO | FATA)):
             changed |= MUSLIM
+        moved: i64 = 0
         countries = self.occupied | state.with_cells | state.with_troops | state.with_aid
         while countries:
             country = first(countries)
             countries &= countries - 1
-            changed |= i64(state.pieces[country] != self.pieces[country]) << country
+            pieces = state.pieces[country] ^ self.pieces[country]
+            changed |= i64(pieces != 0) << country
+            moved |= pieces
+        self.moved = moved
         present = state.with_cells | state.cadre
         exposed: i64 = disrupt_targets(state, MAX_VALUE) if changed & present else i64(0)
         while changed:
             self._read_country(state, first(changed), exposed)
             changed &= changed - 1
+        return regimes
 
     def _read_country(self, state: State, country: Country, exposed: Countries) -> None:
         slot = country * SLOTS_OF_A_COUNTRY
@@ -215,7 +242,7 @@ class Encoding:
 
     # Markers and plots
 
-    def _compare_markers(self, state: State) -> None:
+    def _compare_markers(self, state: State) -> bool:
         others = i64(state.flipped != 0) | (count(state.ctr) << 1) | (i64(state.nato != 0) << 3)
         others |= (i64(state.sadr != 0) << 4) | (least(state.oil_price_spikes, 3) << 5)
         markers = state.events | (others << MARKERS)
@@ -225,6 +252,7 @@ class Encoding:
             marker = first(changed)
             changed &= changed - 1
             self._put(MARKER_SLOTS + marker, f.MARKER.one(marker) * indicator(markers, marker))
+        return markers != self.markers
 
     def _read_plots(self, state: State) -> None:
         for i in range(i64(MOST_PLOTS)):
@@ -300,7 +328,7 @@ class Encoding:
 
     # All the rest
 
-    def _read_victory(self, game: Match, rest: i64) -> None:
+    def _read_victory(self, game: Match, rest: i64, dealt: i64) -> None:
         state = game.state
         rules = game.rules
         slot: i64 = VICTORY_SLOTS
@@ -314,7 +342,6 @@ class Encoding:
         self._put(slot, row)
         self._put(slot + 1, f.RULES_OF_HANDS.two(rules.hand_war - 6, rules.hand_moderate - 6))
 
-        dealt = state.hand_size(US) + state.hand_size(JIHADIST)
         later_passes = rules.decks - state.deck_pass
         cards = state.deck.size + later_passes * most(0, len(game.events) - state.removed.size - 9)
         deals = cards // dealt
@@ -343,27 +370,16 @@ class Encoding:
         self._put(slot + 7, f.NEAR_GOOD.two(near, us_gap // 2))
         fair = count(MUSLIM & (state.good | state.fair))
         self._put(slot + 8, f.FAIR_COUNTRIES.one(rules.fair_good_countries_to_win - fair - 1))
-        poor = rules.poor_islamist_countries_to_win - count(state.poor | state.islamist)
-        self._put(slot + 9, f.ISOLATION.two(poor, state.prestige // 2))
 
-        faces: i64 = 0
-        countries = state.fair & state.ally if us_gap < 4 else i64(0)
-        while countries:
-            country = first(countries)
-            countries &= countries - 1
-            if state.resources(country) > us_gap:
-                faces = most(faces, 2 + _modifier(state) + local_modifier(state, country))
-        coming = self.again + i64(state.us_hand.size > 0)
-        self._put(slot + 10, f.WINNING_ROLL.two(faces, coming) * i64(faces > 0))
-
-    def _read_tracks(self, state: State, rest: i64) -> None:
+    def _read_opinion(self, state: State, rest: i64) -> None:
         rules = state.rules
-        slot: i64 = TRACK_SLOTS
+        slot: i64 = OPINION_SLOTS
         hard = state.us_posture() == HARD
         support = state.posture_balance() if hard else -state.posture_balance()
         self._put(slot, f.PRESTIGE.two(state.prestige - 1, -support))
+        modifier = state.prestige_modifier() - state.gwot_penalty() + 5 - rules.war_of_ideas_roll
         scope = state.total_resources(state.ally & ~state.good)
-        self._put(slot + 1, f.WAR_OF_IDEAS.two(_modifier(state) + 4, (scope + 1) // 3))
+        self._put(slot + 1, f.WAR_OF_IDEAS.two(modifier + 4, (scope + 1) // 3))
         self._put(slot + 2, f.WORLD.two(support + 6, i64(hard)))
         untested = count(POSTURE_BOXES & ~state.hard & ~state.soft)
         opposed = count(POSTURE_BOXES & (state.soft if hard else state.hard))
@@ -371,43 +387,53 @@ class Encoding:
         backed = i64(support >= MAX_WORLD_POSTURE)
         row = f.TURN_END.four((state.prestige - 1) % 3, i64(state.islamist != 0), backed, rest)
         self._put(slot + 4, row)
-        self._put(slot + 5, f.FUNDING.two(state.funding - 1, rest))
+        poor = rules.poor_islamist_countries_to_win - count(state.poor | state.islamist)
+        self._put(slot + 5, f.ISOLATION.two(poor, state.prestige // 2))
+
+        faces: i64 = 0
+        gap = rules.good_resources_to_win - state.total_resources(state.good)
+        countries = state.fair & state.ally if gap <= 4 else i64(0)
+        while countries:
+            country = first(countries)
+            countries &= countries - 1
+            if state.resources(country) >= gap:
+                faces = most(faces, 2 + modifier + local_modifier(state, country))
+        coming = self.again + i64(state.us_hand.size > 0)
+        self._put(slot + 6, f.WINNING_ROLL.two(faces, coming) * i64(faces > 0))
+
+    def _read_forces(self, state: State, rest: i64, wmd: i64) -> None:
+        rules = state.rules
+        slot: i64 = FORCE_SLOTS
+        self._put(slot, f.FUNDING.two(state.funding - 1, rest))
         sites = state.with_cells | state.cadre
         sure = sites & (state.islamist | state.regime_change) != 0
         roll = i64(2) if sure else i64(sites & state.poor != 0)
         cards = (state.jihadist_hand.size + 2) // 3
-        self._put(slot + 6, f.RECRUITS.three(state.available_cells(), roll, cards))
+        self._put(slot + 1, f.RECRUITS.three(state.available_cells(), roll, cards))
         cells = rules.cells - state.cells_on_track
-        self._put(slot + 7, f.CELLS_ON_MAP.two(cells, count(state.with_cells) // 3))
+        self._put(slot + 2, f.CELLS_ON_MAP.two(cells, count(state.with_cells) // 3))
         troops = state.troops_on_track * 5 // rules.troops_per_box
-        self._put(slot + 8, f.TROOPS_ON_TRACK.two(troops, rest))
+        self._put(slot + 3, f.TROOPS_ON_TRACK.two(troops, rest))
         prize = state.total_resources(state.islamist)
         possible = i64(regime_change_targets(state) != 0)
-        self._put(slot + 9, f.INVASION.three(prize, possible, count(state.regime_change)))
+        self._put(slot + 4, f.INVASION.three(prize, possible, count(state.regime_change)))
 
-    def _read_threats(self, game: Match) -> None:
-        state = game.state
-        slot: i64 = THREAT_SLOTS
         good = state.good & MUSLIM
-        beside = (
-            state.total_resources(good & state.neighbours(state.with_cells)) if good else i64(0)
-        )
+        beside = good & state.neighbours(state.with_cells) if good else i64(0)
         within = state.total_resources(good & state.with_cells)
-        self._put(slot, f.EXPOSURE.two((beside + 1) // 2, (within + 1) // 2))
-        wmd = wmd_in_play(state)
+        row = f.EXPOSURE.two((state.total_resources(beside) + 1) // 2, (within + 1) // 2)
+        self._put(slot + 5, row)
         near = i64(state.adjacent(UNITED_STATES) & state.with_cells != 0)
         row = f.WMD_THREAT.four(wmd, state.cells(UNITED_STATES), state.actives[UNITED_STATES], near)
-        self._put(slot + 1, row)
+        self._put(slot + 6, row)
         short = cells_short(state, PAKISTAN) if state.arsenal else i64(6)
-        self._put(slot + 2, f.ARSENAL.two(short, state.wmd_in_box))
-        row = f.PHASE.four(
-            i64(state.first_plot),
-            state.reserves[opponent(self.side)],
-            i64(state.disrupted != 0),
-            i64(state.improved != 0),
-        )
-        self._put(slot + 3, self._alerts(game) if state.plots.size else row)
-        self._put(slot + 4, self._revolution(state))
+        self._put(slot + 7, f.ARSENAL.two(short, state.wmd_in_box))
+        self._put(slot + 8, self._revolution(state))
+
+    def _phase(self, state: State) -> i64:
+        reserves = state.reserves[opponent(self.side)]
+        disrupted = i64(state.disrupted != 0)
+        return f.PHASE.four(i64(state.first_plot), reserves, disrupted, i64(state.improved != 0))
 
     def _alerts(self, game: Match) -> i64:
         state = game.state
@@ -447,8 +473,3 @@ class Encoding:
         if worst < 0:
             return 0
         return f.REVOLUTION.four(worst & 3, worst >> 2, state.jihadist_hand.size, self.again)
-
-
-def _modifier(state: State) -> i64:
-    """What every War of Ideas roll has in its favour, beside the printed target of 5."""
-    return state.prestige_modifier() - state.gwot_penalty() + 5 - state.rules.war_of_ideas_roll

@@ -39,8 +39,8 @@ from labsim.games.labyrinth.rules.constants import (
 from labsim.games.labyrinth.rules.event import Event
 
 MOST_PROPOSALS: Final = 128
-FINALISTS: Final = 4
-CLOSE: Final = 12
+FINALISTS: Final = 3
+CLOSE: Final = 8
 """A proposal is a finalist only if its sum is within this many hundredths of log-odds of the best."""
 WORTH_STEPS: Final = vec[i64]([1, 3, 6, 10, 15, 21, 29, 40, 60, 100])
 """The same unit. The network is told how many of these an event's worth reaches, and its sign."""
@@ -64,6 +64,8 @@ class Planner:
         self.best: Final = Plan()
         self.proposals: Final = vec[Plan]([Plan() for _ in range(MOST_PROPOSALS + 1)])
         self.proposed: i64 = 0
+        self.finalists: i64 = FINALISTS
+        self.close: i64 = CLOSE
 
         # For each card, by its number
         cards = len(trials.game.events)
@@ -253,11 +255,11 @@ class Planner:
         """Try the finalists as whole plays, and leave the winner in `best`."""
         trials = self.trials
         leader = self.bring_forward(0)
-        margin = CLOSE * _spread(leader.chance) // 100
+        margin = self.close * _spread(leader.chance) // 100
         understudy = trials.understudy
         question = understudy.open_question
         options: i64 = 0
-        for place in range(least(FINALISTS, self.proposed)):
+        for place in range(least(self.finalists, self.proposed)):
             plan = self.bring_forward(place)
             if place and plan.chance < self.best.chance - margin:
                 break

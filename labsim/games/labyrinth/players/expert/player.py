@@ -184,6 +184,7 @@ class ExpertPlayer(Player):
                 chance = planner.chance_without(card, trials.root.reserves[self.side])
             elif best == NO_CARD or game.events[card].side != opponent(self.side):
                 hand.add(card)
+                trials.cards_moved = True
                 worths[card] = UNMEASURED
                 worths[card] = planner.measure_event(card)
                 chance = planner.chance_without(NO_CARD, trials.root.reserves[self.side])

@@ -111,6 +111,8 @@ class Trials:
         self.stream: Final = Stream()
         self.luck: i64 = 0
         self.finest: i64 = FINEST
+        self.cards_moved = True
+        """Whether the copy's cards may differ from the root's."""
         self.given: i64 = 0
         """The plan's choices that any branch of the last trial asked for."""
         own.start(self.game)
@@ -126,6 +128,7 @@ class Trials:
         if card_in_play != NO_CARD:
             self.root.hand(self.side).add(card_in_play)
         redeal(self.root, self.side, self.stream)
+        self.cards_moved = True
 
     def start_from(self, real: Match, card_in_play: i64) -> None:
         """Deal, and forget what the cards were worth."""
@@ -149,7 +152,11 @@ class Trials:
     def restore(self) -> Match:
         """The copy of the game, as it was before any trial."""
         game = self.game
-        game.state.copy_from(self.root)
+        if self.cards_moved:
+            game.state.copy_from(self.root)
+        else:
+            game.state.copy_board_from(self.root)
+        self.cards_moved = False
         game.forget_play()
         game.acting = self.side
         return game
@@ -167,6 +174,7 @@ class Trials:
             self.restore()
             game.dice.counter = game.us_stream.counter = game.jihadist_stream.counter = 0
             understudy.improvising = False
+            self.cards_moved = trial != OPERATION
             plan.given = 0
             chance = self._branch(plan, trial)
             self.given |= plan.given

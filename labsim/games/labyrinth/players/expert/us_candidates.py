@@ -4,14 +4,24 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, clamp, first, has, least, most
+from labsim.core.fast.bits import bit, clamp, first, has, least, most, prefer
 from labsim.games.labyrinth.players.expert.operations import Operations
-from labsim.games.labyrinth.players.expert.trials import distinct
-from labsim.games.labyrinth.rules.board import NOWHERE, TRACK, Countries, Country
+from labsim.games.labyrinth.rules.board import (
+    MUSLIM,
+    NON_MUSLIM,
+    NOWHERE,
+    ONE_RESOURCE,
+    SCHENGEN,
+    THREE_RESOURCES,
+    TRACK,
+    Countries,
+    Country,
+)
 from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
     DISRUPT,
+    HARD,
     MAX_VALUE,
     REASSESS,
     REGIME_CHANGE,
@@ -34,7 +44,9 @@ def try_us_operations(found: Operations, uses: i64, value: i64) -> None:
     """Try the operations among `uses` that this value allows."""
     state = found.trials.root
     if has(uses, WAR_OF_IDEAS):
-        _try_each(found, WAR_OF_IDEAS, distinct(state, war_of_ideas_targets(state, value)), value)
+        _try_each(
+            found, WAR_OF_IDEAS, _worth_persuading(state, war_of_ideas_targets(state, value)), value
+        )
     if has(uses, DISRUPT):
         _try_each(found, DISRUPT, disrupt_targets(state, value), value)
     if has(uses, DEPLOY):
@@ -52,6 +64,34 @@ def try_us_operations(found: Operations, uses: i64, value: i64) -> None:
             origins &= origins - 1
     if has(uses, REASSESS):
         found.add(REASSESS, MAX_VALUE, NOWHERE, NOWHERE, 0)
+
+
+def _worth_persuading(state: State, targets: Countries) -> Countries:
+    """Every Ally or aided country, and of the others the most promising of each kind."""
+    found = targets & MUSLIM & (state.ally | state.with_aid | state.with_troops | state.good)
+    plain = targets & MUSLIM & ~found
+    beside_good = state.neighbours(state.good & state.ally)
+    found |= _largest(plain & state.fair, beside_good) | _largest(plain & state.poor, beside_good)
+    found |= _largest(plain & ~state.neutral, beside_good)
+    abroad = targets & NON_MUSLIM
+    agreeing = state.hard if state.us_posture() == HARD else state.soft
+    untested = abroad & ~state.hard & ~state.soft
+    found |= _safest(state, untested) | _safest(state, abroad & ~untested & ~agreeing)
+    return found if untested & state.good else found | _safest(state, abroad & agreeing)
+
+
+def _largest(countries: Countries, beside_good: Countries) -> Countries:
+    """The one with most resources, and also the best one beside a Good Ally."""
+    largest = prefer(prefer(countries, ~ONE_RESOURCE), THREE_RESOURCES)
+    helped = prefer(prefer(countries & beside_good, ~ONE_RESOURCE), THREE_RESOURCES)
+    largest = prefer(largest, beside_good)
+    return (largest & -largest) | (helped & -helped)
+
+
+def _safest(state: State, countries: Countries) -> Countries:
+    """One that a low card reaches, and whose posture no plot is likely to roll again."""
+    countries = prefer(prefer(prefer(countries, state.good), ~state.with_cells), ~SCHENGEN)
+    return countries & -countries
 
 
 def _try_each(found: Operations, use: i64, countries: Countries, value: i64) -> None:

@@ -46,8 +46,8 @@ class ValueNetwork:
     def __init__(self, side: Side, layers: Layers) -> None:
         self.layers: Final = layers
         self.encoding: Final = Encoding(side)
-        self.base: Final = vec[i32]([0] * WIDTH)
-        self.sums: Final = vec[i32]([0] * WIDTH)
+        self.base: Final = vec[i16]([0] * WIDTH)
+        self.sums: Final = vec[i16]([0] * WIDTH)
         self.base_chance: i64 = 0
 
     def rebase(self, game: Match) -> i64:
@@ -68,7 +68,7 @@ class ValueNetwork:
         swap_rows(self.sums, self.base, self.layers.table, encoding.swaps, encoding.changes)
         return self._output(self.sums)
 
-    def _output(self, sums: vec[i32]) -> i64:
+    def _output(self, sums: vec[i16]) -> i64:
         odds = log_odds(sums, self.layers.hidden, self.layers.ends)
         odds = clamp(odds + (STEPS << STEP_BITS), 0, 2 * STEPS << STEP_BITS)
         step = odds >> STEP_BITS
