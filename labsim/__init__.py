@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from labsim.experiments.reconstructions.api import reconstructions
     from labsim.experiments.sensitivity.api import sensitivity
     from labsim.experiments.sweep.api import sweep
+    from labsim.games.labyrinth.expert import Expert
     from labsim.games.labyrinth.policies import Flowchart
     from labsim.games.labyrinth.view import View
     from labsim.games.terror_war.view import TerrorWarView
@@ -62,6 +63,7 @@ __all__ = [
     "Decision",
     "Ending",
     "Experiment",
+    "Expert",
     "Flowchart",
     "Game",
     "Heuristic",

@@ -40,7 +40,8 @@ def digest(paths: list[Path]) -> str:
 GROUP = f"labsim_{digest(SOURCES)}"
 LIBRARY = ROOT.parent / f"{GROUP}__mypyc{EXTENSION_SUFFIXES[0]}"
 INTERPRETED_BY_CHOICE = os.getenv("LABSIM_INTERPRETED") == "1"
-SLOWER = "the same results, about 140 times slower"
+SLOWER = "the same results, about 140 times slower, and 400 with `expert`"
+QUICKER = "In Labyrinth, --us heuristic plays far more quickly."
 COMPILED = False
 """Whether the compiled engine has been loaded."""
 FAILED = False
@@ -81,7 +82,8 @@ def _warn(error: Exception) -> None:
         os.environ["_LABSIM_WARNED"] = "1"
         print(
             f"labsim's compiled engine could not be loaded ({error}), so it is running "
-            f"interpreted: {SLOWER}. Install labsim again (in a clone: pip install -e .).",
+            f"interpreted: {SLOWER}. {QUICKER} "
+            "Install labsim again (in a clone: pip install -e .).",
             file=sys.stderr,
         )
 

@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -14,12 +15,13 @@ from labsim.runs.execute import tasks
 from labsim.runs.store.shards import survey
 
 SHARDS = 1000
+play = partial(labsim.simulate, us="heuristic")
 
 
 def one_shard(cluster: LocalCluster, log: str, folder: Path) -> None:
     worker = psutil.Process(cluster.workers[0].pid)
     before, games = sum(worker.cpu_times()[:2]), tasks.SHARD_GAMES
-    labsim.simulate(games=games, log=log, scheduler=cluster.scheduler_address, out=folder)
+    play(games=games, log=log, scheduler=cluster.scheduler_address, out=folder)
     rate = games / (sum(worker.cpu_times()[:2]) - before)
     size = sum(file.stat().st_size for file in folder.rglob("*.parquet")) / games
     memory = worker.memory_info().rss / 1e6
@@ -42,7 +44,7 @@ def summary_of_copies(folder: Path) -> None:
 def sharing_out(cluster: LocalCluster) -> None:
     """The scheduler runs in this process. With a game a shard, sharing out is all that it does."""
     tasks.SHARD_GAMES, began = 1, time.process_time()
-    labsim.simulate(games=SHARDS, log="games", scheduler=cluster.scheduler_address)
+    play(games=SHARDS, log="games", scheduler=cluster.scheduler_address)
     print(f"sharing out: {1000 * (time.process_time() - began) / SHARDS:.1f} CPU ms a shard")
 
 
@@ -50,7 +52,7 @@ if __name__ == "__main__":
     tasks.TASK_SECONDS = (600.0, 600.0)
     local = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=1, **local) as cluster, tempfile.TemporaryDirectory() as scratch:
-        labsim.simulate(games=10, scheduler=cluster.scheduler_address)
+        play(games=10, scheduler=cluster.scheduler_address)
         for log in ("games", "turns", "plays"):
             one_shard(cluster, log, Path(scratch, log))
         summary_of_copies(Path(scratch, "games"))

@@ -46,7 +46,7 @@ def advise(
         scenario: The position: a built-in name, a file or a dict.
         side: Who moves. The default is the US in a solitaire game, else the position's `to_move`,
             else the side whose hand is given.
-        moves: How many of the heuristic's best moves to try, up to 200.
+        moves: How many of `expert`'s best moves to try, up to 200.
         **options: The shared `Options`, one value each. A move gets `games` games to rank it and
             as many to measure it: 1,000, or fewer with `expert`. `scheduler` is refused.
 

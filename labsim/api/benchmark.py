@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from importlib.util import find_spec
 from statistics import median
 from typing import Any
@@ -13,6 +14,7 @@ import polars as pl
 from labsim import _loader
 from labsim.api.benchmark_full import Row, run_python, slow_rows
 from labsim.core.fast.decision import Decision
+from labsim.core.game import Game
 from labsim.core.policy import Option, Policy
 from labsim.core.tables import Log
 from labsim.errors import BadInput
@@ -20,7 +22,7 @@ from labsim.games import GAMES
 from labsim.runs.cleanup import scratch_folder
 from labsim.runs.execute.runner import open_rounds
 from labsim.runs.execute.workers import Workers
-from labsim.runs.plan.planner import default_scenario, only_matchup
+from labsim.runs.plan.planner import default_scenario, only_matchup, plan
 from labsim.runs.plan.request import Request
 from labsim.runs.plan.study import Study
 from labsim.runs.progress import mention_slow_engine, notify
@@ -29,14 +31,14 @@ ROUNDS = 5
 SCHEMA = {"what": str, "value": float, "unit": str, "ratio": float, "against": str}
 
 HEARTS = "OpenSpiel hearts, random bots"
-DEFAULT = "default matchup, --log turns"
-UNLOGGED = "default matchup, --log games"
+LOGGED = "heuristic, --log turns"
+UNLOGGED = "heuristic, --log games"
 RANDOM = "two-player random, --log games"
 PYTHON = "the same, US in plain Python"
-INTERPRETED = "default matchup, interpreted"
+INTERPRETED = "heuristic, interpreted"
 MEASURE_INTERPRETED = """
 from labsim.api.benchmark import ROUNDS, rates, workload
-print(rates({{"": workload("turns", {scenario!r})}}, {seconds} / ROUNDS)[""])
+print(rates({{"": workload("turns", {scenario!r}, {policies!r})}}, {seconds} / ROUNDS)[""])
 """
 
 
@@ -70,16 +72,18 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
     first, *others = GAMES.values()
     at_random = dict.fromkeys(first.deciding_sides, "random")
     loads = {
-        DEFAULT: workload("turns"),
-        UNLOGGED: workload("games"),
+        LOGGED: workload("turns", None, _heuristic(first)),
+        UNLOGGED: workload("games", None, _heuristic(first)),
         RANDOM: workload("games", None, at_random),
         PYTHON: workload("games", None, {**at_random, first.sides[0]: PlainRandom()}),
     }
-    against = {DEFAULT: HEARTS, UNLOGGED: DEFAULT, RANDOM: HEARTS, PYTHON: RANDOM}
-    against[INTERPRETED] = DEFAULT
+    against = {LOGGED: HEARTS, UNLOGGED: LOGGED, RANDOM: HEARTS, PYTHON: RANDOM}
+    against[INTERPRETED] = LOGGED
     interpreted = {INTERPRETED: first}
     for game in others:
-        usual, slow = f"{game.id}: {DEFAULT}", f"{game.id}: {INTERPRETED}"
+        usual, slow = (
+            f"{game.id}: default matchup, {how}" for how in ("--log turns", "interpreted")
+        )
         loads[usual], interpreted[slow] = workload("turns", default_scenario(game)), game
         against[usual] = slow
     if find_spec("pyspiel"):
@@ -89,16 +93,47 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
     say(f"Measuring the {'compiled' if _loader.COMPILED else 'interpreted'} engine")
     rate = rates(loads, seconds / ROUNDS)
     for what, game in interpreted.items() if _loader.COMPILED else ():
-        code = MEASURE_INTERPRETED.format(seconds=seconds, scenario=default_scenario(game))
+        code = MEASURE_INTERPRETED.format(
+            seconds=seconds,
+            scenario=default_scenario(game),
+            policies=_heuristic(game) if game is first else {},
+        )
         rate[what] = float(run_python("-c", code, LABSIM_INTERPRETED="1"))
     rows: list[Row] = []
     for what, value in rate.items():
         other = against.get(what, "")
         ratio = value / rate[other] if other in rate else None
         rows.append((what, value, "games/CPU s", ratio, other if ratio else None))
+    if _loader.COMPILED:  # Interpreted, a single game of each matchup would take a minute.
+        rows.append(_cost_of_expert(first, seconds))
     if full:
-        rows += slow_rows(round(rate[DEFAULT] * seconds * 10) + 2, say)
+        rows += slow_rows(round(rate[LOGGED] * seconds * 10) + 2, say)
     return pl.DataFrame(rows, schema=SCHEMA, orient="row")
+
+
+def _heuristic(game: Game) -> dict[str, str]:
+    return {game.sides[0]: "heuristic"}
+
+
+def _cost_of_expert(game: Game, seconds: float) -> Row:
+    """CPU time a game over every scenario and difficulty, with no files written."""
+    side = game.sides[0]
+    studies = {
+        name: plan(Request(game.id, {side: name}, "all")) for name in ("expert", "heuristic")
+    }
+    rate = rates({name: partial(_play, each) for name, each in studies.items()}, seconds / ROUNDS)
+    matchups = len(studies["expert"].matchups)
+    cost, ratio = 1000 / (matchups * rate["expert"]), rate["heuristic"] / rate["expert"]
+    return f"expert, {matchups} solitaire matchups", cost, "CPU ms/game", ratio, "heuristic"
+
+
+def _play(study: Study, games: int) -> None:
+    for matchup in study.matchups:
+        policies = [player.policy for player in matchup.players]
+        names = [player.name for player in matchup.players]
+        study.game.play(
+            matchup.scenario, policies, names=names, seed=0, game_ids=range(games), log="games"
+        )
 
 
 def workload(

@@ -73,7 +73,7 @@ class Run(AnalysedRun):
 
         Example:
             >>> run.replay(17).title
-            'lets-roll/basic/heuristic-vs-flowchart, seed 0, game 17'
+            'lets-roll/basic/expert-vs-flowchart, seed 0, game 17'
         """
         parts = {part.partition("-vs-")[0] for part in str(matchup).split("/")}
         level = next((name for name in self.manifest.get("skill", ()) if name in parts), None)

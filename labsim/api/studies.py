@@ -73,7 +73,7 @@ def simulate(
 
     Example:
         >>> labsim.simulate("anaconda", difficulty="potent", games=10).matchups["matchup"].item()
-        'anaconda/potent/heuristic-vs-flowchart'
+        'anaconda/potent/expert-vs-flowchart'
     """
     asked = request(scenarios, variants=variants, skill=skill, **options)
     planned, command = check_request(asked), command_line("run", asked)

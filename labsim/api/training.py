@@ -34,6 +34,7 @@ from labsim.runs.arguments import (
 from labsim.runs.execute.policy_repeat_check import check_policies
 from labsim.runs.limits import MAX_TRIALS, whole_number
 from labsim.runs.optional_parts import RECONSTRUCTION, check_deciding, shared_notice, side_named
+from labsim.runs.plan.default_games import SLOW_PLAYER
 from labsim.runs.plan.planner import plan
 from labsim.runs.plan.study import Matchup
 from labsim.runs.progress import notify, progress_bar
@@ -82,11 +83,16 @@ def train(
     game, matchups = study.game, study.matchups
     side = side_named(game, side or game.sides[0])
     check_deciding(game, side, f"training {side}")
-    trainable = "heuristic" in game.policy_names(side)
-    if trainable and side != game.sides[0] and not asked.policies.get(side):
-        matchups = plan(
-            dataclasses.replace(asked, policies={**asked.policies, side: ["heuristic"]})
-        ).matchups
+    # Weights start from `heuristic`, and by default meet it: `expert` would take far longer.
+    heuristics = {
+        each: ["heuristic"]
+        for each, player in zip(game.sides, matchups[0].players, strict=True)
+        if (each == side or player.name == SLOW_PLAYER) and not asked.policies.get(each)
+        if "heuristic" in game.policy_names(each)
+    }
+    if heuristics:
+        policies = {**asked.policies, **heuristics}
+        matchups = plan(dataclasses.replace(asked, policies=policies)).matchups
     if not 0 < float(step) <= 10:
         raise BadInput(f"step: {step!r} is not a number above 0 and up to 10")
     schedule = Schedule(

@@ -8,14 +8,15 @@ import labsim
 from labsim.cli import options
 from labsim.cli.options import reworded
 from labsim.cli.output import Output, Rows, keeping_stdout_clean
+from labsim.runs.plan.default_games import default_text
 from labsim.wording import count, lead_over
 
 
 @options.playing(
-    us=reworded(options.Us, "Who plays on: a built-in policy or a weights file.", "heuristic"),
+    us=reworded(options.Us, "Who plays on: a built-in policy or a trained file.", "expert"),
     difficulty=reworded(options.Difficulty, "One of `labsim list difficulties`."),
     decks=reworded(options.Decks, "The game's length."),
-    games=reworded(options.Games, "Games played out for each move.", "1000"),
+    games=reworded(options.Games, "Games played out for each move.", default_text("advise", 1000)),
     jobs=reworded(options.Jobs, "Has no effect: advise plays in one process."),
     scheduler=Annotated[str | None, Option(hidden=True)],
     log=options.NoLog,

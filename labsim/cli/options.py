@@ -46,7 +46,12 @@ Out = Annotated[
 
 Us = Annotated[
     list[str] | None,
-    _option("--us", "POLICY", f"{POLICY} May be repeated. {OTHER_SIDES}", "heuristic"),
+    _option(
+        "--us",
+        "POLICY",
+        f"{POLICY} May be repeated. {OTHER_SIDES}",
+        "expert; in Terror War, heuristic",
+    ),
 ]
 Jihadist = Annotated[
     list[str] | None,
@@ -54,7 +59,7 @@ Jihadist = Annotated[
         "--jihadist",
         "POLICY",
         "In Labyrinth, as --us. Any but the flowchart selects the two-player rules.",
-        "flowchart",
+        "flowchart; with two players, expert",
     ),
 ]
 SKILL = (

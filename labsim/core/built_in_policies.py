@@ -48,11 +48,14 @@ class Heuristic(BuiltIn):
 
 
 class Search(Heuristic):
-    """Plays out the heuristic's best plays against many deals of the unseen cards.
+    """Tries the default player's best plays against many deals of the unseen cards.
+
+    In Labyrinth it rolls out `expert`'s best plays a few plays deep, with `expert` on both sides,
+    or against the flowchart. In Terror War it rolls out those of `heuristic`.
 
     Args:
-        rollouts: The budget of trial games for each play, up to 10,000,000.
-        weights: The weights of its heuristic, as for `Heuristic`.
+        rollouts: The budget of rollouts for each play, up to 10,000,000.
+        weights: As for `Heuristic`. That heuristic then plays this side on in the rollouts.
 
     Example:
         >>> account = labsim.play(us=labsim.Search(rollouts=2))

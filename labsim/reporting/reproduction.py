@@ -29,7 +29,7 @@ def reproduction(contents: Contents, folder: PageFolder) -> Section:
         blocks = [f"This {same}", Code(f"{command} --out new-run")]
     elif folder.root:
         index = Link("The index has Python that plays it again.", f"{folder.root}{INDEX}#reproduce")
-        blocks = [Note(["This run was made without a command.", index])]
+        blocks = [Note(["No command plays this run again.", index])]
     else:
         blocks = [f"This Python {same}", *_script(Script(contents), folder)]
     blocks += ["This writes the report again from the stored games:", Code(shlex.join(again))]
@@ -46,10 +46,18 @@ def reproduction(contents: Contents, folder: PageFolder) -> Section:
 
 
 def _command(run: StoredRun) -> str | None:
-    """labsim 0.1.0 stored the text "true" and None as settings that read back as other values."""
+    """The stored command, unless it is one of labsim 0.1.0 that would ask for something else today.
+
+    There the default player was `heuristic`, and the text "true" and None were stored as settings
+    that read back as other values.
+    """
     command: str | None = run.manifest.get("command")
     if command and run.manifest["labsim"] == "0.1.0":
         words = shlex.split(command)
+        for stored, side in itertools.product(run.manifest["matchups"], run.game.sides):
+            by_default = f"--{side}" not in words and stored["columns"][side] == "heuristic"
+            if by_default and run.game.default_policy(side, stored["scenario"]) != "heuristic":
+                return None
         changes = [parse_setting(b) for a, b in itertools.pairwise(words) if a == "--set"]
         scenario = run.scenario(0)
         for key, value in changes:

@@ -43,9 +43,10 @@ class Options(TypedDict, total=False):
     Policies, difficulties and lengths take one value or a list, and every combination is played.
 
     Attributes:
-        us: The US policy: a built-in name (default `heuristic`), a weights file, `file.py:Class`,
-            or a `Policy` class or instance. A dict gives several policies names of your own.
-        jihadist: Likewise in Labyrinth; by default `flowchart`, or with two players `heuristic`.
+        us: The US policy: a built-in name, a trained file, `file.py:Class`, or a `Policy` class or
+            instance. A dict gives several policies names of your own. The default is `expert` in
+            Labyrinth, and `heuristic` in Terror War.
+        jihadist: Likewise in Labyrinth; by default `flowchart`, or with two players `expert`.
         difficulty: A difficulty, or `all`. The default is the scenario's, or else the game's.
         decks: The length of a game of Labyrinth: 1, 2 or 3. The default is the scenario's.
         games: The games for each matchup, up to 2,000,000,000.

@@ -48,7 +48,7 @@ def mention_slow_engine() -> None:
         "Python's headers in place, and LABSIM_INTERPRETED unset, install labsim again "
         "(in a clone: make install)."
     )
-    notify(f"labsim's engine is running interpreted: {_loader.SLOWER}. {remedy}")
+    notify(f"labsim's engine is running interpreted: {_loader.SLOWER}. {_loader.QUICKER} {remedy}")
 
 
 def mentioning_slow_engine(advance: Callable[[int], None]) -> Callable[[int], None]:

@@ -69,7 +69,8 @@ def tables_of(run: AnalysedRun) -> Tables:
             for matchup, row, column in cells.select("matchup", *sides).iter_rows()
         }
         usual = run.game.default_policy(sides[1], run.scenario(cells["matchup"][0]))
-        anchor = columns.index(usual) if usual in columns else 0
+        # `heuristic` comes first, so that the scale stays put when a default player is retrained.
+        anchor = next((columns.index(name) for name in ("heuristic", usual) if name in columns), 0)
         found, value = standings(*_tallies(run, places, len(rows), len(columns)), anchor, run.seed)
 
         policies = [(sides[0], name) for name in rows] + [(sides[1], name) for name in columns]

@@ -13,7 +13,14 @@ from labsim.games.labyrinth.data import FOLDER
 
 
 class Expert(BuiltIn):
-    """Has the rules try each play, and judges the outcomes by a learned network."""
+    """Has the rules try each play, and judges the outcomes by a learned network.
+
+    Args:
+        networks: Networks to play with in place of the shipped ones, by section.
+
+    Example:
+        >>> account = labsim.play(us=labsim.Expert())
+    """
 
     name = "expert"
     imagines_cards = True

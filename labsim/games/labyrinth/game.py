@@ -105,7 +105,7 @@ class Labyrinth(Game):
         return CAVEATS
 
     def default_policy(self, side: str, scenario: Scenario) -> str:
-        return "flowchart" if side == "jihadist" and scenario["players"] == 1 else "heuristic"
+        return "flowchart" if side == "jihadist" and scenario["players"] == 1 else "expert"
 
     def seat(self, scenario: Scenario, policies: Sequence[Policy]) -> Scenario:
         solitaire = isinstance(policies[JIHADIST], Flowchart)

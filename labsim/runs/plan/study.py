@@ -48,7 +48,7 @@ class Matchup:
 
     @property
     def id(self) -> str:
-        """Such as `lets-roll/basic/heuristic-vs-flowchart`; a length or variant is added."""
+        """Such as `lets-roll/basic/expert-vs-flowchart`; a length or variant is added."""
         decks = self.scenario.get("decks") or 1
         parts = [self.scenario_id, self.scenario.get("difficulty") or MODES[self.seats]]
         parts += [f"{decks}-decks"] if decks > 1 else []
