@@ -7,7 +7,7 @@ PYPROJECT := tomllib.load(open("pyproject.toml", "rb"))
 WEIGHTS := labsim/games/labyrinth/data/weights.toml
 TW_WEIGHTS := labsim/games/terror_war/data/weights.toml
 
-.PHONY: report findings notebooks docs install test test-full lint bench weights value-network schemas clean
+.PHONY: report findings notebooks docs install test test-full lint bench weights expert schemas clean
 
 report: install
 	$(LABSIM) balance
@@ -55,9 +55,20 @@ weights: install
 	$(TW_TRAIN) tw-total-war --games 900
 	$(TW_TRAIN) tw-historical tw-small-axis tw-global-posture --difficulty rung-4,rung-5,rung-7 --games 1200
 
-# The network that `search` ends its rollouts with. Fit it again after the weights change.
-value-network: .venv/extra-value-network
-	$(BIN)/python tools/fit_value_network.py
+# The shipped networks of `expert`, from scratch. After a kill it goes on where it stopped.
+# For a cluster: make expert ON="--scheduler tcp://host:8786"
+LEARN := $(LABSIM) train all --variations --from-scratch --rounds 20 --patience 2 $(ON)
+expert: runs/expert/all.npz
+	cp runs/expert/all.npz labsim/games/labyrinth/data/expert.npz
+	rm -r runs/expert
+
+runs/expert/solitaire.npz: | install
+	$(LEARN) --out $@ --difficulty all --positions 3000000 --games 12000
+
+runs/expert/all.npz: runs/expert/solitaire.npz
+	cp $< runs/expert/draft.npz
+	$(LEARN) --out runs/expert/draft.npz --side both --positions 1000000 --games 2000
+	mv runs/expert/draft.npz $@
 
 schemas: install
 	$(BIN)/python tools/write_schemas.py

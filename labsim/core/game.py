@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from pathlib import Path
+from random import Random
 from typing import Any, Protocol, TypeAlias
 
 from labsim._loader import digest
@@ -15,6 +16,7 @@ from labsim.core.account import Account
 from labsim.core.board_layout import Fate, Layout, Tile, Use
 from labsim.core.columns import basic_columns
 from labsim.core.levers import CardEvent, Lever
+from labsim.core.networks import Design, Examples, Network
 from labsim.core.policy import BuiltIn, Policy, built_in_base
 from labsim.core.position_text import position_text
 from labsim.core.seating import BaseSeating
@@ -183,6 +185,42 @@ class Moves(Protocol):
         """
 
 
+class Learning(Protocol):
+    """For `labsim train --out NAME.npz`: a built-in policy that plays by value networks."""
+
+    policy: str
+    """Its name. It takes the setting `networks`."""
+    benchmark: str
+    """A policy of either side that tests it."""
+    design: Design
+
+    def section(self, side: str, scenario: Scenario) -> str:
+        """The network by which a side plays."""
+
+    def network(self, policy: BuiltIn, section: str) -> Network:
+        """The policy's own, or else the shipped one."""
+
+    def opponents(self, side: str) -> Sequence[str]:
+        """The built-in policies of a side that the other trains against now and then."""
+
+    def variation(self, rng: Random, players: int) -> tuple[str, Mapping[str, Any]]:
+        """A built-in scenario, and random changes to it. One that fails to load is skipped."""
+
+    def examples(
+        self,
+        scenario: Scenario,
+        policies: Sequence[Policy],
+        learning: Sequence[str],
+        seed: int,
+        games: int,
+        trace: float,
+    ) -> Mapping[str, Examples]:
+        """Play games in which some sides explore, and give their labelled positions by section.
+
+        `trace` is the lambda of TD(lambda).
+        """
+
+
 class Game:
     """A board game for two sides. Subclass it, and name the class in a `labsim.games` entry point.
 
@@ -231,6 +269,7 @@ class Game:
     """What `listing` can list, such as `countries` and `rules`."""
     cards: Cards | Absent = Absent("it has no cards")
     moves: Moves | Absent = Absent("it has no notation for moves")
+    learning: Learning | Absent = Absent("it has no learned player")
 
     @cached_property
     def side_names(self) -> tuple[str, ...]:

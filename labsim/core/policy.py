@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 if TYPE_CHECKING:
     from labsim.core.fast.decision import Decision
+    from labsim.core.networks import Networks
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -121,6 +122,9 @@ class BuiltIn(Policy):
 
     settings: Mapping[str, Any] = {}
     """Plain data that, with `name`, gives this policy again through `Game.policy`."""
+
+    networks: Networks | None = None
+    """Any that it plays by in place of the shipped ones. `settings` has only their digest."""
 
     def choose(self, view: Any, decision: Decision) -> Option:
         option: Option = view._consult(self)

@@ -70,7 +70,7 @@ def mended(text: str) -> str:
 def source_digest(folder: Path) -> str:
     """A hash of the Python and data files in a folder of labsim, as they are on disk."""
     paths = sorted(folder.rglob("*"), key=Path.as_posix)
-    return _loader.digest([path for path in paths if path.suffix in (".py", ".toml", ".json")])
+    return _loader.digest([p for p in paths if p.suffix in (".py", ".toml", ".json", ".npz")])
 
 
 def _contents(path: str | os.PathLike[str]) -> bytes:

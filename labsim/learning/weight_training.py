@@ -14,12 +14,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from labsim.analysis.precision import next_look
+from labsim.analysis.precision import first_look, next_look
 from labsim.analysis.scores import scores
 from labsim.core.game import Tuning
+from labsim.core.policy import BuiltIn, Policy
 from labsim.core.tables import DRAW
+from labsim.errors import BadInput
 from labsim.runs.execute.runner import play_matchups
 from labsim.runs.execute.workers import Workers
+from labsim.runs.limits import MAX_TRIALS, whole_number
 from labsim.runs.optional_parts import has_draws
 from labsim.runs.plan.study import Matchup, Study
 from labsim.runs.policies.loading import built_in_player
@@ -53,10 +56,15 @@ def with_weights(
     matchup: Matchup, side: str, section: str, weights: Mapping[str, float]
 ) -> Matchup:
     """Return the matchup with one side played by the heuristic with these weights."""
+    policy = matchup.game.policy(side, "heuristic", {"weights": {section: weights}})
+    return with_policy(matchup, side, policy)
+
+
+def with_policy(matchup: Matchup, side: str, policy: Policy) -> Matchup:
+    """Return the matchup with one side played by a built-in policy, under that policy's name."""
     game = matchup.game
-    player = built_in_player(
-        game, side, "trial", game.policy(side, "heuristic", {"weights": {section: weights}})
-    )
+    assert isinstance(policy, BuiltIn)
+    player = built_in_player(game, side, policy.name, policy)
     players = [player if s == side else p for s, p in zip(game.sides, matchup.players, strict=True)]
     return dataclasses.replace(matchup, players=tuple(players))
 
@@ -133,15 +141,45 @@ class Training:
     """
 
     weights: dict[str, dict[str, float]]
-    """What a weights file holds: `labsim.Heuristic(weights)` plays it."""
+    """What a weights file holds: `labsim.Heuristic(weights)` plays it. Empty for networks."""
     gains: pl.DataFrame
     """For each matchup, the trained side's win rate before and after, on games it never saw."""
     notice: str | None = None
     """The line that says so, if these are games of a reconstruction."""
+    rounds: pl.DataFrame | None = None
+    """For networks: the test of the starting player, and of each round."""
+
+    @property
+    def verdict(self) -> str:
+        """A sentence on whether the gain is more than luck.
+
+        Example:
+            >>> labsim.train(generations=1, population=4, games=2, test_games=2).verdict
+            'No gain is shown: the interval includes 0.'
+        """
+        rows = len(self.gains)
+        better, worse = (self.gains["ci_low"] > 0).sum(), (self.gains["ci_high"] < 0).sum()
+        if not better and not worse:
+            return f"No gain is shown: {'the' if rows == 1 else 'every'} interval includes 0."
+        if rows in (better, worse):
+            return f"It plays {'better' if better else 'worse'} than the player it started from."
+        return (
+            f"A gain shows in {better} of the {rows} rows, and a loss in {worse}. By luck "
+            "alone, 1 in 40 would show each."
+        )
 
     def _repr_html_(self) -> str:
         notice = f"<p>{html.escape(self.notice)}</p>" if self.notice else ""
-        return notice + self.gains._repr_html_()
+        return f"{notice}{self.gains._repr_html_()}<p>{self.verdict}</p>"
+
+
+def games_to_test(study: Study, test_games: int | str | None, default: int) -> int:
+    """How many games of each matchup `measure_gain` begins with."""
+    if test_games is None:
+        return first_look(study.precision) if study.precision else default
+    if study.precision:
+        raise BadInput("precision: takes the place of test_games; give one of the two")
+    return whole_number("test_games", test_games, 1, MAX_TRIALS)
 
 
 def measure_gain(

@@ -23,7 +23,9 @@ COMMENT_COLUMN = 36
 def check_writable(game: Game, side: str, path: Path) -> None:
     """Refuse a file that cannot or must not be written."""
     if path.suffix.lower() != ".toml" or os.path.isdir(path):
-        raise BadInput(f"{path}: a weights file's name ends in .toml")
+        raise BadInput(
+            f"{path}: a weights file's name ends in .toml, and a networks file's in .npz"
+        )
     with trying_to("write the weights to", path):
         probe_writing(path)
     try:

@@ -13,6 +13,7 @@ from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.layout import FATES, LAYOUT, tiles
+from labsim.games.labyrinth.learning import LabyrinthLearning
 from labsim.games.labyrinth.levers import card_events, levers, setting, setting_name
 from labsim.games.labyrinth.moves import resolve
 from labsim.games.labyrinth.moves.advice import advise
@@ -82,6 +83,7 @@ class Labyrinth(Game):
     topics = ("cards", "countries", "rules")
     cards = LabyrinthCards()
     moves = LabyrinthMoves()
+    learning = LabyrinthLearning()
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)

@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Any
 
 import numpy as np
 
+from labsim.core.built_in_policies import Heuristic, Search
 from labsim.core.fast.pile import Pile
 from labsim.core.game import Scenario
 from labsim.core.networks import Examples
 from labsim.core.policy import Policy
-from labsim.games.labyrinth.expert import Expert
-from labsim.games.labyrinth.players.expert.features import GROUPS
+from labsim.games.labyrinth.catalogue import CATALOGUE
+from labsim.games.labyrinth.expert import DESIGN, Expert, network_of
 from labsim.games.labyrinth.players.expert.training_games import Learner, play_to_learn
 from labsim.games.labyrinth.players.expert.value_network import SURE
 from labsim.games.labyrinth.policies import expert_parts
 from labsim.games.labyrinth.rules.constants import SIDES
 from labsim.games.labyrinth.seating import Seating
+from labsim.games.labyrinth.variations import variation
 from labsim.games.labyrinth.weights import section
-
-INPUTS: Final = tuple((g.a, g.b, g.c, g.d, g.e) for g in GROUPS)
-"""The sizes of the numbers that pick a row, for each group of rows. The first varies fastest."""
 
 
 def examples(
@@ -30,12 +29,8 @@ def examples(
     learning: Sequence[str],
     seed: int,
     games: int,
-    trace: int = 75,
-) -> tuple[dict[str, Examples], int]:
-    """Play games in which the experts of some sides explore.
-
-    Gives the positions that they labelled, by their network's section, and the US's wins.
-    """
+    trace: float,
+) -> dict[str, Examples]:
     seating = Seating(scenario, seed)
     players = [
         Learner(*expert_parts(policy, side, seating.rules, seating.events))
@@ -45,9 +40,9 @@ def examples(
     ]
     for player in players:
         if isinstance(player, Learner):
-            player.trace = trace
-    wins = play_to_learn(seating.match(*players), seating.opening, seating.key, games)
-    found = {
+            player.trace = round(100 * trace)
+    play_to_learn(seating.match(*players), seating.opening, seating.key, games)
+    return {
         section(SIDES[player.side], seating.rules.solitaire): Examples(
             _array(player.rows).astype(np.uint16),
             _array(player.ends),
@@ -56,8 +51,23 @@ def examples(
         for player in players
         if isinstance(player, Learner)
     }
-    return found, wins
 
 
 def _array(pile: Pile) -> Any:
     return np.array(pile.items, np.int64)[: pile.size]
+
+
+class LabyrinthLearning:
+    policy = Expert.name
+    benchmark = Heuristic.name
+    design = DESIGN
+    network = staticmethod(network_of)
+    variation = staticmethod(variation)
+    examples = staticmethod(examples)
+
+    def section(self, side: str, scenario: Scenario) -> str:
+        return section(side, scenario["players"] == 1)
+
+    def opponents(self, side: str) -> list[str]:
+        kinds = CATALOGUE.sides[side]
+        return [kind.name for kind in kinds if issubclass(kind, Heuristic) and kind is not Search]

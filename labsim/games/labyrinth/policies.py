@@ -9,7 +9,7 @@ from librt.vecs import vec
 from labsim.core.built_in_policies import Heuristic, Search, rollouts_of
 from labsim.core.networks import Network
 from labsim.core.policy import BuiltIn
-from labsim.games.labyrinth.expert import Expert
+from labsim.games.labyrinth.expert import Expert, network_of
 from labsim.games.labyrinth.named_strategies import NamedStrategy
 from labsim.games.labyrinth.players.expert.player import ExpertPlayer
 from labsim.games.labyrinth.players.expert.trials import Trials
@@ -70,7 +70,7 @@ def expert_parts(
     policy: Expert, side: int, rules: Rules, events: vec[Event]
 ) -> tuple[Trials, Player]:
     """An expert's trials, and the heuristic that it falls back on."""
-    weights = _weights(policy.network(section(SIDES[side], rules.solitaire)))
+    weights = _weights(network_of(policy, section(SIDES[side], rules.solitaire)))
     own, fallback = (make_planner(Heuristic(), side, rules) for _ in range(2))
     other = make_player(
         Flowchart() if rules.solitaire else Heuristic(), opponent(side), rules, events

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 import pickle
 import re
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from pathlib import Path
 from typing import Any
 
+from labsim.core.game import Game
 from labsim.errors import BadInput
-from labsim.runs.execute.cluster_worker import BUILD, game_refusal, has_game, pack
-from labsim.runs.execute.tasks import Task, TaskQueue, write_files
+from labsim.runs.execute.cluster_worker import BUILD, game_refusal, has_game, pack, play_unwatched
+from labsim.runs.execute.tasks import TaskQueue, write_files
 from labsim.runs.policies.stalls import Stall
 from labsim.runs.progress import notify
 from labsim.runs.store.shards import Shard
@@ -89,7 +91,9 @@ class Cluster:
                     counted = time.monotonic()
                 queue.workers = max(self.workers, 1)
                 while queue.games and len(running) < TASKS_A_WORKER * queue.workers:
-                    running.append(self._submit(queue.take()))
+                    task = queue.take()
+                    call = functools.partial(play_unwatched, task)
+                    running.append(self._submit(call, task.matchup.game))
                 done = [future for future in running if future.done()]
                 if not done:
                     advance(0)
@@ -104,6 +108,10 @@ class Cluster:
         finally:
             for future in running:
                 future.release()
+
+    def map(self, calls: Sequence[Callable[[], Any]], game: Game) -> Iterator[Any]:
+        """Start the calls at once, and give their results in order."""
+        return map(self._reply, [self._submit(call, game) for call in calls])
 
     def _inspect(self) -> None:
         found = self._client.run(self._check_and_play, None)
@@ -125,13 +133,13 @@ class Cluster:
         if before and not self.workers:
             notify("The cluster has no workers left; waiting for one.")
 
-    def _submit(self, task: Task) -> Any:
-        if (game := task.matchup.game).id != self._checked_game:
+    def _submit(self, call: Callable[[], Any], game: Game) -> Any:
+        if game.id != self._checked_game:
             has = self._ask(lambda: self._client.run(has_game, game.id, game.source_digest))
             if lacking := [address for address in has if not has[address]]:
                 raise game_refusal(game.id, lacking)
             self._checked_game = game.id
-        packed, key = pack(task), f"labsim-{uuid.uuid4().hex}"
+        packed, key = pack(call, game), f"labsim-{uuid.uuid4().hex}"
         return self._ask(lambda: self._client.submit(self._check_and_play, packed, key=key))
 
     def _reply(self, future: Any) -> Any:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import ctypes
 import pickle
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from labsim._loader import ROOT, digest
 from labsim._version import VERSION
+from labsim.core.game import Game
 from labsim.errors import BadInput, PolicyError
 from labsim.games import GAMES
 from labsim.runs.execute.tasks import Task, play_task
@@ -17,9 +19,9 @@ from labsim.wording import bullets
 
 _SOURCES = [
     path
-    for folder in ("input", "core", "games", "runs")
+    for folder in ("input", "core", "games", "runs", "learning")
     for path in sorted((ROOT / folder).rglob("*"), key=lambda path: path.parts)
-    if path.suffix in (".py", ".toml", ".json")
+    if path.suffix in (".py", ".toml", ".json", ".npz")
 ]
 BUILD = f"labsim {VERSION} (source {digest(_SOURCES)})"
 """Equal where two installations play and store the same games, whether compiled or not."""
@@ -44,13 +46,17 @@ def game_refusal(game_id: str, workers: list[str]) -> BadInput:
     )
 
 
-def pack(task: Task) -> bytes:
+def play_unwatched(task: Task) -> object:
+    return play_task(task, lambda games: None)
+
+
+def pack(call: Callable[[], object], game: Game) -> bytes:
     """As bytes, so that a policy that cannot be loaded is labsim's error and not Dask's."""
-    return pickle.dumps((task.matchup.game_id, task.matchup.game.source_digest, pickle.dumps(task)))
+    return pickle.dumps((game.id, game.source_digest, pickle.dumps(call)))
 
 
 def play(packed: bytes, topic: str) -> bytes | None:
-    """Play a packed task, and send its stalls to the client's `topic`.
+    """Make a packed call, and send its stalls to the client's `topic`.
 
     Gives None if the client gives up first: Dask itself would let the task run on.
     """
@@ -82,10 +88,10 @@ def play(packed: bytes, topic: str) -> bytes | None:
 def _outcome(packed: bytes) -> object:
     """An error that labsim raises on purpose is given back, so that it keeps its notes."""
     try:
-        game_id, source_digest, task = pickle.loads(packed)
+        game_id, source_digest, call = pickle.loads(packed)
         if not has_game(game_id, source_digest):
             raise game_refusal(game_id, ["a worker that joined later"])
-        return play_task(pickle.loads(task), lambda games: None)
+        return pickle.loads(call)()
     except (BadInput, PolicyError) as error:
         return error
     except ImportError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import pickle
 import sys
@@ -10,10 +11,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, as_completed, wait
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
 
 import cloudpickle
 
+from labsim.core.game import Game
 from labsim.core.tables import Log
 from labsim.runs.execute.process_pool import Pool, job_count, started_early, tell
 from labsim.runs.execute.tasks import Played, TaskQueue, play_to_disk
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
 Scheduler: TypeAlias = "str | Client | None"
+Item = TypeVar("Item")
+Done = TypeVar("Done")
 
 ALONE_SECONDS = 0.3
 """Built-in policies first play in the parent: a small study is over before workers could start."""
@@ -139,6 +143,29 @@ class Workers:
                 future.result()
                 advance(1)
 
+    def map(
+        self, work: Callable[[Item], Done], items: Sequence[Item], game: Game
+    ) -> Iterator[Done]:
+        """Start some work on a game for each item, and give the results in the items' order.
+
+        The caller is free until it takes them. With one job, taking them does the work.
+        """
+        if self.plays_here:
+            return map(work, items)
+        calls = [functools.partial(work, item) for item in items]
+        if self._cluster:
+            return self._cluster.map(calls, game)
+        with self._killing_pool_on_failure():
+            pool = self._pool_of(self.count)
+            futures = [pool.submit(_call_in_worker, cloudpickle.dumps(c), sys.path) for c in calls]
+        return map(self._result, futures)
+
+    def _result(self, future: Future[Done]) -> Done:
+        with self._killing_pool_on_failure():
+            while not wait([future], 0.1).done:
+                self._read_news()
+            return future.result()
+
     def _shares(self, built_in: bool) -> tuple[int, float]:
         """How many workers are to play now, and for how many more seconds the parent is."""
         if self.count == 1:
@@ -180,6 +207,12 @@ class Workers:
                 died = "a worker process died: it was killed, ran out of memory or crashed"
                 raise BrokenExecutor(died) from error
             raise
+
+
+def _call_in_worker(call: bytes, import_path: list[str]) -> Any:
+    sys.path[:] = import_path
+    with told_to(tell):
+        return pickle.loads(call)()
 
 
 def _play_in_worker(task: bytes, scratch: Path, import_path: list[str]) -> Played:

@@ -24,6 +24,7 @@ from typing import Any, TypeAlias
 import cloudpickle
 
 from labsim.core.game import Game
+from labsim.core.networks import SUFFIX, names_networks, read_networks
 from labsim.core.policy import BuiltIn, Policy, is_built_in
 from labsim.core.weights import side_of
 from labsim.errors import BadInput
@@ -32,7 +33,7 @@ from labsim.input.names import Names, nearest, slug
 from labsim.input.paths import explain_os_error
 from labsim.input.problems import Problems
 from labsim.input.toml_reading import read_toml
-from labsim.runs.optional_parts import check_deciding
+from labsim.runs.optional_parts import check_deciding, needed
 from labsim.runs.policies.own_modules import PROGRAM, OwnModules, Source
 from labsim.runs.policies.stalls import watching
 from labsim.runs.stdout_guard import printing_to_stderr
@@ -41,8 +42,9 @@ PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | type[Policy]
 
 FILE = re.compile(r"(?P<where>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<settings>.*))?)?", re.IGNORECASE)
 MODULE = re.compile(r"(?P<where>\w+(?:\.\w+)*):(?P<name>\w+)(?::(?P<settings>.*))?")
+WITH_SETTINGS = re.compile(r"[^/\\]{2,}:[^/\\]*=")
 FILE_MODULE = "labsim_policy_file"
-FORMS = "NAME, NAME:param=value, WEIGHTS.toml, file.py:Class or package.module:Class"
+FORMS = "NAME, NAME:param=value, WEIGHTS.toml, NETWORKS.npz, file.py:Class or package.module:Class"
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,8 +162,9 @@ def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = N
     if not isinstance(source, str | os.PathLike):
         raise BadInput(f"{source!r} is not a policy; give a labsim.Policy, or one of {FORMS}")
     text, folder = os.fspath(source).strip(), base or Path()
-    if text.lower().endswith(".toml") and not re.match(r"[^/\\]{2,}:[^/\\]*=", text):
-        return _from_weights(game, side, folder / os.path.expanduser(text))
+    if text.lower().endswith((".toml", SUFFIX)) and not WITH_SETTINGS.match(text):
+        read = _from_networks if names_networks(text) else _from_weights
+        return read(game, side, folder / os.path.expanduser(text))
     if found := FILE.fullmatch(text):
         return _from_file(folder / os.path.expanduser(found["where"]), found)
     name, _, settings = text.partition(":")
@@ -222,7 +225,8 @@ def _make_built_in(game_id: str, side: str, name: str, settings: Mapping[str, An
 def built_in_player(game: Game, side: str, label: str, policy: Policy) -> Player:
     assert isinstance(policy, BuiltIn)
     settings = json.loads(json.dumps(dict(policy.settings)))
-    rebuild = functools.partial(_make_built_in, game.id, side, policy.name, settings)
+    whole = settings | ({"networks": policy.networks} if policy.networks else {})
+    rebuild = functools.partial(_make_built_in, game.id, side, policy.name, whole)
     return Player(label, policy, {"built_in": policy.name, "settings": settings}, rebuild)
 
 
@@ -238,6 +242,16 @@ def _from_weights(game: Game, side: str, path: Path) -> Player:
         raise BadInput(f"{path}: {error}") from None
     if not any(side_of(heading) == side and table for heading, table in weights.items()):
         raise BadInput(f"{path}: there are no weights for the {side} side; put them under [{side}]")
+    return built_in_player(game, side, path.stem, policy)
+
+
+def _from_networks(game: Game, side: str, path: Path) -> Player:
+    learning = needed(game.learning, game, f"a networks file such as {path}")
+    networks = read_networks(path)
+    policy = game.policy(side, learning.policy, {"networks": networks})
+    if side not in map(side_of, networks.sections):
+        held = ", ".join(networks.sections)
+        raise BadInput(f"{path}: there is no network for the {side} side, only {held}")
     return built_in_player(game, side, path.stem, policy)
 
 
