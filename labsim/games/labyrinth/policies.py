@@ -47,16 +47,21 @@ def make_player(policy: BuiltIn, side: int, rules: Rules, events: vec[Event]) ->
     if isinstance(policy, Search):
         expert = make_expert(Expert(), side, rules, events)
         own = make_planner(policy, side, rules) if "weights" in policy.settings else expert
-        other = make_player(
-            Flowchart() if rules.solitaire else Expert(), opponent(side), rules, events
-        )
+        other: Player = FlowchartPlayer(opponent(side))
+        if not rules.solitaire:
+            other = make_expert(Expert(), opponent(side), rules, events)
         return SearchPlayer(
             *expert_parts(Expert(), side, rules, events),
             Determinization(expert, own, other),
             rollouts_of(policy),
         )
     if isinstance(policy, Expert):
-        return make_expert(policy, side, rules, events)
+        expert = make_expert(policy, side, rules, events)
+        other = make_player(
+            Flowchart() if rules.solitaire else Heuristic(), opponent(side), rules, events
+        )
+        lookahead = Determinization(expert, expert, other)
+        return SearchPlayer(*expert_parts(policy, side, rules, events), lookahead, 0)
     if isinstance(policy, Heuristic):
         return make_planner(policy, side, rules)
     return FlowchartPlayer(side) if isinstance(policy, Flowchart) else RandomPlayer(side)

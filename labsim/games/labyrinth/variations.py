@@ -63,7 +63,7 @@ def _position(rng: Random) -> dict[str, Any]:
         "prestige": rng.randint(1, 12),
         "funding": rng.randint(1, 9),
         "us_posture": rng.choice(("hard", "hard", "soft")),
-        "wmd_available": rng.choice((0, 0, 1, 2)),
+        "wmd_available": rng.choice((0, 0, 0, 1, 2, 3)),
     }
     if rng.random() < 0.5:
         keys["discard"] = rng.sample(range(1, 121), rng.randint(10, 95))
@@ -98,5 +98,8 @@ def _position(rng: Random) -> dict[str, Any]:
     for name in rng.sample(POSTURE_BOXES, rng.randint(0, 10)):
         cells = int(rng.random() < 0.1)
         keys[f"countries.{name}"] = {"posture": rng.choice(("hard", "soft")), "sleepers": cells}
-    keys["countries.united-states.sleepers"] = rng.choice((0, 0, 0, 0, 1, 2))
+    doorstep = rng.choice(("united-states", "united-states", "canada"))
+    keys[f"countries.{doorstep}"] = {
+        "sleepers": rng.choice((0, 0, 1, 2)) * (keys["wmd_available"] > 0 or rng.random() < 0.3)
+    }
     return keys

@@ -61,7 +61,8 @@ def advise(
     determinization.start_from(game.state, game.key)
     adviser.take_up(game)
     keeps = mover == US and hand.size == 1 and not rules.us_plays_every_card
-    adviser.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True, True)
+    adviser.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True)
+    adviser.planner.propose_every_operation(hand)
     plans: dict[str, Plan] = {}
     for plan in adviser.planner.shortlist(2 * moves, 1000):
         plans.setdefault(_as_move(determinization, plan), plan)

@@ -75,6 +75,15 @@ def play_turn(game: Match) -> None:
         make_play(game)
 
 
+def play_until(game: Match, side: Side) -> None:
+    """Play on until a play of this side is due."""
+    while True:
+        if advance(game):
+            if game.state.to_move == side:
+                return
+            make_play(game)
+
+
 def make_play(game: Match) -> None:
     """Have the side to move make its next play."""
     state = game.state

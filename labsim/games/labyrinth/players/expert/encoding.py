@@ -10,6 +10,16 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import bit, clamp, count, first, has, indicator, least, most
 from labsim.core.fast.pile import zeros
 from labsim.games.labyrinth.players.expert import features as f
+from labsim.games.labyrinth.players.expert.event_notes import (
+    UNMEASURED,
+    UNSEEN,
+    WORTHLESS,
+    effect_of,
+    prestige_of,
+    support,
+    support_of,
+    worth_of,
+)
 from labsim.games.labyrinth.rules.board import (
     COUNTRY_COUNT,
     MOROCCO,
@@ -67,19 +77,14 @@ MOST_CARDS: Final = 16
 PLOT_SLOTS: Final = COUNTRY_COUNT * SLOTS_OF_A_COUNTRY
 MARKER_SLOTS: Final = PLOT_SLOTS + 2 * MOST_PLOTS
 CARD_SLOTS: Final = MARKER_SLOTS + 32
-HAND_SLOTS: Final = CARD_SLOTS + 2 * MOST_CARDS
-VICTORY_SLOTS: Final = HAND_SLOTS + 5
+HAND_SLOTS: Final = CARD_SLOTS + 3 * MOST_CARDS
+VICTORY_SLOTS: Final = HAND_SLOTS + 7
 OPINION_SLOTS: Final = VICTORY_SLOTS + 9
 FORCE_SLOTS: Final = OPINION_SLOTS + 7
 SLOTS: Final = FORCE_SLOTS + 10
 
 MARKERS: Final[i64] = len(MARKER_IDS)
 SETS: Final = 16
-
-# What is known of a card in hand: one of these, or its event's worth from 0 to 20
-UNSEEN: Final = -2
-UNMEASURED: Final = -1
-WORTHLESS: Final = 10
 
 
 @final
@@ -92,7 +97,7 @@ class Encoding:
     def __init__(self, side: Side) -> None:
         self.side: Final = side
         self.rows: Final = zeros(SLOTS)
-        self.worths: Final = zeros(256)
+        self.notes: Final = zeros(256)
         """What is known of each card, by its number."""
 
         # What differs: the slots, and for each its old row and its new one
@@ -291,17 +296,22 @@ class Encoding:
         harmless: i64 = 0
         worst: i64 = WORTHLESS
         best: i64 = WORTHLESS
+        harm_to_prestige: i64 = 0
+        harm_to_support: i64 = 0
+        help_to_prestige: i64 = 0
+        help_to_support: i64 = 0
         for i in range(i64(MOST_CARDS)):
-            slot = CARD_SLOTS + 2 * i
+            slot = CARD_SLOTS + 3 * i
             if i >= hand.size and not self.rows[slot]:
                 break
             row: i64 = 0
             worth_row: i64 = 0
+            effect_row: i64 = 0
             if i < hand.size:
                 event = game.events[hand.at(i)]
-                worth = self.worths[event.number]
+                note = self.notes[event.number]
                 row = f.MARKER.one(31)  # A card just drawn counts as an average one.
-                if worth != UNSEEN:
+                if note != UNSEEN:
                     hostile = triggers(game, event, self.side)
                     owner = self.side if event.side == UNASSOCIATED else event.side
                     live = event.playable(game, owner)
@@ -309,12 +319,21 @@ class Encoding:
                     row = f.CARD.three(event.ops - 1, kind, (hand.size + 1) // 3)
                     high += i64(event.ops == MAX_VALUE)
                     harmless += i64(event.ops == MAX_VALUE and not (hostile and live))
-                    if live and worth != UNMEASURED:
+                    if live and note != UNMEASURED:
+                        worth = worth_of(note)
                         worth_row = f.CARD_WORTH.three(worth, event.ops - 1, i64(hostile))
                         worst = least(worst, worth) if hostile else worst
                         best = most(best, worth)
+                        effect_row = f.CARD_EFFECT.four(
+                            effect_of(note), i64(hostile), (worth + 2) // 5, (hand.size + 1) // 3
+                        )
+                        harm_to_prestige += prestige_of(note) * i64(hostile)
+                        harm_to_support += support_of(note) * i64(hostile)
+                        help_to_prestige += prestige_of(note) * i64(not hostile)
+                        help_to_support += support_of(note) * i64(not hostile)
             self._put(slot, row)
             self._put(slot + 1, worth_row)
+            self._put(slot + 2, effect_row)
 
         moment = i64(2) if state.held and self.side == US else self.again
         spared = not (game.rules.us_plays_every_card if self.side == US else state.first_plot)
@@ -325,6 +344,11 @@ class Encoding:
         self._put(HAND_SLOTS + 2, f.WORST_CARD.three(worst, hand.size - 1, i64(spared)))
         self._put(HAND_SLOTS + 3, f.BEST_CARD.two(best - WORTHLESS, self.again))
         self._put(HAND_SLOTS + 4, f.RESERVES.four(reserves, hand.size - high, high, self.again))
+        size = (hand.size + 1) // 3
+        row = f.PENDING_HARM.three(harm_to_prestige + 3, harm_to_support + 2, size)
+        self._put(HAND_SLOTS + 5, row * i64(harm_to_prestige != 0 or harm_to_support != 0))
+        row = f.PENDING_HELP.three(help_to_prestige + 3, help_to_support + 2, size)
+        self._put(HAND_SLOTS + 6, row * i64(help_to_prestige != 0 or help_to_support != 0))
 
     # All the rest
 
@@ -375,16 +399,16 @@ class Encoding:
         rules = state.rules
         slot: i64 = OPINION_SLOTS
         hard = state.us_posture() == HARD
-        support = state.posture_balance() if hard else -state.posture_balance()
-        self._put(slot, f.PRESTIGE.two(state.prestige - 1, -support))
+        backing = support(state)
+        self._put(slot, f.PRESTIGE.two(state.prestige - 1, -backing))
         modifier = state.prestige_modifier() - state.gwot_penalty() + 5 - rules.war_of_ideas_roll
         scope = state.total_resources(state.ally & ~state.good)
         self._put(slot + 1, f.WAR_OF_IDEAS.two(modifier + 4, (scope + 1) // 3))
-        self._put(slot + 2, f.WORLD.two(support + 6, i64(hard)))
+        self._put(slot + 2, f.WORLD.two(backing + 6, i64(hard)))
         untested = count(POSTURE_BOXES & ~state.hard & ~state.soft)
         opposed = count(POSTURE_BOXES & (state.soft if hard else state.hard))
         self._put(slot + 3, f.UNTESTED.two(untested // 3, opposed // 2))
-        backed = i64(support >= MAX_WORLD_POSTURE)
+        backed = i64(backing >= MAX_WORLD_POSTURE)
         row = f.TURN_END.four((state.prestige - 1) % 3, i64(state.islamist != 0), backed, rest)
         self._put(slot + 4, row)
         poor = rules.poor_islamist_countries_to_win - count(state.poor | state.islamist)
@@ -448,7 +472,7 @@ class Encoding:
         if self.side == US:
             alerts = self.again
             for i in range(hand.size * self.again):
-                seen = self.worths[hand.at(i)] != UNSEEN
+                seen = self.notes[hand.at(i)] != UNSEEN
                 if seen and game.events[hand.at(i)].ops + state.reserves[US] >= MAX_VALUE:
                     alerts = 2
         return f.ALERTS.four(deadly, state.plots.size - deadly, alerts, self.again)

@@ -106,4 +106,9 @@ ALERTS: Final = Group(
 )  # WMD or suspects in the US, other plots, Alerts to come, US moves
 PHASE: Final = Group(2, 3, 2, 2)  # first Plot made, the other side's Reserves, Disrupt, improvement
 
+# What the events in hand would do
+CARD_EFFECT: Final = Group(9, 2, 5, 3)  # what it changes, triggered, its worth, cards in hand
+PENDING_HARM: Final = Group(7, 5, 3)  # change of Prestige, and of support, cards in hand
+PENDING_HELP: Final = Group(7, 5, 3)  # the same for the events that it may choose
+
 ROWS: Final[i64] = GROUPS[-1].end

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, first, has, least, prefer
+from labsim.core.fast.bits import bit, first, has, least, most, prefer
 from labsim.core.fast.pile import zeros
 from labsim.games.labyrinth.players.expert.operations import Operations, highest
 from labsim.games.labyrinth.players.expert.plan import Plan
@@ -37,15 +38,14 @@ from labsim.games.labyrinth.rules.markers import BIOMETRICS
 from labsim.games.labyrinth.rules.recruit import recruit_sites
 from labsim.games.labyrinth.rules.sequence import end_play
 
-FRONT_RUNNERS: Final = 3
-"""How many countries, by what a first die does there, are tried for a further one."""
-
 
 @final
 class JihadistCandidates:
     def __init__(self, found: Operations) -> None:
         self.found: Final = found
-        self.with_one_die: Final = zeros(COUNTRY_COUNT)
+        self.tried: Final = zeros(PLOT + 1)
+        """For each operation, the countries where it has been tried with one die."""
+        self.with_one_die: Final = vec[vec[i64]]([zeros(COUNTRY_COUNT) for _ in range(5)])
         self.without_a_cell: Final = zeros(COUNTRY_COUNT)
         """The chance for each country, with a first die there or with one of its cells gone."""
         self.empty: Final = Plan()
@@ -54,50 +54,61 @@ class JihadistCandidates:
         """Try the operations among `uses`, with each number of dice up to this value."""
         state = self.found.trials.root
         uses &= jihadist_operations(state)
-        if has(uses, RECRUIT) and state.available_cells():
-            self._spread(RECRUIT, recruit_sites(state), value)
-        if has(uses, JIHAD):
-            self._spread(JIHAD, jihad_targets(state) & (~state.poor | state.with_aid), value)
-        if has(uses, PLOT):
-            self._spread(PLOT, plot_targets(state), value)
+        if not state.available_cells():
+            uses &= ~bit(RECRUIT)
         if has(uses, TRAVEL):
             self._weigh_departures()
-            self._spread(TRAVEL, self._destinations(), value)
+        begun = self.found.size
+        self._try_one_die(uses, RECRUIT, recruit_sites(state))
+        self._try_one_die(uses, TRAVEL, self._destinations())
+        self._try_one_die(uses, JIHAD, jihad_targets(state) & (~state.poor | state.with_aid))
+        self._try_one_die(uses, PLOT, plot_targets(state))
+        best = self.found.best(begun, uses, 1)
+        if best >= 0:
+            # An operation is worth more dice only if its first one comes near the best.
+            chance = self.found.plans[best].chance
+            bar = chance - most(0, chance - self.found.trials.network.base_chance) * 2 // 3
+            for use in (RECRUIT, TRAVEL, JIHAD, PLOT):
+                self._try_more_dice(use, value, bar)
         targets = major_jihad_targets(state) if has(uses, MAJOR_JIHAD) else i64(0)
         while targets:
             for dice in range(i64(1), value + 1):
                 self._extend(self.empty, MAJOR_JIHAD, first(targets), dice)
             targets &= targets - 1
 
-    def _spread(self, use: i64, countries: Countries, value: i64) -> None:
-        found = self.found
-        state = found.trials.root
-        begun = found.size
-        tried: i64 = 0
-        while countries:
+    def _try_one_die(self, uses: i64, use: i64, countries: Countries) -> None:
+        self.tried[use] = 0
+        while countries and has(uses, use):
             country = first(countries)
             countries &= countries - 1
-            self.with_one_die[country] = self._extend(self.empty, use, country, 1)
-            tried |= i64(self.with_one_die[country] >= 0) << country
-        front: i64 = 0
-        for _i in range(FRONT_RUNNERS):
-            if tried & ~front:
-                front |= bit(highest(self.with_one_die, tried & ~front))
+            chance = self._extend(self.empty, use, country, 1)
+            self.with_one_die[use - RECRUIT][country] = chance
+            self.tried[use] |= i64(chance >= 0) << country
 
-        for dice in range(i64(2), value + 1 if front else i64(0)):
-            best = found.best(begun, bit(use), dice - 1)
-            so_far = found.plans[best] if best >= 0 else self.empty
+    def _try_more_dice(self, use: i64, value: i64, bar: i64) -> None:
+        found = self.found
+        state = found.trials.root
+        tried = self.tried[use]
+        if not tried:
+            return
+        chances = self.with_one_die[use - RECRUIT]
+        leader = highest(chances, tried)
+        front = bit(leader) | bit(highest(chances, prefer(tried, ~bit(leader))))
+        if chances[leader] < bar and not (use == PLOT and not state.first_plot):
+            front = 0
+        for dice in range(i64(2), value + 1):
+            so_far = found.plans[found.best(0, bit(use), dice - 1)]
             rest = tried
             while rest:
                 country = first(rest)
                 rest &= rest - 1
-                if has(front, country):
+                extended = has(front, country)
+                if extended:
                     self._extend(so_far, use, country, dice)
-                massing = use in (RECRUIT, TRAVEL) and has(state.poor, country)
+                massing = use <= TRAVEL and has(state.poor, country)
                 massing = massing and 0 < cells_short(state, country) <= dice
-                if (massing or country == highest(self.with_one_die, front)) and (
-                    so_far.dice_in(country) < so_far.dice
-                ):
+                all_there = extended and so_far.dice_in(country) == so_far.dice
+                if (massing or (extended and country == leader)) and not all_there:
                     self._extend(self.empty, use, country, dice)
 
     def _extend(self, start: Plan, use: i64, country: Country, value: i64) -> i64:

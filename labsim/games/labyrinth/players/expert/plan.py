@@ -67,6 +67,8 @@ class Plan:
         self.given: i64 = 0
         """A bit set of the choices that have been used."""
         self.chance: i64 = 0
+        self.certain = False
+        """Whether its last trial rolled no die."""
 
     def reset(self, card: i64, use: i64, value: i64) -> None:
         self.card = card
@@ -89,6 +91,7 @@ class Plan:
         for i in range(other.chosen):
             self.choices[i] = other.choices[i]
         self.chance = other.chance
+        self.certain = other.certain
 
     def acts_like(self, other: Plan) -> bool:
         """Whether the two are the same operation, whatever their cards."""

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, has, least, most
 from labsim.core.fast.pile import Pile, zeros
-from labsim.games.labyrinth.players.expert.encoding import WORTHLESS
+from labsim.games.labyrinth.players.expert.event_notes import note
 from labsim.games.labyrinth.players.expert.jihadist_candidates import JihadistCandidates
 from labsim.games.labyrinth.players.expert.operations import Operations
 from labsim.games.labyrinth.players.expert.plan import Plan
@@ -42,8 +42,6 @@ MOST_PROPOSALS: Final = 128
 FINALISTS: Final = 3
 CLOSE: Final = 8
 """A proposal is a finalist only if its sum is within this many hundredths of log-odds of the best."""
-WORTH_STEPS: Final = vec[i64]([1, 3, 6, 10, 15, 21, 29, 40, 60, 100])
-"""The same unit. The network is told how many of these an event's worth reaches, and its sign."""
 
 
 def gain(before: i64, after: i64) -> i64:
@@ -79,25 +77,22 @@ class Planner:
     # The parts
 
     def measure_event(self, card: i64) -> i64:
-        """Try a card's event, and give its worth as the network is to be told it."""
+        """Try a card's event, and give its note."""
         trials = self.trials
         event = trials.game.events[card]
         owner = self.side if event.side == UNASSOCIATED else event.side
         self.live[card] = i64(event.playable(trials.restore(), owner))
         self.event_worth[card] = 0
         if not self.live[card]:
-            return trials.network.encoding.worths[card]
+            return trials.network.encoding.notes[card]
         plan = self.event_plans[card]
         plan.reset(card, EVENT, trials.root.reserves[self.side])
         before = trials.chance(plan, NO_EFFECT)
         trials.chance(plan, ITS_EVENT)
+        changed, prestige, support = trials.changed, trials.prestige, trials.support
         trials.settle_choices(plan, ITS_EVENT, 1)
         self.event_worth[card] = plan.chance - before
-        worth = gain(before, plan.chance)
-        steps: i64 = 0
-        for step in WORTH_STEPS:
-            steps += i64(worth >= step) - i64(worth < -step)
-        return WORTHLESS + steps
+        return note(gain(before, plan.chance), changed, prestige, support)
 
     def measure_hand(self) -> None:
         """Try every event in the hand, and tell the network their worths."""
@@ -106,7 +101,7 @@ class Planner:
         for i in range(hand.size):
             self.without[hand.at(i)] = self.measure_event(hand.at(i))
         for i in range(hand.size):
-            trials.network.encoding.worths[hand.at(i)] = self.without[hand.at(i)]
+            trials.network.encoding.notes[hand.at(i)] = self.without[hand.at(i)]
         trials.rebase()
 
     def chance_without(self, card: i64, reserves: i64) -> i64:
@@ -122,11 +117,8 @@ class Planner:
 
     # Their sums
 
-    def propose(self, cards: Pile, uses: i64, may_trigger: bool, widely: bool) -> None:
-        """List plays of these cards, each with its parts' sum as its chance.
-
-        There is one for each way to use each card. With `widely`, every operation has one too.
-        """
+    def propose(self, cards: Pile, uses: i64, may_trigger: bool) -> None:
+        """List a play for each way to use each of these cards, with its parts' sum as its chance."""
         trials = self.trials
         state = trials.root
         events = trials.game.events
@@ -146,8 +138,6 @@ class Planner:
             self._propose_card(events[cards.at(i)], uses, may_trigger)
         if has(uses, REASSESS):
             self._propose_reassessment(cards)
-        if widely:
-            self._propose_every_operation(cards)
 
     def _propose_card(self, event: Event, uses: i64, may_trigger: bool) -> None:
         trials = self.trials
@@ -206,7 +196,8 @@ class Planner:
             self.operations.plans[index].second_card = second
             self._add_operation(index, card, chance, False)
 
-    def _propose_every_operation(self, cards: Pile) -> None:
+    def propose_every_operation(self, cards: Pile) -> None:
+        """Add a play for each operation that has none, with the card that costs least."""
         usual = self.proposed
         for index in range(self.operations.size):
             plan = self.operations.plans[index]

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, has
 from labsim.core.fast.pile import Pile, overwrite
-from labsim.games.labyrinth.players.expert.encoding import UNMEASURED
+from labsim.games.labyrinth.players.expert.event_notes import UNMEASURED
 from labsim.games.labyrinth.players.expert.plan import CHOICE, OUTLINE, PARTS, UNPLANNED, Plan
 from labsim.games.labyrinth.players.expert.planner import Planner
 from labsim.games.labyrinth.players.expert.trials import ITS_EVENT, Trials
@@ -58,11 +58,15 @@ class ExpertPlayer(Player):
     def plan_play(self, game: Match, cards: Pile, uses: i64) -> None:
         """Plan a whole play of one of these cards."""
         self.take_up(game)
-        self.planner.propose(cards, uses, True, False)
+        self.planner.propose(cards, uses, True)
+        self.follow(game, self.pick(game, cards))
+
+    def pick(self, game: Match, cards: Pile) -> Plan:
+        """Choose among the planner's proposals."""
         self.planner.choose_play()
         if not game.depth:
             self.best_chance = self.planner.best.chance
-        self.follow(game, self.planner.best)
+        return self.planner.best
 
     def take_up(self, game: Match) -> None:
         """Have the trials start from the position, as it was before the card in play was."""
@@ -74,8 +78,8 @@ class ExpertPlayer(Player):
         trials.deal(game, NO_CARD)
         return trials.network.rebase(trials.restore())
 
-    def recall_worths(self, other: ExpertPlayer) -> None:
-        overwrite(self.trials.network.encoding.worths, other.trials.network.encoding.worths)
+    def recall_notes(self, other: ExpertPlayer) -> None:
+        overwrite(self.trials.network.encoding.notes, other.trials.network.encoding.notes)
 
     def foresee(self, game: Match) -> i64:
         """The chance of its best play, which is due."""
@@ -141,7 +145,7 @@ class ExpertPlayer(Player):
         """Plan the operation of a card whose event has come first."""
         planner = self.planner
         self.take_up(game)
-        planner.propose(self.cards, uses & ~bit(EVENT), False, False)
+        planner.propose(self.cards, uses & ~bit(EVENT), False)
         self.follow(game, planner.bring_forward(0))
 
     def _plan_operation(self, game: Match, uses: i64) -> None:
@@ -175,7 +179,7 @@ class ExpertPlayer(Player):
         trials.start_from(game, NO_CARD)
         planner.measure_hand()
         hand = trials.root.hand(self.side)
-        worths = trials.network.encoding.worths
+        notes = trials.network.encoding.notes
         best: i64 = NO_CARD
         best_chance: i64 = -1
         for i in range(cards.size):
@@ -185,8 +189,8 @@ class ExpertPlayer(Player):
             elif best == NO_CARD or game.events[card].side != opponent(self.side):
                 hand.add(card)
                 trials.cards_moved = True
-                worths[card] = UNMEASURED
-                worths[card] = planner.measure_event(card)
+                notes[card] = UNMEASURED
+                notes[card] = planner.measure_event(card)
                 chance = planner.chance_without(NO_CARD, trials.root.reserves[self.side])
                 hand.pop()
             else:

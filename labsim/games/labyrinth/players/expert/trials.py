@@ -7,10 +7,10 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, first, has, indicator
+from labsim.core.fast.bits import bit, first, has, indicator, least
 from labsim.core.fast.pile import Pile, fill
 from labsim.core.fast.random_streams import Stream
-from labsim.games.labyrinth.players.expert.encoding import UNMEASURED, UNSEEN
+from labsim.games.labyrinth.players.expert.event_notes import UNMEASURED, UNSEEN, changes, support
 from labsim.games.labyrinth.players.expert.plan import CHOICE, MOST_CHOICES, PARTS, UNPLANNED, Plan
 from labsim.games.labyrinth.players.expert.value_network import SURE, ValueNetwork
 from labsim.games.labyrinth.rules import questions as q
@@ -31,10 +31,12 @@ from labsim.games.labyrinth.rules.cards import discard
 from labsim.games.labyrinth.rules.constants import (
     DISCARD,
     HOLD,
+    JIHADIST,
     NO_CARD,
     REASSESS,
     UNASSOCIATED,
     US,
+    WMD,
     Side,
     opposite,
 )
@@ -43,9 +45,10 @@ from labsim.games.labyrinth.rules.event import Event, carry_out
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
+from labsim.games.labyrinth.rules.plot_markers import country_of, marker_of
 from labsim.games.labyrinth.rules.questions import Question
 from labsim.games.labyrinth.rules.redeal import redeal
-from labsim.games.labyrinth.rules.sequence import end_play
+from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, end_play
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.victory import GameOver
 
@@ -115,6 +118,12 @@ class Trials:
         """Whether the copy's cards may differ from the root's."""
         self.given: i64 = 0
         """The plan's choices that any branch of the last trial asked for."""
+
+        # Of the last trial: its branches, and if it was of an event, what that did on average
+        self.branches: i64 = 0
+        self.changed: i64 = 0
+        self.prestige: i64 = 0
+        self.support: i64 = 0
         own.start(self.game)
         other.start(self.game)
 
@@ -134,12 +143,12 @@ class Trials:
         """Deal, and forget what the cards were worth."""
         self.deal(real, card_in_play)
         hand = self.root.hand(self.side)
-        worths = self.network.encoding.worths
-        fill(worths, UNSEEN)
+        notes = self.network.encoding.notes
+        fill(notes, UNSEEN)
         for i in range(hand.size):
-            worths[hand.at(i)] = UNMEASURED
+            notes[hand.at(i)] = UNMEASURED
         for i in range(self.root.discard.size):
-            worths[self.root.discard.at(i)] = UNMEASURED
+            notes[self.root.discard.at(i)] = UNMEASURED
         self.rebase()
 
     def rebase(self) -> None:
@@ -170,6 +179,7 @@ class Trials:
         game.tree.begin(self.finest, self.luck)
         total: i64 = 0
         weight: i64 = 0
+        self.branches = self.changed = self.prestige = self.support = 0
         while True:
             self.restore()
             game.dice.counter = game.us_stream.counter = game.jihadist_stream.counter = 0
@@ -180,8 +190,17 @@ class Trials:
             self.given |= plan.given
             total += game.tree.weight * chance
             weight += game.tree.weight
+            self.branches += 1
+            if trial == ITS_EVENT:
+                self.changed |= changes(self.root, game.state)
+                self.prestige += game.tree.weight * (game.state.prestige - self.root.prestige)
+                self.support += game.tree.weight * (support(game.state) - support(self.root))
             if not game.tree.next_branch():
+                if trial == ITS_EVENT:
+                    self.prestige = (self.prestige + weight // 2) // weight
+                    self.support = (self.support + weight // 2) // weight
                 plan.chance = total // weight
+                plan.certain = self.branches == 1
                 return plan.chance
 
     def _branch(self, plan: Plan, trial: i64) -> i64:
@@ -191,7 +210,10 @@ class Trials:
         except GameOver:
             return SURE * i64(game.winner == self.side)
         end_play(game)
-        return self.network.chance(game, trial != OPERATION)
+        chance = self.network.chance(game, trial != OPERATION)
+        if self.side == JIHADIST and has(game.state.with_plots, UNITED_STATES):
+            return _with_wmd_in_us(game.state, chance)
+        return chance
 
     def _carry_out(self, plan: Plan, trial: i64) -> None:
         game = self.game
@@ -252,6 +274,17 @@ class Trials:
         understudy.open_question = next_question
         understudy.open_options = next_options
         return best
+
+
+def _with_wmd_in_us(state: State, chance: i64) -> i64:
+    """More WMD than the US has plays to Alert is too rare to learn. Only an event can stop them."""
+    wmd: i64 = 0
+    for i in range(state.plots.size):
+        plot = state.plots.at(i)
+        wmd += i64(marker_of(plot) == WMD and country_of(plot) == UNITED_STATES)
+    if wmd <= least(state.us_hand.size, CARDS_PER_PHASE):
+        return chance
+    return SURE - (SURE - chance) // 32 * i64(state.us_hand.size > 0)
 
 
 def distinct(state: State, countries: Countries) -> Countries:

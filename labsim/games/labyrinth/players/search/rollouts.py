@@ -19,12 +19,12 @@ from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.plot_markers import could_be, country_of, marker_of, with_marker
 from labsim.games.labyrinth.rules.redeal import redeal
 from labsim.games.labyrinth.rules.sequence import (
-    advance,
     begin_play,
     end_play,
     make_play,
     play_chosen_card,
     play_turn,
+    play_until,
     settle_last_card,
 )
 from labsim.games.labyrinth.rules.state import State
@@ -86,7 +86,7 @@ class Determinization:
             if self.game.watched:
                 self.game.watcher.end_game(self.game)
 
-    def surprise(self, plan: Plan, worths: ExpertPlayer, plays: i64) -> i64:
+    def surprise(self, plan: Plan, notes: ExpertPlayer, plays: i64) -> i64:
         """How much better than its network foresaw the side stands, some plays of its own later.
 
         The luck of its own dice is left out, since the chance of each play allows for them all.
@@ -96,11 +96,11 @@ class Determinization:
         total: i64 = 0
         judged: i64 = -1
         try:
-            expert.recall_worths(worths)
+            expert.recall_notes(notes)
             self._make(plan)
             for to_come in range(plays - 1, -1, -1):
                 judged = expert.judge(game)
-                self._await_turn()
+                play_until(game, self.side)
                 if self.own is expert and not to_come:
                     return total + expert.foresee(game) - judged
                 make_play(game)
@@ -116,14 +116,6 @@ class Determinization:
                 expert.best_chance if own_play else SURE * i64(game.winner == self.side)
             ) - judged
         return total
-
-    def _await_turn(self) -> None:
-        game = self.game
-        while True:
-            if advance(game):
-                if game.state.to_move == self.side:
-                    return
-                make_play(game)
 
     def _make(self, plan: Plan) -> None:
         heed_interrupts()

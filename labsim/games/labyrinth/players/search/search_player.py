@@ -6,15 +6,18 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import clamp
+from labsim.core.fast.bits import clamp, most
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.players.expert.plan import Plan
 from labsim.games.labyrinth.players.expert.player import ExpertPlayer
 from labsim.games.labyrinth.players.expert.trials import Trials
 from labsim.games.labyrinth.players.expert.value_network import SURE
 from labsim.games.labyrinth.players.search.rollouts import Determinization
+from labsim.games.labyrinth.players.search.sharp_positions import is_sharp
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
+
+SHARP_CANDIDATES: Final = 12
 
 
 @final
@@ -37,27 +40,30 @@ class SearchPlayer(ExpertPlayer):
     def __init__(
         self, trials: Trials, heuristic: Player, determinization: Determinization, rollouts: i64
     ) -> None:
+        """With no rollouts it is `expert`, which looks one play further in sharp positions alone."""
         super().__init__(trials, heuristic)
         self.determinization: Final = determinization
         self.rollouts: Final = rollouts
-        self.plays: i64 = 2
-        self.faith: i64 = 4
+        self.plays: i64 = 2 if rollouts else 1
+        self.faith: i64 = 4 if rollouts else 1
         self.most: i64 = 8
         self.margin: i64 = 1000
 
-    def plan_play(self, game: Match, cards: Pile, uses: i64) -> None:
-        if game.depth:
-            super().plan_play(game, cards, uses)
-            return
-        self.take_up(game)
-        self.planner.propose(cards, uses, True, True)
-        plans = self.planner.shortlist(clamp(self.rollouts // 8, 2, self.most), self.margin)
+    def pick(self, game: Match, cards: Pile) -> Plan:
+        sharp = not game.depth and is_sharp(self.trials)
+        if game.depth or not (sharp or self.rollouts):
+            return super().pick(game, cards)
+        self.planner.propose_every_operation(cards)
+        if sharp:
+            plans = self.planner.shortlist(SHARP_CANDIDATES, 1000)
+        else:
+            plans = self.planner.shortlist(clamp(self.rollouts // 8, 2, self.most), self.margin)
         self.determinization.start_from(self.trials.root, game.stream(self.side).key())
         best = self._best([Candidate(plan) for plan in plans])
-        if game.narrating and len(plans) > 1:
+        if game.narrating and self.rollouts and len(plans) > 1:
             chance = clamp(best.chance, 0, SURE) / SURE
             game.say(f"Search: the best of {len(plans)} plays, with a chance near {chance:.0%}")
-        self.follow(game, best.plan)
+        return best.plan
 
     def _best(self, candidates: list[Candidate]) -> Candidate:
         """Sequential halving: each round spends an equal share, then drops the worse half."""
@@ -68,14 +74,17 @@ class SearchPlayer(ExpertPlayer):
         left = self.rollouts
         samples: i64 = 0
         for rounds_left in range(rounds, 0, -1):
-            for _i in range(left // rounds_left // len(candidates)):
+            for _i in range(most(1, left // rounds_left // len(candidates))):
                 determinization.deal(samples)
                 determinization.suspect_wmd()
                 samples += 1
                 for candidate in candidates:
                     plan = candidate.plan
-                    candidate.surprise += determinization.surprise(plan, self, self.plays)
-                    candidate.chance = plan.chance + candidate.surprise // (samples + self.faith)
+                    exact = plan.certain and not self.rollouts
+                    if samples == 1 or not exact:
+                        candidate.surprise += determinization.surprise(plan, self, self.plays)
+                        weight = i64(1) if exact else samples + self.faith
+                        candidate.chance = plan.chance + candidate.surprise // weight
                 left -= len(candidates)
             candidates.sort(key=by_chance)
             candidates = candidates[: (len(candidates) + 1) // 2]
