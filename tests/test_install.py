@@ -34,9 +34,9 @@ OTHER_COMMANDS = (
     "run tw-historical --games 6 --jobs 1 --out run",
     "summary run --by reason",
     "report run --out report",
-    "compare lets-roll --vs prestige=5 --games 10 --jobs 1",
-    "sweep lets-roll --vary funding=8..9 --games 6 --jobs 1 --chart sweep.png",
-    "tournament lets-roll --us random --us heuristic --games 4 --jobs 1",
+    "compare lets-roll --vs prestige=5 --us heuristic --games 10 --jobs 1",
+    "sweep lets-roll --vary funding=8..9 --us random --games 6 --jobs 1 --chart sweep.png",
+    "tournament lets-roll --us random --us heuristic --jihadist random --games 4 --jobs 1",
     "train lets-roll --generations 1 --population 4 --games 2 --test-games 2 --jobs 1 --out w.toml",
     "replay run 0 --at 3 --save position.toml",
     "show position.toml",
@@ -45,7 +45,7 @@ OTHER_COMMANDS = (
 FROM_PYTHON = """
 import distributed, labsim
 with distributed.Client(processes=False, dashboard_address=None) as client:
-    run = labsim.simulate("lets-roll", games=4, scheduler=client)
+    run = labsim.simulate("lets-roll", us="heuristic", games=4, scheduler=client)
 assert run.win_rates().to_pandas()["games"].sum() == 4
 """
 

@@ -85,3 +85,4 @@ def test_only_a_long_run_says_how_to_get_the_compiled_engine(
         labsim.simulate("lets-roll", games=2, jobs=1)
         said = capsys.readouterr().err
         assert said.count("140 times slower") == said.count(remedy) == mentions
+        assert said.count("--us heuristic") == mentions

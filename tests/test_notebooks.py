@@ -149,7 +149,7 @@ def test_a_bar_shows_progress_and_an_interrupt_stops_the_workers(kernel):
                 workers.extend(kernel.workers())
                 kernel.manager.interrupt_kernel()
 
-    code = "labsim.simulate(games=10_000_000, jobs=2, log='games', out='stopped')"
+    code = "labsim.simulate(us='random', games=10_000_000, jobs=2, log='games', out='stopped')"
     found = kernel.run(code, interrupt_once_under_way)
     assert done == sorted(done)
     assert [error["ename"] for error in found["error"]] == ["KeyboardInterrupt"]

@@ -128,12 +128,13 @@ def test_there_is_no_advice_for_a_finished_game():
 
 
 HAND = {"extends": "lets-roll", "hands": {"us": [19, 43, 66]}}
+QUICK = {"us": "heuristic", "difficulty": "potent"}
 
 
 def test_advice_to_a_precision_is_that_of_as_many_games_whatever_the_jobs():
-    precise = labsim.advise(HAND, moves=2, precision=0.11, jobs=1, difficulty="potent")
+    precise = labsim.advise(HAND, moves=2, precision=0.11, jobs=1, **QUICK)
     assert (precise["ci_high"] - precise["ci_low"]).max() <= 0.22
-    fixed = labsim.advise(HAND, moves=2, games=precise["games"][0], jobs=2, difficulty="potent")
+    fixed = labsim.advise(HAND, moves=2, games=precise["games"][0], jobs=2, **QUICK)
     assert precise.equals(fixed)
 
 
@@ -155,7 +156,7 @@ def test_training_measures_its_gain_to_a_precision():
     ("command", "complaint"),
     [
         ("advise lets-roll --difficulty basic --difficulty potent", "one position"),
-        ("advise lets-roll --us random", "plays on as `heuristic`"),
+        ("advise lets-roll --us random", "plays on as `expert`"),
         ("advise lets-roll --side us --jihadist search", "but `search`"),
         ("advise lets-roll --games 5 --precision 0.1", "one of the two"),
         ("advise lets-roll --jobs 0", "jobs"),

@@ -7,6 +7,7 @@ import tomllib
 import pytest
 
 import labsim
+from labsim import _loader
 from tests.cli.support import cli, rows
 from tests.runs.support import DICE, assert_same_tables, command, contents
 
@@ -173,6 +174,10 @@ def test_balance_defaults_to_every_scenario_and_difficulty(monkeypatch):
 
 def test_bench_gives_ratios_within_the_run():
     measured = {row["what"]: row for row in rows("bench --seconds 0.02")}
+    if _loader.COMPILED:
+        expert = measured.pop("expert, 24 solitaire matchups")
+        assert (expert["unit"], expert["against"]) == ("CPU ms/game", "heuristic")
+        assert expert["ratio"] > 0
     ratios = [row for row in measured.values() if row["ratio"]]
     assert len(ratios) >= 2
     assert "terror-war: default matchup, --log turns" in measured

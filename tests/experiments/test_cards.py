@@ -76,11 +76,10 @@ def test_an_undrawn_card_leaves_no_trace_in_a_game(tmp_path, scenario, us, jihad
     assert unseen
 
 
-def test_no_game_is_skipped_where_an_undrawn_card_could_matter(played, monkeypatch):
+def test_no_game_is_skipped_where_an_undrawn_card_could_matter(played):
     cards(card="backlash", us=Dice)
     cards(card="backlash", set={"discard": ["backlash"]})
-    monkeypatch.setattr(labsim.Random, "imagines_cards", True)
-    cards(card="backlash")
+    cards(card="backlash", us="expert")
     assert len(played) == 3 * 2 * 30 + 2 * TRIAL_GAMES  # Dice first plays some twice
 
 

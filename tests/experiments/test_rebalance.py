@@ -110,9 +110,10 @@ def test_a_cards_own_numbers_are_known_though_no_scenario_spells_them_out():
 
 @pytest.mark.skipif(size(True, False), reason="plays some 200,000 games")
 def test_a_rebalance_holds_on_another_seed():
-    start = labsim.simulate(games=2000, progress=False).win_rates()["us_win_rate"][0]
+    quick = {"us": "heuristic", "progress": False}
+    start = labsim.simulate(games=2000, **quick).win_rates()["us_win_rate"][0]
     target = round(start - 0.15 if start > 0.4 else start + 0.15, 2)
-    best = labsim.rebalance("lets-roll", target=target, progress=False).row(0, named=True)
-    again = labsim.simulate(set=best["changes"], games=10_000, seed=1, progress=False)
+    best = labsim.rebalance("lets-roll", target=target, **quick).row(0, named=True)
+    again = labsim.simulate(set=best["changes"], games=10_000, seed=1, **quick)
     assert best["reached"]
     assert abs(again.win_rates()["us_win_rate"][0] - target) <= 0.03

@@ -3,7 +3,8 @@
 import hashlib
 
 from labsim import _loader
-from tests.labyrinth.support import LABYRINTH, OPPONENTS, SCENARIOS, tables
+from labsim.games.labyrinth.data import FOLDER
+from tests.labyrinth.support import LABYRINTH, OPPONENTS, SCENARIOS, SHORT_GAME, tables
 
 
 def signature():
@@ -11,15 +12,21 @@ def signature():
     matchups += [(s, "heuristic", "flowchart", {"decks": 3}, 3) for s in SCENARIOS]
     matchups += [(s, "heuristic", "heuristic", {"decks": 2}, 1) for s in SCENARIOS]
     matchups += [("anaconda", "heuristic", "flowchart", {"mini_decks": True}, 2)]
-    plain = {"search", "random", "heuristic", "flowchart"}
+    plain = {"search", "random", "heuristic", "flowchart", "expert"}
     matchups += [
         ("lets-roll", *((name, "flowchart") if side == "us" else ("random", name)), {}, 1)
         for side in LABYRINTH.sides
         for name in LABYRINTH.policy_names(side)
         if name not in plain
     ]
-    matchups += [("lets-roll", "search:rollouts=8", "flowchart", {}, 1)]
-    digest = hashlib.sha256()
+    matchups += [
+        ("lets-roll", "expert", "flowchart", {"difficulty": "potent"}, 1),
+        ("lets-roll", "expert", "expert", SHORT_GAME, 1),
+        ("lets-roll", "search:rollouts=2", "flowchart", SHORT_GAME, 1),
+        ("call-me-al", "heuristic", "search:rollouts=2", SHORT_GAME, 1),
+    ]
+    # So few games might not show a small change in the networks.
+    digest = hashlib.sha256((FOLDER / "expert.npz").read_bytes())
     for seed, (scenario, us, jihadist, keys, games) in enumerate(matchups):
         played = tables(scenario, us, jihadist, games, seed=seed, log="plays", **keys)
         for table in played.values():

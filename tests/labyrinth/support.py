@@ -9,6 +9,8 @@ from labsim.games.scenarios import load_scenario
 LABYRINTH = GAMES["labyrinth"]
 SCENARIOS = list(LABYRINTH.scenarios())
 OPPONENTS = [*(("flowchart", difficulty) for difficulty in DIFFICULTIES), ("random", None)]
+SHORT_GAME = {"discard": [n for n in range(1, 121) if n % 4 and n not in (19, 30, 66, 81)]}
+"""A deck of every kind of card that lasts a turn or two, for slow players."""
 
 
 def built_in(side, text):
@@ -27,9 +29,11 @@ def seated(scenario, us, jihadist, **keys):
 
 
 def tables(scenario, us, jihadist, games, *, seed=0, log="turns", **keys):
+    """`games` is a number of games, or their ids."""
+    ids = range(games) if isinstance(games, int) else games
     position, policies = seated(scenario, us, jihadist, **keys)
     batch = LABYRINTH.play(
-        position, policies, names=["us", "jihadist"], seed=seed, game_ids=range(games), log=log
+        position, policies, names=["us", "jihadist"], seed=seed, game_ids=ids, log=log
     )
     return {
         name: {column: list(values) for column, values in table.items()}

@@ -11,6 +11,8 @@ from labsim import _loader
 from labsim.cli import app
 from labsim.core.game import Advice
 from labsim.games.labyrinth.game import LabyrinthMoves
+from tests.labyrinth.support import SHORT_GAME
+from tests.sizes import size
 
 compiled = pytest.mark.skipif(not _loader.COMPILED, reason="too many games to interpret")
 QUIET = {"jobs": 1, "progress": False}
@@ -34,32 +36,89 @@ def agree(one, other, games):
 
 
 @compiled
-@pytest.mark.parametrize("jihadist", ["random", "heuristic", "flowchart"])
-def test_the_heuristics_own_move_has_the_chance_that_a_run_gives(jihadist):
-    options = {"jihadist": jihadist, "games": 1000, **QUIET}
+@pytest.mark.parametrize(
+    ("us", "jihadist", "games"),
+    [
+        *(("heuristic", j, 1000) for j in ("random", "heuristic", "flowchart")),
+        (None, "flowchart", 250),
+    ],
+)
+def test_the_first_move_has_the_chance_that_a_run_gives(us, jihadist, games):
+    options = {"us": us, "jihadist": jihadist, "games": games, **QUIET}
     advice = labsim.advise(PLOT_IN_THE_US, moves=1, **options)
     run = labsim.simulate(PLOT_IN_THE_US, **options)
-    assert agree(advice["win_rate"][0], run.win_rates()["us_win_rate"][0], 1000)
+    assert agree(advice["win_rate"][0], run.win_rates()["us_win_rate"][0], games)
 
 
 @compiled
 def test_an_unknown_plot_is_drawn_for_each_game_of_the_jihadists_too():
     position = {**PLOT_IN_THE_US, "to_move": "jihadist", "hands": {"us": [], "jihadist": [1]}}
     position |= {"wmd_available": 6, "wmd_in_box": 0, "arsenal": False}
-    options = {"us": "heuristic", "games": 400, **QUIET}
+    options = {"us": "heuristic", "jihadist": "heuristic", "games": 400, **QUIET}
     advice = labsim.advise(position, moves=1, **options)
     run = labsim.simulate(position, **options)
     assert agree(advice["win_rate"][0], 1 - run.win_rates()["us_win_rate"][0], 400)
+
+
+def test_the_default_is_to_play_on_as_expert():
+    default, expert, heuristic = (
+        labsim.advise(HAND | SHORT_GAME, us=us, moves=4, games=8, **QUIET)
+        for us in (None, "expert", "heuristic")
+    )
+    assert default.equals(expert)
+    assert set(default["move"]) == set(heuristic["move"])
+
+
+@compiled
+@pytest.mark.parametrize("side", ["us", "jihadist"])
+def test_every_advised_move_is_legal_whatever_the_dice(side):
+    """In positions from games, where events come first or last and Reserves are in hand."""
+    quick = {"us": "heuristic", "jihadist": "heuristic"}
+    uses = set()
+    for game_id in range(size(3, 40)):
+        game = labsim.play("anaconda", us="random", jihadist="heuristic", game_id=game_id)
+        plays = [e.play for e in game.entries if e.play and e.move.startswith(side)]
+        for play in plays[1:12:5]:
+            position = game.position(play - 1)
+            for move in labsim.advise(position, side=side, moves=12, games=1, **quick, **QUIET)[
+                "move"
+            ]:
+                actor, card, use, *_ = move.split()
+                assert actor == side
+                assert int(card) in position["hands"][side]
+                labsim.resolve(position, [move], samples=3, seed=game_id, **quick)
+                uses.add(use)
+    assert len(uses) >= 3
+
+
+def test_the_jihadists_advice_does_not_depend_on_the_us_hand():
+    def advice(hand):
+        hands = {"us": hand, "jihadist": [68, 19, 81]}
+        position = {"extends": "lets-roll", "players": 2, "hands": hands, **SHORT_GAME}
+        return labsim.advise(position, side="jihadist", games=2, moves=3, **QUIET).rows()
+
+    assert advice([4, 44]) == advice([116, 8]) == advice(["unknown", "unknown"])
+
+
+def test_the_us_advice_does_not_depend_on_a_face_down_plot():
+    def advice(marker):
+        position = PLOT_IN_THE_US | SHORT_GAME | {"hands": {"us": [44, 4]}}
+        position["wmd_available"] = int(marker != "wmd")
+        position["countries"] = {"united-states": {"plots": [marker]}}
+        return labsim.advise(position, games=4, moves=3, **QUIET).rows()
+
+    assert advice("wmd") == advice(1)
 
 
 SEEN = []
 
 
 class Seer(labsim.Heuristic):
-    """Keeps each position in which it decides."""
+    """Keeps the first position in which it decides."""
 
     def choose(self, view, decision):
-        SEEN.append(view.to_dict())
+        if not SEEN:
+            SEEN.append(view.to_dict())
         return super().choose(view, decision)
 
 

@@ -8,8 +8,10 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import labsim
+from labsim import _loader
 from tests.labyrinth.signature import signature
-from tests.labyrinth.support import LABYRINTH, seated, tables
+from tests.labyrinth.support import LABYRINTH, tables
+from tests.sizes import size
 
 
 def test_the_signature_is_that_of_the_rules_and_policies_as_they_play():
@@ -30,23 +32,33 @@ def test_the_interpreted_engine_plays_the_same_games():
 
 
 def test_one_seed_gives_the_same_tables_with_one_job_or_two():
-    study = {"jihadist": ["flowchart", "random"], "games": 30, "seed": 5, "log": "plays"}
+    study = {"jihadist": ["flowchart", "expert"], "games": 12, "seed": 5, "log": "plays"}
     one, two = (labsim.simulate("anaconda", jobs=jobs, progress=False, **study) for jobs in (1, 2))
     for table in ("games", "turns", "plays"):
         assert_frame_equal(getattr(one, table).collect(), getattr(two, table).collect())
 
 
 @pytest.mark.parametrize(
-    ("us", "jihadist"), [("heuristic", "heuristic"), ("search:rollouts=4", "flowchart")]
+    ("us", "jihadist", "games"),
+    [
+        ("heuristic", "heuristic", 40),
+        ("expert", "flowchart", 40),
+        ("expert", "expert", 12),
+        ("search:rollouts=4", "flowchart", 4),
+        ("search:rollouts=4", "search:rollouts=4", 2),
+    ],
 )
-def test_a_game_does_not_depend_on_those_played_before_it(us, jihadist):
-    position, policies = seated("mission-accomplished", us, jihadist)
+@pytest.mark.parametrize("scenario", ["lets-roll", "mission-accomplished"])
+def test_a_game_does_not_depend_on_those_played_before_it(scenario, us, jihadist, games):
+    """The players' caches are kept from game to game, and brought up to date bit by bit."""
 
-    def last_game(ids):
-        batch = LABYRINTH.play(position, policies, names="ab", seed=2, game_ids=ids, log="plays")
-        return pl.DataFrame(batch.tables["plays"]).filter(game_id=2)["move"].to_list()
+    def moves(*batches):
+        played = (tables(scenario, us, jihadist, ids, seed=2, log="plays") for ids in batches)
+        plays = pl.concat(pl.DataFrame(each["plays"]) for each in played)
+        return plays.sort("game_id", "play").select("game_id", "move").rows()
 
-    assert last_game([0, 1, 2]) == last_game([2])
+    ids = list(range(size(games, 25 * games) if _loader.COMPILED else 2))
+    assert moves(ids) == moves(ids[::-1]) == moves(*([each] for each in ids))
 
 
 def test_seeds_and_game_ids_give_different_games():

@@ -1,10 +1,12 @@
 """Variants at the edge of what a scenario may say still give games that end."""
 
+import contextlib
 import random
 
 import pytest
 
 import labsim
+from labsim import _loader
 from labsim.errors import EndlessGame
 from labsim.games import GAMES
 from labsim.games.labyrinth import seating
@@ -99,6 +101,19 @@ def test_any_extreme_variant_is_refused_or_played_out(first):
     assert played >= size(10, 100)
 
 
+@pytest.mark.skipif(not _loader.COMPILED, reason="too many plays to interpret")
+@pytest.mark.parametrize(
+    ("us", "jihadist"), [("expert", "flowchart"), ("expert", "expert"), ("search", "flowchart")]
+)
+def test_the_expert_plays_out_any_extreme_variant(us, jihadist):
+    played, variants = 0, size(5 if us == "search" else 15, 400)
+    for seed in range(5000, 5000 + variants):
+        with contextlib.suppress(labsim.BadInput):
+            play(extreme(random.Random(seed)), us, jihadist)
+            played += 1
+    assert played >= variants / 3
+
+
 @pytest.mark.parametrize(
     "cards",
     [
@@ -116,12 +131,16 @@ def test_cards_that_bring_more_cards_do_not_stop_the_deck_running_out(cards, han
     keys = {"cards": cards, "rules": NO_VICTORY | dict.fromkeys(HANDS, hand), "decks": 3}
     for jihadist in ("flowchart", Eager()):
         play(keys, Eager(), jihadist)
+    if _loader.COMPILED:
+        for jihadist in ("flowchart", "expert"):
+            play(keys | {"decks": 1}, "expert", jihadist)
 
 
 def test_the_largest_hand_can_be_played_as_one_chain():
     cards = only(intel_community=130)
     numbers = list(build_deck(cards))[:40]
-    play({"cards": cards, "hands": {"us": numbers, "jihadist": []}}, Eager(), "flowchart")
+    for us in (Eager(), "expert") if _loader.COMPILED else (Eager(),):
+        play({"cards": cards, "hands": {"us": numbers, "jihadist": []}}, us, "flowchart")
 
 
 def test_a_game_without_an_end_is_stopped_and_named(monkeypatch):

@@ -37,6 +37,16 @@ def test_invariants_hold_when_the_players_have_a_plan(us, jihadist):
         )
 
 
+@pytest.mark.parametrize(
+    ("us", "jihadist"), [("expert", "flowchart"), ("expert", "random"), ("random", "expert")]
+)
+def test_invariants_hold_when_an_expert_plays(us, jihadist):
+    for seed, scenario in enumerate(SCENARIOS):
+        assert inspect(
+            scenario, us, jihadist, size(5 if _loader.COMPILED else 1, 200), seed, decks=2
+        )
+
+
 @pytest.mark.parametrize("jihadist", ["flowchart", "random"])
 @pytest.mark.parametrize(
     "brink",

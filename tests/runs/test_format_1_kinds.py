@@ -9,6 +9,11 @@ import polars as pl
 import pytest
 
 import labsim
+from labsim.analysis.summaries import RunSummary
+from labsim.experiments.common.contents import contents_of
+from labsim.experiments.tournament.tables import tables_of
+from labsim.reporting.reproduction import _command
+from labsim.reporting.reproduction_script import Script
 from tests.runs.support import contents
 
 KINDS = {
@@ -47,6 +52,21 @@ def test_it_opens_whole_and_is_reported(stored, name, tmp_path):
     assert "no answer" not in page
     assert "labsim 0.1.0" in page
     assert contents(stored / name) == before
+
+
+@pytest.mark.parametrize("name", ["plain", "compare", "sweep", "cards", "rebalance"])
+def test_a_run_of_that_days_default_player_is_reproduced_with_it(stored, name):
+    contents = contents_of(RunSummary(labsim.open_run(stored / name)))
+    assert "--us" not in contents.summary.run.manifest["command"]
+    assert _command(contents.summary.run) is None
+    assert "us='heuristic'" in Script(contents).text
+
+
+def test_a_tournament_keeps_its_command_and_its_scale(stored):
+    run = labsim.open_run(stored / "tournament")
+    assert _command(run) == run.manifest["command"]
+    ratings = tables_of(run).ratings.filter(side="jihadist", policy="heuristic")
+    assert ratings["rating"].to_list() == [1500]
 
 
 def test_games_of_the_mended_rules_do_not_join_it(stored):

@@ -23,7 +23,7 @@ from labsim.games.labyrinth.scenario_files import describe, listing, schema
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_unused_weights
 
-SIGNATURE: Final = "ff1d95f62e2719b8"
+SIGNATURE: Final = ""
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
 
 SCENARIOS: Final = {

@@ -17,8 +17,8 @@ def us_win_rate(us, jihadist, games, **keys):
     )
 
 
-def untrained(side, name="heuristic", **settings):
-    return LABYRINTH.policy(side, name, {"weights": {side: WEIGHTS.starting(side)}, **settings})
+def untrained(side):
+    return LABYRINTH.policy(side, "heuristic", {"weights": {side: WEIGHTS.starting(side)}})
 
 
 @pytest.mark.parametrize(("difficulty", "bar"), [("basic", 0.70), ("potent", 0.38)])
@@ -44,13 +44,29 @@ def test_the_heuristic_routs_random_from_either_side():
     assert us_win_rate("random", "heuristic", size(500, 5000)) <= 0.05
 
 
-def test_search_beats_the_heuristic_that_it_is_built_on():
-    """The margin is over 3 standard errors. Few games show it only with untrained weights."""
-    if size(True, False):
-        difficulty, games, margin = "attractive", 120, 0.16
-        base, search = untrained("us"), untrained("us", "search", rollouts=200)
-    else:
-        difficulty, games, margin = "potent", 1000, 0.15
-        base, search = "heuristic", "search"
-    bar = us_win_rate(base, "flowchart", 5000, difficulty=difficulty) + margin
-    assert us_win_rate(search, "flowchart", games, difficulty=difficulty) >= bar
+def test_the_expert_beats_the_heuristic_in_solitaire():
+    """The margin is over 3 standard errors."""
+    bar = us_win_rate("heuristic", "flowchart", 4000, difficulty="potent") + 0.07
+    assert us_win_rate("expert", "flowchart", size(600, 5000), difficulty="potent") >= bar
+
+
+@pytest.mark.parametrize("side", LABYRINTH.sides)
+def test_the_expert_beats_the_heuristic_with_two_players(side):
+    """The margin is 3 standard errors."""
+    seats = ("expert", "heuristic") if side == "us" else ("heuristic", "expert")
+    gain = us_win_rate(*seats, size(300, 3000)) - us_win_rate("heuristic", "heuristic", 3000)
+    assert (gain if side == "us" else -gain) >= 0.09
+
+
+def test_search_beats_the_heuristic():
+    """The margin is 2 standard errors."""
+    bar = us_win_rate("heuristic", "flowchart", 4000, difficulty="potent") + 0.11
+    games = size(80, 400)
+    assert us_win_rate("search:rollouts=16", "flowchart", games, difficulty="potent") >= bar
+
+
+@pytest.mark.skipif(size(True, False), reason="takes some CPU minutes")
+def test_search_beats_the_expert_that_it_is_built_on():
+    """The margin is 2 standard errors."""
+    bar = us_win_rate("expert", "flowchart", 10_000, difficulty="potent") + 0.04
+    assert us_win_rate("search:rollouts=200", "flowchart", 600, difficulty="potent") >= bar

@@ -13,7 +13,7 @@ from labsim.games.labyrinth.expert import Expert
 from labsim.games.labyrinth.logs.play_log import PlayLog
 from labsim.games.labyrinth.moves.random_key import own_key
 from labsim.games.labyrinth.players.expert.plan import Plan
-from labsim.games.labyrinth.players.expert.player import ANY_PLAY, KEEPING
+from labsim.games.labyrinth.players.expert.player import ANY_PLAY, KEEPING, ExpertPlayer
 from labsim.games.labyrinth.players.search.rollouts import Determinization
 from labsim.games.labyrinth.policies import make_expert, make_player
 from labsim.games.labyrinth.rules.cards import draw
@@ -28,6 +28,8 @@ from labsim.games.labyrinth.seating import Seating
 from labsim.wording import count
 
 SAMPLES_TO_WORD_A_MOVE: Final = 24
+ANY_MARGIN: Final = 1000
+"""Wider than any two chances can be apart, so that no move is left out for being poor."""
 
 
 def advise(
@@ -48,35 +50,38 @@ def advise(
     plots = seating.opening.state.plots.to_list()
     unknown_plots = [i for i, plot in enumerate(plots) if not marker_of(plot)]
 
-    rules, events, hand = game.rules, game.events, game.state.hand(mover)
-    adviser, expert = (
-        make_expert(own if isinstance(own, Expert) else Expert(), mover, rules, events)
-        for _ in range(2)
-    )
+    rules, events = game.rules, game.events
+    expert = own if isinstance(own, Expert) else Expert()
     determinization = Determinization(
-        expert,
+        make_expert(expert, mover, rules, events),
         make_player(own, mover, rules, events),
         make_player(other, opponent(mover), rules, events),
     )
     determinization.start_from(game.state, game.key)
-    adviser.take_up(game)
-    keeps = mover == US and hand.size == 1 and not rules.us_plays_every_card
-    adviser.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True)
-    adviser.planner.propose_every_operation(hand)
     plans: dict[str, Plan] = {}
-    for plan in adviser.planner.shortlist(2 * moves, 1000):
-        plans.setdefault(_as_move(determinization, plan), plan)
-    determinization.game.watched = False
+    for plan in _best_plans(make_expert(expert, mover, rules, events), game, 2 * moves):
+        if len(plans) < moves:  # Plans that differ only in what a move leaves open count as one.
+            plans.setdefault(_as_move(determinization, plan, unknown_plots), plan)
 
-    wins = {move: bytearray() for move in list(plans)[:moves]}
+    wins = {move: bytearray() for move in plans}
     for sample in samples:
         _deal(determinization, sample, unknown_plots)
         for move, won in wins.items():
             determinization.play_out(plans[move], True)
             won.append(determinization.game.winner == mover)
         progress(1)
-    results = [(move, game.events[plans[move].card].name, bytes(won)) for move, won in wins.items()]
+    results = [(move, events[plans[move].card].name, bytes(won)) for move, won in wins.items()]
     return Advice(SIDES[mover], tuple(results), tuple(notes))
+
+
+def _best_plans(expert: ExpertPlayer, game: Match, most: int) -> list[Plan]:
+    """Best first. The plans are the expert's own, and last only until it plans again."""
+    hand = game.state.hand(expert.side)
+    keeps = expert.side == US and hand.size == 1 and not game.rules.us_plays_every_card
+    expert.take_up(game)
+    expert.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True)
+    expert.planner.propose_every_operation(hand)
+    return expert.planner.shortlist(most, ANY_MARGIN)
 
 
 def _deal(determinization: Determinization, sample: int, unknown_plots: Sequence[int]) -> None:
@@ -107,17 +112,17 @@ def _players(scenario: Scenario, policies: Sequence[Policy], mover: int) -> tupl
     if mover == JIHADIST and scenario["players"] == 1:
         raise BadInput(
             "with one player the flowchart moves the Jihadists; "
-            "set players = 2, or give --jihadist heuristic"
+            "set players = 2, or give --jihadist expert"
         )
     own, other = policies[mover], policies[opponent(mover)]
     if not (isinstance(own, Heuristic | Expert) and is_built_in(own)) or isinstance(own, Search):
         raise BadInput(
             f"{SIDES[mover]}: the side that is advised plays on as `expert`, `heuristic`, "
-            "a named strategy or a weights file"
+            "a named strategy or a trained file"
         )
     if not (isinstance(other, BuiltIn) and is_built_in(other)) or isinstance(other, Search):
         raise BadInput(
-            f"{SIDES[opponent(mover)]}: advice is played out against a weights file, "
+            f"{SIDES[opponent(mover)]}: advice is played out against a trained file, "
             "or any built-in policy but `search`"
         )
     return own, other
@@ -167,20 +172,21 @@ def _cards_played_against(state: State, mover: int) -> int:
     return max(0, own + (CARDS_PER_PHASE if mover == US else 0))
 
 
-def _as_move(determinization: Determinization, plan: Plan) -> str:
+def _as_move(determinization: Determinization, plan: Plan, unknown_plots: Sequence[int]) -> str:
     """The plan in the notation of `resolve`, as far as it is the same whatever the dice."""
     play_log = PlayLog(1)
     determinization.game.watch(play_log, False)
     wordings = []
     for sample in range(SAMPLES_TO_WORD_A_MOVE):
-        determinization.deal(sample)
+        _deal(determinization, sample, unknown_plots)
         play_log.rows.clear()
         determinization.play_out(plan, False)
         wordings.append(play_log.rows[0][7].partition(" with "))
+    determinization.game.watched = False
     heads = {head for head, _, _ in wordings}
     if len(heads) > 1 and plan.event_first:
         plan.event_first = False  # What follows the event is not known until it has occurred.
-        return _as_move(determinization, plan)
+        return _as_move(determinization, plan, unknown_plots)
     further = []
     if plan.use == EVENT:  # Otherwise the further answers may be the other side's.
         for words in zip(*(rest.split() for _, _, rest in wordings), strict=False):
