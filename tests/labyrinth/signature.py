@@ -23,7 +23,7 @@ def signature():
         ("lets-roll", "expert", "flowchart", {"difficulty": "potent"}, 1),
         ("lets-roll", "expert", "expert", SHORT_GAME, 1),
         ("lets-roll", "search:rollouts=2", "flowchart", SHORT_GAME, 1),
-        ("call-me-al", "heuristic", "search:rollouts=2", SHORT_GAME, 1),
+        ("lets-roll", "heuristic", "search:rollouts=2", SHORT_GAME, 1),
     ]
     # So few games might not show a small change in the networks.
     digest = hashlib.sha256((FOLDER / "expert.npz").read_bytes())
