@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from types import NoneType
 from typing import Any, TypeAlias
 
 import polars as pl
 
 from labsim.core.game import Game
+from labsim.core.networks import names_networks, read_networks
 from labsim.errors import BadInput
 from labsim.experiments import EXPERIMENTS
 from labsim.experiments.common.play import check_request
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, shipped_folder
 from labsim.input.names import Names
-from labsim.input.problems import Problems
+from labsim.input.problems import Problems, quoted
 from labsim.input.toml_reading import read_toml
 from labsim.runs.arguments import Changes, request
 from labsim.runs.execute.runner import study_size
 from labsim.runs.limits import listed
-from labsim.runs.optional_parts import inapplicable
+from labsim.runs.optional_parts import inapplicable, needed
 from labsim.runs.plan.changes import as_typed, changes_of
 from labsim.runs.plan.planner import default_scenario, game_of
 from labsim.runs.plan.study import ScenarioLike, Study
 from labsim.runs.plan.study_file import shipped_studies, study_path
 from labsim.runs.policies.loading import load_player, sides_in_weights_file
+from labsim.wording import bullets, shortened
 
 Row: TypeAlias = dict[str, Any]
 
@@ -119,8 +123,8 @@ def check(file: ScenarioLike) -> str:
     """Validate a file, and return a sentence that says what it is.
 
     Args:
-        file: A scenario, study or weights file. A study's policies are loaded, which runs any
-            Python files that it names.
+        file: A scenario, study, weights or networks file. A study's policies are loaded, which
+            runs any Python files that it names.
 
     Raises:
         BadInput: The file is not valid. The message lists all its problems.
@@ -129,6 +133,8 @@ def check(file: ScenarioLike) -> str:
         >>> labsim.check({"extends": "lets-roll", "name": "Brink", "prestige": 2})
         'a valid Labyrinth: The War on Terror scenario: Brink'
     """
+    if isinstance(file, str | os.PathLike) and names_networks(file):
+        return _check_networks(Path(file))
     if weighted := {g: sides for g in GAMES.values() if (sides := sides_in_weights_file(g, file))}:
         return _check_weights(str(file), weighted)
     if study_path(file, EXPERIMENTS):
@@ -138,6 +144,15 @@ def check(file: ScenarioLike) -> str:
         return f"a valid {planned.definition.name} study: {planned.size()}"
     game, scenario = load_scenario(file)
     return f"a valid {game.name} scenario: {scenario.get('name') or 'unnamed'}"
+
+
+def _check_networks(path: Path) -> str:
+    networks = read_networks(path)
+    if (game := GAMES.get(networks.game_id)) is None:
+        raise BadInput(f"{path}: its game, {quoted(networks.game_id)}, is not installed")
+    needed(game.learning, game, f"a networks file such as {path}").design.check(networks)
+    lines = [f"[{name}] {shortened(text, 2000)}".strip() for name, text in networks.about.items()]
+    return f"valid networks for {game.name}:\n{bullets(lines)}"
 
 
 def _check_weights(file: str, sides: dict[Game, list[str]]) -> str:

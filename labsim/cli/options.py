@@ -16,7 +16,7 @@ from labsim.runs.limits import MAX_GAMES
 
 Command: TypeAlias = Callable[..., None]
 
-POLICY = "NAME, NAME:param=value, WEIGHTS.toml, file.py:Class or module:Class."
+POLICY = "NAME, NAME:param=value, WEIGHTS.toml, NETWORKS.npz, file.py:Class or module:Class."
 OTHER_SIDES = "In an added game, each side's id is such an option."
 
 

@@ -47,10 +47,10 @@ def list_(
 
 def check(
     files: Annotated[
-        list[str], Argument(metavar="FILE...", help="Scenario, study or weights files.")
+        list[str], Argument(metavar="FILE...", help="Scenario, study, weights or networks files.")
     ],
 ) -> None:
-    """Validate a scenario, study or weights file, reporting all of its problems.
+    """Validate a scenario, study, weights or networks file, reporting all of its problems.
 
     Checking a study runs any Python files that it names.
     """

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Final
 
+from labsim.core.networks import NetworksLike, read_networks
 from labsim.core.policy import BuiltIn
 from labsim.core.weights import ANY_FILE, WEIGHT
 from labsim.input.field_types import Integer, read
@@ -56,6 +57,7 @@ class Search(Heuristic):
     Args:
         rollouts: The budget of rollouts for each play, up to 10,000,000.
         weights: As for `Heuristic`. That heuristic then plays this side on in the rollouts.
+        networks: In Labyrinth, as for `Expert`. That expert is then the one that it stands on.
 
     Example:
         >>> account = labsim.play(us=labsim.Search(rollouts=2))
@@ -64,8 +66,15 @@ class Search(Heuristic):
     name = "search"
     imagines_cards = True
 
-    def __init__(self, rollouts: int = ROLLOUTS, weights: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        rollouts: int = ROLLOUTS,
+        weights: Mapping[str, Any] | None = None,
+        networks: NetworksLike | None = None,
+    ) -> None:
         super().__init__(weights)
+        if networks is not None:
+            self._play_by(read_networks(networks))
         budget = read(Integer(1, MOST_ROLLOUTS), rollouts, "rollouts")
         if budget != ROLLOUTS:
             self.settings = {**self.settings, "rollouts": budget}

@@ -126,6 +126,10 @@ class BuiltIn(Policy):
     networks: Networks | None = None
     """Any that it plays by in place of the shipped ones. `settings` has only their digest."""
 
+    def _play_by(self, networks: Networks) -> None:
+        self.networks = networks
+        self.settings = {**self.settings, "networks": networks.digest}
+
     def choose(self, view: Any, decision: Decision) -> Option:
         option: Option = view._consult(self)
         return option

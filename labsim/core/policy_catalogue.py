@@ -9,6 +9,7 @@ from typing import Any
 
 from labsim.core.built_in_policies import Heuristic
 from labsim.core.game import Tuning
+from labsim.core.networks import Design
 from labsim.core.policy import BuiltIn, Policy, built_in_base
 from labsim.core.weights import Features, side_of
 from labsim.errors import BadInput
@@ -20,13 +21,17 @@ class Catalogue:
     sides: Mapping[str, Sequence[type[BuiltIn]]]
     """The policies of each side."""
     features: Features
+    design: Design | None = None
+    """Of the networks, in a game that has a learned player."""
 
     def names(self, side: str) -> dict[str, str]:
         return {kind.name: (kind.__doc__ or "").partition("\n")[0] for kind in self.sides[side]}
 
     def policy(self, side: str, name: str, settings: Mapping[str, Any]) -> Policy:
         kind = Names(f"{side} policy", {kind.name: kind for kind in self.sides[side]}).find(name)
-        return kind(**self._tidy(kind, [side], settings))
+        policy = kind(**self._tidy(kind, [side], settings))
+        self._check_networks(policy)
+        return policy
 
     def check(self, side: str, policy: Policy) -> None:
         """Refuse a built-in policy, or a subclass of one, that is not for this game and side."""
@@ -39,6 +44,7 @@ class Catalogue:
             raise BadInput(f"policy {kind.name} cannot play {what}")
         if isinstance(policy, Heuristic):
             self._tidy(kind, list(self.sides), policy.settings)
+        self._check_networks(policy)
 
     def tuning(self, section: str, policy: Policy) -> Tuning:
         if type(policy) is not Heuristic:
@@ -47,6 +53,12 @@ class Catalogue:
                 f"so give one for {side_of(section)}"
             )
         return self.features.tuning(section, policy.settings)
+
+    def _check_networks(self, policy: BuiltIn) -> None:
+        if policy.networks and not self.design:
+            raise BadInput(f"policy {policy.name} takes no networks in {self.features.game}")
+        if policy.networks and self.design:
+            self.design.check(policy.networks)
 
     def _tidy(
         self, kind: type[BuiltIn], sides: Sequence[str], settings: Mapping[str, Any]

@@ -18,7 +18,7 @@ from labsim.errors import BadInput
 from labsim.input.paths import trying_to
 
 MOST_BYTES: Final = 100_000_000
-MOST_LETTERS: Final = 100_000
+MOST_LETTERS: Final = 1_000_000
 PACKINGS: Final = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 """NumPy's own. `zipfile` unpacks any other without a limit."""
 

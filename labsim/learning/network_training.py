@@ -17,7 +17,6 @@ from threadpoolctl import threadpool_limits
 
 from labsim.core.game import Game, Learning
 from labsim.core.networks import Examples, Networks
-from labsim.core.policy import Policy
 from labsim.learning.checkpoints import Checkpoint
 from labsim.learning.labelling import Lesson, label
 from labsim.learning.network_fitting import Fitter
@@ -28,6 +27,7 @@ from labsim.runs.execute.workers import Workers
 from labsim.runs.optional_parts import needed
 from labsim.runs.plan.study import Matchup
 from labsim.runs.progress import mentioning_slow_engine, notify, progress_bar
+from labsim.wording import count, series
 
 LESSON_POSITIONS: Final = 2000
 REPLAYED_STEPS: Final = 20
@@ -96,8 +96,8 @@ class Trainer:
         """Train to the end, leaving time for so many more games."""
         standing = self.standing
         if standing.rounds:
-            done = f"{len(standing.rounds) - 1} rounds and {standing.positions:,} positions"
-            notify(f"Going on from {self._checkpoint.folder}, after {done}")
+            past = count(len(standing.rounds) - 1, "round"), count(standing.positions, "position")
+            notify(f"Going on from {self._checkpoint.folder}, after {series(past)}")
         else:
             self._end_round(games_after)
         while not standing.ending:
@@ -112,13 +112,12 @@ class Trainer:
         standing, schedule = self.standing, self.schedule
         size = STEP_POSITIONS[self.course.matchups[0].seats]
         left = schedule.positions - standing.positions
-        sizes = (min(size, left - start) for start in range(0, left, size))
         due = deque[tuple[int, Labelled]]()
-        for following in itertools.chain(sizes, [0]):
-            if following and not (due and schedule.time_used(standing) >= 1):
-                due.append((following, self._labelling(standing.steps + len(due), following)))
-                if len(due) == 1:
-                    continue
+        while True:
+            while left and len(due) < 2 and schedule.time_used(standing) < 1:
+                positions = min(size, left)
+                due.append((positions, self._labelling(standing.steps + len(due), positions)))
+                left -= positions
             if not due:
                 return
             positions, labelled = due.popleft()
@@ -128,8 +127,6 @@ class Trainer:
             advance(positions)
             if self._clock() - self._saved > SAVE_SECONDS:
                 self._save()
-            if not due:
-                return
 
     def _labelling(self, step: int, positions: int) -> Labelled:
         course, networks = self.course, self.networks()
@@ -184,7 +181,7 @@ class Trainer:
         tests = {f"{course.sides[0]}_win_rate": (course.sides[0], own)}
         if len(course.sides) > 1:
             for side, other in itertools.permutations(game.sides):
-                rival: Policy = game.policy(other, course.learning.benchmark, {})
+                rival = game.policy(other, course.learning.benchmark, {})
                 against = [with_policy(matchup, other, rival) for matchup in own]
                 tests[f"{side}_against_{course.learning.benchmark}"] = side, against
         each = math.ceil(self.schedule.games / len(own))

@@ -61,7 +61,8 @@ class Schedule:
         """As a share of what the tests leave. They never take more than half from training."""
         if self.minutes is None:
             return 0.0
-        return standing.seconds / max(60 * self.minutes - standing.reserve, 30 * self.minutes)
+        used = standing.seconds / max(60 * self.minutes - standing.reserve, 30 * self.minutes)
+        return used if standing.steps else min(used, 0.99)  # there is always time for a step
 
     def rate_at(self, standing: Standing) -> float:
         """It falls geometrically: with each cut, and so as to arrive when either limit does."""
@@ -81,5 +82,5 @@ class Schedule:
             standing.ending = "it gained no more"
         elif len(standing.rounds) - 1 == self.rounds:
             standing.ending = "it had all its rounds"
-        elif len(standing.rounds) > 1 and self.time_used(standing) >= 1:
+        elif self.time_used(standing) >= 1:
             standing.ending = "its time was up"

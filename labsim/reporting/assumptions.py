@@ -54,6 +54,8 @@ def players(summary: RunSummary, matchups: Sequence[int]) -> list[tuple[str, str
             record = stored["policies"][side]
             if "built_in" in record:
                 text = known.get(record["built_in"], "A built-in policy of another version.")
+                if "networks" in record.get("settings", {}):
+                    text += " Its networks are a user's own, not the shipped ones."
             else:
                 text = f"A user's own policy, of the class {record.get('class')}."
             found[f"{side_name}: {stored['columns'][side]}."] = text

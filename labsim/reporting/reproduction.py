@@ -15,6 +15,7 @@ from labsim.reporting.publishing import INDEX
 from labsim.reporting.reproduction_script import Script
 from labsim.reporting.result import Contents
 from labsim.runs.store.reader import StoredRun
+from labsim.wording import series
 
 
 def reproduction(contents: Contents, folder: PageFolder) -> Section:
@@ -74,6 +75,8 @@ def _script(script: Script, folder: PageFolder) -> Iterator[Block]:
         folder.file(name, text)
     if script.files:
         yield Note(["It needs:", *(Link(name, name) for name in script.files)])
+    if script.networks:
+        yield Note([f"It needs a copy of the run's {series(sorted(script.networks))}."])
     if script.runs > 1:
         yield Note([f"Its {script.runs} runs together hold this one's games."])
     if script.own:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import keyword
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -16,6 +17,7 @@ from labsim.games.scenarios import load_scenario, to_toml
 from labsim.input.dotted_keys import flatten
 from labsim.reporting.result import Contents
 from labsim.runs.plan.changes import NO_CHANGE
+from labsim.runs.store.policies import networks_path
 from labsim.runs.store.reader import StoredRun
 
 Stored = Mapping[str, Any]
@@ -52,6 +54,8 @@ class Script:
         bases = contents.result.bases() if contents.result else contents.summary.named
         starts = [stored for stored in self.run.manifest["matchups"] if stored["id"] in bases]
         self.files: dict[str, str] = {}
+        self.networks: set[str] = set()
+        """The files of a run's folder that it names."""
         self.own: list[str] = []
         """A line for each policy that only its author can make again."""
         self.policies: dict[tuple[str, str], str] = {}
@@ -85,6 +89,9 @@ class Script:
 
     def _policy(self, name: str, record: Stored) -> str:
         settings = record.get("settings", {})
+        if digest := settings.get("networks"):
+            settings = {**settings, "networks": networks_path(Path(), digest).as_posix()}
+            self.networks.add(settings["networks"])
         if "built_in" in record and all(
             isinstance(v, str | int | float) for v in settings.values()
         ):

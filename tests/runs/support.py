@@ -74,7 +74,9 @@ def _heed_signals():
 
 def assert_same_tables(first, second):
     """As another program would read them, rows in order."""
-    tables = [{path.name for path in Path(run).glob("[!.]*/")} for run in (first, second)]
+    tables = [
+        {path.name for path in Path(run).glob("[!.]*/")} - {"networks"} for run in (first, second)
+    ]
     assert tables[0] == tables[1] != set()
     for table in tables[0]:
         assert_frame_equal(*(pl.read_parquet(Path(run, table)) for run in (first, second)))

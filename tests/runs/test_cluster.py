@@ -13,12 +13,14 @@ import pytest
 
 import labsim
 from labsim._loader import ROOT
+from labsim.core.networks import read_networks
 from labsim.runs.execute import cluster
 from labsim.runs.execute.runner import play_matchups
 from labsim.runs.execute.workers import Workers
 from labsim.runs.plan.planner import only_matchup
 from labsim.runs.plan.request import Request
 from tests.cli.support import cli
+from tests.learning.support import train, untrained
 from tests.runs.support import Dice, assert_same_tables, command, quick, started, wait_until
 from tests.runs.test_stalls import IMPATIENT, STUCK, assert_names_the_stall
 
@@ -153,12 +155,23 @@ def test_experiments_and_training_find_the_same_on_a_cluster(dask):
     assert far == near
 
 
+def test_networks_are_trained_and_played_alike_on_a_cluster(dask, tmp_path):
+    far, near = tmp_path / "far.npz", tmp_path / "near.npz"
+    easy = {"set": {"rules.good_resources_to_win": 1}, "games": 1}  # the workers are interpreted
+    train(far, positions=1, test_games=1, jobs=None, scheduler=dask.address, **easy)
+    train(near, positions=1, test_games=1, **easy)
+    assert read_networks(far).digest == read_networks(near).digest
+    options = {"us": untrained(tmp_path / "mine.npz"), **easy}
+    assert_same_tables(quick(**options, scheduler=dask.address), quick(**options))
+
+
 @pytest.mark.parametrize(
     "line",
     [
         *("run", "balance", "cards lets-roll", "rebalance lets-roll", "tournament"),
         *("compare lets-roll --vs prestige=5", "sweep lets-roll --vary prestige=5,6"),
         "train --out weights.toml",
+        "train --out networks.npz",
     ],
 )
 def test_every_command_that_shares_out_games_takes_a_scheduler(line, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from typing import Final
 from labsim.core.built_in_policies import Heuristic, Random, Search
 from labsim.core.policy_catalogue import Catalogue
 from labsim.games.labyrinth import named_strategies
-from labsim.games.labyrinth.expert import Expert
+from labsim.games.labyrinth.expert import DESIGN, Expert
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.weights import WEIGHTS
 
@@ -37,4 +37,5 @@ CATALOGUE: Final = Catalogue(
         ),
     },
     WEIGHTS,
+    DESIGN,
 )

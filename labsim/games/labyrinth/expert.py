@@ -32,9 +32,7 @@ class Expert(BuiltIn):
 
     def __init__(self, networks: NetworksLike | None = None) -> None:
         if networks is not None:
-            self.networks = read_networks(networks)
-            DESIGN.check(self.networks)
-            self.settings = {"networks": self.networks.digest}
+            self._play_by(read_networks(networks))
 
 
 def network_of(policy: BuiltIn, section: str) -> Network:

@@ -21,7 +21,7 @@ from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.scenario_files import describe, listing, schema
 from labsim.games.labyrinth.tuning import lead, tuning
-from labsim.games.labyrinth.weights import warn_of_unused_weights
+from labsim.games.labyrinth.weights import warn_of_missing_section
 
 SIGNATURE: Final = "3a2fdc6006c8d27a"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
@@ -113,7 +113,7 @@ class Labyrinth(Game):
         solitaire = isinstance(policies[JIHADIST], Flowchart)
         for side, policy in zip(self.sides, policies, strict=True):
             CATALOGUE.check(side, policy)
-            warn_of_unused_weights(policy, side, solitaire)
+            warn_of_missing_section(policy, side, solitaire)
         if solitaire:
             difficulty = scenario["difficulty"] or self.default_difficulty
             return {**scenario, "players": 1, "difficulty": difficulty}

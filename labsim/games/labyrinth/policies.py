@@ -45,13 +45,14 @@ class Flowchart(BuiltIn):
 
 def make_player(policy: BuiltIn, side: int, rules: Rules, events: vec[Event]) -> Player:
     if isinstance(policy, Search):
-        expert = make_expert(Expert(), side, rules, events)
+        base = Expert(policy.networks)
+        expert = make_expert(base, side, rules, events)
         own = make_planner(policy, side, rules) if "weights" in policy.settings else expert
         other: Player = FlowchartPlayer(opponent(side))
         if not rules.solitaire:
-            other = make_expert(Expert(), opponent(side), rules, events)
+            other = make_expert(base, opponent(side), rules, events)
         return SearchPlayer(
-            *expert_parts(Expert(), side, rules, events),
+            *expert_parts(base, side, rules, events),
             Determinization(expert, own, other),
             rollouts_of(policy),
         )

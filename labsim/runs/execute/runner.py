@@ -17,6 +17,7 @@ from labsim.runs.execute.workers import Workers
 from labsim.runs.plan.study import Matchup, Study
 from labsim.runs.progress import notify, progress_bar, speed
 from labsim.runs.store import manifest
+from labsim.runs.store.policies import keep_networks
 from labsim.runs.store.shards import reach
 from labsim.runs.store.writer import Store, open_store, scratch_file
 from labsim.wording import bullets, count, series
@@ -92,6 +93,7 @@ def open_rounds(
     check_policies(study, workers, paired=study.experiment is not None or len(difficulties) > 1)
     recheck = functools.partial(changed_policies, study, workers, out)
     with open_store(out, manifest.describe(study), recheck) as store:
+        keep_networks(out, study.matchups)
         if store.faults:
             notify(f"These shards will be played again:\n{bullets(store.faults, 10)}")
         before, began = sum(shard.games for shard in store.shards), time.monotonic()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ ALIASES = {
     "variant": "variants",
     "skills": "skill",
 }
+NETWORKS_SETTING = re.compile(r"(\s*\w+:(?:.*,)?\s*networks\s*=\s*)([^,]*)(.*)", re.IGNORECASE)
 SHARED_WITH_SCENARIOS = {None, "difficulty", "decks", "cards", "sensitivity", "name", "description"}
 
 
@@ -82,7 +84,9 @@ def _anchored(asked: Any) -> Any:
         if not isinstance(policy, str | os.PathLike):
             return policy
         text = os.fspath(policy)
-        is_file = ".py:" in text.lower() or text.lower().endswith((".py", ".toml"))
+        if ".py:" not in text.lower() and (found := NETWORKS_SETTING.fullmatch(text)):
+            return f"{found[1]}{Path.cwd() / os.path.expanduser(found[2])}{found[3]}"
+        is_file = ".py:" in text.lower() or text.lower().endswith((".py", ".toml", ".npz"))
         return str(Path.cwd() / os.path.expanduser(text)) if is_file else policy
 
     if isinstance(asked, Mapping):

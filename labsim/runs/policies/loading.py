@@ -173,7 +173,11 @@ def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = N
         return _loaded(OwnModules(str(folder.resolve())), found["where"], found["where"], found)
     name, typed = names.find(name), _settings(settings)
     typed = {slug(key).replace("-", "_"): value for key, value in typed.items()}
-    return built_in_player(game, side, _label(name, typed), game.policy(side, name, typed))
+    if "networks" not in typed:
+        return built_in_player(game, side, _label(name, typed), game.policy(side, name, typed))
+    path = folder / os.path.expanduser(typed["networks"])
+    label = _label(name, typed | {"networks": path.stem})
+    return _with_networks(game, side, label, path, name, typed)
 
 
 def sides_in_weights_file(game: Game, source: object) -> list[str]:
@@ -185,13 +189,6 @@ def sides_in_weights_file(game: Game, source: object) -> list[str]:
         return []
     named = {side_of(key) for key, value in content.items() if isinstance(value, dict)}
     return [side for side in game.sides if side in named]
-
-
-def stored_policy(game: Game, side: str, record: Mapping[str, Any]) -> Policy | None:
-    """The built-in policy of a manifest's record. A user's policy is None: it is never run."""
-    if "built_in" not in record:
-        return None
-    return game.policy(side, record["built_in"], record["settings"])
 
 
 def _settings(text: str | None) -> dict[str, str]:
@@ -247,12 +244,18 @@ def _from_weights(game: Game, side: str, path: Path) -> Player:
 
 def _from_networks(game: Game, side: str, path: Path) -> Player:
     learning = needed(game.learning, game, f"a networks file such as {path}")
+    return _with_networks(game, side, path.stem, path, learning.policy, {})
+
+
+def _with_networks(
+    game: Game, side: str, label: str, path: Path, name: str, settings: Mapping[str, Any]
+) -> Player:
     networks = read_networks(path)
-    policy = game.policy(side, learning.policy, {"networks": networks})
+    policy = game.policy(side, name, {**settings, "networks": networks})
     if side not in map(side_of, networks.sections):
         held = ", ".join(networks.sections)
         raise BadInput(f"{path}: there is no network for the {side} side, only {held}")
-    return built_in_player(game, side, path.stem, policy)
+    return built_in_player(game, side, label, policy)
 
 
 def _game_of_weights(side: str, weights: Mapping[str, Any]) -> Game | None:
@@ -265,7 +268,12 @@ def _game_of_weights(side: str, weights: Mapping[str, Any]) -> Game | None:
 
 def _from_object(game: Game, side: str, policy: Policy) -> Player:
     if isinstance(policy, BuiltIn) and is_built_in(policy):
-        return built_in_player(game, side, _label(policy.name, policy.settings), policy)
+        named = (
+            {"networks": policy.networks.name} if policy.networks and policy.networks.name else {}
+        )
+        return built_in_player(
+            game, side, _label(policy.name, {**policy.settings, **named}), policy
+        )
     return Player(_name(policy, {}), policy, {"class": type(policy).__name__})
 
 

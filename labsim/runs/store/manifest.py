@@ -227,7 +227,9 @@ def _matchup_differences(old: dict[str, Any], new: dict[str, Any], same_log: boo
         stored, name = old["policies"].get(side, {}), f"{side} policy {now[side]}"
         if before.get(side) != now[side] or stored == policy:
             continue
-        if "built_in" in stored and "built_in" in policy:
+        if stored.get("settings", {}).get("networks") != policy.get("settings", {}).get("networks"):
+            found.append(f"{name}: its networks are not those that the run began with")
+        elif "built_in" in stored and "built_in" in policy:
             found += _table_differences(f"{name}: ", stored, policy)
         elif stored.get("source") != policy.get("source"):
             found.append(f"{name}: its source has changed since the run began")

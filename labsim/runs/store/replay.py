@@ -10,8 +10,8 @@ from labsim.core.tables import Answers
 from labsim.errors import BadInput, ReplayError
 from labsim.games.scenarios import load_scenario
 from labsim.runs.limits import MAX_GAMES, whole_number
-from labsim.runs.policies.loading import stored_policy
 from labsim.runs.progress import notify
+from labsim.runs.store.policies import stored_policy
 from labsim.runs.store.reader import StoredRun
 
 
@@ -39,7 +39,9 @@ def replay_game(run: StoredRun, game_id: int, matchup: str | int | None) -> Acco
         said = row("answers")
         answers = Answers(said["choices"], said["notes"])
     try:
-        policies = [stored_policy(game, side, stored["policies"][side]) for side in game.sides]
+        policies = [
+            stored_policy(run.path, game, side, stored["policies"][side]) for side in game.sides
+        ]
         scenario = stored["scenario"]
         if run.manifest["signature"] != game.signature:  # it may lack today's keys
             scenario = load_scenario(scenario)[1]
