@@ -51,6 +51,7 @@ nav:
       - docs/how-to/change-a-scenario.md
       - docs/how-to/allow-for-skill.md
       - docs/how-to/write-a-policy.md
+      - docs/how-to/train-the-expert.md
       - docs/how-to/train-the-heuristic.md
       - docs/how-to/give-the-printed-values.md
       - docs/how-to/run-on-a-cluster.md

@@ -6,6 +6,7 @@ from labsim.games.labyrinth.expert import DESIGN
 from labsim.learning.network_fitting import random_network
 
 SMALL = {"rounds": 1, "positions": 60, "games": 2, "test_games": 2, "jobs": 1, "progress": False}
+SMALL |= {"rate": 0.01, "final_rate": 0.01}  # or so little would change no whole number
 
 
 def untrained(path, sections=("us-solitaire",), seed=0):

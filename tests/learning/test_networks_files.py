@@ -32,7 +32,7 @@ def mine(tmp_path, monkeypatch):
 def games(us, **options):
     """How some games went, whatever the policies are called."""
     played = quick(us=us, games=3, **options).games
-    return played.drop("matchup", "us", "jihadist").rows()
+    return played.drop("matchup", "us", "jihadist").collect().rows()
 
 
 def rewrite(path, name, change):
@@ -111,7 +111,7 @@ def test_a_manifest_cannot_name_a_file_outside_its_run(mine):
 
 def test_a_retrained_file_never_takes_up_the_old_games(mine):
     quick(us=mine, games=2, out="run")
-    assert quick(us=mine, games=3, out="run").games.height == 3
+    assert quick(us=mine, games=3, out="run").games.collect().height == 3
     untrained(mine, seed=1)
     with pytest.raises(labsim.BadInput, match="its networks are not those"):
         quick(us=mine, games=3, out="run")

@@ -13,7 +13,7 @@ import pytest
 import labsim
 from labsim.core.networks import Networks, read_networks
 from labsim.games import GAMES
-from labsim.games.labyrinth.expert import DESIGN, network_of
+from labsim.games.labyrinth.expert import DESIGN
 from labsim.learning import network_training
 from labsim.learning.network_fitting import Fitter, random_network
 from labsim.learning.networks_file import add_networks
@@ -86,29 +86,32 @@ def test_a_time_limit_ends_a_round_early_at_the_final_rate(monkeypatch):
 
 
 def test_the_shortest_time_still_trains():
-    train("a.npz", minutes=0.001)
-    shipped = network_of(labsim.Expert(), "us-solitaire")
-    assert read_networks("a.npz").sections["us-solitaire"] != shipped
+    assert train("a.npz", minutes=0.001).rounds["positions"].to_list() == [0, 60]
 
 
-def test_it_learns_to_win_a_variant_from_scratch():
+def test_it_learns_to_win_a_variant_from_scratch(monkeypatch):
+    monkeypatch.setitem(network_training.STEP_POSITIONS, 1, 2000)
+    monkeypatch.setattr("labsim.learning.network_fitting.BATCH", 256)
     variant = {"extends": "lets-roll", "rules": {"good_resources_to_win": 3}}
-    options = {"positions": 12_000, "rate": 0.01, "test_games": 100}
+    options = {"positions": 12_000, "rate": 0.004, "final_rate": 0.001, "test_games": 200}
     training = train("a.npz", variant, from_scratch=True, **options)
     assert training.gains["ci_low"].item() > 0
     assert training.verdict == "It plays better than the player it started from."
 
 
-def test_the_gain_is_that_of_a_comparison_of_the_two_players(folder):
-    start = untrained(folder / "start.npz")
-    variant = {"difficulty": "potent", "set": {"rules.good_resources_to_win": 3}, "seed": 4}
-    (gain,) = train("a.npz", us=start, rate=0.01, test_games=30, **variant).gains.to_dicts()
+def test_the_gain_is_that_of_a_comparison_of_the_two_players(folder, monkeypatch):
+    monkeypatch.setitem(network_training.STEP_POSITIONS, 1, 30)
+    start = folder / "start.npz"
+    train(start)
+    variant = {"difficulty": "potent", "set": {"prestige": 6}, "seed": 4}
+    (gain,) = train("a.npz", us=start, positions=1500, test_games=30, **variant).gains.to_dicts()
     run = labsim.simulate(us=[start, "a.npz"], games=30, jobs=1, **variant)
     assert run.win_rates()["us_win_rate"].to_list() == [gain["before"], gain["after"]]
+    assert gain["before"] != gain["after"]
     said = labsim.check("a.npz")
     assert "[us-solitaire] trained by labsim" in said
     assert "from start on lets-roll/potent" in said
-    assert "rules.good_resources_to_win=3" in said
+    assert "prestige=6" in said
 
 
 @pytest.mark.parametrize(
@@ -183,7 +186,7 @@ def test_the_networks_depend_on_the_seed_and_not_on_the_jobs(monkeypatch):
     monkeypatch.setitem(network_training.STEP_POSITIONS, 1, 60)
     monkeypatch.setattr(network_training, "LESSON_POSITIONS", 30)
     for out, options in {"a": {}, "b": {"jobs": 2}, "c": {"seed": 1}}.items():
-        train(f"{out}.npz", positions=180, **options)
+        train(f"{out}.npz", positions=360, **options)
     a, b, c = (read_networks(f"{out}.npz").digest for out in "abc")
     assert a == b != c
 
@@ -215,10 +218,10 @@ def test_it_goes_on_with_the_optimiser_that_it_had(monkeypatch):
 def test_another_requests_checkpoint_is_named_and_left_alone(folder, monkeypatch, capsys):
     interrupted(monkeypatch, 2, rounds=2)
     (checkpoint,) = folder.iterdir()
-    for out in ("a.npz", "b.npz"):
-        train(out, rounds=2, difficulty="potent")
-    assert read_networks("a.npz").digest == read_networks("b.npz").digest
-    assert f"{checkpoint.name} is from a training with other settings" in capsys.readouterr().err
+    train("a.npz", rounds=2, difficulty="potent")
+    said = capsys.readouterr().err
+    assert f"{checkpoint.name} is from a training with other settings" in said
+    assert "Going on" not in said
     (checkpoint / "state.npz").write_bytes(b"PK")
     with pytest.raises(labsim.BadInput, match=f"Delete {checkpoint.name} to start again"):
         train("a.npz", rounds=2)

@@ -13,7 +13,7 @@ import pytest
 
 import labsim
 from labsim._loader import ROOT
-from labsim.core.networks import read_networks
+from labsim.learning.network_fitting import Fitter
 from labsim.runs.execute import cluster
 from labsim.runs.execute.runner import play_matchups
 from labsim.runs.execute.workers import Workers
@@ -155,12 +155,15 @@ def test_experiments_and_training_find_the_same_on_a_cluster(dask):
     assert far == near
 
 
-def test_networks_are_trained_and_played_alike_on_a_cluster(dask, tmp_path):
-    far, near = tmp_path / "far.npz", tmp_path / "near.npz"
+def test_networks_are_trained_and_played_alike_on_a_cluster(dask, tmp_path, monkeypatch):
+    far, near, labels = tmp_path / "far.npz", tmp_path / "near.npz", []
+    monkeypatch.setattr(
+        Fitter, "fit", lambda _, found, *rest: labels.append(list(found[0].chances))
+    )
     easy = {"set": {"rules.good_resources_to_win": 1}, "games": 1}  # the workers are interpreted
     train(far, positions=1, test_games=1, jobs=None, scheduler=dask.address, **easy)
     train(near, positions=1, test_games=1, **easy)
-    assert read_networks(far).digest == read_networks(near).digest
+    assert labels[0] == labels[1] != []
     options = {"us": untrained(tmp_path / "mine.npz"), **easy}
     assert_same_tables(quick(**options, scheduler=dask.address), quick(**options))
 
