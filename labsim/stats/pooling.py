@@ -44,7 +44,9 @@ def pooled(games: pl.LazyFrame, keys: Sequence[str], events: Mapping[str, pl.Exp
         )
         rows = sums.select(rate, variance=scatter / total**2, fewest=fewest).iter_rows()
         schema = dict.fromkeys((f"{name}_low", f"{name}_high"), pl.Float64)
-        intervals = pl.DataFrame([effective_wilson(*row) for row in rows], schema, orient="row")
+        # polars sums in any order, which moves the last digit from call to call.
+        ends = [[round(end, 12) for end in effective_wilson(*row)] for row in rows]
+        intervals = pl.DataFrame(ends, schema, orient="row")
         found = found.hstack(sums.select(name, rate)).hstack(intervals)
     return found.drop("all")
 

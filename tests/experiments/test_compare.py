@@ -58,7 +58,7 @@ def test_another_kind_of_opponent_means_other_rules():
 def test_a_default_opponent_follows_the_number_of_players():
     with pytest.warns(UserWarning, match="rules"):
         (row,) = compare(WON, vs={"players": 2}, jihadist=None, games=1)
-    assert row["b"] == "won/two-player/random-vs-heuristic"
+    assert row["b"] == "won/two-player/random-vs-expert"
 
 
 def test_two_policies_of_one_name_are_both_played():

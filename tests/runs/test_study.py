@@ -46,12 +46,12 @@ def file(tmp_path):
 def test_the_default_matchup():
     (matchup,) = study().matchups
     assert matchup.columns == {
-        "matchup": "lets-roll/basic/heuristic-vs-flowchart",
+        "matchup": "lets-roll/basic/expert-vs-flowchart",
         "scenario": "lets-roll",
         "players": 1,
         "difficulty": "basic",
         "decks": 1,
-        "us": "heuristic",
+        "us": "expert",
         "jihadist": "flowchart",
         "variant": "base",
     }
@@ -65,9 +65,9 @@ def test_options_multiply_but_two_players_have_no_difficulty():
     assert [(row["players"], row["difficulty"]) for row in two_player] == [(2, None)] * 8
 
 
-def test_a_two_player_scenario_gets_the_heuristic_jihadist():
+def test_a_two_player_scenario_gets_the_expert_jihadist():
     (matchup,) = study(set={"players": 2}).matchups
-    assert (matchup.columns["jihadist"], matchup.columns["players"]) == ("heuristic", 2)
+    assert (matchup.columns["jihadist"], matchup.columns["players"]) == ("expert", 2)
 
 
 def test_the_flowchart_keeps_its_difficulty_in_a_two_player_scenario():

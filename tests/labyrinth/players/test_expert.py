@@ -9,7 +9,7 @@ from labsim import _loader
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.players.expert.player import ANY_PLAY
 from labsim.games.labyrinth.variations import variation
-from tests.labyrinth.inspector import Inspector
+from tests.labyrinth.inspector import Inspector, faults
 from tests.labyrinth.support import LABYRINTH, SHORT_GAME, recorder, tables
 from tests.sizes import size
 
@@ -39,9 +39,11 @@ def seats(side, policy, other):
 
 
 def inspect(scenario, us, jihadist, games, **keys):
-    """Play with every invariant checked after every play."""
+    """Play with every invariant checked after every play, if the scenario itself keeps them."""
     seating, played = recorder(scenario, us, jihadist, **keys)
-    played.game.watch(Inspector(list(seating.deck)), False)
+    seating.opening.begin(played.game, seating.key, 0)
+    if not faults(played.game.state, list(seating.deck)):
+        played.game.watch(Inspector(list(seating.deck)), False)
     for game_id in range(games):
         played.play(seating.key, game_id)
 
@@ -178,3 +180,20 @@ def test_a_card_is_judged_the_same_under_another_number_and_name(side, other):
             differing.append(name)
     assert differing == []
     assert len(chances) > 3
+
+
+@pytest.mark.parametrize("policy", ["expert", "search:rollouts=2"])
+@pytest.mark.parametrize("move", ["us 43 war-of-ideas", "us 44 war-of-ideas"])
+def test_it_makes_the_choice_that_a_move_leaves_open(policy, move):
+    (after,) = labsim.resolve(ONE_WAR_OF_IDEAS_WINS, move, us=policy)
+    assert after["countries"]["turkey"]["governance"] == "good"
+
+
+@compiled
+def test_a_searchs_weights_play_on_in_its_rollouts():
+    idle = {"us": {"war_of_ideas": -50, "disrupt": -50}}
+    usual, weighted = (
+        tables("lets-roll", labsim.Search(16, weights), "flowchart", 2, log="plays")["plays"]
+        for weights in (None, idle)
+    )
+    assert usual != weighted
