@@ -18,7 +18,6 @@ from matplotlib.figure import Figure
 from labsim import _loader
 from labsim.api.run import Run
 from labsim.api.studies import report, simulate
-from labsim.runs.arguments import Options
 from labsim.runs.cleanup import scratch_folder
 from labsim.runs.execute.process_pool import job_count
 from labsim.runs.store import manifest
@@ -33,7 +32,6 @@ REPORT_GAMES = 10_000
 EMPTY_PROGRAM = "import typer; typer.run(lambda: None)"
 PLAIN_CHARTS = 20
 COPIES = 500
-QUICK: Options = {"us": "heuristic", "progress": False}
 ANALYSE = """
 import resource, sys, labsim, polars as pl
 from labsim.runs.cleanup import scratch_folder
@@ -108,7 +106,9 @@ def _watch(games: int) -> tuple[int, float]:
 def report_rows(games: int) -> Iterator[Row]:
     """All of a report's CPU time is counted: analysis, game logs and the workers' start-up too."""
     with scratch_folder() as folder:
-        run = simulate("all", difficulty="all", games=games, out=folder / "run", **QUICK)
+        run = simulate(
+            "all", difficulty="all", games=games, out=folder / "run", us="heuristic", progress=False
+        )
         # Plain charts are drawn before and after, so that both meet the same noise.
         plain = [_plain_chart(folder) for _ in range(PLAIN_CHARTS + 1)][1:]
         cpu, wall = sum(os.times()[:4]), time.perf_counter()
@@ -137,7 +137,7 @@ def memory_rows(games: int, copies: int = COPIES) -> Iterator[Row]:
         return
     with scratch_folder() as scratch:
         small, large = Path(scratch, "small"), Path(scratch, "large")
-        _repeat(simulate(games=games, out=small, **QUICK), large, copies)
+        _repeat(simulate(games=games, out=small, us="heuristic", progress=False), large, copies)
         less, more = (int(run_python("-c", ANALYSE, str(run))) for run in (small, large))
     what = f"analysis of {copies * games:,} games, peak memory"
     yield what, more / 1e6, "MB", more / less, f"{games:,} games"

@@ -123,7 +123,7 @@ class Seer(labsim.Heuristic):
 
 
 @compiled
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", size([0], [0, 1]))
 def test_resolve_foresees_neither_the_dice_nor_the_pile_of_a_game(seed):
     start = {"extends": "lets-roll", "to_move": "us", "hands": {"us": [43, 1]}}
     dice = piles = 0

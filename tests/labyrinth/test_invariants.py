@@ -61,7 +61,7 @@ def test_invariants_hold_when_an_expert_plays(us, jihadist):
     ids=lambda brink: " ".join(f"{key}={value}" for key, value in brink.items()),
 )
 def test_nothing_is_asked_or_rolled_once_a_side_has_won(brink, jihadist):
-    games = size(150 if _loader.COMPILED else 15, 3000)
+    games = size(80 if _loader.COMPILED else 15, 3000)
     inspect("lets-roll", "random", jihadist, games, 0, narrating=True, **brink)
 
 
