@@ -35,8 +35,8 @@ MOST_CHANGE: Final = 3
 
 
 def changes(before: State, after: State) -> i64:
-    """A bit set of what differs, beside the card that was played."""
-    cards = after.us_hand.size + after.jihadist_hand.size + 1
+    """A bit set of what differs."""
+    cards = after.us_hand.size + after.jihadist_hand.size
     found = i64(cards != before.us_hand.size + before.jihadist_hand.size) << CARDS
     found |= i64(after.plots.size != before.plots.size) << PLOTS
     tested = before.unmarked_muslim() & (after.with_cells ^ before.with_cells)

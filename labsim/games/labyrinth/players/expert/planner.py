@@ -15,7 +15,6 @@ from labsim.games.labyrinth.players.expert.operations import Operations
 from labsim.games.labyrinth.players.expert.plan import Plan
 from labsim.games.labyrinth.players.expert.trials import (
     ITS_EVENT,
-    NO_EFFECT,
     WHOLE_PLAY,
     Trials,
 )
@@ -86,8 +85,8 @@ class Planner:
         if not self.live[card]:
             return trials.network.encoding.notes[card]
         plan = self.event_plans[card]
-        plan.reset(card, EVENT, trials.root.reserves[self.side])
-        before = trials.chance(plan, NO_EFFECT)
+        plan.reset(card, EVENT, 0)
+        before = trials.network.base_chance
         trials.chance(plan, ITS_EVENT)
         changed, prestige, support = trials.changed, trials.prestige, trials.support
         trials.settle_choices(plan, ITS_EVENT, 1)
@@ -103,10 +102,6 @@ class Planner:
         for i in range(hand.size):
             trials.network.encoding.notes[hand.at(i)] = self.without[hand.at(i)]
         trials.rebase()
-
-    def chance_without(self, card: i64, reserves: i64) -> i64:
-        self.trial.reset(card, PASS, reserves)
-        return self.trials.chance(self.trial, NO_EFFECT)
 
     def try_operations(self, uses: i64, value: i64) -> None:
         self.operations.size = 0
@@ -128,7 +123,7 @@ class Planner:
         reassesses = False
         for i in range(cards.size):
             top = most(top, events[cards.at(i)].ops)
-            self.without[cards.at(i)] = self.chance_without(cards.at(i), reserves)
+            self.without[cards.at(i)] = self.trials.chance_without(cards.at(i), reserves)
             if self.side == US and not reassesses:
                 reassesses = may_reassess(trials.restore(), events[cards.at(i)])
         uses = uses if reassesses else uses & ~bit(REASSESS)
@@ -158,13 +153,15 @@ class Planner:
         if reserves and event.ops < MAX_VALUE:
             dearer = found.best(0, ordinary, event.ops + reserves)
             if dearer != best:
-                self._add_operation(dearer, card, self.chance_without(card, 0) + trigger, True)
+                self._add_operation(
+                    dearer, card, self.trials.chance_without(card, 0) + trigger, True
+                )
         if trigger < 0 and self.side == JIHADIST and not trials.root.first_plot:  # 8.5.3
             plot = found.best(0, uses & bit(PLOT), event.ops)
             self._add_operation(plot, card, self.without[card], False)
         saved = least(trials.root.rules.max_reserves, reserves + event.ops)
         if event.ops < MAX_VALUE and has(uses, RESERVES):
-            self._add_plain(card, RESERVES, self.chance_without(card, saved) + trigger)
+            self._add_plain(card, RESERVES, self.trials.chance_without(card, saved) + trigger)
         elif best < 0:
             self._add_plain(card, PASS, self.without[card] + trigger)
 
@@ -187,7 +184,7 @@ class Planner:
         hand = self.trials.root.us_hand
         if cards.size < hand.size:
             for i in range(hand.size):
-                self.without[hand.at(i)] = self.chance_without(hand.at(i), 0)
+                self.without[hand.at(i)] = self.trials.chance_without(hand.at(i), 0)
         card = self._readiest(cards, MAX_VALUE, NO_CARD)
         second = self._readiest(hand, MAX_VALUE, card)
         chance = self._cost_of(card) + self._cost_of(second) - self.trials.network.base_chance

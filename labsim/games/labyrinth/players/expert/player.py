@@ -185,13 +185,14 @@ class ExpertPlayer(Player):
         for i in range(cards.size):
             card = cards.at(i)
             if not taking:
-                chance = planner.chance_without(card, trials.root.reserves[self.side])
+                chance = trials.chance_without(card, trials.root.reserves[self.side])
             elif best == NO_CARD or game.events[card].side != opponent(self.side):
                 hand.add(card)
                 trials.cards_moved = True
                 notes[card] = UNMEASURED
+                trials.rebase()
                 notes[card] = planner.measure_event(card)
-                chance = planner.chance_without(NO_CARD, trials.root.reserves[self.side])
+                chance = trials.chance_without(NO_CARD, trials.root.reserves[self.side])
                 hand.pop()
             else:
                 continue

@@ -56,10 +56,8 @@ from labsim.games.labyrinth.rules.victory import GameOver
 OPERATION: Final = 0
 """The plan's operation alone. No card leaves the hand."""
 ITS_EVENT: Final = 1
-"""The card's event alone, for the side that it belongs to."""
-NO_EFFECT: Final = 2
-"""The card leaves the hand, and adds the plan's value to Reserves."""
-WHOLE_PLAY: Final = 3
+"""The card's event alone, for the side that it belongs to. The card stays in the hand."""
+WHOLE_PLAY: Final = 2
 
 FINEST: Final = WHOLE // 10
 
@@ -170,6 +168,19 @@ class Trials:
         game.acting = self.side
         return game
 
+    def chance_without(self, card: i64, reserves: i64) -> i64:
+        """The chance if a card just left the hand, with these Reserves."""
+        game = self.restore()
+        hand = game.state.hand(self.side)
+        index = hand.find(card)
+        if index >= 0:
+            hand.items[index] = hand.pop()  # The other cards keep their slots.
+        game.state.reserves[self.side] = reserves
+        end_play(game)
+        chance = self.network.chance(game, True)
+        hand.copy_from(self.root.hand(self.side))
+        return chance
+
     def chance(self, plan: Plan, trial: i64) -> i64:
         """The side's mean chance after a trial, which is also kept on the plan."""
         game = self.game
@@ -210,9 +221,12 @@ class Trials:
         except GameOver:
             return SURE * i64(game.winner == self.side)
         end_play(game)
-        chance = self.network.chance(game, trial != OPERATION)
-        if self.side == JIHADIST and has(game.state.with_plots, UNITED_STATES):
-            return _with_wmd_in_us(game.state, chance)
+        state = game.state
+        with_hand = trial == WHOLE_PLAY or state.us_hand.size != self.root.us_hand.size
+        with_hand = with_hand or state.jihadist_hand.size != self.root.jihadist_hand.size
+        chance = self.network.chance(game, with_hand)
+        if self.side == JIHADIST and has(state.with_plots, UNITED_STATES):
+            return _with_wmd_in_us(state, chance)
         return chance
 
     def _carry_out(self, plan: Plan, trial: i64) -> None:
@@ -225,13 +239,12 @@ class Trials:
                 state.set_posture(UNITED_STATES, opposite(state.us_posture()))
             else:
                 conduct_operation(game, side, plan.use)
-        elif trial != WHOLE_PLAY:
-            state.hand(side).remove(plan.card)
+        elif trial == ITS_EVENT:
+            held = state.hand(side).remove(plan.card)
             event = game.events[plan.card]
-            if trial == ITS_EVENT:
-                carry_out(game, event, side if event.side == UNASSOCIATED else event.side, False)
-            else:
-                state.reserves[side] = plan.value
+            carry_out(game, event, side if event.side == UNASSOCIATED else event.side, False)
+            if held:
+                state.hand(side).add(plan.card)
         elif plan.use == HOLD:
             state.held = True
         elif plan.use == DISCARD:

@@ -14,6 +14,7 @@ from labsim.games.labyrinth.players.expert.trials import Trials
 from labsim.games.labyrinth.players.expert.value_network import SURE
 from labsim.games.labyrinth.players.search.rollouts import Determinization
 from labsim.games.labyrinth.players.search.sharp_positions import is_sharp
+from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 
@@ -53,11 +54,12 @@ class SearchPlayer(ExpertPlayer):
         sharp = not game.depth and is_sharp(self.trials)
         if game.depth or not (sharp or self.rollouts):
             return super().pick(game, cards)
-        self.planner.propose_every_operation(cards)
+        size = clamp(self.rollouts // 8, 2, self.most)
+        if self.rollouts or self.side == JIHADIST:
+            self.planner.propose_every_operation(cards)
         if sharp:
-            plans = self.planner.shortlist(SHARP_CANDIDATES, 1000)
-        else:
-            plans = self.planner.shortlist(clamp(self.rollouts // 8, 2, self.most), self.margin)
+            size = most(size, SHARP_CANDIDATES if self.side == JIHADIST else SHARP_CANDIDATES // 2)
+        plans = self.planner.shortlist(size, 1000 if sharp else self.margin)
         self.determinization.start_from(self.trials.root, game.stream(self.side).key())
         best = self._best([Candidate(plan) for plan in plans])
         if game.narrating and self.rollouts and len(plans) > 1:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import count, first
+from labsim.core.fast.bits import count, first, has
 from labsim.games.labyrinth.players.expert.event_notes import GOVERNANCE, effect_of
 from labsim.games.labyrinth.players.expert.trials import Trials
 from labsim.games.labyrinth.rules.board import MUSLIM, UNITED_STATES
-from labsim.games.labyrinth.rules.constants import MAX_VALUE, US, WMD
+from labsim.games.labyrinth.rules.constants import JIHADIST, MAX_VALUE, US, WMD
 from labsim.games.labyrinth.rules.jihad import cells_short, jihad_targets
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.state import State
@@ -25,15 +25,17 @@ def is_sharp(trials: Trials) -> bool:
 def _sharp_for_us(trials: Trials) -> bool:
     state = trials.root
     rules = state.rules
-    if not rules.solitaire and rules.cells - state.cells_on_track <= 4:
+    cells = rules.cells - state.cells_on_track
+    cornered = cells <= 4 and count(state.with_cells) <= 2 and not state.with_cells & state.islamist
+    if not rules.solitaire and (cells <= 2 or cornered):
         return True
-    if state.with_plots >> UNITED_STATES & 1 and wmd_in_play(state):
+    if has(state.with_plots, UNITED_STATES) and wmd_in_play(state):
         return True
     # The network knows well enough what War of Ideas can win, but not what an event can.
     improving: i64 = 0
     for i in range(state.us_hand.size):
         card = state.us_hand.at(i)
-        helpful = trials.game.events[card].side != 1 - US
+        helpful = trials.game.events[card].side != JIHADIST
         improving += i64(helpful and effect_of(trials.network.encoding.notes[card]) == GOVERNANCE)
     if not improving:
         return False
