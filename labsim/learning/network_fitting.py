@@ -16,7 +16,10 @@ from labsim.core.networks import Examples, Network
 SCALE = 1 << SCALE_BITS
 BATCH = 2048
 MOMENTUM, MEMORY = 0.9, 0.995
-AVERAGE_OVER = 40
+IDLE = 0.004
+BATCHES_TO_JUDGE_UNITS = 3
+"""A unit is idle if it fires in less than that share of so many batches."""
+AVERAGE_OVER = 60
 """In steps. The network that plays is a moving average, which has less noise than the last step."""
 
 
@@ -54,20 +57,27 @@ def shared_factors(inputs: Sequence[Sequence[int]]) -> Any:
 
 
 class Fitter:
-    """A network in training. `arrays` holds all that a later run needs to go on with it."""
+    """A network in training. `arrays` holds all that a later run needs to go on with it.
 
-    def __init__(self, inputs: Sequence[Sequence[int]], start: Network) -> None:
+    Each layer learns from its inputs less their means. Otherwise the many inputs that are always
+    on push a unit one way together, until it never fires.
+    """
+
+    def __init__(self, inputs: Sequence[Sequence[int]], start: Network, always: int = 1) -> None:
         self._sharing = shared_factors(inputs)
         self._gathering = self._sharing.T.tocsr()
-        sizes = self._sharing.shape[1] * WIDTH, HIDDEN * WIDTH, 2 * HIDDEN + 1
+        first = sum(map(math.prod, inputs[:always]))
+        self._biases = slice(first, first + math.prod(inputs[always]))
+        sizes = self._sharing.shape[1] * WIDTH, WIDTH, HIDDEN * WIDTH, 2 * HIDDEN + 1
         self._cuts = np.cumsum(sizes)[:-1]
-        weights = np.concatenate([np.zeros(sizes[0]), start.hidden.ravel(), start.ends]) / SCALE
+        weights = np.concatenate([np.zeros(self._cuts[1]), start.hidden.ravel(), start.ends]) / SCALE
         self.arrays: dict[str, Any] = {
             "table": (start.table / SCALE).astype(np.float32),
             "weights": weights.astype(np.float32),
             "average": weights.astype(np.float32),
             "momentum": np.zeros(len(weights), np.float32),
             "square": np.zeros(len(weights), np.float32),
+            "usual": np.zeros(len(start.table), np.float32),
             "steps": np.zeros((), np.int64),
         }
 
@@ -83,14 +93,42 @@ class Fitter:
         positions = sparse.csr_array((np.ones(len(rows), np.float32), rows, starts), shape)
         chances = np.concatenate([e.chances for e in examples])
         batches = np.array_split(rng.permutation(len(chances)), max(1, len(chances) // BATCH))
+        self.arrays["usual"][:] = positions.mean(0)
+        if len(batches) >= BATCHES_TO_JUDGE_UNITS:
+            self._renew_idle_units(positions[np.concatenate(batches[:BATCHES_TO_JUDGE_UNITS])], rng)
         errors = [self._step(positions[batch], chances[batch], rate) for batch in batches]
         return math.sqrt(np.mean(errors))
 
+    def _parts(self, values: Any) -> tuple[Any, Any, Any, Any]:
+        """Views of the table's factors, its biases, the second layer and the rest."""
+        factors, biases, hidden, ends = np.split(values, self._cuts)
+        return factors.reshape(-1, WIDTH), biases, hidden.reshape(HIDDEN, WIDTH), ends
+
     def _layers(self, weights: Any) -> tuple[Any, Any, Any]:
-        factors, hidden, ends = np.split(weights, self._cuts)
-        table = self._sharing @ factors.reshape(-1, WIDTH)
+        factors, biases, hidden, ends = self._parts(weights)
+        table = self._sharing @ factors
         table += self.arrays["table"]
-        return table, hidden.reshape(HIDDEN, WIDTH), ends
+        table[self._biases] += biases
+        return table, hidden, ends
+
+    def _renew_idle_units(self, positions: Any, rng: np.random.Generator) -> None:
+        """Give each unit that hardly ever fires random inputs, and as yet no output."""
+        arrays = self.arrays
+        table, hidden, ends = self._layers(arrays["weights"])
+        first = (positions @ table).clip(0, MOST_ACTIVE / SCALE)
+        idle = (first > 0).mean(0) < IDLE
+        idle_above = (first @ hidden.T + ends[:HIDDEN] > 0).mean(0) < IDLE
+        fresh = self._sharing @ rng.normal(0, 0.04, (self._sharing.shape[1], idle.sum()))
+        fresh[self._biases] -= arrays["usual"] @ fresh
+        arrays["table"][:, idle] = fresh
+        first[:, idle] = 0
+        above = rng.normal(0, 0.5 * WIDTH**-0.5, (idle_above.sum(), WIDTH)) * ~idle
+        for name in ("weights", "average"):
+            factors, biases, hidden, ends = self._parts(arrays[name])
+            factors[:, idle] = biases[idle] = hidden[:, idle] = 0
+            hidden[idle_above] = above
+            ends[:HIDDEN][idle_above] = -above @ first.mean(0)
+            ends[HIDDEN:-1][idle_above] = 0
 
     def _step(self, positions: Any, chances: Any, rate: float) -> float:
         """Descend the cross-entropy of one batch."""
@@ -102,12 +140,34 @@ class Fitter:
 
         at_second = np.outer(error, ends[HIDDEN:-1]) * (second > 0)
         at_first = (at_second @ hidden) * ((first > 0) & (first < MOST_ACTIVE / SCALE))
-        parts = self._gathering @ (positions.T @ at_first), at_second.T @ first, at_second.sum(0)
-        slope = np.concatenate([*(part.ravel() for part in parts), error @ second, [error.sum()]])
+        usual_first, usual_second = first.mean(0), second.mean(0)
+        parts = (
+            self._gathering @ (positions.T @ (at_first - at_first.mean(0))),
+            at_first.sum(0),
+            at_second.T @ (first - usual_first),
+            at_second.sum(0),
+            error @ (second - usual_second),
+            error.sum(keepdims=True),
+        )
+        change = self._adam(np.concatenate([part.ravel() for part in parts]), rate)
 
-        arrays["steps"] += 1
-        steps = int(arrays["steps"])
-        momentum, square = arrays["momentum"], arrays["square"]
+        # The biases make up for what the other changes would do to the mean position.
+        of_factors, of_biases, of_hidden, of_ends = self._parts(change)
+        of_biases -= (self._gathering @ arrays["usual"]) @ of_factors
+        of_ends[:HIDDEN] -= of_hidden @ usual_first
+        of_ends[-1] -= of_ends[HIDDEN:-1] @ usual_second
+        arrays["weights"] -= change
+        hidden.clip(-MOST_HIDDEN_WEIGHT / SCALE, MOST_HIDDEN_WEIGHT / SCALE, out=hidden)
+        np.subtract(arrays["weights"], arrays["average"], out=change)
+        change /= min(int(arrays["steps"]), AVERAGE_OVER)
+        arrays["average"] += change
+        return float(np.mean(error**2))
+
+    def _adam(self, slope: Any, rate: float) -> Any:
+        """The change to take off the weights, in the slope's own array."""
+        self.arrays["steps"] += 1
+        steps = int(self.arrays["steps"])
+        momentum, square = self.arrays["momentum"], self.arrays["square"]
         momentum *= MOMENTUM
         momentum += slope
         square *= MEMORY
@@ -117,12 +177,7 @@ class Fitter:
         change += 0.05
         np.divide(momentum, change, out=change)
         change *= rate
-        arrays["weights"] -= change
-        hidden.clip(-MOST_HIDDEN_WEIGHT / SCALE, MOST_HIDDEN_WEIGHT / SCALE, out=hidden)
-        np.subtract(arrays["weights"], arrays["average"], out=change)
-        change /= min(steps, AVERAGE_OVER)
-        arrays["average"] += change
-        return float(np.mean(error**2))
+        return change
 
 
 def _rounded(table: Any, hidden: Any, ends: Any) -> Network:
