@@ -86,7 +86,8 @@ VECTORISED static int swap_rows(int16_t *sums, const int16_t *start, const int16
     return 1;
 }
 
-VECTORISED static int64_t log_odds(const int16_t *sums, const int16_t *hidden, const int32_t *ends) {
+VECTORISED static int64_t log_odds(const int16_t *sums, const int16_t *hidden,
+                                   const int32_t *ends) {
     int16_t active[WIDTH];
     for (int i = 0; i < WIDTH; i++)
         active[i] = sums[i] < 0 ? 0 : sums[i] > MOST_ACTIVE ? MOST_ACTIVE : sums[i];

@@ -63,14 +63,16 @@ class Fitter:
     on push a unit one way together, until it never fires.
     """
 
-    def __init__(self, inputs: Sequence[Sequence[int]], start: Network, always: int = 1) -> None:
+    def __init__(self, inputs: Sequence[Sequence[int]], start: Network) -> None:
         self._sharing = shared_factors(inputs)
         self._gathering = self._sharing.T.tocsr()
-        first = sum(map(math.prod, inputs[:always]))
-        self._biases = slice(first, first + math.prod(inputs[always]))
+        self._biases = slice(1, 1 + math.prod(inputs[1]))
+        """Every position has one of these rows."""
         sizes = self._sharing.shape[1] * WIDTH, WIDTH, HIDDEN * WIDTH, 2 * HIDDEN + 1
         self._cuts = np.cumsum(sizes)[:-1]
-        weights = np.concatenate([np.zeros(self._cuts[1]), start.hidden.ravel(), start.ends]) / SCALE
+        weights = (
+            np.concatenate([np.zeros(self._cuts[1]), start.hidden.ravel(), start.ends]) / SCALE
+        )
         self.arrays: dict[str, Any] = {
             "table": (start.table / SCALE).astype(np.float32),
             "weights": weights.astype(np.float32),

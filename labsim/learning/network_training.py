@@ -30,7 +30,8 @@ from labsim.runs.progress import mentioning_slow_engine, notify, progress_bar
 from labsim.wording import count, series
 
 LESSON_POSITIONS: Final = 2000
-REPLAYED_STEPS: Final = 20
+REPLAYED_STEPS: Final = 60
+REPLAYS: Final = 3
 POOL_ROUNDS: Final = 10
 SAVE_SECONDS: Final = 15.0
 
@@ -142,14 +143,14 @@ class Trainer:
         return self._workers.map(label, lessons, course.game)
 
     def _fit(self, lessons: Sequence[Mapping[str, list[Examples]]]) -> None:
-        """Fit the new positions, and as many from recent steps."""
+        """Fit the new positions, and more from recent steps."""
         self._clock()
         rate = self.schedule.rate_at(self.standing)
         rng = np.random.default_rng([self.course.seed, self.standing.steps])
         for section, fitter in self._fitters.items():
             if new := [each for lesson in lessons for each in lesson.get(section, [])]:
                 old = list(itertools.chain(*self._recent[section]))
-                again = [old[index] for index in rng.permutation(len(old))[: len(new)]]
+                again = [old[index] for index in rng.permutation(len(old))[: REPLAYS * len(new)]]
                 with threadpool_limits(1):  # more gain nothing, and would round otherwise
                     fitter.fit(new + again, rate, rng)
                 self._recent[section].append(new)

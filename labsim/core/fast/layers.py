@@ -36,7 +36,7 @@ def swap_rows(
 def log_odds(sums: vec[i16], hidden: vec[i16], ends: vec[i32]) -> i64:
     """The output, scaled three times over.
 
-    `ends` has the second layer's biases, then its units' weights in the output, then that one's bias.
+    `ends` has the second layer's biases, its units' weights in the output, and the output's bias.
     """
     active = _array(sums).clip(0, MOST_ACTIVE).astype(np.int64)
     rest = _array(ends).astype(np.int64)

@@ -17,7 +17,7 @@ MAPS: Final = ("lets-roll", "lets-roll", "call-me-al", "anaconda", "mission-acco
 
 
 def variation(rng: Random, players: int) -> tuple[str, dict[str, Any]]:
-    """A built-in scenario, and changes to it. They may break a limit, which loading then reports."""
+    """A built-in scenario, and changes to it. They may break a limit, which loading reports."""
     keys: dict[str, Any] = {"players": players, "decks": rng.choices((1, 2, 3), (80, 14, 6))[0]}
     if players == 1:
         keys["difficulty"] = rng.choices(DIFFICULTIES, (2, 2, 2, 3, 2, 2))[0]
@@ -98,8 +98,10 @@ def _position(rng: Random) -> dict[str, Any]:
     for name in rng.sample(POSTURE_BOXES, rng.randint(0, 10)):
         cells = int(rng.random() < 0.1)
         keys[f"countries.{name}"] = {"posture": rng.choice(("hard", "soft")), "sleepers": cells}
-    doorstep = rng.choice(("united-states", "united-states", "canada"))
-    keys[f"countries.{doorstep}"] = {
-        "sleepers": rng.choice((0, 0, 1, 2)) * (keys["wmd_available"] > 0 or rng.random() < 0.3)
-    }
+    if keys["wmd_available"] or rng.random() < 0.3:
+        near = {"sleepers": rng.choice((0, 0, 1, 2))}
+        if rng.random() < 0.7:
+            keys["countries.united-states"] = near
+        else:
+            keys["countries.canada"] = {"posture": rng.choice(("hard", "soft")), **near}
     return keys

@@ -81,7 +81,7 @@ def _best_plans(expert: ExpertPlayer, game: Match, most: int) -> list[Plan]:
     expert.take_up(game)
     expert.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True)
     expert.planner.propose_every_operation(hand)
-    return expert.planner.shortlist(most, ANY_MARGIN)
+    return expert.planner.shortlist(most)
 
 
 def _deal(determinization: Determinization, sample: int, unknown_plots: Sequence[int]) -> None:

@@ -61,7 +61,7 @@ class DiceTree:
         return self._fork(faces, 6)
 
     def lower_of_two(self) -> i64:
-        """The lower of two dice: 1 in 11 of 36 rolls, 2 in 9, and 4 for the rest, near their mean."""
+        """The lower of two dice: 1 in 11 of 36 rolls, 2 in 9, and 4 (about their mean) in 16."""
         rolls = self._fork(bit(1) | bit(12) | bit(21), 36)
         return i64(1) if rolls < 12 else i64(2) if rolls < 21 else i64(4)
 

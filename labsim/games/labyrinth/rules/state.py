@@ -117,6 +117,8 @@ class State:
         self.boxes: Final = zeros(NOWHERE + 1)
         self.pieces: Final = zeros(COUNTRY_COUNT)
         """A byte each for cells, Active cells, troops and Aid, lowest first."""
+        self.touched: i64 = 0
+        """The countries whose counts may have changed since the state was copied."""
 
         # Plot markers (plot_markers.py); the counts go by the marker's number
         self.plots: Final = Pile()
@@ -142,7 +144,18 @@ class State:
         self.pile_shuffled = False
 
     def copy_from(self, other: State) -> None:
-        self.copy_board_from(other)
+        self._copy_sets_and_tracks(other)
+        overwrite(self.sleepers, other.sleepers)
+        overwrite(self.actives, other.actives)
+        overwrite(self.cubes, other.cubes)
+        overwrite(self.aid, other.aid)
+        overwrite(self.levels, other.levels)
+        overwrite(self.boxes, other.boxes)
+        overwrite(self.pieces, other.pieces)
+        self.touched = 0
+        self.copy_cards_from(other)
+
+    def copy_cards_from(self, other: State) -> None:
         self.deck.copy_from(other.deck)
         self.us_hand.copy_from(other.us_hand)
         self.jihadist_hand.copy_from(other.jihadist_hand)
@@ -153,8 +166,21 @@ class State:
         self.shown.copy_from(other.shown)
         self.pile_shuffled = other.pile_shuffled
 
-    def copy_board_from(self, other: State) -> None:
-        """Copy all but the cards."""
+    def revert_to(self, other: State) -> None:
+        """Copy all but the cards again, from a state that has not changed since it was copied."""
+        self._copy_sets_and_tracks(other)
+        while self.touched:
+            country = first(self.touched)
+            self.touched &= self.touched - 1
+            self.sleepers[country] = other.sleepers[country]
+            self.actives[country] = other.actives[country]
+            self.cubes[country] = other.cubes[country]
+            self.aid[country] = other.aid[country]
+            self.levels[country] = other.levels[country]
+            self.boxes[country] = other.boxes[country]
+            self.pieces[country] = other.pieces[country]
+
+    def _copy_sets_and_tracks(self, other: State) -> None:
         self.turn = other.turn
         self.deck_pass = other.deck_pass
         self.to_move = other.to_move
@@ -187,21 +213,15 @@ class State:
         self.ctr = other.ctr
         self.nato = other.nato
         self.sadr = other.sadr
-        overwrite(self.sleepers, other.sleepers)
-        overwrite(self.actives, other.actives)
-        overwrite(self.cubes, other.cubes)
-        overwrite(self.aid, other.aid)
         self.with_mobile_cells = other.with_mobile_cells
         self.with_cells = other.with_cells
         self.with_troops = other.with_troops
         self.with_aid = other.with_aid
         self.with_plots = other.with_plots
-        overwrite(self.levels, other.levels)
-        overwrite(self.boxes, other.boxes)
-        overwrite(self.pieces, other.pieces)
         self.plots.copy_from(other.plots)
-        overwrite(self.available_plots, other.available_plots)
-        overwrite(self.plots_set_aside, other.plots_set_aside)
+        for marker in range(i64(1), i64(WMD + 1)):
+            self.available_plots[marker] = other.available_plots[marker]
+            self.plots_set_aside[marker] = other.plots_set_aside[marker]
         self.wmd_in_box = other.wmd_in_box
         self.arsenal = other.arsenal
         self.events = other.events
@@ -242,6 +262,7 @@ class State:
             return
         self.levels[country] = level
         here = bit(country)
+        self.touched |= here
         self.good = self.good | here if level == GOOD else self.good & ~here
         self.fair = self.fair | here if level == FAIR else self.fair & ~here
         self.poor = self.poor | here if level == POOR else self.poor & ~here
@@ -260,6 +281,7 @@ class State:
     def set_alignment(self, country: Country, alignment: i64) -> None:
         self.boxes[country] = alignment
         here = bit(country)
+        self.touched |= here
         self.ally = self.ally | here if alignment == ALLY else self.ally & ~here
         self.neutral = self.neutral | here if alignment == NEUTRAL else self.neutral & ~here
         self.adversary = self.adversary | here if alignment == ADVERSARY else self.adversary & ~here
@@ -451,5 +473,6 @@ class State:
     def _recount_pieces(self, country: Country) -> None:
         cells = self.mobile_cells(country) + indicator(self.sadr, country)
         troops = self.cubes[country] + NATO_TROOPS * indicator(self.nato, country)
+        self.touched |= bit(country)
         lower = cells | (self.actives[country] << 8)
         self.pieces[country] = lower | (troops << 16) | (self.aid[country] << 24)

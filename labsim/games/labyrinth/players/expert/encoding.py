@@ -134,6 +134,7 @@ class Encoding:
         cards = rest | (self.again << 2) | (dealt << 3) | (state.deck.size << 10)
         cards |= (state.deck_pass << 20) | (state.removed.size << 24)
         cards |= (state.jihadist_hand.size << 34) | (i64(state.us_hand.size > 0) << 44)
+        cards |= state.oil_price_spikes << 45
 
         # Each part is read only if something that it depends on has changed.
         broadly = self._differs(12, cards) != 0 or regimes
@@ -310,7 +311,7 @@ class Encoding:
             if i < hand.size:
                 event = game.events[hand.at(i)]
                 note = self.notes[event.number]
-                row = f.MARKER.one(31)  # A card just drawn counts as an average one.
+                row = f.DRAWN_CARD.first
                 if note != UNSEEN:
                     hostile = triggers(game, event, self.side)
                     owner = self.side if event.side == UNASSOCIATED else event.side

@@ -29,7 +29,7 @@ FUNDING: Final = 7
 OTHER: Final = 8
 
 WORTH_STEPS: Final = vec[i64]([1, 3, 6, 10, 15, 21, 29, 40, 60, 100])
-"""In hundredths of log-odds. A note has how many of these an event's worth reaches, and its sign."""
+"""In hundredths of log-odds. A note has how many of these a worth reaches, and its sign."""
 WORTHLESS: Final = 10
 MOST_CHANGE: Final = 3
 

@@ -1,7 +1,7 @@
 """The value network's inputs. Each is a row of its table, picked by a few small numbers.
 
 A card is known only by its value, its side, and what its event was just measured to be worth.
-Changing a group here makes every trained network useless: raise `FORMAT` in `networks.py`.
+Users' networks stay good if groups are appended. To change one needs a migration of their files.
 """
 
 from __future__ import annotations
@@ -48,6 +48,8 @@ class Group:
 
 NOTHING: Final = Group(1)
 """Row 0, which is all zeros."""
+RULES: Final = Group(2, 2, 4, 2, 2)  # the Ideologies, in the order of 9.7
+"""Every position has one row of this second group, so training keeps the biases there."""
 
 # A country. "Standing" is its governance and alignment, and "short" counts cells to a Major Jihad.
 WHO_STANDS_HOW: Final = Group(18, 4, 3)  # Muslim country, governance, alignment
@@ -62,7 +64,8 @@ OCCUPATION: Final = Group(2, 9, 2, 3)  # governance, surplus of troops, green, r
 # A plot, an event's marker, and a card in hand
 PLOT: Final = Group(7, 7, 2, 2)  # place, what is known of it, troops there, another play to come
 PLOT_STAKE: Final = Group(3, 3, 2, 2)  # resources, governance, Aid, another play to come
-MARKER: Final = Group(32)
+MARKER: Final = Group(31)
+DRAWN_CARD: Final = Group(1)
 CARD: Final = Group(3, 4, 3)  # value, kind, cards in hand
 CARD_WORTH: Final = Group(21, 3, 2)  # its event's worth, value, triggered
 
@@ -74,7 +77,6 @@ BEST_CARD: Final = Group(11, 2)  # its worth, another play to come
 RESERVES: Final = Group(3, 4, 3, 2)  # own Reserves, low cards, 3-value cards, another play to come
 
 # Victory and the clock
-RULES: Final = Group(2, 2, 4, 2, 2)  # the Ideologies, in the order of 9.7
 RULES_OF_HANDS: Final = Group(5, 5)  # each side's cards in a turn, beside the printed number
 CLOCK: Final = Group(14, 3)  # deals to come, the rest of this turn
 LAST_DEALS: Final = Group(3, 9)  # deals to come, cards to spare in the deck

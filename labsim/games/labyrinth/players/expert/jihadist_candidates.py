@@ -9,9 +9,9 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first, has, least, most, prefer
 from labsim.core.fast.pile import zeros
+from labsim.games.labyrinth.players.expert.alike_countries import distinct
 from labsim.games.labyrinth.players.expert.operations import Operations, highest
 from labsim.games.labyrinth.players.expert.plan import Plan
-from labsim.games.labyrinth.players.expert.trials import distinct
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
     COUNTRY_COUNT,

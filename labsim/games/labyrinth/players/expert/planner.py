@@ -38,14 +38,14 @@ from labsim.games.labyrinth.rules.constants import (
 from labsim.games.labyrinth.rules.event import Event
 
 MOST_PROPOSALS: Final = 128
-FINALISTS: Final = 3
+FINALISTS: Final = 4
 CLOSE: Final = 8
-"""A proposal is a finalist only if its sum is within this many hundredths of log-odds of the best."""
+"""A finalist's sum must be within this many hundredths of log-odds of the best."""
 
 
 def gain(before: i64, after: i64) -> i64:
     """About how far apart two chances are, in hundredths of log-odds."""
-    return (after - before) * 100 // _spread((before + after) >> 1)
+    return (after - before) * 100 // spread((before + after) >> 1)
 
 
 @final
@@ -61,8 +61,6 @@ class Planner:
         self.best: Final = Plan()
         self.proposals: Final = vec[Plan]([Plan() for _ in range(MOST_PROPOSALS + 1)])
         self.proposed: i64 = 0
-        self.finalists: i64 = FINALISTS
-        self.close: i64 = CLOSE
 
         # For each card, by its number
         cards = len(trials.game.events)
@@ -113,7 +111,7 @@ class Planner:
     # Their sums
 
     def propose(self, cards: Pile, uses: i64, may_trigger: bool) -> None:
-        """List a play for each way to use each of these cards, with its parts' sum as its chance."""
+        """List a play for each way to use each card, with its parts' sum as its chance."""
         trials = self.trials
         state = trials.root
         events = trials.game.events
@@ -161,7 +159,9 @@ class Planner:
             self._add_operation(plot, card, self.without[card], False)
         saved = least(trials.root.rules.max_reserves, reserves + event.ops)
         if event.ops < MAX_VALUE and has(uses, RESERVES):
-            self._add_plain(card, RESERVES, self.trials.chance_without(card, saved) + trigger)
+            usable = trials.root.hand(self.side).size > 1 and saved > reserves
+            chance = trials.chance_without(card, saved) if usable else self.without[card]
+            self._add_plain(card, RESERVES, chance + trigger)
         elif best < 0:
             self._add_plain(card, PASS, self.without[card] + trigger)
 
@@ -243,11 +243,11 @@ class Planner:
         """Try the finalists as whole plays, and leave the winner in `best`."""
         trials = self.trials
         leader = self.bring_forward(0)
-        margin = self.close * _spread(leader.chance) // 100
+        margin = CLOSE * spread(leader.chance) // 100
         understudy = trials.understudy
         question = understudy.open_question
         options: i64 = 0
-        for place in range(least(self.finalists, self.proposed)):
+        for place in range(least(FINALISTS, self.proposed)):
             plan = self.bring_forward(place)
             if place and plan.chance < self.best.chance - margin:
                 break
@@ -260,23 +260,20 @@ class Planner:
         understudy.open_options = options
         self.polish(self.best)
 
-    def shortlist(self, size: i64, margin: i64) -> list[Plan]:
+    def shortlist(self, size: i64) -> list[Plan]:
         """The best plays that differ, best first, each tried as a whole."""
         tried = least(self.proposed, 2 * size)
         for place in range(tried):
             self.trials.chance(self.bring_forward(place), WHOLE_PLAY)
             self.polish(self.proposals[place])
         self.proposed = tried
+        events = self.trials.game.events
         plans = [self.bring_forward(0)]
         for place in range(i64(1), tried):
             plan = self.bring_forward(place)
-            twin = plan.chance == plans[-1].chance and plan.acts_like(plans[-1])
-            twin = (
-                twin
-                and self.trials.game.events[plan.card].name
-                == self.trials.game.events[plans[-1].card].name
-            )
-            if len(plans) < size and not twin and gain(plan.chance, plans[0].chance) <= margin:
+            last = plans[-1]
+            twin = plan.acts_like(last) and events[plan.card].name == events[last.card].name
+            if len(plans) < size and not twin:
                 plans.append(plan)
         return plans
 
@@ -292,5 +289,6 @@ class Planner:
                 plan.copy_from(self.trial)
 
 
-def _spread(chance: i64) -> i64:
+def spread(chance: i64) -> i64:
+    """What a unit of log-odds is worth at this chance: p(1 - p)."""
     return most(1, (chance * (SURE - chance)) >> 30)

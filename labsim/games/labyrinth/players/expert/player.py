@@ -13,10 +13,12 @@ from labsim.games.labyrinth.players.expert.plan import CHOICE, OUTLINE, PARTS, U
 from labsim.games.labyrinth.players.expert.planner import Planner
 from labsim.games.labyrinth.players.expert.trials import ITS_EVENT, Trials
 from labsim.games.labyrinth.rules import questions as q
+from labsim.games.labyrinth.rules.cards import random_card
 from labsim.games.labyrinth.rules.constants import (
     DISCARD,
     EVENT,
     HOLD,
+    JIHADIST,
     NO_CARD,
     PASS,
     REASSESS,
@@ -24,6 +26,7 @@ from labsim.games.labyrinth.rules.constants import (
     US,
     opponent,
 )
+from labsim.games.labyrinth.rules.markers import ITJIHAD_US
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import Question
@@ -84,6 +87,10 @@ class ExpertPlayer(Player):
     def foresee(self, game: Match) -> i64:
         """The chance of its best play, which is due."""
         hand = game.state.hand(self.side)
+        if self.side == JIHADIST and game.state.in_effect(ITJIHAD_US):
+            self.cards.clear()
+            self.cards.add(random_card(game, self.side))
+            hand = self.cards
         keeps = self.side == US and hand.size == 1 and not game.rules.us_plays_every_card
         game.clear_play()
         self.plan_play(game, hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY)
@@ -161,9 +168,8 @@ class ExpertPlayer(Player):
     def _choice_in_event(self, game: Match, question: Question, options: i64) -> i64:
         """Try each answer by having the event occur once more, from the position as it now is."""
         event = game.event
-        if event.side == opponent(self.side) or (
-            self.depth == game.depth and self.serial == game.serial
-        ):
+        in_operation = self.depth == game.depth and self.serial == game.serial
+        if in_operation or event.side == opponent(self.side):
             return UNPLANNED
         self.trials.start_from(game, NO_CARD)
         owner = self.side if event.side == UNASSOCIATED else event.side

@@ -7,24 +7,16 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, first, has, indicator, least
+from labsim.core.fast.bits import first, has, least
 from labsim.core.fast.pile import Pile, fill
 from labsim.core.fast.random_streams import Stream
+from labsim.games.labyrinth.players.expert.alike_countries import distinct
 from labsim.games.labyrinth.players.expert.event_notes import UNMEASURED, UNSEEN, changes, support
 from labsim.games.labyrinth.players.expert.plan import CHOICE, MOST_CHOICES, PARTS, UNPLANNED, Plan
 from labsim.games.labyrinth.players.expert.value_network import SURE, ValueNetwork
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import (
-    CANADA,
-    EVERYWHERE,
-    MUSLIM,
-    ONE_RESOURCE,
-    PAKISTAN,
-    SCHENGEN,
-    THREE_RESOURCES,
     UNITED_STATES,
-    Countries,
-    Country,
 )
 from labsim.games.labyrinth.rules.card_play import conduct_operation, play_card
 from labsim.games.labyrinth.rules.cards import discard
@@ -96,7 +88,7 @@ class Understudy(Player):
 
 @final
 class Trials:
-    """A copy of the game, with all that one side cannot see dealt afresh, in which it tries plans."""
+    """A copy of the game in which a side tries plans, with all that it cannot see dealt afresh."""
 
     def __init__(
         self, rules: Rules, events: vec[Event], network: ValueNetwork, own: Player, other: Player
@@ -111,7 +103,6 @@ class Trials:
         self.root: Final = State(rules)
         self.stream: Final = Stream()
         self.luck: i64 = 0
-        self.finest: i64 = FINEST
         self.cards_moved = True
         """Whether the copy's cards may differ from the root's."""
         self.given: i64 = 0
@@ -135,7 +126,8 @@ class Trials:
         if card_in_play != NO_CARD:
             self.root.hand(self.side).add(card_in_play)
         redeal(self.root, self.side, self.stream)
-        self.cards_moved = True
+        self.game.state.copy_from(self.root)
+        self.cards_moved = False
 
     def start_from(self, real: Match, card_in_play: i64) -> None:
         """Deal, and forget what the cards were worth."""
@@ -159,10 +151,9 @@ class Trials:
     def restore(self) -> Match:
         """The copy of the game, as it was before any trial."""
         game = self.game
+        game.state.revert_to(self.root)
         if self.cards_moved:
-            game.state.copy_from(self.root)
-        else:
-            game.state.copy_board_from(self.root)
+            game.state.copy_cards_from(self.root)
         self.cards_moved = False
         game.forget_play()
         game.acting = self.side
@@ -187,7 +178,7 @@ class Trials:
         understudy = self.understudy
         understudy.plan = plan
         understudy.open_options = self.given = 0
-        game.tree.begin(self.finest, self.luck)
+        game.tree.begin(FINEST, self.luck)
         total: i64 = 0
         weight: i64 = 0
         self.branches = self.changed = self.prestige = self.support = 0
@@ -261,7 +252,7 @@ class Trials:
             self.settle(plan, trial, understudy.open_question, understudy.open_options)
 
     def settle(self, plan: Plan, trial: i64, question: Question, options: i64) -> i64:
-        """Add the best answer to the plan, and give it. It is UNPLANNED if no trial asked for it."""
+        """Add the best answer to the plan and give it, or UNPLANNED if no trial asked for it."""
         understudy = self.understudy
         if question.answers == q.A_COUNTRY:
             options = distinct(self.root, options)
@@ -298,28 +289,3 @@ def _with_wmd_in_us(state: State, chance: i64) -> i64:
     if wmd <= least(state.us_hand.size, CARDS_PER_PHASE):
         return chance
     return SURE - (SURE - chance) // 32 * i64(state.us_hand.size > 0)
-
-
-def distinct(state: State, countries: Countries) -> Countries:
-    """These countries, but of those that are empty and alike in the rules' eyes, only one."""
-    special = state.with_cells | state.with_troops | state.with_aid | state.with_plots | state.ally
-    special |= state.cadre | state.besieged | bit(UNITED_STATES) | bit(CANADA) | bit(PAKISTAN)
-    plain = countries & EVERYWHERE & ~special
-    if not plain & (plain - 1):
-        return countries
-    found = countries & ~plain
-    beside_good = state.neighbours(state.good & state.ally) & MUSLIM
-    while plain:
-        country = first(plain)
-        found |= bit(country)
-        alike = _like(MUSLIM, country) & _like(SCHENGEN, country) & _like(beside_good, country)
-        alike &= _like(ONE_RESOURCE, country) & _like(THREE_RESOURCES, country)
-        alike &= _like(state.good, country) & _like(state.fair, country)
-        alike &= _like(state.poor, country) & _like(state.adversary, country)
-        plain &= ~(alike & _like(state.hard, country) & _like(state.soft, country))
-    return found
-
-
-def _like(countries: Countries, country: Country) -> Countries:
-    """The set or its complement, whichever has the country."""
-    return countries ^ (indicator(countries, country) - 1)

@@ -48,7 +48,9 @@ def try_us_operations(found: Operations, uses: i64, value: i64) -> None:
             found, WAR_OF_IDEAS, _worth_persuading(state, war_of_ideas_targets(state, value)), value
         )
     if has(uses, DISRUPT):
-        _try_each(found, DISRUPT, disrupt_targets(state, value), value)
+        targets = disrupt_targets(state, value)
+        targets = prefer(targets, state.with_cells | state.with_troops | MUSLIM)
+        _try_each(found, DISRUPT, targets, value)
     if has(uses, DEPLOY):
         _try_deployments(found, value)
     if value < MAX_VALUE:
@@ -139,7 +141,16 @@ def _try_deployments(found: Operations, value: i64) -> None:
             found.add(DEPLOY, needed, host, TRACK, least(troops, state.troops_on_track))
         if donor != TRACK and donor != host:
             found.add(DEPLOY, needed, host, donor, least(troops, free_cubes(state, donor)))
-    _try_other_numbers(found, found.best(begun, bit(DEPLOY), value), 1)
+    best = found.best(begun, bit(DEPLOY), value)
+    if best >= 0 and _near_the_best(found, found.plans[best].chance):
+        _try_other_numbers(found, best, 1)
+
+
+def _near_the_best(found: Operations, chance: i64) -> bool:
+    """Whether this gains at least a third as much as the best operation so far."""
+    base = found.trials.network.base_chance
+    best = found.plans[found.best(0, -1, MAX_VALUE)].chance
+    return chance == best or 3 * (chance - base) > best - base
 
 
 def _try_invasions(found: Operations) -> None:
@@ -156,14 +167,12 @@ def _try_invasions(found: Operations) -> None:
             origins &= origins - 1
             troops = clamp(enough, fewest, free_cubes(state, origin))
             chance = found.add(REGIME_CHANGE, MAX_VALUE, target, origin, troops)
-            if chance > found.trials.network.base_chance:
+            if _near_the_best(found, chance):
                 _try_other_numbers(found, found.size - 1, fewest)
 
 
 def _try_other_numbers(found: Operations, index: i64, fewest: i64) -> None:
     """Send more troops, or else fewer, for as long as that gains."""
-    if index < 0:
-        return
     plan = found.plans[index]
     free = free_cubes(found.trials.root, plan.origin(0))
     best = plan.chance

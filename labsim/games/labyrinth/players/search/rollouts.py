@@ -86,36 +86,37 @@ class Determinization:
             if self.game.watched:
                 self.game.watcher.end_game(self.game)
 
-    def surprise(self, plan: Plan, notes: ExpertPlayer, plays: i64) -> i64:
-        """How much better than its network foresaw the side stands, some plays of its own later.
+    def surprise(self, plan: Plan, planner: ExpertPlayer, plays: i64) -> i64:
+        """How much better than the plan's chance the side stands, some plays of its own later.
 
         The luck of its own dice is left out, since the chance of each play allows for them all.
         """
         game = self.game
         expert = self.expert
         total: i64 = 0
-        judged: i64 = -1
+        judged = plan.chance
+        rolling = not plan.certain  # A play of its own is under way, whose dice are allowed for.
         try:
-            expert.recall_notes(notes)
+            expert.recall_notes(planner)
             self._make(plan)
             for to_come in range(plays - 1, -1, -1):
-                judged = expert.judge(game)
+                after = expert.judge(game)
+                total += (after - judged) * i64(not rolling)
+                judged = after
+                rolling = False
                 play_until(game, self.side)
-                if self.own is expert and not to_come:
-                    return total + expert.foresee(game) - judged
-                make_play(game)
-                planned = expert.best_chance if self.own is expert else expert.judge(game)
-                total += planned - judged
+                if self.own is expert:
+                    judged = expert.foresee(game)
+                    total += judged - after
+                    rolling = True
+                    if not to_come:
+                        return total
+                    self._carry_out(expert.planner.best)
+                else:
+                    make_play(game)
+            return total + expert.judge(game) - judged
         except GameOver:
-            if judged < 0:
-                return 0
-            own_play = (
-                self.own is expert and expert.serial == game.serial and game.acting == self.side
-            )
-            total += (
-                expert.best_chance if own_play else SURE * i64(game.winner == self.side)
-            ) - judged
-        return total
+            return total + (SURE * i64(game.winner == self.side) - judged) * i64(not rolling)
 
     def _make(self, plan: Plan) -> None:
         heed_interrupts()
@@ -123,14 +124,18 @@ class Determinization:
         game.seed(self.key, self.sample_id)
         game.state.copy_from(self.sample)
         self._seat(self.expert)
+        self._carry_out(plan)
+        self._seat(self.own)
+
+    def _carry_out(self, plan: Plan) -> None:
+        game = self.game
         begin_play(game, self.side)
         self.expert.follow(game, plan)
-        if plan.use == HOLD or plan.use == DISCARD:
+        if plan.use in (HOLD, DISCARD):
             settle_last_card(game, plan.use)
         else:
             play_chosen_card(game, self.side, plan.card)
         end_play(game)
-        self._seat(self.own)
 
     def _seat(self, player: Player) -> None:
         if self.side == US:

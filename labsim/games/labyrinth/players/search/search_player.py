@@ -6,9 +6,10 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import clamp, most
+from labsim.core.fast.bits import clamp, least, most
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.players.expert.plan import Plan
+from labsim.games.labyrinth.players.expert.planner import gain, spread
 from labsim.games.labyrinth.players.expert.player import ExpertPlayer
 from labsim.games.labyrinth.players.expert.trials import Trials
 from labsim.games.labyrinth.players.expert.value_network import SURE
@@ -18,7 +19,13 @@ from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 
-SHARP_CANDIDATES: Final = 12
+ROLLOUTS_FOR_A_CANDIDATE: Final = 20
+MOST_CANDIDATES: Final = 12
+FAITH: Final = 16
+"""The network's own judgement of a play weighs as much as this many rollouts."""
+HOPELESS: Final = 1600
+"""A candidate is dropped once its lag, in hundredths of log-odds, squared and times its rollouts,
+passes this: about two standard errors."""
 
 
 @final
@@ -36,47 +43,49 @@ def by_chance(candidate: Candidate) -> int:
 
 @final
 class SearchPlayer(ExpertPlayer):
-    """Shares its rollouts among candidate plays by sequential halving."""
+    """Shares its rollouts among candidate plays by sequential halving.
+
+    With no rollouts it is `expert`, which looks one play further in sharp positions alone.
+    """
 
     def __init__(
         self, trials: Trials, heuristic: Player, determinization: Determinization, rollouts: i64
     ) -> None:
-        """With no rollouts it is `expert`, which looks one play further in sharp positions alone."""
         super().__init__(trials, heuristic)
         self.determinization: Final = determinization
         self.rollouts: Final = rollouts
-        self.plays: i64 = 2 if rollouts else 1
-        self.faith: i64 = 4 if rollouts else 1
-        self.most: i64 = 8
-        self.margin: i64 = 1000
 
     def pick(self, game: Match, cards: Pile) -> Plan:
         sharp = not game.depth and is_sharp(self.trials)
         if game.depth or not (sharp or self.rollouts):
             return super().pick(game, cards)
-        size = clamp(self.rollouts // 8, 2, self.most)
         if self.rollouts or self.side == JIHADIST:
             self.planner.propose_every_operation(cards)
+        size = clamp(self.rollouts // ROLLOUTS_FOR_A_CANDIDATE, 2, MOST_CANDIDATES)
         if sharp:
-            size = most(size, SHARP_CANDIDATES if self.side == JIHADIST else SHARP_CANDIDATES // 2)
-        plans = self.planner.shortlist(size, 1000 if sharp else self.margin)
+            size = i64(MOST_CANDIDATES) if self.side == JIHADIST else most(size, 6)
+        plans = self.planner.shortlist(size)
         self.determinization.start_from(self.trials.root, game.stream(self.side).key())
-        best = self._best([Candidate(plan) for plan in plans])
+
+        # A rollout ends once the other side has replied, and a game all but decided gets fewer.
+        plays = 1 + i64(self.rollouts > 0 and not game.state.cards_played)
+        eighths = least(8, 1 + 32 * spread(plans[0].chance) // SURE)
+        budget = self.rollouts * eighths // 8
+        best = self._best([Candidate(plan) for plan in plans], budget, plays, 1 if sharp else FAITH)
         if game.narrating and self.rollouts and len(plans) > 1:
             chance = clamp(best.chance, 0, SURE) / SURE
             game.say(f"Search: the best of {len(plans)} plays, with a chance near {chance:.0%}")
         return best.plan
 
-    def _best(self, candidates: list[Candidate]) -> Candidate:
+    def _best(self, candidates: list[Candidate], left: i64, plays: i64, faith: i64) -> Candidate:
         """Sequential halving: each round spends an equal share, then drops the worse half."""
         determinization = self.determinization
         rounds: i64 = 0
         while (1 << rounds) < len(candidates):
             rounds += 1
-        left = self.rollouts
         samples: i64 = 0
-        for rounds_left in range(rounds, 0, -1):
-            for _i in range(most(1, left // rounds_left // len(candidates))):
+        while len(candidates) > 1:
+            for _i in range(most(1, left // rounds // len(candidates))):
                 determinization.deal(samples)
                 determinization.suspect_wmd()
                 samples += 1
@@ -84,10 +93,18 @@ class SearchPlayer(ExpertPlayer):
                     plan = candidate.plan
                     exact = plan.certain and not self.rollouts
                     if samples == 1 or not exact:
-                        candidate.surprise += determinization.surprise(plan, self, self.plays)
-                        weight = i64(1) if exact else samples + self.faith
-                        candidate.chance = plan.chance + candidate.surprise // weight
+                        candidate.surprise += determinization.surprise(plan, self, plays)
+                        weight = i64(1) if exact else samples + faith
+                        chance = plan.chance + candidate.surprise // weight
+                        candidate.chance = clamp(chance, 0, SURE - i64(chance != SURE))
                 left -= len(candidates)
+            rounds -= 1
             candidates.sort(key=by_chance)
             candidates = candidates[: (len(candidates) + 1) // 2]
+            while _lag(candidates) * _lag(candidates) * samples > HOPELESS:
+                candidates.pop()
         return candidates[0]
+
+
+def _lag(candidates: list[Candidate]) -> i64:
+    return gain(candidates[-1].chance, candidates[0].chance)
