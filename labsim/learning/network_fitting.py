@@ -16,6 +16,8 @@ from labsim.core.networks import Examples, Network
 SCALE = 1 << SCALE_BITS
 BATCH = 2048
 MOMENTUM, MEMORY = 0.9, 0.995
+MOST_ORDERED = 21
+"""A number with more values than this is a name, such as a country, and gets no ramp."""
 IDLE = 0.004
 BATCHES_TO_JUDGE_UNITS = 3
 """A unit is idle if it fires in less than that share of so many batches."""
@@ -40,7 +42,7 @@ def shared_factors(inputs: Sequence[Sequence[int]]) -> Any:
     """
     blocks: list[Any] = [sparse.csr_array((1, 0))]
     for group in inputs[1:]:
-        sizes = [size for size in group if size > 1]
+        sizes = [size for size in group if size > 1] or [1]
         rows = np.arange(math.prod(sizes))
         numbers = np.unravel_index(rows, sizes, order="F")
         parts = [0.5 * sparse.eye_array(len(rows))]
@@ -48,7 +50,7 @@ def shared_factors(inputs: Sequence[Sequence[int]]) -> Any:
             if len(sizes) > 2:
                 parts.append(0.4 * sparse.eye_array(a_size * b_size, format="csr")[a + a_size * b])
         for number, size in zip(numbers, sizes, strict=True):
-            if size <= 21:
+            if 1 < size <= MOST_ORDERED:
                 knots = np.linspace(0, size - 1, min(size, 2 + size // 4))
                 ramps = np.maximum(0, 1 - abs(number[:, None] - knots) / knots[1])
                 parts.append(sparse.csr_array(0.7 * ramps))

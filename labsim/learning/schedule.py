@@ -7,9 +7,9 @@ from typing import Final
 
 MINUTES: Final = 3.0
 RATES: Final = (3e-4, 5e-5)
-RATES_FROM_SCRATCH: Final = (1e-3, 2e-4)
+RATES_FROM_SCRATCH: Final = (2e-3, 5e-5)
 """Adam's first and final rates."""
-TRACE: Final = 0.75
+TRACE: Final = 0.7
 PATIENCE: Final = 1
 GAIN: Final = 0.01
 """What a round must add to the score for training to go on at the same rate."""

@@ -33,14 +33,11 @@ def examples(
 ) -> dict[str, Examples]:
     seating = Seating(scenario, seed)
     players = [
-        Learner(*expert_parts(policy, side, seating.rules, seating.events))
+        Learner(*expert_parts(policy, side, seating.rules, seating.events), round(100 * trace))
         if isinstance(policy, Expert) and SIDES[side] in learning
         else seating.player(side, policy)
         for side, policy in enumerate(policies)
     ]
-    for player in players:
-        if isinstance(player, Learner):
-            player.trace = round(100 * trace)
     play_to_learn(seating.match(*players), seating.opening, seating.key, games)
     return {
         section(SIDES[player.side], seating.rules.solitaire): Examples(

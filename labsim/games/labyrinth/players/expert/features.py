@@ -86,7 +86,7 @@ RESOURCE_RACE: Final = Group(6, 6, 3)  # each side's resources to win, Islamist 
 NEAR_GOOD: Final = Group(9, 6)  # resources of Fair Allies, resources to win
 FAIR_COUNTRIES: Final = Group(9)
 ISOLATION: Final = Group(7, 5)  # countries to win, Prestige
-REVOLUTION: Final = Group(4, 2, 3, 2)  # successes needed, it would win, Jihadist cards, US to move
+REVOLUTION: Final = Group(4, 2, 3, 2)  # successes needed, it wins, Jihadist cards, another play
 WINNING_ROLL: Final = Group(7, 3)  # faces with which War of Ideas would win, US cards to come
 
 # Tracks
@@ -103,9 +103,7 @@ INVASION: Final = Group(4, 2, 2)  # resources under Islamist Rule, it is possibl
 EXPOSURE: Final = Group(7, 4)  # Good resources beside cells, and with cells
 WMD_THREAT: Final = Group(3, 4, 3, 2)  # WMD, cells in the US, Active ones, cells beside it
 ARSENAL: Final = Group(7, 4)  # cells short in Pakistan, WMD that events could release
-ALERTS: Final = Group(
-    3, 3, 4, 2
-)  # WMD or suspects in the US, other plots, Alerts to come, US moves
+ALERTS: Final = Group(3, 3, 4, 2)  # possible WMD in the US, other plots, Alerts, another play
 PHASE: Final = Group(2, 3, 2, 2)  # first Plot made, the other side's Reserves, Disrupt, improvement
 
 # What the events in hand would do

@@ -68,7 +68,7 @@ class Plan:
         """A bit set of the choices that have been used."""
         self.chance: i64 = 0
         self.certain = False
-        """Whether its last trial rolled no die."""
+        """Whether its last trial rolled no die and turned up no plot."""
 
     def reset(self, card: i64, use: i64, value: i64) -> None:
         self.card = card

@@ -260,9 +260,9 @@ class Planner:
         understudy.open_options = options
         self.polish(self.best)
 
-    def shortlist(self, size: i64) -> list[Plan]:
+    def shortlist(self, size: i64, every_event: bool = False) -> list[Plan]:
         """The best plays that differ, best first, each tried as a whole."""
-        tried = least(self.proposed, 2 * size)
+        tried = least(self.proposed, 2 * size + 4 * i64(every_event))
         for place in range(tried):
             self.trials.chance(self.bring_forward(place), WHOLE_PLAY)
             self.polish(self.proposals[place])
@@ -273,7 +273,7 @@ class Planner:
             plan = self.bring_forward(place)
             last = plans[-1]
             twin = plan.acts_like(last) and events[plan.card].name == events[last.card].name
-            if len(plans) < size and not twin:
+            if (len(plans) < size or (every_event and plan.use == EVENT)) and not twin:
                 plans.append(plan)
         return plans
 

@@ -23,8 +23,6 @@ from labsim.games.labyrinth.rules.sequence import advance, make_play, play_until
 from labsim.games.labyrinth.rules.set_up import Opening
 from labsim.games.labyrinth.rules.victory import GameOver
 
-TRACE: Final = 70
-"""Lambda, in hundredths: how much of a label comes from beyond the next play."""
 ANY_PLAY_ONE_IN: Final = 30
 RIVAL_ONE_IN: Final = 8
 REPLIES: Final = 6
@@ -40,9 +38,10 @@ class Learner(ExpertPlayer):
     exploring, and in solitaire the cards too.
     """
 
-    def __init__(self, trials: Trials, heuristic: Player) -> None:
+    def __init__(self, trials: Trials, heuristic: Player, trace: i64) -> None:
         super().__init__(trials, heuristic)
-        self.trace: i64 = TRACE
+        self.trace: Final = trace
+        """Lambda, in hundredths: how much of a label comes from beyond the next play."""
         self.rows: Final = Pile()
         self.ends: Final = Pile()
         self.labels: Final = Pile()
@@ -102,8 +101,7 @@ class Learner(ExpertPlayer):
         for reply in range(i64(REPLIES)):
             game.seed(real.us_stream.key(), reply)
             game.state.copy_from(trials.root)
-            if reply:
-                redeal(game.state, self.side, game.us_stream)
+            redeal(game.state, self.side, game.us_stream)
             try:
                 play_until(game, self.side)
                 total += self._rough_chance(game)

@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import first, has, least
+from labsim.core.fast.bits import bit, first, has, least
 from labsim.core.fast.pile import Pile, fill
 from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.players.expert.alike_countries import distinct
@@ -15,12 +15,11 @@ from labsim.games.labyrinth.players.expert.event_notes import UNMEASURED, UNSEEN
 from labsim.games.labyrinth.players.expert.plan import CHOICE, MOST_CHOICES, PARTS, UNPLANNED, Plan
 from labsim.games.labyrinth.players.expert.value_network import SURE, ValueNetwork
 from labsim.games.labyrinth.rules import questions as q
-from labsim.games.labyrinth.rules.board import (
-    UNITED_STATES,
-)
+from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.card_play import conduct_operation, play_card
 from labsim.games.labyrinth.rules.cards import discard
 from labsim.games.labyrinth.rules.constants import (
+    ALERT,
     DISCARD,
     HOLD,
     JIHADIST,
@@ -37,7 +36,13 @@ from labsim.games.labyrinth.rules.event import Event, carry_out
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
-from labsim.games.labyrinth.rules.plot_markers import country_of, marker_of
+from labsim.games.labyrinth.rules.plot_markers import (
+    available_markers,
+    could_be,
+    country_of,
+    marker_of,
+    with_marker,
+)
 from labsim.games.labyrinth.rules.questions import Question
 from labsim.games.labyrinth.rules.redeal import redeal
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, end_play
@@ -126,6 +131,8 @@ class Trials:
         if card_in_play != NO_CARD:
             self.root.hand(self.side).add(card_in_play)
         redeal(self.root, self.side, self.stream)
+        if self.side == US:
+            _hide_no_wmd(self.root)
         self.game.state.copy_from(self.root)
         self.cards_moved = False
 
@@ -202,7 +209,7 @@ class Trials:
                     self.prestige = (self.prestige + weight // 2) // weight
                     self.support = (self.support + weight // 2) // weight
                 plan.chance = total // weight
-                plan.certain = self.branches == 1
+                plan.certain = self.branches == 1 and plan.use != ALERT
                 return plan.chance
 
     def _branch(self, plan: Plan, trial: i64) -> i64:
@@ -278,6 +285,20 @@ class Trials:
         understudy.open_question = next_question
         understudy.open_options = next_options
         return best
+
+
+def _hide_no_wmd(state: State) -> None:
+    """Let no Alert find a face-down WMD, since one deal cannot stand for the odds of that.
+
+    The network still counts each such plot as a possible WMD.
+    """
+    for i in range(state.plots.size):
+        plot = state.plots.at(i)
+        others = available_markers(state) & could_be(state, plot) & ~bit(WMD)
+        if marker_of(plot) == WMD and others:
+            state.available_plots[WMD] += 1
+            state.available_plots[first(others)] -= 1
+            state.plots.items[i] = with_marker(plot, first(others))
 
 
 def _with_wmd_in_us(state: State, chance: i64) -> i64:

@@ -63,12 +63,13 @@ class SearchPlayer(ExpertPlayer):
             self.planner.propose_every_operation(cards)
         size = clamp(self.rollouts // ROLLOUTS_FOR_A_CANDIDATE, 2, MOST_CANDIDATES)
         if sharp:
-            size = i64(MOST_CANDIDATES) if self.side == JIHADIST else most(size, 6)
-        plans = self.planner.shortlist(size)
+            size = i64(MOST_CANDIDATES) if self.side == JIHADIST else most(size, 4)
+        plans = self.planner.shortlist(size, sharp)
         self.determinization.start_from(self.trials.root, game.stream(self.side).key())
 
-        # A rollout ends once the other side has replied, and a game all but decided gets fewer.
-        plays = 1 + i64(self.rollouts > 0 and not game.state.cards_played)
+        # A rollout ends at its next play or, since the flowchart is quick, its next Action Phase.
+        # A game that is all but decided gets fewer.
+        plays = 1 + i64(self.rollouts > 0 and game.rules.solitaire and not game.state.cards_played)
         eighths = least(8, 1 + 32 * spread(plans[0].chance) // SURE)
         budget = self.rollouts * eighths // 8
         best = self._best([Candidate(plan) for plan in plans], budget, plays, 1 if sharp else FAITH)
