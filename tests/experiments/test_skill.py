@@ -115,8 +115,9 @@ def test_a_study_file_may_ask_for_it(tmp_path, keys):
 
 
 def test_the_bracket_lets_each_side_search_in_turn():
+    search = "search:rollouts=200"
     planned = check_request(request("bracket", us="heuristic", jihadist="heuristic"))
     assert [matchup.id for matchup in planned.matchups] == [
         f"lets-roll/two-player/{us}-vs-{jihadist}"
-        for us, jihadist in [("heuristic",) * 2, ("search", "heuristic"), ("heuristic", "search")]
+        for us, jihadist in [("heuristic",) * 2, (search, "heuristic"), ("heuristic", search)]
     ]

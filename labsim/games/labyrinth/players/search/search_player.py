@@ -22,7 +22,6 @@ from labsim.games.labyrinth.rules.player import Player
 ROLLOUTS_FOR_A_CANDIDATE: Final = 20
 MOST_CANDIDATES: Final = 12
 FAITH: Final = 16
-"""The network's own judgement of a play weighs as much as this many rollouts."""
 HOPELESS: Final = 1600
 """A candidate is dropped once its lag, in hundredths of log-odds, squared and times its rollouts,
 passes this: about two standard errors."""
@@ -34,7 +33,19 @@ class Candidate:
         self.plan: Final = plan
         self.surprise: i64 = 0
         """Summed over its rollouts."""
+        self.rollouts: i64 = 0
         self.chance: i64 = plan.chance
+
+    def count(self, surprise: i64, faith: i64) -> None:
+        """Count a rollout. The plan's own chance weighs as much as `faith` of them."""
+        self.surprise += surprise
+        self.rollouts += 1
+        sure = self.plan.certain and faith < FAITH
+        if sure and self.surprise == self.rollouts * (SURE - self.plan.chance):
+            self.chance = SURE  # In a sharp position, it has always won.
+        else:
+            chance = self.plan.chance + self.surprise // (self.rollouts + faith)
+            self.chance = clamp(chance, 0, SURE - 1)
 
 
 def by_chance(candidate: Candidate) -> int:
@@ -63,7 +74,7 @@ class SearchPlayer(ExpertPlayer):
             self.planner.propose_every_operation(cards)
         size = clamp(self.rollouts // ROLLOUTS_FOR_A_CANDIDATE, 2, MOST_CANDIDATES)
         if sharp:
-            size = i64(MOST_CANDIDATES) if self.side == JIHADIST else most(size, 4)
+            size = most(size, 4) if game.rules.solitaire else i64(MOST_CANDIDATES)
         plans = self.planner.shortlist(size, sharp)
         self.determinization.start_from(self.trials.root, game.stream(self.side).key())
 
@@ -92,12 +103,10 @@ class SearchPlayer(ExpertPlayer):
                 samples += 1
                 for candidate in candidates:
                     plan = candidate.plan
-                    exact = plan.certain and not self.rollouts
-                    if samples == 1 or not exact:
-                        candidate.surprise += determinization.surprise(plan, self, plays)
-                        weight = i64(1) if exact else samples + faith
-                        chance = plan.chance + candidate.surprise // weight
-                        candidate.chance = clamp(chance, 0, SURE - i64(chance != SURE))
+                    if self.rollouts or not plan.certain:
+                        candidate.count(determinization.surprise(plan, self, plays), faith)
+                    elif samples == 1:  # Nothing is left to chance before its next play.
+                        candidate.count(determinization.surprise(plan, self, plays), 0)
                 left -= len(candidates)
             rounds -= 1
             candidates.sort(key=by_chance)
