@@ -23,7 +23,7 @@ from labsim.games.labyrinth.scenario_files import describe, listing, schema
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_missing_section
 
-SIGNATURE: Final = "b3189c0a8602970a"
+SIGNATURE: Final = "0ba044936892c60d"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
 
 SCENARIOS: Final = {
