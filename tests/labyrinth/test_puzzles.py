@@ -34,6 +34,11 @@ UNSOLVED = {
         "jihadist-two-more-poor-countries",
         "jihadist-flee-before-predator",
     },
+    "expert": {
+        "us-reserves-then-regime-change",
+        "jihadist-ksm-before-martyrdom",
+        "jihadist-flee-before-predator",
+    },
 }
 """The policies under test, each with the puzzles that are beyond it."""
 

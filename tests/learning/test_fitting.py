@@ -62,8 +62,30 @@ def test_its_slope_is_that_of_the_cross_entropy():
         odds = float_odds(fitter, at)
         return (np.logaddexp(0, odds) - CHANCES * odds).sum()
 
+    def recentred(nudge):
+        """The slope is for changes that leave each unit's mean input as it was."""
+        table, hidden, ends = fitter._layers(weights)
+        first = table[PICKS].sum(1).clip(0, MOST_ACTIVE / SCALE)
+        second = np.maximum(0, first @ hidden.T + ends[:HIDDEN])
+        whole = nudge.copy()
+        factors, biases, hidden, ends = fitter._parts(whole)
+        biases -= (fitter._sharing @ factors)[PICKS].sum(1).mean(0)
+        ends[:HIDDEN] -= hidden @ first.mean(0)
+        ends[-1] -= ends[HIDDEN:-1] @ second.mean(0)
+        return whole
+
     for layer in np.split(np.arange(len(weights)), fitter._cuts):
         nudge = np.zeros(len(weights))
         nudge[layer] = rng.normal(0, 1e-7, len(layer))
-        rise = (loss(weights + nudge) - loss(weights - nudge)) / 2
+        rise = (loss(weights + recentred(nudge)) - loss(weights - recentred(nudge))) / 2
         assert slope @ nudge == pytest.approx(rise, rel=1e-3)
+
+
+def test_a_unit_that_never_fires_is_brought_back():
+    start = random_network(INPUTS, 2)
+    start.table[1:7, 0] = -5 * SCALE
+    fitter = Fitter(INPUTS, start)
+    fitter.fit([EXAMPLES] * 100, 0.0, np.random.default_rng(2))
+    renewed = fitter.network()
+    assert (renewed.table[PICKS].sum(1)[:, 0] > 0).any()
+    assert not renewed.hidden[:, 0].any()

@@ -104,7 +104,8 @@ def test_the_gain_is_that_of_a_comparison_of_the_two_players(folder, monkeypatch
     start = folder / "start.npz"
     train(start)
     variant = {"difficulty": "potent", "set": {"prestige": 6}, "seed": 4}
-    (gain,) = train("a.npz", us=start, positions=1500, test_games=30, **variant).gains.to_dicts()
+    ruinous = {"positions": 1500, "rate": 0.01, "final_rate": 0.01}
+    (gain,) = train("a.npz", us=start, test_games=30, **ruinous, **variant).gains.to_dicts()
     run = labsim.simulate(us=[start, "a.npz"], games=30, jobs=1, **variant)
     assert run.win_rates()["us_win_rate"].to_list() == [gain["before"], gain["after"]]
     assert gain["before"] != gain["after"]
