@@ -103,9 +103,8 @@ def test_the_gain_is_that_of_a_comparison_of_the_two_players(folder, monkeypatch
     monkeypatch.setitem(network_training.STEP_POSITIONS, 1, 30)
     start = folder / "start.npz"
     train(start)
-    variant = {"difficulty": "potent", "set": {"prestige": 6}, "seed": 4}
-    ruinous = {"positions": 1500, "rate": 0.01, "final_rate": 0.01}
-    (gain,) = train("a.npz", us=start, test_games=30, **ruinous, **variant).gains.to_dicts()
+    variant = {"difficulty": "potent", "set": {"prestige": 6}, "seed": 5}
+    (gain,) = train("a.npz", us=start, positions=1500, test_games=30, **variant).gains.to_dicts()
     run = labsim.simulate(us=[start, "a.npz"], games=30, jobs=1, **variant)
     assert run.win_rates()["us_win_rate"].to_list() == [gain["before"], gain["after"]]
     assert gain["before"] != gain["after"]
