@@ -58,10 +58,7 @@ def make_player(policy: BuiltIn, side: int, rules: Rules, events: vec[Event]) ->
         )
     if isinstance(policy, Expert):
         expert = make_expert(policy, side, rules, events)
-        other = make_player(
-            Flowchart() if rules.solitaire else Heuristic(), opponent(side), rules, events
-        )
-        lookahead = Determinization(expert, expert, other)
+        lookahead = Determinization(expert, expert, _quick_opponent(side, rules))
         return SearchPlayer(*expert_parts(policy, side, rules, events), lookahead, 0)
     if isinstance(policy, Heuristic):
         return make_planner(policy, side, rules)
@@ -78,10 +75,13 @@ def expert_parts(
     """An expert's trials, and the heuristic that it falls back on."""
     weights = _weights(network_of(policy, section(SIDES[side], rules.solitaire)))
     own, fallback = (make_planner(Heuristic(), side, rules) for _ in range(2))
-    other = make_player(
-        Flowchart() if rules.solitaire else Heuristic(), opponent(side), rules, events
-    )
+    other = _quick_opponent(side, rules)
     return Trials(rules, events, ValueNetwork(side, weights), own, other), fallback
+
+
+def _quick_opponent(side: int, rules: Rules) -> Player:
+    other = opponent(side)
+    return FlowchartPlayer(other) if rules.solitaire else make_planner(Heuristic(), other, rules)
 
 
 @lru_cache(maxsize=8)

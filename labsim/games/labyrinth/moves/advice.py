@@ -28,8 +28,6 @@ from labsim.games.labyrinth.seating import Seating
 from labsim.wording import count
 
 SAMPLES_TO_WORD_A_MOVE: Final = 24
-ANY_MARGIN: Final = 1000
-"""Wider than any two chances can be apart, so that no move is left out for being poor."""
 
 
 def advise(
