@@ -47,7 +47,7 @@ class ChanceModel:
     def __init__(self, sample: Sample, side: int = 0) -> None:
         manifest = sample.run.manifest
         self._winner: str = manifest["game"]["sides"][side]
-        unused = {"game_id", "turn", *sample.board.columns}
+        unused = {"game_id", "turn", *sample.board.all_columns}
         unused |= {use.column for use in sample.run.game.uses}
         unused |= {column.name for column in sample.run.game.columns["turns"] if column.history}
         metrics = [each for each in manifest["columns"]["turns"] if each["name"] not in unused]

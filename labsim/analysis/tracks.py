@@ -53,5 +53,7 @@ def _columns(sample: Sample, tracks: str | Sequence[str] | None) -> list[str]:
         if not sample.run.tracks:
             raise inapplicable("an analysis of tracks", sample.run.game, "it has none")
         return [track.column for track in sample.run.tracks]
-    metrics = turns.select(pl.selectors.integer()).drop("game_id", "turn", *sample.board.columns)
+    metrics = turns.select(pl.selectors.integer()).drop(
+        "game_id", "turn", *sample.board.all_columns
+    )
     return known_columns(metrics, tracks)

@@ -3,15 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 
 from labsim.core.fast.answer_tape import Tape
 from labsim.core.fast.pile import Pile
-from labsim.core.tables import Batch, Column, Table
+from labsim.core.tables import Batch, Coded, Column, Table
 
-Rows = Pile | Sequence[tuple[Any, ...]]
+
+class Legend(NamedTuple):
+    """What a column's numbers stand for: each is an index into `values`, or -1 for null.
+
+    With `items`, each is how many of those indexes its row has.
+    """
+
+    values: Sequence[Any]
+    items: Pile | None = None
+
+
+class Numbered:
+    """Rows of numbers laid end to end, with the legends of the columns that need one."""
+
+    def __init__(self, numbers: Pile, **legends: Legend) -> None:
+        self.numbers, self.legends = numbers, legends
+
+
+Rows = Pile | Numbered | Sequence[tuple[Any, ...]]
 """A table's rows: as tuples, or, if they hold only numbers, laid end to end."""
 
 
@@ -45,11 +64,26 @@ def only_row(columns: Sequence[Column], numbers: Pile) -> dict[str, Any]:
 
 
 def _table(columns: Sequence[Column], rows: Rows) -> Table:
-    if not isinstance(rows, Pile):
+    if isinstance(rows, Pile):
+        rows = Numbered(rows)
+    if not isinstance(rows, Numbered):
         return {column.name: [row[i] for row in rows] for i, column in enumerate(columns)}
-    buffer: Any = rows.items if rows.size else b""
-    numbers = np.frombuffer(buffer, np.int64, rows.size).reshape(-1, len(columns))
+    numbers = _array(rows.numbers).reshape(-1, len(columns))
     return {
-        column.name: numbers[:, i].astype("int8" if column.labels else column.type)
+        column.name: _column(column, numbers[:, i], rows.legends.get(column.name))
         for i, column in enumerate(columns)
     }
+
+
+def _column(column: Column, numbers: npt.NDArray[np.int64], legend: Legend | None) -> Any:
+    if legend is None:
+        return numbers.astype("int8" if column.labels else column.type)
+    if legend.items is None:
+        return Coded(legend.values, numbers.astype(np.int32))
+    items = _array(legend.items).astype(np.int32)
+    return Coded(legend.values, items, numbers.astype(np.int32), column.type == "text")
+
+
+def _array(numbers: Pile) -> npt.NDArray[np.int64]:
+    buffer: Any = numbers.items if numbers.size else b""
+    return np.frombuffer(buffer, np.int64, numbers.size)

@@ -35,5 +35,6 @@ def basic_columns(tracks: Sequence[Track]) -> dict[str, tuple[Column, ...]]:
 
 def board_columns(board: PackedBoard) -> list[Column]:
     return [
-        Column(name, "int64", "the board, packed; see `run.countries`") for name in board.columns
+        Column(name, "int64", "the board, packed; see `run.countries`")
+        for name in board.all_columns
     ]

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Final, Literal, TypeAlias
 
 Log: TypeAlias = Literal["games", "turns", "plays"]
 Table: TypeAlias = dict[str, Any]
-"""Columns by name, each a numpy array or a list."""
+"""Columns by name, each a numpy array, a list or `Coded`."""
+
+DETAILS: Final = ("rolls", "hands")
+"""The tables that come with `plays`, in a game that has their columns."""
 
 DRAW: Final = "draw"
 """The `winner` of a game that neither side wins. A game has draws if one of its endings is one."""
@@ -89,14 +94,45 @@ class PackedBoard:
     fields: tuple[BoardField, ...]
     columns: tuple[str, ...]
     per_column: int
+    markers: PackedBoard | None = None
+    """More fields of the same countries, in columns of their own."""
+
+    @property
+    def layers(self) -> tuple[PackedBoard, ...]:
+        return (self, *self.markers.layers) if self.markers else (self,)
+
+    @property
+    def all_columns(self) -> list[str]:
+        return [column for layer in self.layers for column in layer.columns]
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column as an array of indexes into `values`, in which -1 is null.
+
+    With `lengths`, each row has that many of the codes: as a list, or if `joined` as one text with
+    spaces between.
+    """
+
+    values: Sequence[Any]
+    codes: Any
+    lengths: Any = None
+    joined: bool = False
+
+    def __iter__(self) -> Iterator[Any]:
+        items: Iterator[Any] = map([*self.values, None].__getitem__, self.codes.tolist())
+        if self.lengths is None:
+            return items
+        rows = (list(islice(items, length)) for length in self.lengths.tolist())
+        return map(" ".join, rows) if self.joined else rows
 
 
 @dataclass(frozen=True)
 class Batch:
     """The tables of some games of one matchup, with the columns that `Game.columns` gives.
 
-    Always `games`; `turns` and `plays` as the log level asks; `answers` where a side is not a
-    built-in policy; `cards` from `Cards.play`.
+    Always `games`; `turns` and `plays` as the log level asks, and with `plays` any `rolls` and
+    `hands`; `answers` where a side is not a built-in policy; `cards` from `Cards.play`.
     Each starts with `game_id`, in rising order.
     """
 

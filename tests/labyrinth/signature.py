@@ -29,8 +29,8 @@ def signature():
     digest = hashlib.sha256((FOLDER / "expert.npz").read_bytes())
     for seed, (scenario, us, jihadist, keys, games) in enumerate(matchups):
         played = tables(scenario, us, jihadist, games, seed=seed, log="plays", **keys)
-        for table in played.values():
-            for column in table.values():
+        for table in (played[name] for name in ("games", "turns", "plays")):
+            for column in (table[name] for name in table if not name.startswith("markers_")):
                 digest.update(str([v.item() if hasattr(v, "item") else v for v in column]).encode())
     return digest.hexdigest()[:16]
 

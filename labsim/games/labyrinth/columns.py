@@ -1,4 +1,4 @@
-"""What the tables of a Labyrinth run hold. logs/metrics.py writes the numbers in this order."""
+"""What the tables of a Labyrinth run hold. The files of logs/ write the numbers in this order."""
 
 from __future__ import annotations
 
@@ -7,9 +7,22 @@ from typing import Final
 from labsim.core.board_layout import Use
 from labsim.core.columns import ANSWERS, GAME_ID, TURN, TURN_ENDED, TURNS, US_WON, board_columns
 from labsim.core.tables import BoardField, Column, Ending, PackedBoard, Track
-from labsim.games.labyrinth.logs.metrics import COUNTRIES_PER_COLUMN, PIECE_RADIX
+from labsim.games.labyrinth.logs.metrics import (
+    ACTIVE_RADIX,
+    AID_RADIX,
+    COUNTRIES_PER_COLUMN,
+    MARKERS_PER_COLUMN,
+    PIECE_RADIX,
+    PLOT_RADIX,
+)
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
-from labsim.games.labyrinth.rules.constants import ALIGNMENTS, GOVERNANCES, REGIME_CHANGES, SIDES
+from labsim.games.labyrinth.rules.constants import (
+    ALIGNMENTS,
+    GOVERNANCES,
+    POSTURES,
+    REGIME_CHANGES,
+    SIDES,
+)
 from labsim.games.labyrinth.rules.victory import REASONS
 
 ENDINGS: Final = tuple(
@@ -50,6 +63,19 @@ BOARD: Final = PackedBoard(
     ),
     columns=tuple(f"board_{i}" for i in range(-(-COUNTRY_COUNT // COUNTRIES_PER_COLUMN))),
     per_column=COUNTRIES_PER_COLUMN,
+    markers=PackedBoard(
+        countries=IDS,
+        fields=(
+            BoardField("posture", len(POSTURES), POSTURES),
+            BoardField("aid", AID_RADIX),
+            BoardField("plots", PLOT_RADIX),
+            BoardField("cadre", 2),
+            BoardField("besieged", 2),
+            BoardField("actives", ACTIVE_RADIX),
+        ),
+        columns=tuple(f"markers_{i}" for i in range(-(-COUNTRY_COUNT // MARKERS_PER_COLUMN))),
+        per_column=MARKERS_PER_COLUMN,
+    ),
 )
 
 COUNTS: Final = {
@@ -140,6 +166,26 @@ COLUMNS: Final = {
         Column("targets", "texts", "the countries that the side picked"),
         Column("move", "text", "the play in the notation of `labsim resolve`"),
         Column("event_occurred", "bool", "whether the card's event occurred, played or triggered"),
+    ),
+    "rolls": (
+        GAME_ID,
+        Column("play", "int16", "the play in which, or after which, it fell; 0 before the first"),
+        Column("purpose", "text", "what the die was for"),
+        Column("country", "text", "where, if anywhere"),
+        Column("roll", "int16", "the die's face, unmodified"),
+        Column("success", "bool", "whether it succeeded; null if it only picks a result"),
+        Column("turn", "int16", "the turn; 0 is the set-up"),
+        Column("phase", "text", "`set-up`, `play` or `plots`"),
+        Column("modifier", "int16", "what was added to the die"),
+        Column("faces", "int16", "how many of the six faces succeed; null as `success` is"),
+        Column("event", "int16", "the card whose event was under way, if any"),
+    ),
+    "hands": (
+        GAME_ID,
+        TURN,
+        Column("side", "text", "whose hand"),
+        Column("card", "int16", "the card's number"),
+        Column("source", "text", "`held`, `dealt`, `drawn` or `taken`"),
     ),
     "answers": ANSWERS,
     "cards": (

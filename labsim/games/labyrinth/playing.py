@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from functools import partial
 
 from labsim.core.account import Account, Entry
-from labsim.core.batches import batch, only_row, play_each
+from labsim.core.batches import Legend, Numbered, batch, only_row, play_each
 from labsim.core.game import Scenario
 from labsim.core.narration import Chronicle
 from labsim.core.policy import Outcome, Policy
 from labsim.core.tables import Answers, Batch, Log
 from labsim.games.labyrinth.columns import COLUMNS, ENDINGS
 from labsim.games.labyrinth.logs.narrator import Narrator
-from labsim.games.labyrinth.logs.play_log import PlayLog
 from labsim.games.labyrinth.logs.recorder import Recorder
+from labsim.games.labyrinth.logs.table_log import PHASES, PURPOSES, SOURCES, TableLog
 from labsim.games.labyrinth.players.relay import Relay
-from labsim.games.labyrinth.rules.constants import JIHADIST, US
+from labsim.games.labyrinth.rules.board import IDS
+from labsim.games.labyrinth.rules.constants import JIHADIST, SIDES, US, USES
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.scenario_files.describe import changes
 from labsim.games.labyrinth.scenario_files.hidden import conceal
@@ -38,9 +39,9 @@ def play(
     seating = Seating(scenario, seed)
     game = seating.match(*(seating.player(s, policies[s], names[s]) for s in (US, JIHADIST)))
     recorder = Recorder(game, seating.opening, log != "games", count_cards)
-    play_log = PlayLog(scenario["turn"])
+    table_log = TableLog()
     if log == "plays":
-        game.watch(play_log, False)
+        game.watch(table_log, False)
     taping = isinstance(game.us, Relay) or isinstance(game.jihadist, Relay)
     tape = seating.tape if taping else None
     answers = play_each(partial(recorder.play, seating.key), game_ids, tape)
@@ -48,10 +49,32 @@ def play(
         COLUMNS,
         games=recorder.games,
         turns=recorder.turns if log != "games" else None,
-        plays=play_log.rows if log == "plays" else None,
+        **(_play_tables(table_log, game) if log == "plays" else {}),
         answers=answers if taping else None,
         cards=recorder.cards if count_cards else None,
     )
+
+
+def _play_tables(log: TableLog, game: Match) -> dict[str, Numbered]:
+    return {
+        "plays": Numbered(
+            log.plays,
+            side=Legend(SIDES),
+            use=Legend(USES),
+            targets=Legend(IDS, log.targets),
+            move=Legend(log.writer.book.texts, log.words),
+        ),
+        "rolls": Numbered(
+            log.rolls,
+            purpose=Legend(PURPOSES),
+            country=Legend(IDS),
+            success=Legend((False, True)),
+            phase=Legend(PHASES),
+            faces=Legend(range(7)),
+            event=Legend(range(len(game.events))),
+        ),
+        "hands": Numbered(log.hands, side=Legend(SIDES), source=Legend(SOURCES)),
+    }
 
 
 def narrate(

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Final
 
 from labsim.core.account import Account
-from labsim.core.batches import batch, only_row, play_each
+from labsim.core.batches import Legend, Numbered, batch, only_row, play_each
 from labsim.core.game import Scenario
 from labsim.core.narration import Chronicle
 from labsim.core.policy import Outcome, Policy
@@ -19,6 +19,7 @@ from labsim.games.terror_war.logs.narrator import Narrator
 from labsim.games.terror_war.logs.play_log import PlayLog
 from labsim.games.terror_war.logs.recorder import Recorder
 from labsim.games.terror_war.players.relay import Relay
+from labsim.games.terror_war.rules.constants import STEPS
 from labsim.games.terror_war.scenario_files.describe import TRACKS, changes
 from labsim.games.terror_war.scenario_files.position import conceal, write_position
 from labsim.games.terror_war.seating import Seating
@@ -43,11 +44,17 @@ def play(
         game.watch(play_log, True)
     tape = seating.tape if isinstance(game.player, Relay) else None
     answers = play_each(partial(recorder.play, seating.key), game_ids, tape)
+    plays = Numbered(
+        play_log.rows,
+        step=Legend(STEPS),
+        answers=Legend(play_log.book.texts, play_log.answers),
+        lines=Legend(play_log.book.texts, play_log.lines),
+    )
     return batch(
         COLUMNS,
         games=recorder.games,
         turns=recorder.turns if log != "games" else None,
-        plays=play_log.rows if log == "plays" else None,
+        plays=plays if log == "plays" else None,
         answers=answers if tape else None,
     )
 

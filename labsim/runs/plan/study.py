@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from labsim.core.game import Game, Scenario
-from labsim.core.tables import Log
+from labsim.core.tables import DETAILS, Log
 from labsim.games import GAMES
 from labsim.games.scenarios import check_unfinished, load_scenario
 from labsim.runs.plan.changes import BASE_VARIANT, combined
@@ -81,6 +81,7 @@ class Matchup:
             "games": True,
             "turns": log != "games",
             "plays": log == "plays",
+            **{table: log == "plays" and table in self.game.columns for table in DETAILS},
             "answers": not all(player.built_in for player in self.players),
             "cards": self.counts_cards,
         }

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from labsim.core.tables import Column, PackedBoard, Table
+from labsim.core.tables import BoardField, Coded, Column, PackedBoard, Table
 
 TYPES: dict[str, pl.DataType] = {
     "int8": pl.Int8(),
@@ -45,6 +46,8 @@ def _series(parts: list[Any], column: Column) -> pl.Series:
     if isinstance(parts[0], pl.Series):
         joined: pl.Series = pl.concat(parts, rechunk=True)
         return joined
+    if isinstance(parts[0], Coded):
+        return pl.concat([_decoded(part, column) for part in parts])
     values = list(chain(*parts)) if isinstance(parts[0], list) else np.concatenate(parts)
     if column.labels and column.type == "text":
         labels = pl.Series(column.name, column.labels, pl.String)
@@ -53,6 +56,19 @@ def _series(parts: list[Any], column: Column) -> pl.Series:
         return pl.Series(column.name, values, TYPES[column.type], strict=column.type != "bool")
     series = pl.Series(column.name, values)
     return series if series.dtype == TYPES[column.type] else series.cast(TYPES[column.type])
+
+
+def _decoded(coded: Coded, column: Column) -> pl.Series:
+    kind = TYPES["text" if column.type == "texts" else column.type]
+    items = pl.Series(column.name, [*coded.values, None], kind).gather(coded.codes)
+    if coded.lengths is None:
+        return items
+    import pyarrow as pa  # It cuts the lists without a copy, but is slow to load.
+
+    offsets = pl.Series(np.r_[0, np.cumsum(coded.lengths, dtype=np.int64)]).to_arrow()
+    texts = items.to_arrow(compat_level=pl.CompatLevel.newest())
+    rows = pl.Series(column.name, pa.LargeListArray.from_arrays(offsets, texts))
+    return rows.list.join(" ") if coded.joined else rows
 
 
 def labelled(frame: pl.DataFrame, table: str, matchup: Mapping[str, Any]) -> pl.DataFrame:
@@ -64,33 +80,39 @@ def labelled(frame: pl.DataFrame, table: str, matchup: Mapping[str, Any]) -> pl.
 
 def unpack_countries(turns: pl.LazyFrame, board: PackedBoard) -> pl.LazyFrame:
     """A row for each country in each row of `turns`."""
-    span = 1
-    for field in board.fields:
-        span *= field.radix
     places = range(len(board.countries))
-    countries = pl.LazyFrame(
-        {
-            "country": board.countries,
-            "column": [place // board.per_column for place in places],
-            "unit": [span ** (place % board.per_column) for place in places],
-        }
+    countries: dict[str, Sequence[Any]] = {"country": board.countries}
+    numbers, fields = {}, list[pl.Expr]()
+    for index, layer in enumerate(board.layers):
+        column, unit, number = (f"{name} {index}" for name in ("column", "unit", "number"))
+        span = math.prod(field.radix for field in layer.fields)
+        countries[column] = [place // layer.per_column for place in places]
+        countries[unit] = [span ** (place % layer.per_column) for place in places]
+        packed = pl.coalesce(
+            pl.when(pl.col(column) == i).then(name) for i, name in enumerate(layer.columns)
+        )
+        numbers[number] = packed // pl.col(unit) % span
+        fields += _digits(pl.col(number), layer.fields)
+    keys = ["matchup", "game_id", "turn"]
+    return (
+        turns.select(*keys, *board.all_columns)
+        .join(pl.LazyFrame(countries), how="cross", maintain_order="left_right")
+        .with_columns(**numbers)
+        .select(*keys, "country", *fields)
     )
-    packed = pl.coalesce(
-        pl.when(pl.col("column") == index).then(name) for index, name in enumerate(board.columns)
-    )
-    fields, unit = [], 1
-    for field in board.fields:
-        digit = pl.col("number") // unit % field.radix
+
+
+def field_type(field: BoardField) -> pl.DataType:
+    return pl.String() if field.labels else pl.Int8()
+
+
+def _digits(number: pl.Expr, fields: Sequence[BoardField]) -> Iterator[pl.Expr]:
+    unit = 1
+    for field in fields:
+        digit = number // unit % field.radix
         if field.labels:
             digit = digit.replace_strict(
                 range(len(field.labels)), list(field.labels), return_dtype=pl.String
             )
-        fields.append((digit if field.labels else digit.cast(pl.Int8)).alias(field.name))
+        yield digit.cast(field_type(field)).alias(field.name)
         unit *= field.radix
-    keys = ["matchup", "game_id", "turn"]
-    return (
-        turns.select(*keys, *board.columns)
-        .join(countries, how="cross", maintain_order="left_right")
-        .with_columns(number=packed // pl.col("unit") % span)
-        .select(*keys, "country", *fields)
-    )

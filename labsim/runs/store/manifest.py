@@ -22,11 +22,12 @@ from labsim.runs.store.frames import TYPES
 Manifest: TypeAlias = dict[str, Any]
 
 FILE = "manifest.json"
-FORMAT = 1
-TABLES = ("games", "turns", "plays", "answers", "cards")
+FORMAT = 2
+TABLES = ("games", "turns", "plays", "rolls", "hands", "answers", "cards")
 _ABOUT_THE_GAME = ("id", "name", "sides", "side_names", "difficulties")
 _COLUMN = {"name": str, "type": set(TYPES)}
-_BOARD = {"countries": [str], "columns": [str], "per_column": int}
+_FIELD = {"name": str, "radix": int, "labels": list}
+_BOARD = {"countries": [str], "columns": [str], "per_column": int, "fields": [_FIELD]}
 SHAPE = {
     "game": {"id": str, "name": str, "sides": [str], "side_names": [str], "caveats": [str]},
     "signature": str,
@@ -35,7 +36,7 @@ SHAPE = {
     "columns": {table: [_COLUMN] for table in ("games", "turns")},
     "tracks": [{"column": str, "name": str, "low": int, "high": int}],
     "endings": [dict.fromkeys(("reason", "winner", "name", "meaning"), str)],
-    "board": {**_BOARD, "fields": [{"name": str, "radix": int, "labels": list}]},
+    "board": _BOARD,
     "matchups": [
         {
             "id": str,
@@ -136,6 +137,8 @@ def read(folder: Path) -> Manifest:
         )
     keys: dict[str, Any] = {} if manifest["labsim"] == "0.1.0" else {"matchups": [{"key": str}]}
     keys |= {"skill": [str]} if "skill" in manifest else {}
+    if isinstance(board := manifest.get("board"), dict) and board.get("markers") is not None:
+        keys |= {"board": {"markers": _BOARD}}
     misfits = itertools.chain(_shape_errors(manifest, SHAPE), _shape_errors(manifest, keys))
     if misfit := next(misfits, "" if manifest.get("matchups") else "/matchups"):
         raise BadInput(f"{path} is damaged: {misfit} is missing, or not as labsim wrote it")
@@ -215,7 +218,8 @@ def same_but_skill(run: Manifest, level: Manifest) -> bool:
 
 def _layout(manifest: Manifest) -> object:
     columns = manifest["columns"].items()
-    return manifest["board"], {t: [(c["name"], c["type"]) for c in each] for t, each in columns}
+    board = {"markers": None} | manifest["board"]
+    return board, {t: [(c["name"], c["type"]) for c in each] for t, each in columns}
 
 
 def _matchup_differences(old: dict[str, Any], new: dict[str, Any], same_log: bool) -> list[str]:

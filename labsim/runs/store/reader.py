@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 import polars as pl
 
 from labsim.core.game import Game
-from labsim.core.tables import BoardField, Ending, PackedBoard, Track
+from labsim.core.tables import DETAILS, BoardField, Ending, PackedBoard, Track
 from labsim.errors import BadInput
 from labsim.games import GAMES
 from labsim.input.names import Names, nearest, slug
@@ -23,7 +23,7 @@ from labsim.runs.limits import some, whole_number
 from labsim.runs.optional_parts import has_draws, shared_notice
 from labsim.runs.store import manifest
 from labsim.runs.store.experiment_record import Experiment, stored_experiment
-from labsim.runs.store.frames import TYPES, labelled, matchup_schema, unpack_countries
+from labsim.runs.store.frames import TYPES, field_type, labelled, matchup_schema, unpack_countries
 from labsim.runs.store.shards import Shard, gaps, survey, warn_of_stray_files
 from labsim.wording import bullets, count
 
@@ -163,6 +163,16 @@ class StoredRun:
         return self.table("plays")
 
     @property
+    def rolls(self) -> pl.LazyFrame:
+        """A row for each die rolled in Labyrinth. Needs `log="plays"`."""
+        return self.table("rolls")
+
+    @property
+    def hands(self) -> pl.LazyFrame:
+        """A row for each card in a hand in each turn of Labyrinth. Needs `log="plays"`."""
+        return self.table("hands")
+
+    @property
     def tables(self) -> tuple[str, ...]:
         """The names of the tables that this run has."""
         names = list(dict.fromkeys(name for m in self._matchups for name in m["tables"]))
@@ -182,12 +192,9 @@ class StoredRun:
         """
         name = Names("table", {t: t for t in (*manifest.TABLES, "countries")}).find(name)
         if name not in self.tables:
-            level = {"turns": "turns", "plays": "plays"}.get(name)
-            level = "turns" if name == "countries" and self._board().countries else level
-            cure = f"; play it into another folder with --log {level}" if level else ""
-            raise BadInput(f"{self.path} has no {name} table{cure}")
+            raise BadInput(f"{self.path} has no {name} table{self._why_no(name)}")
         if name == "countries":
-            return unpack_countries(self.table("turns", matchup), self._board())
+            return self._countries(matchup)
         shards = self.shards
         if matchup is not None:
             index = self._find(matchup)
@@ -235,8 +242,25 @@ class StoredRun:
         return labelled(pl.DataFrame(schema=schema), table, self._matchups[0]["columns"]).lazy()
 
     def _board(self) -> PackedBoard:
-        board = self.manifest["board"]
-        return PackedBoard(**{**board, "fields": [BoardField(**each) for each in board["fields"]]})
+        return _packed_board(self.manifest["board"])
+
+    def _countries(self, matchup: str | int | None) -> pl.LazyFrame:
+        """What the game records today, and this run did not, is null."""
+        board, game = self._board(), GAMES.get(self.manifest["game"]["id"])
+        added = game.board.layers[len(board.layers) :] if game else ()
+        nulls = {f.name: pl.lit(None, field_type(f)) for layer in added for f in layer.fields}
+        return unpack_countries(self.table("turns", matchup), board).with_columns(**nulls)
+
+    def _why_no(self, table: str) -> str:
+        cure = "; play it into another folder with --log"
+        if table in DETAILS and table not in self.manifest["columns"]:
+            if table not in self.game.columns:
+                return f": {self.game.name} records none"
+            return f": the labsim that wrote it, {self.manifest['labsim']}, kept none{cure} plays"
+        if table in ("plays", *DETAILS):
+            return f"{cure} plays"
+        mapped = table == "countries" and self._board().countries
+        return f"{cure} turns" if table == "turns" or mapped else ""
 
     def _find(self, matchup: str | int | None) -> int:
         ids = [each["id"] for each in self._matchups]
@@ -267,6 +291,12 @@ class StoredRun:
             f"{folder} is partial: it holds {played:,} of {count(planned, 'game')}. "
             f"The command that began it plays the rest.\n{bullets(self.faults + lacking, 6)}"
         )
+
+
+def _packed_board(stored: dict[str, Any]) -> PackedBoard:
+    fields = tuple(BoardField(**each) for each in stored["fields"])
+    markers = _packed_board(stored["markers"]) if stored.get("markers") else None
+    return PackedBoard(**{**stored, "fields": fields, "markers": markers})
 
 
 def finished_experiment(run: StoredRun, kind: str, folders: Sequence[str]) -> Experiment | None:

@@ -47,7 +47,7 @@ ZARQAWI_RANGE: Final = (1 << IRAQ) | (1 << SYRIA) | (1 << LEBANON) | (1 << JORDA
 def _shia_targets(game: Match, countries: Countries) -> Countries:
     """Roll for and test a Shia-Mix country, and give the closest at Good or else Fair (C22)."""
     state = game.state
-    rolled = shia_mix_table(game.dice)
+    rolled = shia_mix_table(game, game.dice)
     if game.narrating:
         game.say(f"Flowchart: the Shia-Mix table gives {NAMES[rolled]} (9.4.2.1)")
     game.test(rolled)

@@ -75,8 +75,8 @@ class Fatwa(Event):
         from_jihadist = random_card(game, JIHADIST)
         take_from_hand(state, US, from_us)
         take_from_hand(state, JIHADIST, from_jihadist)
-        hand_over(state, US, from_jihadist)
-        hand_over(state, JIHADIST, from_us)
+        hand_over(game, US, from_jihadist)
+        hand_over(game, JIHADIST, from_us)
         if side == JIHADIST and game.rules.solitaire:
             game.value = self.operation
             bot_operations(game)  # C20
@@ -196,7 +196,7 @@ class OilPriceSpike(Event):
             game.say(f"{game.events[card].name} is taken back")
         if not state.discard.remove(card) and not state.lapsing.remove(card):
             state.first_plot_card = NO_CARD
-        hand_over(state, side, card)
+        hand_over(game, side, card)
 
 
 def _best_jihadist_discard(game: Match) -> i64:

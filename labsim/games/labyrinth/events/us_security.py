@@ -193,7 +193,7 @@ class EnhancedMeasures(Event):
         if game.state.jihadist_hand.size:  # C9
             card = random_card(game, JIHADIST)
             take_from_hand(game.state, JIHADIST, card)
-            hand_over(game.state, US, card)
+            hand_over(game, US, card)
 
 
 @final

@@ -7,7 +7,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import count, least
+from labsim.core.fast.bits import count, has, indicator, least
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, Country
 from labsim.games.labyrinth.rules.constants import (
@@ -35,7 +35,7 @@ from labsim.games.labyrinth.rules.constants import (
     WITHDRAW,
 )
 from labsim.games.labyrinth.rules.match import CARD_COUNTS, DRAWN, Match
-from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
+from labsim.games.labyrinth.rules.plot_markers import country_of, wmd_in_play
 from labsim.games.labyrinth.rules.state import State
 
 US_USES: Final = vec[i64](
@@ -49,6 +49,13 @@ PIECE_RADIX: Final = 30
 COUNTRY_RADIX: Final = 5 * 4 * 3 * PIECE_RADIX * PIECE_RADIX
 COUNTRIES_PER_COLUMN: Final = 4
 BOARD_COLUMNS: Final = (COUNTRY_COUNT - 1) // COUNTRIES_PER_COLUMN + 1
+
+ACTIVE_RADIX: Final = 26
+PLOT_RADIX: Final = 46
+AID_RADIX: Final = 128
+"""Aid has no limit, so the highest digit stands for any more too."""
+MARKERS_RADIX: Final = 3 * AID_RADIX * PLOT_RADIX * 2 * 2 * ACTIVE_RADIX
+MARKERS_PER_COLUMN: Final = 3
 
 
 def log_game(rows: Pile, game: Match, turns: i64) -> None:
@@ -67,6 +74,7 @@ def log_turn(rows: Pile, game: Match, turn: i64) -> None:
     rows.add(turn)
     _log_metrics(rows, game)
     _log_board(rows, game.state)
+    _log_markers(rows, game.state)
 
 
 def log_cards(rows: Pile, game: Match) -> None:
@@ -116,3 +124,21 @@ def _pack_country(state: State, country: Country) -> i64:
     packed = state.mobile_cells(country) * PIECE_RADIX + state.cubes[country]
     packed = packed * 3 + state.regime_change_marker(country)
     return (packed * 4 + state.alignment(country)) * 5 + state.governance(country)
+
+
+def _log_markers(rows: Pile, state: State) -> None:
+    for start in range(i64(0), COUNTRY_COUNT, MARKERS_PER_COLUMN):
+        packed: i64 = 0
+        for country in range(least(start + MARKERS_PER_COLUMN, COUNTRY_COUNT) - 1, start - 1, -1):
+            packed = packed * MARKERS_RADIX + _pack_markers(state, country)
+        rows.add(packed)
+
+
+def _pack_markers(state: State, country: Country) -> i64:
+    packed = state.actives[country] * 2 + indicator(state.besieged, country)
+    packed = (packed * 2 + indicator(state.cadre, country)) * PLOT_RADIX
+    if has(state.with_plots, country):
+        for i in range(state.plots.size):
+            packed += i64(country_of(state.plots.at(i)) == country)
+    packed = packed * AID_RADIX + least(state.aid[country], AID_RADIX - 1)
+    return packed * 3 + state.posture(country)

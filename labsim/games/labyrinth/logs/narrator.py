@@ -35,7 +35,7 @@ ASSOCIATIONS: Final = ("US", "Jihadist", "Unassociated")
 @final
 class Narrator(PlayLog):
     def __init__(self, chronicle: Chronicle) -> None:
-        super().__init__(1)
+        super().__init__()
         self.chronicle = chronicle
         self.title = ""
         self.step_move = ""

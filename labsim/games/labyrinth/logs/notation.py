@@ -6,6 +6,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from labsim.core.fast.phrasebook import Phrasebook
+from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.constants import (
@@ -27,6 +29,7 @@ from labsim.games.labyrinth.rules.constants import (
     YES,
     Side,
 )
+from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.questions import Question
 
 ARGUMENTS: Final[dict[int, tuple[Question, ...]]] = {
@@ -63,46 +66,92 @@ SPELLED_OUT: Final[set[Question]] = {
 
 
 @final
-class Answer:
-    def __init__(self, side: Side, question: Question, answer: i64, forced: bool, in_event: bool):
-        self.side = side
-        self.question = question
-        self.answer = answer
-        self.forced = forced
-        self.spelled_out = not in_event and question in SPELLED_OUT
-        self.id = option_id(question, answer)
+class MoveWriter:
+    """Hears a play's answers, and writes its move as words of `book`.
 
+    The flowchart's choices are left out.
+    """
 
-def write_move(side: Side, card: i64, use: i64, answers: list[Answer], solitaire: bool) -> str:
-    """A play in the notation of moves. The flowchart's choices are left out."""
-    if solitaire and side == JIHADIST:
-        words = ["bot", str(card)]
-    else:
-        own = [answer for answer in answers if answer.spelled_out]
-        words = [SIDES[side], str(card), USES[use], *_arguments(use, own)]
+    def __init__(self) -> None:
+        self.book: Final = Phrasebook()
+        self.done: Final = self.book.code("done")
+        self.questions: Final = Pile()
+        """Those that the move spells out."""
+        self.answers: Final = Pile()
+        self.further: Final = Pile()
+        """The word of each other answer, doubled, and one more if it was forced."""
+        self.words: Final = Pile()
+        self.spare: Final = Pile()
+
+    def forget(self) -> None:
+        self.questions.clear()
+        self.answers.clear()
+        self.further.clear()
+
+    def hear(self, game: Match, side: Side, question: Question, answer: i64, forced: bool) -> None:
+        if game.depth == 0 and question in SPELLED_OUT:
+            self.questions.add(question.index)
+            self.answers.add(answer)
+        elif not (game.rules.solitaire and side == JIHADIST):
+            self.further.add(2 * self._word(question, answer) + i64(forced))
+
+    def write(self, game: Match, card: i64) -> Pile:
+        """The move's words, which last until the next is written."""
+        by_bot = game.rules.solitaire and game.acting == JIHADIST
+        self.words.clear()
+        self._add("bot" if by_bot else SIDES[game.acting])
+        self._add(str(card))
+        if not by_bot:
+            self._add(USES[game.use])
+            self._add_arguments(game.use)
+            self._add_switches()
+        self._add_further()
+        return self.words
+
+    def _word(self, question: Question, answer: i64) -> i64:
+        return self.book.code(option_id(question, answer))
+
+    def _add(self, text: str) -> None:
+        self.words.add(self.book.code(text))
+
+    def _add_arguments(self, use: i64) -> None:
+        given = self.spare
+        given.clear()
+        for question in ARGUMENTS.get(use, ()):
+            for i in range(self.questions.size):
+                if self.questions.at(i) == question.index:
+                    given.add(self._word(question, self.answers.at(i)))
+        stopped = False
+        while given.remove(self.done):
+            stopped = True
+        if use == TRAVEL:
+            cells, texts = given.size // 2, self.book.texts
+            for i in range(cells):
+                self._add(f"{texts[given.at(i)]}:{texts[given.at(cells + i)]}")
+            return
+        if use == MAJOR_JIHAD and given.size and given.count(given.top()) == given.size:
+            if stopped:
+                given.add(self.done)
+            else:
+                given.size = 1  # One name alone means every die.
+        self.words.add_all(given)
+
+    def _add_switches(self) -> None:
         for word, question in SWITCHES.items():
-            if any(a.question is question and a.answer == YES for a in own):
-                words.append(word)
+            for i in range(self.questions.size):
+                if self.questions.at(i) == question.index and self.answers.at(i) == YES:
+                    self._add(word)
+                    break
 
-    # A forced answer is written only where the next word could be taken for it.
-    further: list[str] = []
-    for answer in reversed(answers):
-        if answer.spelled_out or (solitaire and answer.side == JIHADIST):
-            continue
-        if not answer.forced or (further and further[-1] == answer.id):
-            further.append(answer.id)
-    further.reverse()
-    return " ".join([*words, "with", *further] if further else words)
-
-
-def _arguments(use: i64, own: list[Answer]) -> list[str]:
-    questions = ARGUMENTS.get(use, ())
-    words = [answer.id for question in questions for answer in own if answer.question is question]
-    stopped = "done" in words
-    words = [word for word in words if word != "done"]
-    if use == TRAVEL:
-        cells = len(words) // 2
-        return [f"{words[i]}:{words[cells + i]}" for i in range(cells)]
-    if use == MAJOR_JIHAD and len(set(words)) == 1:
-        return [*words, "done"] if stopped else words[:1]  # One name alone means every die.
-    return words
+    def _add_further(self) -> None:
+        """A forced answer is written only where the next word could be taken for it."""
+        backwards = self.spare
+        backwards.clear()
+        for i in range(self.further.size - 1, -1, -1):
+            word, forced = self.further.at(i) >> 1, self.further.at(i) & 1
+            if not forced or (backwards.size and backwards.top() == word):
+                backwards.add(word)
+        if backwards.size:
+            self._add("with")
+        while backwards.size:
+            self.words.add(backwards.pop())

@@ -37,6 +37,8 @@ class Recorder:
                 if self.logs_turns:
                     log_turn(self.turns, game, turn)
                 turn += 1
+                if game.watched:
+                    game.watcher.begin_turn(game)
                 play_turn(game)
         except GameOver:
             tidy_up(game)

@@ -21,7 +21,7 @@ from labsim.games.labyrinth.rules.constants import EVENT, JIHADIST, SIDES, US, o
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import marker_of, with_marker
 from labsim.games.labyrinth.rules.redeal import turn_plots_face_down
-from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase
+from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase, may_keep_card
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, check_victory
 from labsim.games.labyrinth.seating import Seating
@@ -75,7 +75,7 @@ def advise(
 def _best_plans(expert: ExpertPlayer, game: Match, most: int) -> list[Plan]:
     """Best first. The plans are the expert's own, and last only until it plans again."""
     hand = game.state.hand(expert.side)
-    keeps = expert.side == US and hand.size == 1 and not game.rules.us_plays_every_card
+    keeps = may_keep_card(game, expert.side)
     expert.take_up(game)
     expert.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True)
     expert.planner.propose_every_operation(hand)
@@ -172,14 +172,13 @@ def _cards_played_against(state: State, mover: int) -> int:
 
 def _as_move(determinization: Determinization, plan: Plan, unknown_plots: Sequence[int]) -> str:
     """The plan in the notation of `resolve`, as far as it is the same whatever the dice."""
-    play_log = PlayLog(1)
+    play_log = PlayLog()
     determinization.game.watch(play_log, False)
     wordings = []
     for sample in range(SAMPLES_TO_WORD_A_MOVE):
         _deal(determinization, sample, unknown_plots)
-        play_log.rows.clear()
         determinization.play_out(plan, False)
-        wordings.append(play_log.rows[0][7].partition(" with "))
+        wordings.append(play_log.move(determinization.game).partition(" with "))
     determinization.game.watched = False
     heads = {head for head, _, _ in wordings}
     if len(heads) > 1 and plan.event_first:

@@ -58,6 +58,8 @@ def draw(game: Match, side: Side, cards: i64) -> None:
             card = state.deck.pop()
         game.count_card(card, DRAWN)
         state.hand(side).add(card)
+        if game.watched:
+            game.watcher.receives(game, side, card, True)
 
 
 def _next_mini_deck(association: i64) -> i64:
@@ -126,10 +128,12 @@ def take_from_hand(state: State, side: Side, card: i64) -> None:
         state.pile_shuffled = False
 
 
-def hand_over(state: State, receiver: Side, card: i64) -> None:
+def hand_over(game: Match, receiver: Side, card: i64) -> None:
     """Move a card to a hand in the open, so that both sides know where it is."""
-    state.hand(receiver).add(card)
-    show(state, card)
+    game.state.hand(receiver).add(card)
+    show(game.state, card)
+    if game.watched:
+        game.watcher.receives(game, receiver, card, False)
 
 
 def lay_down(game: Match, side: Side, card: i64) -> Event:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, clamp, first, has, least
+from labsim.core.fast.bits import bit, clamp, first, has, least, most
 from labsim.core.fast.pile import Pile, fill, zeros
 from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.rules.board import (
@@ -259,6 +259,9 @@ class Match:
         """Roll a modified die that must be high. To miss by `near` has a result of its own."""
         face = needed - modifier
         die = self.tree.die(face - near, face) if self.tree.walking else self.dice.die()
+        if not self.watched:
+            return die + modifier
+        self.watcher.rolled(self, purpose, country, die, modifier, most(1, face), 6)
         if self.narrating:
             where = "" if country == NOWHERE else f", {NAMES[country]}"
             total = f" {'+' if modifier > 0 else '-'} {abs(int(modifier))} = {die + modifier}"
@@ -268,11 +271,20 @@ class Match:
     def succeeds(self, purpose: str, country: Country, highest: i64) -> bool:
         """Roll a Jihadist die, which must be low (8.1.1)."""
         die = self.tree.die(highest + 1, highest + 1) if self.tree.walking else self.dice.die()
+        if not self.watched:
+            return die <= highest
+        if highest < AUTOMATIC:
+            self.watcher.rolled(self, purpose, country, die, 0, 1, highest)
         if self.narrating:
             needs = "1" if highest == 1 else f"1-{highest}"
             result = f"rolls {die} (needs {needs}), {'success' if die <= highest else 'failure'}"
             self.say(f"{purpose}, {NAMES[country]}: {result if highest < AUTOMATIC else 'no roll'}")
         return die <= highest
+
+    def show_die(self, purpose: str, country: Country, die: i64) -> None:
+        """Tell the watcher of a die that neither succeeds nor fails."""
+        if self.watched:
+            self.watcher.rolled(self, purpose, country, die, 0, 0, 0)
 
     def success_number(self, country: Country) -> i64:
         """Test the country, and give the highest Jihadist roll that succeeds there."""
@@ -299,6 +311,8 @@ class Match:
         rises = self.roll("Prestige rising", NOWHERE, modifier, needed) >= needed
         one = self.tree.lower_of_two() if self.tree.walking else self.dice.die()
         other = one if self.tree.walking else self.dice.die()
+        self.show_die("Prestige", NOWHERE, one)
+        self.show_die("Prestige", NOWHERE, other)
         if self.narrating:
             self.say(f"Prestige {'rises' if rises else 'drops'} by the lower of {one} and {other}")
         self.add_prestige(least(one, other) if rises else -least(one, other))

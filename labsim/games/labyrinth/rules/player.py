@@ -43,6 +43,9 @@ class Player:
 class Watcher:
     """An observer, told of all that happens in a game. This base class ignores it."""
 
+    def begin_turn(self, game: Match) -> None:
+        """The cards have been dealt. Only a `Recorder` says so."""
+
     def begin_play(self, game: Match, side: Side) -> None:
         pass
 
@@ -59,6 +62,21 @@ class Watcher:
 
     def event_occurs(self, game: Match, card: i64) -> None:
         pass
+
+    def receives(self, game: Match, side: Side, card: i64, from_deck: bool) -> None:
+        """A card comes into a hand."""
+
+    def rolled(
+        self,
+        game: Match,
+        purpose: str,
+        country: i64,
+        die: i64,
+        modifier: i64,
+        lowest: i64,
+        highest: i64,
+    ) -> None:
+        """The faces from `lowest` to `highest` succeed. Both are 0 if the die has no aim."""
 
     def end_game(self, game: Match) -> None:
         """The game has ended. A play that ends it gets this call in place of `end_play`."""

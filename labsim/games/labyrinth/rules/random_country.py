@@ -15,6 +15,7 @@ from labsim.games.labyrinth.rules.board import (
     GULF_STATES,
     IRAQ,
     LEBANON,
+    NOWHERE,
     PAKISTAN,
     SAUDI_ARABIA,
     SCHENGEN,
@@ -23,6 +24,7 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
     Country,
 )
+from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.state import State
 
 SHIA_MIX_TABLE: Final = vec[i64](
@@ -31,8 +33,13 @@ SHIA_MIX_TABLE: Final = vec[i64](
 """By the sum of three dice: 3-4, 5-6 and so on (M5)."""
 
 
-def shia_mix_table(stream: Stream) -> Country:
-    return SHIA_MIX_TABLE[(stream.die() + stream.die() + stream.die() - 3) // 2]
+def shia_mix_table(game: Match, stream: Stream) -> Country:
+    total: i64 = 0
+    for _i in range(3):
+        die = stream.die()
+        game.show_die("Shia-Mix table", NOWHERE, die)
+        total += die
+    return SHIA_MIX_TABLE[(total - 3) // 2]
 
 
 def schengen_table(stream: Stream, candidates: Countries) -> Country:

@@ -47,6 +47,11 @@ def play_is_due(state: State) -> bool:
     return state.cards_played < CARDS_PER_PHASE and state.hand(state.to_move).size > 0
 
 
+def may_keep_card(game: Match, side: Side) -> bool:
+    """Whether the side may hold or discard its card: only the US, and only its last (5.2.4)."""
+    return side == US and game.state.us_hand.size == 1 and not game.rules.us_plays_every_card
+
+
 def advance(game: Match) -> bool:
     """Carry out all that comes before the next play, or up to the end of the turn.
 
@@ -96,7 +101,7 @@ def make_play(game: Match) -> None:
         play_bot_card(game, card)
     elif side == JIHADIST and state.in_effect(ITJIHAD_US):
         play_chosen_card(game, side, random_card(game, side))
-    elif side == US and hand.size == 1 and not game.rules.us_plays_every_card:
+    elif may_keep_card(game, side):
         game.card = hand.top()
         settle_last_card(game, game.ask(US, LAST_CARD, bit(PLAY) | bit(HOLD) | bit(DISCARD)))
     else:

@@ -1,14 +1,15 @@
-"""Writes the `plays` table."""
+"""The numbers of the `plays` table, in the order of columns.py."""
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
+from labsim.core.fast.phrasebook import Phrasebook
+from labsim.core.fast.pile import Pile
 from labsim.games.terror_war.players.options import options_by_answer
 from labsim.games.terror_war.rules.board import IDS, NOWHERE
-from labsim.games.terror_war.rules.constants import STEPS
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.player import Watcher
@@ -23,29 +24,48 @@ class PlayLog(Watcher):
     def __init__(self, rules: Rules, first_year: i64) -> None:
         self.all_options = options_by_answer(rules)
         self.first_year = first_year
-        self.rows: list[tuple[int, int, int, int, str, list[str], list[str]]] = []
-        self.answers: list[str] = []
-        self.lines: list[str] = []
+        self.book: Final = Phrasebook()
+        self.rows: Final = Pile()
+        self.answers: Final = Pile()
+        """Those of all steps, end to end. A step's row says how many are its own."""
+        self.lines: Final = Pile()
+        self.worded: Final[dict[int, int]] = {}
+        """The text of each decision met so far, by its numbers."""
+        self.in_game = False
 
     def begin_step(self, game: Match) -> None:
-        year, step = game.state.year, STEPS[game.state.step]
-        self.answers, self.lines = [], []
-        turn = year - self.first_year + 1
-        self.rows.append((game.game_id, turn, game.plays, year, step, self.answers, self.lines))
+        self.in_game = True
+        rows = self.rows
+        rows.add(game.game_id)
+        rows.add(game.state.year - self.first_year + 1)
+        rows.add(game.plays)
+        rows.add(game.state.year)
+        rows.add(game.state.step)
+        rows.add(0)
+        rows.add(0)
 
     def answered(self, game: Match, question: Question, answer: i64, forced: bool) -> None:
-        if forced:
+        if forced or not self.in_game:
             return
+        key = question.index << 48 | (game.unit + 1) << 32 | (game.place + 1) << 16 | answer
+        code = self.worded.get(key)
+        if code is None:
+            code = self.worded[key] = self.book.code(self._wording(game, question, answer))
+        self.answers.add(code)
+        self.rows.items[self.rows.size - 2] += 1
+
+    def _wording(self, game: Match, question: Question, answer: i64) -> str:
         words = [question.kind]
         if game.unit != NOBODY:
             words.append(game.rules.western.ids[game.unit])
         if game.place != NOWHERE:
             words.append(IDS[game.place])
-        self.answers.append(f"{' '.join(words)}: {self.all_options[answer].id}")
+        return f"{' '.join(words)}: {self.all_options[answer].id}"
 
     def say(self, game: Match, text: str) -> None:
-        self.lines.append(text)
+        if self.in_game:  # A note at the start of a game belongs to no row.
+            self.lines.add(self.book.code(text))
+            self.rows.items[self.rows.size - 1] += 1
 
     def end_game(self, game: Match) -> None:
-        """A note at the start of the next game belongs to no row."""
-        self.lines = []
+        self.in_game = False

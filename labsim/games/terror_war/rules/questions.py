@@ -98,6 +98,7 @@ class Question:
     def __init__(self, kind: str, meaning: str) -> None:
         self.kind = kind
         self.meaning = meaning
+        self.index: i64 = len(QUESTIONS)
 
 
 QUESTIONS: Final[list[Question]] = []

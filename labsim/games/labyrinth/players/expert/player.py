@@ -23,13 +23,13 @@ from labsim.games.labyrinth.rules.constants import (
     PASS,
     REASSESS,
     UNASSOCIATED,
-    US,
     opponent,
 )
 from labsim.games.labyrinth.rules.markers import ITJIHAD_US
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.sequence import may_keep_card
 
 ANY_PLAY: Final = (1 << HOLD) - 1
 KEEPING: Final = (1 << HOLD) | (1 << DISCARD)
@@ -91,7 +91,7 @@ class ExpertPlayer(Player):
             self.cards.clear()
             self.cards.add(random_card(game, self.side))
             hand = self.cards
-        keeps = self.side == US and hand.size == 1 and not game.rules.us_plays_every_card
+        keeps = may_keep_card(game, self.side)
         game.clear_play()
         self.plan_play(game, hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY)
         return self.best_chance

@@ -87,7 +87,7 @@ def _for_event(game: Match, question: Question, options: i64) -> i64:
     event = game.event
     if question is q.PLACE_CELL:
         if isinstance(event, LebanonWar):
-            return by_chance(game, shia_mix_table(stream))
+            return by_chance(game, shia_mix_table(game, stream))
         return any_of(game, options, MUSLIM if isinstance(event, RegionalAlQaeda) else EVERYWHERE)
     if question is q.PLACE_PLOT:
         return targets.plot_site(game, options, True)
