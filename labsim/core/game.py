@@ -15,6 +15,7 @@ from labsim._loader import digest
 from labsim.core.account import Account
 from labsim.core.board_layout import Fate, Layout, Tile, Use
 from labsim.core.columns import basic_columns
+from labsim.core.faces import Face
 from labsim.core.levers import CardEvent, Lever
 from labsim.core.networks import Design, Examples, Network
 from labsim.core.policy import BuiltIn, Policy, built_in_base
@@ -464,6 +465,10 @@ class Game:
     def tiles(self, position: Scenario) -> dict[str, Tile]:
         """What a drawing of a position shows on each space of `layout`."""
         return {}
+
+    def faces(self, scenario: Scenario) -> tuple[Face, ...]:
+        """Each card or random event in words, once for all its copies, as a scenario has it."""
+        return ()
 
     def listing(self, topic: str, scenario: Scenario | None = None) -> list[dict[str, Any]]:
         """The rows of `labsim list` for one of `topics`, with a scenario's changes if one is given.
