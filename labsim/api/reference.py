@@ -122,6 +122,8 @@ _OF_EVERY_GAME: dict[str, Callable[[Game], list[Row]]] = {
 def check(file: ScenarioLike) -> str:
     """Validate a file, and return a sentence that says what it is.
 
+    Below it stands each new or changed event that can never occur, or has no effect.
+
     Args:
         file: A scenario, study, weights or networks file. A study's policies are loaded, which
             runs any Python files that it names.
@@ -143,7 +145,9 @@ def check(file: ScenarioLike) -> str:
             return f"a valid study: {study_size(planned)}"
         return f"a valid {planned.definition.name} study: {planned.size()}"
     game, scenario = load_scenario(file)
-    return f"a valid {game.name} scenario: {scenario.get('name') or 'unnamed'}"
+    verdict = f"a valid {game.name} scenario: {scenario.get('name') or 'unnamed'}"
+    remarks = game.remarks(scenario)
+    return f"{verdict}, but:\n{bullets(remarks)}" if remarks else verdict
 
 
 def _check_networks(path: Path) -> str:

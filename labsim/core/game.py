@@ -435,6 +435,10 @@ class Game:
         """What its results rest on, such as substitutes for components that were not available."""
         return ()
 
+    def remarks(self, scenario: Scenario) -> tuple[str, ...]:
+        """What `check` points out in a valid scenario, such as an event that can never occur."""
+        return ()
+
     def notice(self, scenario: Scenario) -> str | None:
         """A line for every result of assumed values: "This describes a reconstruction: ..."."""
         return None

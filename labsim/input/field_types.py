@@ -160,6 +160,25 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Either:
+    """One of some words, or else a value of another kind."""
+
+    kind: FieldType
+    words: tuple[str, ...]
+
+    def read(self, value: Any) -> Any:
+        if word(value) in self.words:
+            return word(value)
+        try:
+            return self.kind.read(value)
+        except BadInput as error:
+            raise BadInput(f"{error}; it also takes {', '.join(self.words)}") from None
+
+    def schema(self) -> dict[str, Any]:
+        return {"anyOf": [self.kind.schema(), {"enum": list(self.words)}]}
+
+
+@dataclass(frozen=True)
 class Maybe:
     """A value or None, which TOML and the command line spell as one of `words`."""
 
