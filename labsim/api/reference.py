@@ -10,21 +10,23 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
-from labsim.core.game import Game
+from labsim.core.difficulties import ABOUT, OWN, ladder
+from labsim.core.game import Game, Scenario
 from labsim.core.networks import names_networks, read_networks
 from labsim.errors import BadInput
 from labsim.experiments import EXPERIMENTS
 from labsim.experiments.common.play import check_request
 from labsim.games import GAMES
 from labsim.games.scenarios import load_scenario, shipped_folder
+from labsim.input.dotted_keys import flatten
 from labsim.input.names import Names
-from labsim.input.problems import Problems, quoted
+from labsim.input.problems import Problem, Problems, catching, quoted, refuse
 from labsim.input.toml_reading import read_toml
 from labsim.runs.arguments import Changes, request
 from labsim.runs.execute.runner import study_size
 from labsim.runs.limits import listed
 from labsim.runs.optional_parts import inapplicable, needed
-from labsim.runs.plan.changes import as_typed, changes_of
+from labsim.runs.plan.changes import as_typed, changes_of, settings_text
 from labsim.runs.plan.planner import default_scenario, game_of
 from labsim.runs.plan.study import ScenarioLike, Study
 from labsim.runs.plan.study_file import shipped_studies, study_path
@@ -81,7 +83,9 @@ def listing_rows(
     if named is not None and Names("game", GAMES).find(named) is not game:
         raise BadInput(f"that scenario is of {game.id}, not of {named}; leave out the game")
     notice = None
-    if topic in _OF_EVERY_GAME:
+    if topic == "difficulties" and OWN in position:
+        rows = _own_difficulties(game, position)
+    elif topic in _OF_EVERY_GAME:
         games = GAMES.values() if named is None and scenario is None else [game]
         rows = [row | {"game": each.id} for each in games for row in _OF_EVERY_GAME[topic](each)]
     elif topic in game.topics:
@@ -94,6 +98,17 @@ def listing_rows(
     if assumed and not any("assumed" in row for row in rows):
         raise inapplicable("assumed", game, f"none of its {topic} can be a reconstruction")
     return [row for row in rows if row.get("assumed") or not assumed], notice
+
+
+def _own_difficulties(game: Game, scenario: Scenario) -> list[Row]:
+    rows = []
+    for id_ in ladder(game.difficulties, [scenario]):
+        keys = dict(scenario[OWN].get(id_, {}))
+        about = {key: keys.pop(key, None) for key in ABOUT}
+        row = {"id": id_, "default": id_ == (scenario["difficulty"] or game.default_difficulty)}
+        row |= {"extends": about["extends"], "changes": settings_text(dict(flatten(keys))) or None}
+        rows.append(row | {key: about[key] for key in ("name", "description")} | {"game": game.id})
+    return rows
 
 
 def _studies(game: Game) -> list[Row]:
@@ -145,9 +160,19 @@ def check(file: ScenarioLike) -> str:
             return f"a valid study: {study_size(planned)}"
         return f"a valid {planned.definition.name} study: {planned.size()}"
     game, scenario = load_scenario(file)
+    _check_difficulties(file, scenario)
     verdict = f"a valid {game.name} scenario: {scenario.get('name') or 'unnamed'}"
     remarks = game.remarks(scenario)
     return f"{verdict}, but:\n{bullets(remarks)}" if remarks else verdict
+
+
+def _check_difficulties(file: ScenarioLike, scenario: Scenario) -> None:
+    """Loading tries only the difficulty that is played."""
+    problems: list[Problem] = []
+    for difficulty in scenario.get(OWN, ()):
+        with catching(problems):
+            load_scenario(file, {"difficulty": difficulty, "players": 1})
+    refuse(problems)
 
 
 def _check_networks(path: Path) -> str:

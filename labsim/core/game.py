@@ -15,6 +15,7 @@ from labsim._loader import digest
 from labsim.core.account import Account
 from labsim.core.board_layout import Fate, Layout, Tile, Use
 from labsim.core.columns import basic_columns
+from labsim.core.difficulties import DifficultyKeys
 from labsim.core.faces import Face
 from labsim.core.levers import CardEvent, Lever
 from labsim.core.networks import Design, Examples, Network
@@ -258,6 +259,8 @@ class Game:
     tracks: tuple[Track, ...] = ()
     difficulties: tuple[str, ...] = ()
     """From the easiest for the first side. A scenario holds its own under `difficulty`."""
+    difficulty_keys: DifficultyKeys | None = None
+    """What a scenario's `[difficulties]` may change. The rules then use `at_printed_difficulty`."""
     default_skill: tuple[str, ...] = ()
     """The first side's policies that `balance` shows beside the one asked for."""
     words = Words()

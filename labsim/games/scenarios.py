@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from labsim.core.game import Game, Scenario
 from labsim.errors import BadInput
-from labsim.games import GAMES
+from labsim.games import GAMES, own_difficulties
 from labsim.input.dotted_keys import nested, value_at
 from labsim.input.names import Names, nearest, slug
 from labsim.input.problems import Problem, Problems, quoted, refuse
@@ -62,7 +62,8 @@ def load_scenario(
     if broken_link:
         refuse(problems)
     try:
-        scenario = game.complete([layer.keys for layer in tidied], top.label)
+        keys, files = [layer.keys for layer in tidied], len(chain)
+        scenario = own_difficulties.complete(game, keys[:files], keys[files:], top.label)
     except Problems as error:
         # A value that could not be read leaves a gap, which is no second mistake.
         unread = {tuple(problem.key.split(".")[:2]) for problem in problems}
@@ -246,7 +247,7 @@ def _changes(changes: object, label: str, base: Path | None) -> list[_Layer]:
 
 def _tidy(game: Game, layer: _Layer, problems: list[Problem]) -> _Layer:
     try:
-        return layer._replace(keys=game.tidy(layer.keys, layer.label))
+        return layer._replace(keys=own_difficulties.tidy(game, layer.keys, layer.label))
     except Problems as error:
         problems += error.problems
         return layer._replace(keys=dict(error.readable or {}))

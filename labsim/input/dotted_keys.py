@@ -41,3 +41,31 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield from flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
+
+
+def differing(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """The dotted keys whose values differ, each with the new one: None where there is none."""
+    found: dict[str, Any] = {}
+    for key in {**new, **old}:
+        before, after = (None if (value := each.get(key)) == {} else value for each in (old, new))
+        if isinstance(after, Mapping):
+            below = before if isinstance(before, Mapping) else {}
+            found |= differing(below, after, f"{prefix}{key}.")
+        elif before != after:
+            found[f"{prefix}{key}"] = after
+    return found
+
+
+def patched(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy with these dotted keys set. None takes a key out, and a table that it leaves empty."""
+    result = dict(table)
+    for dotted, value in changes.items():
+        key, _, rest = dotted.partition(".")
+        if rest:
+            inner = result.get(key)
+            value = patched(inner if isinstance(inner, Mapping) else {}, {rest: value}) or None
+        if value is None:
+            result.pop(key, None)
+        else:
+            result[key] = value
+    return result

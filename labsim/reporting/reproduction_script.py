@@ -12,6 +12,7 @@ from typing import Any
 
 import tomlkit
 
+from labsim.core.difficulties import as_designed
 from labsim.errors import BadInput
 from labsim.games.scenarios import load_scenario, to_toml
 from labsim.input.dotted_keys import flatten
@@ -35,9 +36,8 @@ def changed_keys(run: StoredRun, stored: Stored) -> dict[str, Any] | None:
     if stored["columns"]["scenario"] not in run.game.scenarios():
         return None
     printed = _position(load_scenario(stored["columns"]["scenario"])[1])
-    return {
-        k: value for k, value in _position(stored["scenario"]).items() if value != printed.get(k)
-    }
+    own = _position(as_designed(stored["scenario"], run.game.difficulty_keys))
+    return {key: value for key, value in own.items() if value != printed.get(key)}
 
 
 def _position(scenario: Mapping[str, Any]) -> dict[str, Any]:
@@ -109,13 +109,14 @@ class Script:
     def _scenario(self, stored: Stored) -> tuple[str, dict[str, Any]]:
         """A printed scenario with changes, if they give the stored one; or else a file."""
         name, changes = stored["columns"]["scenario"], changed_keys(self.run, stored)
+        own = as_designed(stored["scenario"], self.run.game.difficulty_keys)
         try:
             again = None if changes is None else load_scenario(name, changes)[1]
         except BadInput:
             again = None
-        if changes is not None and again and _position(again) == _position(stored["scenario"]):
+        if changes is not None and again and _position(again) == _position(own):
             return name, {key: value for key, value in changes.items() if key not in self._varied}
-        shared = {k: v for k, v in stored["scenario"].items() if k not in ("players", "difficulty")}
+        shared = {k: v for k, v in own.items() if k not in ("players", "difficulty")}
         return self._file("scenario", to_toml(shared)), {}
 
     def _is_product(self, group: list[Stored]) -> bool:

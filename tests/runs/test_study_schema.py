@@ -71,7 +71,7 @@ def test_it_takes_what_the_loader_does(check, keys):
         {"us": []},
         {"decks": 4},
         {"log": "all"},
-        {"difficulty": "hard"},
+        {"difficulty": 3.5},
         {"set": {"prestige": 13}},
         {"variants": {"low": {"prestge": 4}}},
         {"rebalance": {"target": 2}},

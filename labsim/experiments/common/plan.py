@@ -15,6 +15,7 @@ from labsim.analysis.scores import draw_keys
 from labsim.core.game import Game
 from labsim.errors import BadInput
 from labsim.experiments.common.definition import definitions
+from labsim.games import own_difficulties
 from labsim.games.scenarios import change_tables
 from labsim.input.dotted_keys import flatten
 from labsim.input.field_types import Table, attempt
@@ -71,7 +72,7 @@ def read_change(game: Game, keys: Mapping[str, Any], base: Path | None = None) -
 
 
 def tidy_keys(game: Game, keys: Mapping[str, Any], base: Path | None = None) -> dict[str, Any]:
-    tables = (game.tidy(table, "") for table in change_tables(keys, base))
+    tables = (own_difficulties.tidy(game, table, "") for table in change_tables(keys, base))
     return {key: value for table in tables for key, value in flatten(table) if value != {}}
 
 

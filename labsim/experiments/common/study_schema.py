@@ -31,7 +31,10 @@ def json_schema() -> Schema:
         ),
         **{side: (f"The {side} side's policies.", _policies(side)) for side in all_sides()},
         "skill": ("Other players for the first side, or none.", SKILL.type.schema()),
-        "difficulty": ("The difficulties in solitaire.", _some({"enum": difficulties})),
+        "difficulty": (
+            "The difficulties in solitaire: printed ones, or the scenarios' own.",
+            _some({"type": "string", "examples": difficulties}),
+        ),
         "decks": ("The game's lengths.", _some(Integer(1, decks).schema())),
         "games": ("Games for each matchup.", Integer(1, MAX_GAMES).schema()),
         "precision": ("Instead of games: the 95% interval's half-width.", PRECISION.schema()),

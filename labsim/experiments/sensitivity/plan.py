@@ -126,7 +126,7 @@ class BalanceSensitivity(SensitivityPlan):
     """The cases that go with a balance report, on a part of its games."""
 
     def __init__(self, study: Study, games: int) -> None:
-        order = [*study.game.difficulties, None]
+        order = [*study.difficulties, None]
         usual = order.index(study.game.default_difficulty)
         nearest = [
             min(ladder, key=lambda pair: abs(order.index(pair[0].columns["difficulty"]) - usual))

@@ -68,7 +68,7 @@ class SweepPlan(Plan):
     def _axis(self, key: str, values: list[Any]) -> tuple[str, list[tuple[Any, Change]]]:
         """The key and its different values in their standard spelling, and what each changes."""
         if key_name(key) == "difficulty" and any(word(value) == "all" for value in values):
-            values = list(self.game.difficulties) or values
+            values = self.base.difficulties or values
         depth, axis = len(key.split(".")), list[tuple[Any, Change]]()
         for given in values:
             change = read_change(self.game, {key: given}, self.folder_of("vary"))

@@ -20,6 +20,7 @@ from labsim.games.labyrinth.moves.advice import advise
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.scenario_files import describe, listing, schema
+from labsim.games.labyrinth.scenario_files.keys import DIFFICULTY_KEYS
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_missing_section
 
@@ -70,6 +71,7 @@ class Labyrinth(Game):
     side_names = ("US", "Jihadist")
     difficulties = DIFFICULTIES
     default_difficulty = "basic"
+    difficulty_keys = DIFFICULTY_KEYS
     default_skill = ("heuristic",)
     signature = SIGNATURE
     words = WORDS

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from labsim.core.difficulties import at_printed_difficulty
 from labsim.core.game import Scenario
 from labsim.core.policy import BuiltIn, Policy, is_built_in
 from labsim.core.seating import BaseSeating
@@ -26,7 +27,7 @@ class Seating(BaseSeating):
     def __init__(self, scenario: Scenario, seed: int, *, wraps_errors: bool = True) -> None:
         super().__init__(scenario, seed, ("US", "Jihadist"), wraps_errors)
         deck = build_deck(scenario["cards"])
-        self.rules = Rules(scenario)
+        self.rules = Rules(at_printed_difficulty(scenario))
         self.deck = deck
         self.events = events_by_number(deck)
         self.opening = Opening(read_position(scenario, self.rules, list(deck)), scenario)

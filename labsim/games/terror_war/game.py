@@ -16,6 +16,7 @@ from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
 from labsim.games.terror_war.levers import levers, setting, setting_name
 from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.scenario_files import describe, listing, schema
+from labsim.games.terror_war.scenario_files.keys import DIFFICULTY_KEYS
 from labsim.games.terror_war.tuning import lead, tuning
 
 SIGNATURE: Final = "723ab637f2dfd52f"
@@ -47,6 +48,7 @@ class TerrorWar(Game):
     deciding_sides = ("us",)
     difficulties = DIFFICULTIES
     default_difficulty = DEFAULT_DIFFICULTY
+    difficulty_keys = DIFFICULTY_KEYS
     signature = SIGNATURE
     words = WORDS
     columns = COLUMNS

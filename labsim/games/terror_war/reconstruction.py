@@ -6,6 +6,7 @@ import json
 from functools import lru_cache
 from typing import Final
 
+from labsim.core.difficulties import at_printed_difficulty
 from labsim.core.game import Case, Doubt, Reconstruction, Scenario
 from labsim.errors import BadInput
 from labsim.games.terror_war.data import ASSUMED, FILE
@@ -77,7 +78,7 @@ def reconstruction(scenario: Scenario, number: int) -> Reconstruction | None:
 @lru_cache(maxsize=256)
 def _cases(written: str) -> tuple[Case, ...]:
     """Every end is checked as a scenario of its own, and a report asks again for each page."""
-    scenario = json.loads(written)
+    scenario = at_printed_difficulty(json.loads(written))
     usual = components(scenario)
 
     def end(id_: str) -> dict[str, str] | None:

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from labsim.core.game import Game
+from labsim.core.difficulties import ladder
+from labsim.core.game import Game, Scenario
 from labsim.core.tables import Log
 from labsim.errors import BadInput
 from labsim.games import GAMES
@@ -98,17 +99,20 @@ def _matchups(request: Request, problems: list[Problem]) -> dict[Matchup, Recipe
 
     games: dict[str, Game] = {}
     sound: dict[str, ScenarioLike] = {}
+    loaded: dict[str, Scenario] = {}
     for source in sources:
         with catching(problems, "scenarios" if request.file else ""):
-            game, _ = load_scenario(source, request.changes, base=request.base)
+            game, scenario = load_scenario(source, request.changes, base=request.base)
             games[game.id] = game
             if source not in sound.values():
-                sound[unused_name(_scenario_name(game, source, request.base), sound)] = source
+                name = unused_name(_scenario_name(game, source, request.base), sound)
+                sound[name], loaded[name] = source, scenario
     if len(games) > 1:
         message = f"a study is of one game, but these are of {' and '.join(games)}"
         problems.append(Problem("scenarios", message))
     game = next(iter(games.values())) if games else _likeliest_game(request)
-    difficulties = _difficulties(game, request, problems)
+    difficulties = _difficulties(game, list(loaded.values()), request, problems)
+    by_name = set(map(word, _split(request.difficulty)))
     check_size(*sizes, len(difficulties))
     players = {side: _players(game, side, request, problems) for side in request.policies}
 
@@ -118,6 +122,8 @@ def _matchups(request: Request, problems: list[Problem]) -> dict[Matchup, Recipe
     for (name, source), difficulty, decks, variant in itertools.product(
         sound.items(), _or_default(difficulties), _or_default(lengths), variants
     ):
+        if difficulty not in {None, *by_name, *ladder(game.difficulties, [loaded[name]])}:
+            continue  # `all` are each scenario's own
         chosen = {"difficulty": difficulty, "decks": decks}
         chosen = {key: value for key, value in chosen.items() if value is not None}
         with catching(problems, f"variants.{variant}" if variants[variant] else ""):
@@ -202,16 +208,25 @@ def _split(values: Any) -> list[Any]:
     ]
 
 
-def _difficulties(game: Game, request: Request, problems: list[Problem]) -> list[str]:
-    known = {name: (name,) for name in game.difficulties}
-    names = Names[tuple[str, ...]]("difficulty", {**known, "all": game.difficulties})
+def _difficulties(
+    game: Game, scenarios: list[Scenario], request: Request, problems: list[Problem]
+) -> list[str]:
+    every = ladder(game.difficulties, scenarios)
+    names = Names("difficulty", {name: [name] for name in every} | {"all": every})
     found: list[str] = []
     for name in _split(request.difficulty):
         with catching(problems, "difficulty" if request.file else ""):
             if not game.difficulties and word(name) != "all":
                 raise inapplicable("difficulty", game, "it has no difficulties")
-            found += names.find(name)
+            # A scenario that could not be read may have had this one.
+            if scenarios or not _names_a_design(request):
+                found += names.find(name)
     return list(dict.fromkeys(found))
+
+
+def _names_a_design(request: Request) -> bool:
+    built_in = [scenario for game in GAMES.values() for scenario in game.scenarios()]
+    return any(source not in built_in for source in _sources(request.scenarios))
 
 
 def _lengths(game: Game, request: Request, problems: list[Problem]) -> list[int]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from labsim.core.difficulties import REPLACED, ladder
 from labsim.core.game import Game, Scenario
 from labsim.core.tables import DETAILS, Log
 from labsim.games import GAMES
@@ -140,6 +141,11 @@ class Study:
     def game(self) -> Game:
         return self.matchups[0].game
 
+    @property
+    def difficulties(self) -> list[str]:
+        """The game's and those of its scenarios' own, from the easiest."""
+        return ladder(self.game.difficulties, (matchup.scenario for matchup in self.matchups))
+
     def players(self, side: str) -> dict[str, Player]:
         """A side's players, by name."""
         seated = (matchup.players[self.game.sides.index(side)] for matchup in self.matchups)
@@ -160,4 +166,6 @@ def seat(
     """A matchup under the rules, solitaire or two-player, that these players select."""
     check_unfinished(scenario)
     seated = game.seat(scenario, [player.policy for player in players])
+    if REPLACED in seated and not seated["difficulty"]:
+        seated = load_scenario(seated)[1]  # Two players play without an own difficulty's changes.
     return Matchup(game.id, name, seated, tuple(players), variant)

@@ -24,7 +24,7 @@ Manifest: TypeAlias = dict[str, Any]
 FILE = "manifest.json"
 FORMAT = 2
 TABLES = ("games", "turns", "plays", "rolls", "hands", "answers", "cards")
-_ABOUT_THE_GAME = ("id", "name", "sides", "side_names", "difficulties")
+_ABOUT_THE_GAME = ("id", "name", "sides", "side_names")
 _COLUMN = {"name": str, "type": set(TYPES)}
 _FIELD = {"name": str, "radix": int, "labels": list}
 _BOARD = {"countries": [str], "columns": [str], "per_column": int, "fields": [_FIELD]}
@@ -70,6 +70,7 @@ def describe(study: Study) -> Manifest:
         "skill": [player.name for player in study.skill],
         "game": {
             **{key: getattr(game, key) for key in _ABOUT_THE_GAME},
+            "difficulties": study.difficulties,
             "caveats": list(dict.fromkeys(c for s in scenarios.values() for c in game.caveats(s))),
         },
         "matchups": [

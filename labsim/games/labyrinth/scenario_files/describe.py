@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
+from labsim.core.difficulties import difficulty_lines
 from labsim.core.game import Scenario
 from labsim.core.position_text import ARROW, came_and_went, position_text
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
@@ -184,6 +185,7 @@ def _variant(scenario: Scenario) -> Iterator[tuple[str, str]]:
     for id_, change in scenario["cards"].items():
         keys = (f"{k} = {str(v).lower() if isinstance(v, bool) else v}" for k, v in change.items())
         yield "Card", f"{id_}: {', '.join(keys)}"
+    yield from difficulty_lines(scenario)
     for name, value in scenario["rules"].items():
         if value != (usual := RULES[name]["default"]):
             yield "Rule", f"{name} = {value} (printed: {usual})"

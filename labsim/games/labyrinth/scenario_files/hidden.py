@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from labsim.core.difficulties import at_printed_difficulty
 from labsim.core.fast.bits import each
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data.deck import build_deck
@@ -28,7 +29,8 @@ def conceal(position: Scenario) -> dict[str, Any]:
     """
     if position["players"] == 2:
         return {}
-    state = read_position(position, Rules(position), list(build_deck(position["cards"])))
+    rules = Rules(at_printed_difficulty(position))
+    state = read_position(position, rules, list(build_deck(position["cards"])))
     return keys_as_seen(position, state, US)
 
 

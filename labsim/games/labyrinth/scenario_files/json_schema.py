@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from labsim.games.labyrinth.data import COUNTRIES
-from labsim.games.labyrinth.scenario_files.keys import COUNTRY, FILE
+from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES
+from labsim.games.labyrinth.scenario_files.keys import COUNTRY, DIFFICULTY_KEYS, FILE
+from labsim.games.own_difficulties import schema_keys
 from labsim.input.field_types import DRAFT
 
 
@@ -14,6 +15,7 @@ def json_schema() -> dict[str, Any]:
     schema = FILE.schema()
     countries = schema["properties"]["countries"]
     countries["properties"] = {id_: {"$ref": "#/definitions/country"} for id_ in COUNTRIES}
+    schema["properties"] |= schema_keys(DIFFICULTIES, DIFFICULTY_KEYS)
     return {
         "$schema": DRAFT,
         "title": "A labsim scenario for Labyrinth",

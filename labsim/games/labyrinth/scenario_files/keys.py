@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final
 
+from labsim.core.difficulties import DifficultyKeys
 from labsim.errors import BadInput
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, RULES, RULINGS, SETUP_STEPS
 from labsim.games.labyrinth.scenario_files.card_keys import CardChanges, CardName, EventName
@@ -207,6 +208,15 @@ KEYS: Final = {
     "winner": Key(Maybe(SIDE), None, "The side that won a finished game."),
     "reason": Key(Maybe(Text()), None, "How a finished game ended."),
 }
+
+DIFFICULTY_KEYS: Final = DifficultyKeys(
+    lasting=("rules", "rulings", "cards", "mini_decks"),
+    at_start=(
+        *("prestige", "funding", "us_posture", "reserves", "countries", "events", "handicap"),
+        *("removed", "removed_add", "discard", "lapsing", "wmd_available", "arsenal", "setup"),
+    ),
+    under_way="to_move",
+)
 
 FILE: Final = Table(
     {

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Final
 
+from labsim.core.difficulties import at_printed_difficulty
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, FILE
 from labsim.games.terror_war.data.doubts import Drawn, draw
 from labsim.input.dotted_keys import flatten, merged, nested
@@ -65,13 +66,13 @@ def components(scenario: Mapping[str, Any]) -> dict[str, Any]:
 
 def _layers(scenario: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """What lies over the shipped values, lowest first."""
-    rung = (scenario.get("difficulty") or DEFAULT_DIFFICULTY).removeprefix("rung-")
+    rung = at_printed_difficulty(scenario)["difficulty"] or DEFAULT_DIFFICULTY
     yield scenario.get("printed", {})
     if number := scenario.get("reconstruction_number"):
         for doubt in drawn(number, scenario).values():
             yield nested(doubt.values)
     yield nested(case_changes(scenario.get("sensitivity", "none"), scenario))
-    yield plain(FILE["ladder"][rung])
+    yield plain(FILE["ladder"][rung.removeprefix("rung-")])
     yield _own_changes(scenario)
 
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
+from labsim.core.difficulties import difficulty_lines
 from labsim.core.game import Scenario
 from labsim.core.position_text import ARROW, came_and_went, position_text
 from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components, dotted
@@ -167,6 +168,7 @@ def _variant(position: Scenario) -> Iterator[tuple[str, str]]:
         yield "Printed", f"{count(len(printed), 'value')} from the printed game"
     yield "Sensitivity", position["sensitivity"] if position["sensitivity"] != "none" else ""
     yield "Reconstruction", str(position.get("reconstruction_number") or "")
+    yield from difficulty_lines(position)
     usual, options = dict(dotted(SHIPPED)), components(position)["options"]
     own = {section: position[key] for key, section in SECTIONS.items()}
     for key, value in dotted({**own, "options": options}):

@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from labsim.games.terror_war.scenario_files.keys import FILE_KEYS
+from labsim.games.own_difficulties import schema_keys
+from labsim.games.terror_war.data import DIFFICULTIES
+from labsim.games.terror_war.scenario_files.keys import DIFFICULTY_KEYS, FILE_KEYS
 from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_IDS
 from labsim.input.field_types import DRAFT
 
@@ -23,6 +25,7 @@ def json_schema() -> Schema:
     keys["countries"]["properties"] = {
         id_: {"$ref": "#/definitions/country"} for id_ in COUNTRY_IDS
     }
+    keys |= schema_keys(DIFFICULTIES, DIFFICULTY_KEYS)
     return {
         "$schema": DRAFT,
         "title": "A labsim scenario for Terror War",

@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, Final
 
+from labsim.core.difficulties import DifficultyKeys
 from labsim.errors import BadInput
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE
 from labsim.games.terror_war.data.components import CASES, SECTIONS, SHIPPED
@@ -89,6 +90,7 @@ CHANGE_KEYS: Final = {
     },
 }
 KEYS: Final = {**GAME_KEYS, **POSITION_KEYS, **CHANGE_KEYS}
+DIFFICULTY_KEYS: Final = DifficultyKeys(tuple(SECTIONS))
 
 _EXTENDS: Final[FieldType] = Described(
     Text(4096), "A built-in scenario, or a path relative to this file."
