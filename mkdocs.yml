@@ -50,6 +50,7 @@ nav:
   - How to:
       - docs/how-to/change-a-scenario.md
       - docs/how-to/allow-for-skill.md
+      - docs/how-to/query-a-run.md
       - docs/how-to/write-a-policy.md
       - docs/how-to/train-the-expert.md
       - docs/how-to/train-the-heuristic.md

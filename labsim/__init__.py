@@ -21,7 +21,7 @@ __version__ = VERSION
 
 # Editors read these imports, and so does `__getattr__`, which makes each on its first use.
 if TYPE_CHECKING:
-    from labsim import charts
+    from labsim import charts, stats
     from labsim.api.advice import advise
     from labsim.api.benchmark import bench
     from labsim.api.position import Position
@@ -103,6 +103,7 @@ __all__ = [
     "sensitivity",
     "show",
     "simulate",
+    "stats",
     "summary",
     "sweep",
     "tournament",
@@ -118,8 +119,8 @@ if not TYPE_CHECKING:
         return {a.name: n.module for n in nodes if isinstance(n, ast.ImportFrom) for a in n.names}
 
     def __getattr__(name: str) -> object:
-        if name == "charts":
-            return importlib.import_module("labsim.charts")
+        if name in ("charts", "stats"):
+            return importlib.import_module(f"labsim.{name}")
         if name in __all__ or name == "list":
             own = "listing" if name == "list" else name
             return getattr(importlib.import_module(_homes()[own]), own)

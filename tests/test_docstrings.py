@@ -25,8 +25,9 @@ def members(kind):
             yield f"{kind.__name__}.{name}", member
 
 
-NAMES = {name: getattr(labsim, name) for name in {*labsim.__all__, "list"} - {"charts"}}
+NAMES = {name: getattr(labsim, name) for name in {*labsim.__all__, "list"} - {"charts", "stats"}}
 NAMES |= {f"charts.{name}": getattr(labsim.charts, name) for name in labsim.charts.__all__}
+NAMES |= {f"stats.{name}": getattr(labsim.stats, name) for name in labsim.stats.__all__}
 NAMES |= {name: member for kind in WITH_METHODS for name, member in members(NAMES[kind])}
 NAMES |= {
     f"{kind.__module__}.{kind.__name__}": kind

@@ -76,7 +76,7 @@ def test_the_site_builds_with_every_command_and_public_name_and_needs_no_network
     pages = {page.stem: page.read_text("utf-8") for page in tmp_path.rglob("*.html")}
     commands = re.findall(r'id="labsim-([\w-]+)"', pages["commands"])
     assert commands == [each.name for each in app.registered_commands]
-    names = {*labsim.__all__, "list", "Run.win_rates", "Policy.choose", "charts.grid"}
+    names = {*labsim.__all__, "list", "Run.win_rates", "Policy.choose", "charts.grid", "stats.rate"}
     assert names - set(re.findall(r'id="labsim\.([\w.]+)"', pages["python"])) == set()
     assert "<blockquote>" not in pages["python"], "a doctest was taken for a quotation"
     remote = re.compile(r'<(?:link|script|img)[^>]*="(?:https?:)?//')

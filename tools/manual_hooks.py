@@ -61,11 +61,12 @@ def commands() -> str:
 
 def python() -> str:
     """A mkdocstrings block for each public name."""
-    names = sorted({*labsim.__all__, "list"} - {"charts"})
+    names = sorted({*labsim.__all__, "list"} - {"charts", "stats"})
     parts = {
         "Functions": [name for name in names if name.islower()],
         "Classes": [name for name in names if not name.islower()],
         "Their parts": PARTS,
+        "Intervals": ["stats"],
         "Charts": ["charts"],
     }
     return "".join(

@@ -10,7 +10,9 @@ from tests.runs.support import command
 
 def test_every_public_name_is_there_and_no_module_hides_one():
     modules = {module.name for module in pkgutil.iter_modules(labsim.__path__)}
-    assert all(callable(getattr(labsim, name)) for name in {*labsim.__all__, "list"} - {"charts"})
+    assert all(
+        callable(getattr(labsim, name)) for name in {*labsim.__all__, "list"} - {"charts", "stats"}
+    )
     assert modules & set(dir(labsim)) == {"charts"}
     assert callable(labsim.charts.grid)
 
