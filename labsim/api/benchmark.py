@@ -32,6 +32,7 @@ SCHEMA = {"what": str, "value": float, "unit": str, "ratio": float, "against": s
 
 HEARTS = "OpenSpiel hearts, random bots"
 LOGGED = "heuristic, --log turns"
+PLAYS = "heuristic, --log plays"
 UNLOGGED = "heuristic, --log games"
 RANDOM = "two-player random, --log games"
 PYTHON = "the same, US in plain Python"
@@ -74,11 +75,12 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
     loads = {
         LOGGED: workload("turns", None, _heuristic(first)),
         UNLOGGED: workload("games", None, _heuristic(first)),
+        PLAYS: workload("plays", None, _heuristic(first)),
         RANDOM: workload("games", None, at_random),
         PYTHON: workload("games", None, {**at_random, first.sides[0]: PlainRandom()}),
     }
     against = {LOGGED: HEARTS, UNLOGGED: LOGGED, RANDOM: HEARTS, PYTHON: RANDOM}
-    against[INTERPRETED] = LOGGED
+    against[INTERPRETED] = against[PLAYS] = LOGGED
     interpreted = {INTERPRETED: first}
     for game in others:
         usual, slow = (

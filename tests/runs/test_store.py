@@ -27,7 +27,7 @@ def edit_manifest(run, **keys):
 
 def test_other_programs_read_the_tables(tmp_path):
     run = quick(out=tmp_path, jihadist=["flowchart", "random"], log="plays")
-    for table in ("games", "turns", "plays"):
+    for table in ("games", "turns", "plays", "rolls", "hands"):
         frame = pl.read_parquet(tmp_path / table)
         assert_frame_equal(frame, run.table(table).collect())
         assert pd.read_parquet(tmp_path / table).shape == frame.shape
@@ -215,7 +215,7 @@ def test_the_manual_has_every_column_and_reason():
     manual = "".join(page.read_text("utf-8") for page in pages)
     run = quick(us=Dice, games=1, log="plays")
     names = {name for table in run.tables for name in run.table(table).collect_schema()}
-    names = (names - set(run.game.board.columns)) | {ending.reason for ending in run.endings}
+    names = (names - set(run.game.board.all_columns)) | {ending.reason for ending in run.endings}
     assert [name for name in sorted(names) if f"`{name}`" not in manual] == []
 
 
