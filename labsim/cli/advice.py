@@ -13,11 +13,10 @@ from labsim.wording import count, lead_over
 
 
 @options.playing(
-    us=reworded(options.Us, "Who plays on: a built-in policy or a trained file.", "expert"),
+    us=reworded(options.Us, "Who plays on: any policy, even your own.", "expert"),
     difficulty=reworded(options.Difficulty, "One of `labsim list difficulties`."),
     decks=reworded(options.Decks, "The game's length."),
     games=reworded(options.Games, "Games played out for each move.", default_text("advise", 1000)),
-    jobs=reworded(options.Jobs, "Has no effect: advise plays in one process."),
     scheduler=Annotated[str | None, Option(hidden=True)],
     log=options.NoLog,
 )
@@ -26,14 +25,18 @@ def advise(
     side: Annotated[
         str | None, Option(metavar="SIDE", help="us or jihadist.", show_default="the side to move")
     ] = None,
-    moves: Annotated[int, Option(metavar="N", help="How many moves to try.")] = 20,
+    moves: Annotated[int, Option(metavar="N", help="How many of the best moves to try.")] = 20,
+    move: Annotated[
+        list[str] | None,
+        Option("--move", metavar="MOVE", help="Rate this move of yours too. May be repeated."),
+    ] = None,
     *,
     output: Output,
     **shared: Any,
 ) -> None:
     """List the best moves in a Labyrinth position, with their chances to win."""
     with keeping_stdout_clean():
-        advice = labsim.advise(scenario, side=side, moves=moves, **shared)
+        advice = labsim.advise(scenario, side=side, moves=moves, move=move, **shared)
     output.rows(advice.to_dicts(), _print_advice)
 
 
@@ -43,7 +46,7 @@ def _print_advice(rows: Rows) -> None:
 
     table = [
         {
-            "move": row["move"],
+            "move": row["move"] + (" (yours)" if row["named"] else ""),
             "card": row["card"],
             "wins": f"{row['win_rate']:.1%}",
             "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:>5.1%}",

@@ -172,10 +172,12 @@ def playing(**reworded: Any) -> Callable[[Command], Command]:
 
 def _needs_workers(command: str, given: dict[str, Any]) -> bool:
     """A guess from the options alone, so that workers can import the library while we do."""
-    if command == "advise" or given["scheduler"] is not None:
+    if given["scheduler"] is not None:
         return False
     if given["jobs"] is not None:
         return True
+    if command == "advise":
+        return False
     scenarios = given.get("scenarios") or []
     one_quick_matchup = command == "run" and not (
         any(given[name] for name in ("us", "jihadist", "skill", "difficulty", "precision"))

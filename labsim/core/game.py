@@ -174,16 +174,18 @@ class Moves(Protocol):
         scenario: Scenario,
         policies: Sequence[Policy],
         *,
+        names: Sequence[str],
         side: str | None,
         moves: int,
+        named: Sequence[str],
         samples: range,
         seed: int,
         progress: Callable[[int], None],
     ) -> Advice:
-        """Play the most promising moves out to the end, from what the side to move can see.
+        """Play the best `moves` and those `named` to the end, from what the side to move can see.
 
-        The moves do not depend on `samples`, so the results of several calls can be joined. No
-        sample, here or in `resolve`, has the luck of any game of a run.
+        Neither the moves nor a sample's result depend on the other `samples`, so several calls can
+        be joined. No sample, here or in `resolve`, has the luck of any game of a run.
         """
 
 

@@ -156,8 +156,8 @@ def test_training_measures_its_gain_to_a_precision():
     ("command", "complaint"),
     [
         ("advise lets-roll --difficulty basic --difficulty potent", "one position"),
-        ("advise lets-roll --us random", "plays on as `expert`"),
-        ("advise lets-roll --side us --jihadist search", "but `search`"),
+        ("advise lets-roll --side jihadist", "the flowchart moves the Jihadists"),
+        ("advise lets-roll --moves 0", "moves"),
         ("advise lets-roll --games 5 --precision 0.1", "one of the two"),
         ("advise lets-roll --jobs 0", "jobs"),
         ("advise lets-roll --log plays", "keeps no plays"),

@@ -167,7 +167,7 @@ def test_moves_are_ranked_by_some_games_and_measured_on_the_others(monkeypatch):
         ("doubtful", "D", games(wins(50), wins(45))),
     )
     monkeypatch.setattr(LabyrinthMoves, "advise", lambda *_, **__: Advice("us", moves, ()))
-    advice = labsim.advise(HAND, games=100, progress=False)
+    advice = labsim.advise(HAND, games=100, **QUIET)
     assert advice.columns[:7] == ["move", "side", "card", "games", "win_rate", "ci_low", "ci_high"]
     assert advice.select("move", "games", "win_rate", "behind", "clearly_behind").rows() == [
         ("lucky", 100, 0.5, None, False),

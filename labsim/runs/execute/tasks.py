@@ -109,15 +109,19 @@ def _play(task: Task, game_ids: range) -> Batch:
         error.add_note(f"The matchup is {matchup.id}, and the seed {task.seed}.")
         raise
     except PolicyError as error:
-        # As a note, since the cause itself does not come back from a worker.
-        frames = traceback.walk_tb(error.__cause__.__traceback__ if error.__cause__ else None)
-        if lines := users_lines(frames):
-            error.add_note(lines)
+        note_users_lines(error)
         error.add_note(
             f"The matchup is {matchup.id}. For a debugger, labsim.play(..., seed=, game_id=) "
             "plays that game alone."
         )
         raise
+
+
+def note_users_lines(error: PolicyError) -> None:
+    """Say where the policy raised in a note, since the cause does not come back from a worker."""
+    frames = traceback.walk_tb(error.__cause__.__traceback__ if error.__cause__ else None)
+    if lines := users_lines(frames):
+        error.add_note(lines)
 
 
 def _parquet(frame: pl.DataFrame) -> bytes:

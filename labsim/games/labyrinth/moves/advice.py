@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Final
 
-from labsim.core.built_in_policies import Heuristic, Search
 from labsim.core.game import Advice, Scenario
-from labsim.core.policy import BuiltIn, Policy, is_built_in
-from labsim.errors import BadInput
+from labsim.core.policy import BuiltIn, Policy
+from labsim.errors import BadInput, IllegalMove
 from labsim.games.labyrinth.expert import Expert
 from labsim.games.labyrinth.logs.play_log import PlayLog
+from labsim.games.labyrinth.moves.playouts import Playouts
 from labsim.games.labyrinth.moves.random_key import own_key
+from labsim.games.labyrinth.moves.reader import Move
 from labsim.games.labyrinth.players.expert.plan import Plan
 from labsim.games.labyrinth.players.expert.player import ANY_PLAY, KEEPING, ExpertPlayer
-from labsim.games.labyrinth.players.search.rollouts import Determinization
-from labsim.games.labyrinth.policies import make_expert, make_player
+from labsim.games.labyrinth.policies import make_expert
 from labsim.games.labyrinth.rules.cards import draw
 from labsim.games.labyrinth.rules.constants import EVENT, JIHADIST, SIDES, US, opponent
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.plot_markers import marker_of, with_marker
-from labsim.games.labyrinth.rules.redeal import turn_plots_face_down
+from labsim.games.labyrinth.rules.questions import REASSESS_WITH
 from labsim.games.labyrinth.rules.sequence import CARDS_PER_PHASE, begin_phase, may_keep_card
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, check_victory
@@ -34,42 +34,83 @@ def advise(
     scenario: Scenario,
     policies: Sequence[Policy],
     *,
+    names: Sequence[str],
     side: str | None,
     moves: int,
+    named: Sequence[str],
     samples: range,
     seed: int,
     progress: Callable[[int], None],
 ) -> Advice:
     mover = SIDES.index(side or _side_to_move(scenario))
+    if mover == JIHADIST and scenario["players"] == 1:
+        raise BadInput(
+            "with one player the flowchart moves the Jihadists; "
+            "set players = 2, or give --jihadist expert"
+        )
     notes: list[str] = []
-    own, other = _players(scenario, policies, mover)
     seating = Seating(scenario, seed)
-    game = _set_up(seating, policies, mover, notes)
-    plots = seating.opening.state.plots.to_list()
-    unknown_plots = [i for i, plot in enumerate(plots) if not marker_of(plot)]
+    players = (seating.player(s, policies[s], names[s]) for s in (US, JIHADIST))
+    game = _set_up(seating, seating.match(*players), mover, notes)
+    own = policies[mover]
+    expert = Expert(own.networks if isinstance(own, BuiltIn) else None)
+    planner, follower = (make_expert(expert, mover, game.rules, game.events) for _ in range(2))
+    playouts = Playouts(seating, game, follower)
+    reader = playouts.script.reader
+    asked = [_own_move(reader.read(text), game, mover) for text in named]
 
-    rules, events = game.rules, game.events
-    expert = own if isinstance(own, Expert) else Expert()
-    determinization = Determinization(
-        make_expert(expert, mover, rules, events),
-        make_player(own, mover, rules, events),
-        make_player(other, opponent(mover), rules, events),
-    )
-    determinization.start_from(game.state, game.key)
-    plans: dict[str, Plan] = {}
-    for plan in _best_plans(make_expert(expert, mover, rules, events), game, 2 * moves):
-        if len(plans) < moves:  # Plans that differ only in what a move leaves open count as one.
-            plans.setdefault(_as_move(determinization, plan, unknown_plots), plan)
+    tried: dict[str, Plan | Move] = {}
+    for plan in _best_plans(planner, game, 2 * moves) if moves else ():
+        if len(tried) < moves:  # Plans that differ only in what a move leaves open count as one.
+            tried.setdefault(_as_move(playouts, plan), plan)
+    for move in asked:
+        twins = [t for t in tried if t not in named and reader.read(t) == replace(move, text=t)]
+        if twins:
+            tried[move.text] = tried.pop(twins[0])
+        elif move.text not in tried:
+            playouts.check(move)
+            tried[move.text] = move
 
-    wins = {move: bytearray() for move in plans}
+    wins, strayed = {text: bytearray() for text in tried}, set()
     for sample in samples:
-        _deal(determinization, sample, unknown_plots)
-        for move, won in wins.items():
-            determinization.play_out(plans[move], True)
-            won.append(determinization.game.winner == mover)
+        playouts.deal(sample)
+        for text, won in wins.items():
+            won.append(playouts.wins(tried[text]))
+            if playouts.strayed:
+                strayed.add(text)
         progress(1)
-    results = [(move, events[plans[move].card].name, bytes(won)) for move, won in wins.items()]
+    notes += [
+        f"Some dice or deals keep {text!r} from being made as named; `expert` then finishes it."
+        for text in sorted(strayed)
+    ]
+    results = [(text, game.events[tried[text].card].name, bytes(won)) for text, won in wins.items()]
     return Advice(SIDES[mover], tuple(results), tuple(notes))
+
+
+def _own_move(move: Move, game: Match, mover: int) -> Move:
+    """The move, if it plays from the mover's hand. A card's name stands for the copy there."""
+    if move.actor != SIDES[mover] or move.cadre is not None:
+        raise IllegalMove(
+            f"{move.text!r}: it is for {SIDES[mover]} to play a card (5.2.2), "
+            f"so the move must begin like '{SIDES[mover]} {game.state.hand(mover).top()}'"
+        )
+    hand = game.state.hand(mover).to_list()
+
+    def take(card: int) -> int:
+        name, numbered = game.events[card].name, str(card) in move.text.split()
+        for held in hand:
+            if held == card if numbered else game.events[held].name == name:
+                hand.remove(held)
+                return held
+        cards = ", ".join(f"{held} {game.events[held].name}" for held in hand) or "no other"
+        raise IllegalMove(
+            f"{move.text!r}: {card} {name} is not in the hand, which holds {cards} (5.2.2)"
+        )
+
+    move.card = take(move.card)
+    if REASSESS_WITH in move.given:
+        move.given[REASSESS_WITH] = list(map(take, move.given[REASSESS_WITH]))
+    return move
 
 
 def _best_plans(expert: ExpertPlayer, game: Match, most: int) -> list[Plan]:
@@ -80,16 +121,6 @@ def _best_plans(expert: ExpertPlayer, game: Match, most: int) -> list[Plan]:
     expert.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True)
     expert.planner.propose_every_operation(hand)
     return expert.planner.shortlist(most)
-
-
-def _deal(determinization: Determinization, sample: int, unknown_plots: Sequence[int]) -> None:
-    """Deal what the side cannot see, and draw the position's unknown plots, as a run does."""
-    determinization.deal(sample)
-    state = determinization.sample
-    for i in unknown_plots:
-        state.available_plots[marker_of(state.plots.at(i))] += 1
-        state.plots.items[i] = with_marker(state.plots.at(i), 0)
-    turn_plots_face_down(state, determinization.stream)
 
 
 def _side_to_move(scenario: Scenario) -> str:
@@ -105,32 +136,10 @@ def _side_to_move(scenario: Scenario) -> str:
     )
 
 
-def _players(scenario: Scenario, policies: Sequence[Policy], mover: int) -> tuple[BuiltIn, BuiltIn]:
-    """Who plays the moves out: for the side to move, and against it."""
-    if mover == JIHADIST and scenario["players"] == 1:
-        raise BadInput(
-            "with one player the flowchart moves the Jihadists; "
-            "set players = 2, or give --jihadist expert"
-        )
-    own, other = policies[mover], policies[opponent(mover)]
-    if not (isinstance(own, Heuristic | Expert) and is_built_in(own)) or isinstance(own, Search):
-        raise BadInput(
-            f"{SIDES[mover]}: the side that is advised plays on as `expert`, `heuristic`, "
-            "a named strategy or a trained file"
-        )
-    if not (isinstance(other, BuiltIn) and is_built_in(other)) or isinstance(other, Search):
-        raise BadInput(
-            f"{SIDES[opponent(mover)]}: advice is played out against a trained file, "
-            "or any built-in policy but `search`"
-        )
-    return own, other
-
-
-def _set_up(seating: Seating, policies: Sequence[Policy], mover: int, notes: list[str]) -> Match:
+def _set_up(seating: Seating, game: Match, mover: int, notes: list[str]) -> Match:
     scenario = seating.scenario
     if "unknown" in (scenario["hands"][SIDES[mover]] or ()):
         raise BadInput(f"hands.{SIDES[mover]}: name every card of the side that is to move")
-    game = seating.match(*(seating.player(side, policies[side]) for side in (US, JIHADIST)))
     state, other = game.state, opponent(mover)
     seating.opening.begin(game, own_key("advise", seating.seed), 0)
     is_due = state.to_move == mover and state.cards_played < CARDS_PER_PHASE
@@ -170,20 +179,20 @@ def _cards_played_against(state: State, mover: int) -> int:
     return max(0, own + (CARDS_PER_PHASE if mover == US else 0))
 
 
-def _as_move(determinization: Determinization, plan: Plan, unknown_plots: Sequence[int]) -> str:
+def _as_move(playouts: Playouts, plan: Plan) -> str:
     """The plan in the notation of `resolve`, as far as it is the same whatever the dice."""
     play_log = PlayLog()
-    determinization.game.watch(play_log, False)
+    playouts.game.watch(play_log, False)
     wordings = []
     for sample in range(SAMPLES_TO_WORD_A_MOVE):
-        _deal(determinization, sample, unknown_plots)
-        determinization.play_out(plan, False)
-        wordings.append(play_log.move(determinization.game).partition(" with "))
-    determinization.game.watched = False
+        playouts.deal(sample)
+        playouts.try_out(plan)
+        wordings.append(play_log.move(playouts.game).partition(" with "))
+    playouts.game.watched = False
     heads = {head for head, _, _ in wordings}
     if len(heads) > 1 and plan.event_first:
         plan.event_first = False  # What follows the event is not known until it has occurred.
-        return _as_move(determinization, plan, unknown_plots)
+        return _as_move(playouts, plan)
     further = []
     if plan.use == EVENT:  # Otherwise the further answers may be the other side's.
         for words in zip(*(rest.split() for _, _, rest in wordings), strict=False):

@@ -3,31 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final
 
 from labsim.core.built_in_policies import Random
 from labsim.core.fast.bits import bit, has
 from labsim.core.game import Scenario
 from labsim.core.policy import Policy
 from labsim.errors import IllegalMove
-from labsim.games.labyrinth.logs.notation import ARGUMENTS
 from labsim.games.labyrinth.moves.random_key import own_key
 from labsim.games.labyrinth.moves.reader import BOT, STEPS, Move, MoveReader
-from labsim.games.labyrinth.moves.refusals import why_not_move
-from labsim.games.labyrinth.moves.script import AnswerMismatch, Script
-from labsim.games.labyrinth.players.scripted import OPEN, ScriptedPlayer
+from labsim.games.labyrinth.moves.script import SAMPLES_TO_FIND_A_FIT, AnswerMismatch, Script
+from labsim.games.labyrinth.players.scripted import ScriptedPlayer
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.cards import draw, take_from_hand
 from labsim.games.labyrinth.rules.constants import (
-    DISCARD,
-    HOLD,
     JIHADIST,
     NO_CARD,
-    REASSESS,
     US,
-    USES,
-    YES,
     opponent,
 )
 from labsim.games.labyrinth.rules.sequence import (
@@ -36,17 +28,13 @@ from labsim.games.labyrinth.rules.sequence import (
     begin_play,
     end_play,
     end_turn,
-    play_chosen_card,
     set_off_plots,
-    settle_last_card,
     tidy_up,
 )
 from labsim.games.labyrinth.rules.solitaire import play_bot_card
 from labsim.games.labyrinth.rules.victory import REASONS, GameOver, declare
 from labsim.games.labyrinth.scenario_files.position import write_position
 from labsim.games.labyrinth.seating import Seating
-
-SAMPLES_TO_FIND_A_FIT: Final = 300
 
 
 def resolve(
@@ -85,17 +73,10 @@ class Resolver:
         self.script = Script(reader)
         defaults = Random(), Flowchart() if seating.rules.solitaire else Random()
         players = [seating.player(s, policies[s] or defaults[s]) for s in (US, JIHADIST)]
-        self.game = seating.match(*(ScriptedPlayer(self._answer, player) for player in players))
+        self.game = seating.match(
+            *(ScriptedPlayer(self.script.answer, player) for player in players)
+        )
         self.script.game = self.game
-
-    def _answer(self, side: int, question: q.Question, options: list[int]) -> int:
-        move = self.script.move
-        if self.game.depth == 0 and (reason := why_not_move(self.game, move, question, options)):
-            raise IllegalMove(reason)
-        answer = self.script(side, question, options)
-        # A `major-jihad` is Major in every country that it lists, wherever the cells allow.
-        listed = question is q.ALSO_MAJOR and q.JIHAD_IN in move.given
-        return YES if answer == OPEN and listed else answer
 
     def fits(self, sample: int) -> bool:
         try:
@@ -152,28 +133,13 @@ class Resolver:
         card = move.card or state.jihadist_hand.top()
         for named_card in (card, *move.given.get(q.REASSESS_WITH, ())):
             self._fetch(named_card, move.side)
-        self._check_switches(move)
         begin_play(game, move.side)
         if move.actor == BOT:
             game.turn_to_card(card)
             play_bot_card(game, card)
-        elif move.use in (HOLD, DISCARD):
-            if game.rules.us_plays_every_card:
-                raise IllegalMove("from Infectious up, the US must play all its cards (9.7)")
-            if state.us_hand.size != 1:
-                raise IllegalMove("only the last card in the hand can be held or discarded (5.2.4)")
-            settle_last_card(game, move.use)
         else:
-            play_chosen_card(game, move.side, card)
+            self.script.play_card()
         end_play(game)
-
-    def _check_switches(self, move: Move) -> None:
-        if q.SPEND_RESERVES in move.switches and move.use not in ARGUMENTS.keys() - {REASSESS}:
-            raise IllegalMove(f"Reserves cannot be added to {USES[move.use]} (6.3.3.1)")
-        origins = (q.DEPLOY_FROM, q.INVADE_FROM, q.WITHDRAW_FROM)
-        leaving = [country for question in origins for country in move.given.get(question, ())]
-        if q.SEND_NATO in move.switches and not any(has(self.game.state.nato, c) for c in leaving):
-            raise IllegalMove("NATO is not where these troops leave from (7.3.1)")
 
     def _step(self, move: Move) -> None:
         """Take a step that is no card play.

@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+from labsim.core.fast.bits import has
 from labsim.errors import IllegalMove
-from labsim.games.labyrinth.logs.notation import SPELLED_OUT, SWITCHES
+from labsim.games.labyrinth.logs.notation import ARGUMENTS, SPELLED_OUT, SWITCHES
 from labsim.games.labyrinth.moves.reader import BOT, STEPS, Move, MoveReader
-from labsim.games.labyrinth.moves.refusals import DICE, why_not
+from labsim.games.labyrinth.moves.refusals import DICE, why_not, why_not_move
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.players.scripted import OPEN
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import DONE
 from labsim.games.labyrinth.rules.constants import (
+    DISCARD,
     EVENT,
+    HOLD,
     JIHADIST,
     MAJOR_JIHAD,
     NO_CARD,
     OPERATION_FIRST,
     PLOT,
     REASSESS,
+    US,
+    USES,
+    YES,
 )
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.sequence import may_keep_card, play_chosen_card, settle_last_card
+
+SAMPLES_TO_FIND_A_FIT: Final = 300
 
 
 class AnswerMismatch(IllegalMove):
@@ -43,7 +54,38 @@ class Script:
         self.given = {question: list(answers) for question, answers in move.given.items()}
         self.further = list(move.further)
 
-    def __call__(self, side: int, question: Question, options: list[int]) -> int:
+    def play_card(self) -> None:
+        """Play, hold or discard the card of a side's own move. The play must have begun."""
+        game, move = self.game, self.move
+        self._check_switches()
+        if move.use not in (HOLD, DISCARD):
+            play_chosen_card(game, move.side, move.card)
+        elif may_keep_card(game, US):
+            settle_last_card(game, move.use)
+        elif game.rules.us_plays_every_card:
+            raise IllegalMove("from Infectious up, the US must play all its cards (9.7)")
+        else:
+            raise IllegalMove("only the last card in the hand can be held or discarded (5.2.4)")
+
+    def _check_switches(self) -> None:
+        move = self.move
+        if q.SPEND_RESERVES in move.switches and move.use not in ARGUMENTS.keys() - {REASSESS}:
+            raise IllegalMove(f"Reserves cannot be added to {USES[move.use]} (6.3.3.1)")
+        origins = (q.DEPLOY_FROM, q.INVADE_FROM, q.WITHDRAW_FROM)
+        leaving = [country for question in origins for country in move.given.get(question, ())]
+        if q.SEND_NATO in move.switches and not any(has(self.game.state.nato, c) for c in leaving):
+            raise IllegalMove("NATO is not where these troops leave from (7.3.1)")
+
+    def answer(self, side: int, question: Question, options: list[int]) -> int:
+        move = self.move
+        if self.game.depth == 0 and (reason := why_not_move(self.game, move, question, options)):
+            raise IllegalMove(reason)
+        answer = self._next(side, question, options)
+        # A `major-jihad` is Major in every country that it lists, wherever the cells allow.
+        listed = question is q.ALSO_MAJOR and q.JIHAD_IN in move.given
+        return YES if answer == OPEN and listed else answer
+
+    def _next(self, side: int, question: Question, options: list[int]) -> int:
         game, move = self.game, self.move
         if game.rules.solitaire and side == JIHADIST and move.actor != "jihadist":
             return OPEN
