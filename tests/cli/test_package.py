@@ -13,7 +13,7 @@ def test_every_public_name_is_there_and_no_module_hides_one():
     assert all(
         callable(getattr(labsim, name)) for name in {*labsim.__all__, "list"} - {"charts", "stats"}
     )
-    assert modules & set(dir(labsim)) == {"charts"}
+    assert modules & set(dir(labsim)) == {"charts", "stats"}
     assert callable(labsim.charts.grid)
 
 
