@@ -8,19 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, count, has, indicator, most
-from labsim.games.labyrinth.rules.board import (
-    ALWAYS_FAIR,
-    ALWAYS_GOOD,
-    COUNTRY_COUNT,
-    IRAN,
-    IRAQ,
-    ISRAEL,
-    MUSLIM,
-    NON_MUSLIM,
-    PHILIPPINES,
-    Countries,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import IRAN, IRAQ, ISRAEL, PHILIPPINES, Countries, Country
 from labsim.games.labyrinth.rules.constants import (
     JIHADIST,
     MAX_FUNDING,
@@ -61,7 +49,7 @@ def _total(counts: vec[i64]) -> i64:
 
 def _present(counts: vec[i64]) -> Countries:
     found: i64 = 0
-    for country in range(i64(COUNTRY_COUNT)):
+    for country in range(i64(len(counts))):
         if counts[country]:
             found |= bit(country)
     return found
@@ -78,8 +66,9 @@ def _pieces(state: State) -> dict[str, bool]:
         "sets follow cells": state.with_mobile_cells == mobile
         and state.with_cells == mobile | state.sadr,
         "sets follow troops": state.with_troops == _present(state.cubes) | state.nato,
-        "summaries follow the board": all(_summed_up(state, c) for c in range(COUNTRY_COUNT)),
-        "troops where they can go": not state.with_troops & ~(MUSLIM | bit(PHILIPPINES)),
+        "summaries follow the board": all(_summed_up(state, c) for c in range(state.board.size)),
+        "troops where they can go": not state.with_troops
+        & ~(state.board.muslim | bit(PHILIPPINES)),
         "one NATO, and Sadr in Iraq": count(state.nato) <= 1 and not state.sadr & ~bit(IRAQ),
         "Prestige on its track": 1 <= state.prestige <= MAX_PRESTIGE,
         "Funding on its track": 1 <= state.funding <= MAX_FUNDING,
@@ -114,15 +103,18 @@ def _markers(state: State) -> dict[str, bool]:
     occupied = state.with_cells | state.with_plots | state.with_troops
     return {
         "one governance": levels == count(governed),
-        "printed governance": state.good & ~MUSLIM == ALWAYS_GOOD
-        and state.fair & ~MUSLIM == ALWAYS_FAIR,
-        "one alignment where marked": boxes == count(aligned) and aligned == governed & MUSLIM,
-        "one posture": not state.hard & state.soft and not (state.hard | state.soft) & ~NON_MUSLIM,
+        "printed governance": state.good & ~state.board.muslim == state.board.always_good
+        and state.fair & ~state.board.muslim == state.board.always_fair,
+        "one alignment where marked": boxes == count(aligned)
+        and aligned == governed & state.board.muslim,
+        "one posture": not state.hard & state.soft
+        and not (state.hard | state.soft) & ~state.board.non_muslim,
         "Israel is Hard": has(state.hard, ISRAEL),
         "no piece where untested": not occupied & ~(aligned | state.hard | state.soft | bit(IRAN)),
         "Regime Change at Poor or Fair": not state.regime_change & ~(state.poor | state.fair),
         "green is Regime Change": not state.green & ~state.regime_change,
-        "Aid and Besieged Regime are Muslim": not (state.with_aid | state.besieged) & ~MUSLIM,
+        "Aid and Besieged Regime are Muslim": not (state.with_aid | state.besieged)
+        & ~state.board.muslim,
         "sets follow Aid": state.with_aid == _present(state.aid) and _total(state.aid) < 1000,
         "a flipped event has ended": not state.events & state.flipped,
     }

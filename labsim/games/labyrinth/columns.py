@@ -15,7 +15,7 @@ from labsim.games.labyrinth.logs.metrics import (
     PIECE_RADIX,
     PLOT_RADIX,
 )
-from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
+from labsim.games.labyrinth.rules.board import PRINTED_BOARD, PRINTED_COUNTRIES
 from labsim.games.labyrinth.rules.constants import (
     ALIGNMENTS,
     GOVERNANCES,
@@ -53,7 +53,7 @@ TRACKS: Final = (
 )
 
 BOARD: Final = PackedBoard(
-    countries=IDS,
+    countries=PRINTED_BOARD.ids,
     fields=(
         BoardField("governance", len(GOVERNANCES), GOVERNANCES),
         BoardField("alignment", len(ALIGNMENTS), ALIGNMENTS),
@@ -61,10 +61,10 @@ BOARD: Final = PackedBoard(
         BoardField("troops", PIECE_RADIX),
         BoardField("cells", PIECE_RADIX),
     ),
-    columns=tuple(f"board_{i}" for i in range(-(-COUNTRY_COUNT // COUNTRIES_PER_COLUMN))),
+    columns=tuple(f"board_{i}" for i in range(-(-PRINTED_COUNTRIES // COUNTRIES_PER_COLUMN))),
     per_column=COUNTRIES_PER_COLUMN,
     markers=PackedBoard(
-        countries=IDS,
+        countries=PRINTED_BOARD.ids,
         fields=(
             BoardField("posture", len(POSTURES), POSTURES),
             BoardField("aid", AID_RADIX),
@@ -73,7 +73,7 @@ BOARD: Final = PackedBoard(
             BoardField("besieged", 2),
             BoardField("actives", ACTIVE_RADIX),
         ),
-        columns=tuple(f"markers_{i}" for i in range(-(-COUNTRY_COUNT // MARKERS_PER_COLUMN))),
+        columns=tuple(f"markers_{i}" for i in range(-(-PRINTED_COUNTRIES // MARKERS_PER_COLUMN))),
         per_column=MARKERS_PER_COLUMN,
     ),
 )

@@ -6,14 +6,20 @@ from typing import Any, Final
 
 from labsim.core.built_in_policies import Heuristic
 from labsim.core.fast.bits import each
-from labsim.games.labyrinth.rules.board import IDS, MUSLIM, NAMES
+from labsim.games.labyrinth.rules.board import PRINTED_BOARD
 from labsim.input.field_types import Integer, read
 from labsim.input.names import Names
 
 MUSLIM_COUNTRIES: Final = Names(
     "Muslim country",
-    {IDS[country]: IDS[country] for country in each(MUSLIM)},
-    {NAMES[country]: IDS[country] for country in each(MUSLIM)},
+    {
+        PRINTED_BOARD.ids[country]: PRINTED_BOARD.ids[country]
+        for country in each(PRINTED_BOARD.muslim)
+    },
+    {
+        PRINTED_BOARD.names[country]: PRINTED_BOARD.ids[country]
+        for country in each(PRINTED_BOARD.muslim)
+    },
 )
 FOCUS: Final = 2.5
 """How many times more a strategy cares for its aim than the heuristic does."""

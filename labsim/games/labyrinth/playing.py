@@ -17,7 +17,6 @@ from labsim.games.labyrinth.logs.narrator import Narrator
 from labsim.games.labyrinth.logs.recorder import Recorder
 from labsim.games.labyrinth.logs.table_log import PHASES, PURPOSES, SOURCES, TableLog
 from labsim.games.labyrinth.players.relay import Relay
-from labsim.games.labyrinth.rules.board import IDS
 from labsim.games.labyrinth.rules.constants import JIHADIST, SIDES, US, USES
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.scenario_files.describe import changes
@@ -61,13 +60,13 @@ def _play_tables(log: TableLog, game: Match) -> dict[str, Numbered]:
             log.plays,
             side=Legend(SIDES),
             use=Legend(USES),
-            targets=Legend(IDS, log.targets),
+            targets=Legend(game.board.ids, log.targets),
             move=Legend(log.writer.book.texts, log.words),
         ),
         "rolls": Numbered(
             log.rolls,
             purpose=Legend(PURPOSES),
-            country=Legend(IDS),
+            country=Legend(game.board.ids),
             success=Legend((False, True)),
             phase=Legend(PHASES),
             faces=Legend(range(7)),

@@ -9,6 +9,7 @@ from librt.vecs import vec
 from labsim.core.built_in_policies import Heuristic, Search, rollouts_of
 from labsim.core.networks import Network
 from labsim.core.policy import BuiltIn
+from labsim.games.labyrinth.data.stand_ins import stand_ins
 from labsim.games.labyrinth.expert import Expert, network_of
 from labsim.games.labyrinth.named_strategies import NamedStrategy
 from labsim.games.labyrinth.players.expert.player import ExpertPlayer
@@ -76,7 +77,8 @@ def expert_parts(
     weights = _weights(network_of(policy, section(SIDES[side], rules.solitaire)))
     own, fallback = (make_planner(Heuristic(), side, rules) for _ in range(2))
     other = _quick_opponent(side, rules)
-    return Trials(rules, events, ValueNetwork(side, weights), own, other), fallback
+    network = ValueNetwork(side, weights, stand_ins(rules.board.countries))
+    return Trials(rules, events, network, own, other), fallback
 
 
 def _quick_opponent(side: int, rules: Rules) -> Player:
@@ -91,7 +93,9 @@ def _weights(network: Network) -> Layers:
 
 def make_planner(policy: Heuristic, side: int, rules: Rules) -> Planner:
     weights = WEIGHTS.weights(section(SIDES[side], rules.solitaire), policy.settings)
-    strategy = Strategy(policy.lean(weights) if isinstance(policy, NamedStrategy) else {})
+    strategy = Strategy(
+        policy.lean(weights) if isinstance(policy, NamedStrategy) else {}, rules.board
+    )
     if side == US:
-        return UsHeuristic(Weights(weights), strategy, rules)
-    return JihadistHeuristic(Weights(weights), strategy, rules)
+        return UsHeuristic(Weights(weights, rules.board), strategy, rules)
+    return JihadistHeuristic(Weights(weights, rules.board), strategy, rules)

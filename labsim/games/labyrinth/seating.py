@@ -41,7 +41,9 @@ class Seating(BaseSeating):
         if isinstance(policy, BuiltIn) and is_built_in(policy):
             return compiled(policy)
         caller = self.caller(policy, name, SIDES[side])
-        return Relay(side, caller, self.events, partial(View, self.scenario, compiled))
+        return Relay(
+            side, caller, self.rules.board, self.events, partial(View, self.scenario, compiled)
+        )
 
     def match(self, us: Player, jihadist: Player) -> Match:
         return Match(self.rules, self.events, us, jihadist)

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
-from typing import Final
+from functools import lru_cache, partial
 
 from labsim.core.fast.bits import each
 from labsim.core.game import Scenario
 from labsim.core.view import BaseView, Lookup, frozen
-from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.events.unassociated import Fatwa
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel
 from labsim.games.labyrinth.players.relay import Relay
-from labsim.games.labyrinth.rules.board import IDS, NAMES
+from labsim.games.labyrinth.rules.board import Board
 from labsim.games.labyrinth.rules.constants import JIHADIST, POSTURES, UNASSOCIATED, US, opponent
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.state import State
@@ -88,18 +86,19 @@ class CountryView:
         return self.kind in ("sunni", "shia-mix")
 
 
-COUNTRY_NUMBERS: Final = {id_: i for i, id_ in enumerate(IDS)}
-PRINTED_NAMES: Final = {slug(name): i for i, name in enumerate(NAMES)}
+@lru_cache(maxsize=8)
+def _by_name(board: Board) -> dict[str, int]:
+    return {slug(name): i for i, name in enumerate(board.names)}
 
 
 def _country(state: State, side: int, country: int) -> CountryView:
     keys = write_country(state, country, face_down=side == US)
     return CountryView(
-        id=IDS[country],
-        name=NAMES[country],
-        kind=COUNTRIES[IDS[country]]["kind"],
+        id=state.board.ids[country],
+        name=state.board.names[country],
+        kind=state.board.countries[state.board.ids[country]]["kind"],
         resources=state.resources(country),
-        adjacent=tuple(IDS[other] for other in each(state.adjacent(country))),
+        adjacent=tuple(state.board.ids[other] for other in each(state.adjacent(country))),
         **frozen(keys),
     )
 
@@ -179,7 +178,7 @@ class View(BaseView):
     def countries(self) -> Mapping[str, CountryView]:
         """Each country by its id, such as `iraq`, or by its printed name."""
         make = partial(_country, self._game.state, self._relay.side)
-        return Lookup("country", COUNTRY_NUMBERS, make, PRINTED_NAMES)
+        return Lookup("country", self._game.board.numbers, make, _by_name(self._game.board))
 
     @property
     def hand(self) -> tuple[Card, ...]:

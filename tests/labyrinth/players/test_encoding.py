@@ -17,7 +17,9 @@ from labsim.games.labyrinth.rules.victory import GameOver
 from tests.labyrinth.support import SCENARIOS, recorder
 from tests.sizes import size
 
-MUSLIM, POSTURES = list(each(board.MUSLIM)), list(each(board.POSTURE_BOXES))
+MUSLIM = list(each(board.PRINTED_BOARD.muslim))
+PRINTED = list(range(board.PRINTED_COUNTRIES))
+POSTURES = list(each(board.PRINTED_BOARD.posture_boxes))
 each_side = pytest.mark.parametrize(
     ("side", "jihadist"), [(0, "flowchart"), (0, "heuristic"), (1, "heuristic")]
 )
@@ -54,8 +56,8 @@ def positions(us, jihadist, games):
 def test_inputs_that_follow_games_are_those_read_afresh(side, us, jihadist):
     following = None
     for game in positions(us, jihadist, size(3 if _loader.COMPILED else 1, 100)):
-        following = following or Encoding(side)
-        fresh = rows(Encoding(side), game)
+        following = following or Encoding(side, PRINTED)
+        fresh = rows(Encoding(side, PRINTED), game)
         assert rows(following, game) == fresh
         assert 0 <= min(fresh) < max(fresh) < ROWS
         following.rebase(game.state)
@@ -90,11 +92,11 @@ def somewhere(countries, act):
 
 
 def marked(state):
-    return board.MUSLIM & ~state.unmarked_muslim()
+    return state.board.muslim & ~state.unmarked_muslim()
 
 
 def unsettled(state):
-    return board.MUSLIM & (state.fair | state.poor)
+    return state.board.muslim & (state.fair | state.poor)
 
 
 CHANGES = {
@@ -151,13 +153,13 @@ def test_any_one_change_to_a_position_is_noticed(side, jihadist):
     for number, game in enumerate(positions("heuristic", jihadist, size(1, 30))):
         if number % (2 if _loader.COMPILED else 20):
             continue
-        base, truth = Encoding(side), State(game.rules)
+        base, truth = Encoding(side, PRINTED), State(game.rules)
         truth.copy_from(game.state)
         before = rows(base, game)
         base.rebase(game.state)
         for name, change in CHANGES.items():
             change(game.state, rng)
-            fresh = rows(Encoding(side), game)
+            fresh = rows(Encoding(side, PRINTED), game)
             missed |= {name} if rows(base, game) != fresh else set()
             seen |= {name} if fresh != before else set()
             game.state.copy_from(truth)

@@ -16,7 +16,6 @@ from labsim.games.labyrinth.rules.board import (
     IRAQ,
     PAKISTAN,
     PHILIPPINES,
-    SHIA_MIX,
     SOMALIA,
     UNITED_KINGDOM,
     Countries,
@@ -187,7 +186,7 @@ class LebanonWar(Event):
     def occur(self, game: Match, side: Side) -> None:
         discard_at_random(game, US, self.discards)
         move_tracks(game, self)
-        game.place_cells(game.ask(JIHADIST, PLACE_CELL, SHIA_MIX), self.cells)
+        game.place_cells(game.ask(JIHADIST, PLACE_CELL, game.board.shia_mix), self.cells)
 
 
 @final

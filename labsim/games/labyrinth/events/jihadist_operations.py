@@ -10,7 +10,6 @@ from labsim.core.fast.bits import bit
 from labsim.games.labyrinth.events.steps import no_plot_site
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
-    EVERYWHERE,
     RUSSIA,
     SCHENGEN,
     UNITED_STATES,
@@ -146,7 +145,7 @@ class JihadistVideos(Event):
         state = game.state
         game.targets.clear()
         for _i in range(self.countries):
-            empty = EVERYWHERE & ~state.with_cells & ~game.targets.as_set()
+            empty = state.board.everywhere & ~state.with_cells & ~game.targets.as_set()
             game.targets.add(game.ask(JIHADIST, SEEK_RECRUITS, empty))
         roll_recruits(game, state.cells_on_track if _may_recruit(game) else i64(0))
         state.add_cadres(game.targets.as_set() & ~state.with_cells)  # C17
@@ -174,7 +173,7 @@ class SchengenVisas(Event):
 @final
 class CleanOperatives(Event):
     def occur(self, game: Match, side: Side) -> None:
-        _send_cells(game, self.cells, EVERYWHERE, bit(UNITED_STATES))
+        _send_cells(game, self.cells, game.board.everywhere, bit(UNITED_STATES))
 
 
 @final

@@ -15,7 +15,6 @@ from labsim.games.labyrinth.rules.board import (
     GERMANY,
     IRAQ,
     LEBANON,
-    MUSLIM,
     PAKISTAN,
     RUSSIA,
     SAUDI_ARABIA,
@@ -225,7 +224,8 @@ class Saddam(Event):
 @final
 class ItjihadJihadist(Event):
     def targets(self, state: State) -> Countries:
-        return (state.improved | state.improved_before) & (state.good | state.fair) & MUSLIM  # C19
+        improved = state.improved | state.improved_before
+        return improved & (state.good | state.fair) & state.board.muslim  # C19
 
     def condition(self, game: Match, side: Side) -> bool:
         return self.targets(game.state) != 0

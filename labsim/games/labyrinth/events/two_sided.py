@@ -9,17 +9,12 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import bit, has, prefer
 from labsim.games.labyrinth.events.steps import move_tracks, no_plot_site, plant_plots, strike
 from labsim.games.labyrinth.rules.board import (
-    GULF_STATES,
     INDONESIA_MALAYSIA,
     IRAN,
     IRAQ,
     ISRAEL,
     JORDAN,
     LEBANON,
-    NAMES,
-    NON_MUSLIM,
-    SAUDI_ARABIA,
-    SHIA_MIX,
     SYRIA,
     TURKEY,
     YEMEN,
@@ -30,18 +25,19 @@ from labsim.games.labyrinth.rules.constants import ALLY, JIHADIST, NEUTRAL, POOR
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.jihad import open_to_jihad
 from labsim.games.labyrinth.rules.jihadist_operations import plot_targets
-from labsim.games.labyrinth.rules.markers import AL_ANBAR, FATA
+from labsim.games.labyrinth.rules.markers import AL_ANBAR, FATA, PATRIOT_ACT
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER, block_all_plots, place_plot
 from labsim.games.labyrinth.rules.questions import IRAN_TARGET, PLACE_CELL, WORSEN
 from labsim.games.labyrinth.rules.random_country import shia_mix_table
 from labsim.games.labyrinth.rules.state import State
 
-HIZBALLAH_RANGE: Final = (
-    (1 << LEBANON) | (1 << TURKEY) | (1 << IRAQ) | (1 << SAUDI_ARABIA) | (1 << GULF_STATES)
-)
-"""The Shia-Mix countries within three links of Lebanon (C21)."""
 ZARQAWI_RANGE: Final = (1 << IRAQ) | (1 << SYRIA) | (1 << LEBANON) | (1 << JORDAN)
+
+
+def hizballah_range(state: State) -> Countries:
+    """The Shia-Mix countries within three links of Lebanon (C21)."""
+    return state.board.shia_mix & state.board.within(LEBANON, 3, state.in_effect(PATRIOT_ACT))
 
 
 def _shia_targets(game: Match, countries: Countries) -> Countries:
@@ -49,7 +45,7 @@ def _shia_targets(game: Match, countries: Countries) -> Countries:
     state = game.state
     rolled = shia_mix_table(game, game.dice)
     if game.narrating:
-        game.say(f"Flowchart: the Shia-Mix table gives {NAMES[rolled]} (9.4.2.1)")
+        game.say(f"Flowchart: the Shia-Mix table gives {state.board.names[rolled]} (9.4.2.1)")
     game.test(rolled)
     countries = prefer(countries & (state.good | state.fair), state.good)
     return state.closest(rolled, countries) if countries else i64(0)
@@ -72,7 +68,7 @@ class GazaWithdrawal(Event):
 class Hizballah(Event):
     def occur(self, game: Match, side: Side) -> None:
         if side == US:
-            strike(game, US, HIZBALLAH_RANGE, self.cells)
+            strike(game, US, hizballah_range(game.state), self.cells)
         else:
             game.set_regime(LEBANON, POOR, NEUTRAL)
 
@@ -82,7 +78,7 @@ class Iran(Event):
     def occur(self, game: Match, side: Side) -> None:
         state = game.state
         bot = side == JIHADIST and game.rules.solitaire
-        countries = _shia_targets(game, SHIA_MIX) if bot else SHIA_MIX
+        countries = _shia_targets(game, state.board.shia_mix) if bot else state.board.shia_mix
         if not countries:
             return
         country = game.ask(side, IRAN_TARGET, countries)
@@ -99,7 +95,7 @@ class Iran(Event):
 @final
 class JayshAlMahdi(Event):
     def targets(self, state: State) -> Countries:
-        return SHIA_MIX & state.with_troops & state.with_cells
+        return state.board.shia_mix & state.with_troops & state.with_cells
 
     def condition(self, game: Match, side: Side) -> bool:
         return self.targets(game.state) != 0
@@ -181,14 +177,17 @@ class Hambali(Event):
 @final
 class Ksm(Event):
     def condition(self, game: Match, side: Side) -> bool:
-        return side == JIHADIST or game.state.with_plots & (game.state.ally | NON_MUSLIM) != 0
+        return (
+            side == JIHADIST
+            or game.state.with_plots & (game.state.ally | game.board.non_muslim) != 0
+        )
 
     def lacks_plot_site(self, game: Match) -> bool:
         return no_plot_site(game.state, plot_targets(game.state), ANY_MARKER)
 
     def occur(self, game: Match, side: Side) -> None:
         if side == US:
-            block_all_plots(game, game.state.ally | NON_MUSLIM)
+            block_all_plots(game, game.state.ally | game.board.non_muslim)
             draw(game, US, self.draws)
         else:
             plant_plots(game, plot_targets(game.state), ANY_MARKER, self.plots)  # C25

@@ -18,7 +18,6 @@ from labsim.games.labyrinth.events.steps import (
 )
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
-    MUSLIM,
     PAKISTAN,
     SCANDINAVIA,
     SERBIA,
@@ -54,14 +53,18 @@ class DanishCartoons(Event):
         return i64(ANY_MARKER) if state.islamist else bit(1)
 
     def lacks_plot_site(self, game: Match) -> bool:
-        return no_plot_site(game.state, MUSLIM & ~game.state.islamist, self.markers(game.state))
+        return no_plot_site(
+            game.state, game.board.muslim & ~game.state.islamist, self.markers(game.state)
+        )
 
     def occur(self, game: Match, side: Side) -> None:
         choose_posture(game, SCANDINAVIA)
         if game.rules.solitaire and self.lacks_plot_site(game):
             radicalize(game, self.ops)
         else:
-            plant_plots(game, MUSLIM & ~game.state.islamist, self.markers(game.state), self.plots)
+            plant_plots(
+                game, game.board.muslim & ~game.state.islamist, self.markers(game.state), self.plots
+            )
 
 
 @final

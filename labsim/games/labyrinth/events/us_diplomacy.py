@@ -17,7 +17,6 @@ from labsim.games.labyrinth.rules.board import (
     ISRAEL,
     LIBYA,
     PAKISTAN,
-    POSTURE_BOXES,
     SCHENGEN,
     SYRIA,
     UNITED_KINGDOM,
@@ -159,4 +158,4 @@ class SaferNow(Event):
     def occur(self, game: Match, side: Side) -> None:
         game.roll_posture(UNITED_STATES)
         move_tracks(game, self)
-        choose_any_posture(game, POSTURE_BOXES)
+        choose_any_posture(game, game.board.posture_boxes)

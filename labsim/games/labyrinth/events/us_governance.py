@@ -12,7 +12,6 @@ from labsim.games.labyrinth.rules.board import (
     JORDAN,
     LIBYA,
     PAKISTAN,
-    SHIA_MIX,
     SOMALIA,
     SUDAN,
     SYRIA,
@@ -182,7 +181,7 @@ class Nato(Event):
 @final
 class Sistani(Event):
     def condition(self, game: Match, side: Side) -> bool:
-        return insurgencies(game.state) & SHIA_MIX != 0
+        return insurgencies(game.state) & game.board.shia_mix != 0
 
     def occur(self, game: Match, side: Side) -> None:
-        game.improve(game.ask(US, IMPROVE, insurgencies(game.state) & SHIA_MIX))
+        game.improve(game.ask(US, IMPROVE, insurgencies(game.state) & game.board.shia_mix))

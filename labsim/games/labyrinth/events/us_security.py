@@ -12,10 +12,8 @@ from labsim.games.labyrinth.rules.board import (
     ISRAEL,
     JORDAN,
     LEBANON,
-    MUSLIM,
     PAKISTAN,
     PHILIPPINES,
-    POSTURE_BOXES,
     RUSSIA,
     UNITED_KINGDOM,
     UNITED_STATES,
@@ -66,10 +64,12 @@ WIRETAPPED: Final = (1 << UNITED_STATES) | (1 << UNITED_KINGDOM) | (1 << CANADA)
 @final
 class Backlash(Event):
     def condition(self, game: Match, side: Side) -> bool:
-        return game.state.with_plots & MUSLIM != 0  # C1
+        return game.state.with_plots & game.board.muslim != 0  # C1
 
     def occur(self, game: Match, side: Side) -> None:
-        index = pick_plot(game, US, game.ask(US, BACKLASH_IN, game.state.with_plots & MUSLIM))
+        index = pick_plot(
+            game, US, game.ask(US, BACKLASH_IN, game.state.with_plots & game.board.muslim)
+        )
         game.state.plots.items[index] |= BACKLASH
 
 
@@ -145,7 +145,7 @@ class LetsRoll(Event):
     def occur(self, game: Match, side: Side) -> None:
         alert(game, self.targets(game.state))
         draw(game, US, self.draws)
-        choose_any_posture(game, POSTURE_BOXES)
+        choose_any_posture(game, game.board.posture_boxes)
 
 
 @final
@@ -161,7 +161,7 @@ class MossadAndShinBet(Event):
 @final
 class Predator(Event):
     def occur(self, game: Match, side: Side) -> None:
-        strike(game, US, MUSLIM, self.cells)
+        strike(game, US, game.board.muslim, self.cells)
 
 
 @final

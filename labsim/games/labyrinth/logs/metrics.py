@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import count, has, indicator, least
 from labsim.core.fast.pile import Pile
-from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, Country
+from labsim.games.labyrinth.rules.board import Country
 from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
@@ -48,7 +48,6 @@ JIHADIST_USES: Final = vec[i64](
 PIECE_RADIX: Final = 30
 COUNTRY_RADIX: Final = 5 * 4 * 3 * PIECE_RADIX * PIECE_RADIX
 COUNTRIES_PER_COLUMN: Final = 4
-BOARD_COLUMNS: Final = (COUNTRY_COUNT - 1) // COUNTRIES_PER_COLUMN + 1
 
 ACTIVE_RADIX: Final = 26
 PLOT_RADIX: Final = 46
@@ -95,7 +94,7 @@ def _log_metrics(rows: Pile, game: Match) -> None:
     rows.add(state.world_posture())
     rows.add(state.total_resources(state.good))
     rows.add(state.total_resources(state.islamist))
-    rows.add(count(MUSLIM & (state.good | state.fair)))
+    rows.add(count(state.board.muslim & (state.good | state.fair)))
     rows.add(count(state.poor | state.islamist))
     rows.add(game.rules.troops - state.troops_on_track)
     rows.add(game.rules.cells - state.cells_on_track)
@@ -110,9 +109,9 @@ def _log_metrics(rows: Pile, game: Match) -> None:
 
 
 def _log_board(rows: Pile, state: State) -> None:
-    for column in range(i64(BOARD_COLUMNS)):
-        start = column * COUNTRIES_PER_COLUMN
-        country = least(start + COUNTRIES_PER_COLUMN, COUNTRY_COUNT)
+    size = state.board.size
+    for start in range(i64(0), size, COUNTRIES_PER_COLUMN):
+        country = least(start + COUNTRIES_PER_COLUMN, size)
         packed: i64 = 0
         while country > start:
             country -= 1
@@ -127,9 +126,10 @@ def _pack_country(state: State, country: Country) -> i64:
 
 
 def _log_markers(rows: Pile, state: State) -> None:
-    for start in range(i64(0), COUNTRY_COUNT, MARKERS_PER_COLUMN):
+    size = state.board.size
+    for start in range(i64(0), size, MARKERS_PER_COLUMN):
         packed: i64 = 0
-        for country in range(least(start + MARKERS_PER_COLUMN, COUNTRY_COUNT) - 1, start - 1, -1):
+        for country in range(least(start + MARKERS_PER_COLUMN, size) - 1, start - 1, -1):
             packed = packed * MARKERS_RADIX + _pack_markers(state, country)
         rows.add(packed)
 

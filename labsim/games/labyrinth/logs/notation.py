@@ -10,6 +10,7 @@ from labsim.core.fast.phrasebook import Phrasebook
 from labsim.core.fast.pile import Pile
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q
+from labsim.games.labyrinth.rules.board import Board
 from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
@@ -93,7 +94,7 @@ class MoveWriter:
             self.questions.add(question.index)
             self.answers.add(answer)
         elif not (game.rules.solitaire and side == JIHADIST):
-            self.further.add(2 * self._word(question, answer) + i64(forced))
+            self.further.add(2 * self._word(game.board, question, answer) + i64(forced))
 
     def write(self, game: Match, card: i64) -> Pile:
         """The move's words, which last until the next is written."""
@@ -103,24 +104,24 @@ class MoveWriter:
         self._add(str(card))
         if not by_bot:
             self._add(USES[game.use])
-            self._add_arguments(game.use)
+            self._add_arguments(game.board, game.use)
             self._add_switches()
         self._add_further()
         return self.words
 
-    def _word(self, question: Question, answer: i64) -> i64:
-        return self.book.code(option_id(question, answer))
+    def _word(self, board: Board, question: Question, answer: i64) -> i64:
+        return self.book.code(option_id(board, question, answer))
 
     def _add(self, text: str) -> None:
         self.words.add(self.book.code(text))
 
-    def _add_arguments(self, use: i64) -> None:
+    def _add_arguments(self, board: Board, use: i64) -> None:
         given = self.spare
         given.clear()
         for question in ARGUMENTS.get(use, ()):
             for i in range(self.questions.size):
                 if self.questions.at(i) == question.index:
-                    given.add(self._word(question, self.answers.at(i)))
+                    given.add(self._word(board, question, self.answers.at(i)))
         stopped = False
         while given.remove(self.done):
             stopped = True

@@ -43,7 +43,7 @@ class Playouts:
 
     def __init__(self, seating: Seating, game: Match, expert: ExpertPlayer) -> None:
         self.game, self.expert, self.side = game, expert, expert.side
-        self.script = Script(MoveReader(seating.deck))
+        self.script = Script(MoveReader(seating.rules.board, seating.deck))
         self.script.game = game
         self.strayed = False
         """Whether the dice of the last playout kept its move from being made as it was named."""

@@ -10,8 +10,9 @@ from typing import Final
 from labsim.errors import BadInput, IllegalMove, UnreadableMove
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.logs.notation import ARGUMENTS, SWITCHES
-from labsim.games.labyrinth.players.options import FIXED_OPTIONS
+from labsim.games.labyrinth.players.options import options_on
 from labsim.games.labyrinth.rules import questions as q
+from labsim.games.labyrinth.rules.board import Board
 from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
@@ -67,14 +68,7 @@ USE_NAMES: Final = Names(
     {USES[use]: use for uses in USES_OF.values() for use in uses},
     {"woi": WAR_OF_IDEAS, "minor-jihad": JIHAD, "reassessment": REASSESS},
 )
-FIXED_NAMES: Final = {
-    answers: Names(
-        "country" if answers == q.A_COUNTRY else "number" if answers == q.A_NUMBER else "answer",
-        {option.id: i for i, option in enumerate(options) if option.id},
-        {option.label: i for i, option in enumerate(options) if option.id},
-    )
-    for answers, options in FIXED_OPTIONS.items()
-}
+KINDS: Final = {q.A_COUNTRY: "country", q.A_NUMBER: "number"}
 
 
 @dataclass
@@ -97,15 +91,23 @@ class Move:
 
 
 class MoveReader:
-    def __init__(self, deck: Mapping[int, Card]) -> None:
+    def __init__(self, board: Board, deck: Mapping[int, Card]) -> None:
         self.deck = deck
         by_id = {card.id: number for number, card in reversed(list(deck.items()))}
         by_name = {card.name: number for number, card in reversed(list(deck.items()))}
         numbers = {str(number): number for number in deck}
         self.cards = Names("card", by_id, {**by_name, **numbers, "done": NO_CARD})
+        self.others = {
+            answers: Names(
+                KINDS.get(answers, "answer"),
+                {option.id: i for i, option in enumerate(options) if option.id},
+                {option.label: i for i, option in enumerate(options) if option.id},
+            )
+            for answers, options in options_on(board).items()
+        }
 
     def names(self, question: Question) -> Names[int]:
-        return self.cards if question.answers == q.A_CARD else FIXED_NAMES[question.answers]
+        return self.cards if question.answers == q.A_CARD else self.others[question.answers]
 
     def meanings(self, question: Question, word: str) -> list[int]:
         """The answers that a word could stand for: a card's name means any copy."""
@@ -137,7 +139,7 @@ class MoveReader:
             move.card = self._card(words)
         elif move.actor == "jihadist" and words and slug(words[0]) == REMOVE_CADRE:
             del words[0]
-            move.cadre = _take(words, FIXED_NAMES[q.A_COUNTRY])
+            move.cadre = _take(words, self.others[q.A_COUNTRY])
         elif move.actor in USES_OF:
             move.card = self._card(words)
             move.use = _take(words, USE_NAMES)
@@ -159,7 +161,7 @@ class MoveReader:
         return card
 
     def _further(self, words: list[str]) -> list[str]:
-        every = [self.cards, *FIXED_NAMES.values()]
+        every = [self.cards, *self.others.values()]
         known = {word: word for names in every for word in names.ids}
         further = []
         while words:
@@ -178,7 +180,7 @@ class MoveReader:
         questions = ARGUMENTS.get(move.use, ())
         if not words or not questions:
             return
-        countries = FIXED_NAMES[q.A_COUNTRY]
+        countries = self.others[q.A_COUNTRY]
         if move.actor == "us":
             for question in questions:
                 if words and question is q.TROOPS and words[0].isdecimal():

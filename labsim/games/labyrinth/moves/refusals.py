@@ -8,7 +8,7 @@ from labsim.core.fast.bits import has
 from labsim.games.labyrinth.moves.reader import Move
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q
-from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, MUSLIM, NAMES, PAKISTAN, TRACK
+from labsim.games.labyrinth.rules.board import PAKISTAN, TRACK
 from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
@@ -68,13 +68,14 @@ def why_not_move(game: Match, move: Move, question: Question, options: list[int]
         return "troops must go somewhere else (7.3.1)"
     if question in (q.MAJOR_JIHAD_IN, *DICE):
         dice = [c for listed in (q.MAJOR_JIHAD_IN, *DICE) for c in move.given.get(listed, ())]
-        dice = [country for country in dice if country < COUNTRY_COUNT]
+        dice = [country for country in dice if country < game.board.size]
         if len(dice) > game.value:
             return f"{len(dice)} are listed, but the value is {game.value} (8.1.2)"
         if question is q.TRAVEL_FROM:
             for origin in dice:
                 if dice.count(origin) > game.state.mobile_cells(origin):
-                    return f"{NAMES[origin]} has too few cells, which travel once each (8.3.3)"
+                    name = game.board.names[origin]
+                    return f"{name} has too few cells, which travel once each (8.3.3)"
     return None
 
 
@@ -83,14 +84,14 @@ def _why_not_there(game: Match, move: Move) -> str | None:
     state = game.state
     named = {key: given[0] for key, given in move.given.items() if given}
     target = TARGETS.get(move.use)
-    if target in named and named[target] < COUNTRY_COUNT:
+    if target in named and named[target] < state.board.size:
         return _why_not_country(game, target, named[target])
     if move.use == DEPLOY and named.get(q.DEPLOY_FROM) == TRACK and state.troops_on_track:
         destination = named.get(q.DEPLOY_TO, TRACK)
         return _why_not_country(game, q.DEPLOY_TO, destination) if destination < TRACK else None
     if move.use == REGIME_CHANGE and state.us_posture() == HARD:
-        origin = named.get(q.INVADE_FROM, COUNTRY_COUNT)
-        if origin < COUNTRY_COUNT and has(state.regime_change, origin):
+        origin = named.get(q.INVADE_FROM, state.board.size)
+        if origin < state.board.size and has(state.regime_change, origin):
             return _why_not_country(game, q.INVADE_FROM, origin)
     return None
 
@@ -108,13 +109,13 @@ def why_not(game: Match, side: int, question: Question, answer: int, options: li
         reason = f"from {options[0]} to {options[-1]} troops can make that move ({rule})"
     elif question is q.SEND_NATO:
         reason = f"NATO {'cannot leave' if answer == YES else 'must go too: add +nato'} (7.3.1)"
-    elif question.answers == q.A_COUNTRY and answer < COUNTRY_COUNT:
+    elif question.answers == q.A_COUNTRY and answer < game.board.size:
         reason = _why_not_country(game, question, answer)
     if reason:
         return reason
-    offered = ", ".join(option_id(question, option) for option in options)
+    offered = ", ".join(option_id(game.board, question, option) for option in options)
     return (
-        f"{option_id(question, answer)} is not an answer to '{question.text}'; "
+        f"{option_id(game.board, question, answer)} is not an answer to '{question.text}'; "
         f"the rules allow {offered} ({question.rule})"
     )
 
@@ -143,7 +144,7 @@ def why_not_use(game: Match, side: int, use: int) -> str | None:
 
 
 def _why_not_country(game: Match, question: Question, country: int) -> str | None:
-    state, name = game.state, NAMES[country]
+    state, name = game.state, game.board.names[country]
     if question in (q.WAR_OF_IDEAS_IN, q.DISRUPT_IN, q.DEPLOY_TO):
         if has(state.islamist, country):
             return f"{name} is under Islamist Rule, where only Regime Change is allowed (7.1.3)"
@@ -152,7 +153,7 @@ def _why_not_country(game: Match, question: Question, country: int) -> str | Non
             rule = "7.1.1, 7.3.2" if question is q.DEPLOY_TO else "7.1.1"
             return f"{name} needs a value of {needed}, not {game.value} ({rule})"
     if question is q.WAR_OF_IDEAS_IN:
-        if not has(MUSLIM, country):
+        if not has(state.board.muslim, country):
             return f"War of Ideas cannot change the posture of {name} (7.2.3)"
         if has(state.adversary, country):
             return f"{name} is an Adversary (7.2.1.1)"

@@ -68,7 +68,7 @@ class Resolver:
     ) -> None:
         self.seating = seating = Seating(scenario, seed)
         self.key = own_key("resolve", seed)
-        reader = MoveReader(seating.deck)
+        reader = MoveReader(seating.rules.board, seating.deck)
         self.moves = [reader.read(move) for move in moves]
         self.script = Script(reader)
         defaults = Random(), Flowchart() if seating.rules.solitaire else Random()

@@ -133,7 +133,7 @@ class Script:
         if not self.forgiving:
             if meant:
                 raise AnswerMismatch(why_not(self.game, side, question, meant[0], options))
-            offered = ", ".join(option_id(question, option) for option in options)
+            offered = ", ".join(option_id(self.game.board, question, option) for option in options)
             raise AnswerMismatch(
                 f"the next question is '{question.text}' ({question.rule}), "
                 f"so {self.further[0]!r} should be one of {offered}"

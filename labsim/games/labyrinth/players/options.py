@@ -13,7 +13,7 @@ from labsim.core.fast.pile import Pile
 from labsim.core.fast.policy_caller import Choices
 from labsim.core.policy import Option
 from labsim.games.labyrinth.rules import questions as q
-from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS, NAMES
+from labsim.games.labyrinth.rules.board import PRINTED_BOARD, PRINTED_COUNTRIES, TRACK, Board
 from labsim.games.labyrinth.rules.constants import CELL_KINDS, NO_CARD, POSTURES, USES
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.markers import MARKER_IDS
@@ -29,11 +29,13 @@ def _plain(ids: Sequence[str]) -> list[Option]:
     return [Option(option_id, option_id.replace("-", " ")) for option_id in ids]
 
 
-def _fixed_options() -> dict[int, list[Option]]:
-    countries = [Option(IDS[c], NAMES[c], country=IDS[c]) for c in range(COUNTRY_COUNT)]
+def options_on(board: Board) -> dict[int, list[Option]]:
+    """For each kind of answer but cards, the option of each number. Unused ones have no id."""
+    countries = [Option(id_, board.names[c], country=id_) for c, id_ in enumerate(board.ids)]
+    unused = _plain([""] * (TRACK - board.size))
     plots = [Option(look, look, number=int(look) if look.isdigit() else None) for look in LOOKS]
     return {
-        q.A_COUNTRY: [*countries, Option("track", "the Troops track"), DONE_OPTION],
+        q.A_COUNTRY: [*countries, *unused, Option("track", "the Troops track"), DONE_OPTION],
         q.A_USE: [Option(use, use.replace("-", " "), use=use) for use in USES],
         q.AN_ORDER: _plain(["operation-first", "event-first"]),
         q.YES_OR_NO: _plain(["no", "yes"]),
@@ -45,20 +47,23 @@ def _fixed_options() -> dict[int, list[Option]]:
     }
 
 
-FIXED_OPTIONS: Final = _fixed_options()
+PRINTED_OPTIONS: Final = options_on(PRINTED_BOARD)
 
 
-def option_id(question: Question, answer: i64) -> str:
+def option_id(board: Board, question: Question, answer: i64) -> str:
     if question.answers == q.A_CARD:
         return "done" if answer == NO_CARD else str(answer)
-    return FIXED_OPTIONS[question.answers][answer].id
+    if question.answers == q.A_COUNTRY and answer < board.size:
+        return board.ids[answer]
+    return PRINTED_OPTIONS[question.answers][answer].id
 
 
 @final
 class OptionCache:
     """Gives the `Choices` for a question, and keeps those of recent sets."""
 
-    def __init__(self, events: vec[Event]) -> None:
+    def __init__(self, board: Board, events: vec[Event]) -> None:
+        self.options = options_on(board) if board.size > PRINTED_COUNTRIES else PRINTED_OPTIONS
         self.cards = [Option(str(e.number), e.name, card=e.card) for e in events]
         self.cards[NO_CARD] = DONE_OPTION
         self.remembered: dict[int, Choices] = {}
@@ -69,7 +74,7 @@ class OptionCache:
         if choices is None:
             if len(self.remembered) >= REMEMBERED_SETS:
                 self.remembered.clear()
-            choices = Choices(FIXED_OPTIONS[question.answers], each(members))
+            choices = Choices(self.options[question.answers], each(members))
             self.remembered[key] = choices
         return choices
 

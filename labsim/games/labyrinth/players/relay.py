@@ -14,7 +14,7 @@ from labsim.core.fast.policy_caller import Choices, PolicyCaller
 from labsim.core.fast.random_streams import Stream
 from labsim.core.policy import Option, Outcome
 from labsim.games.labyrinth.players.options import OptionCache
-from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, IDS
+from labsim.games.labyrinth.rules.board import Board
 from labsim.games.labyrinth.rules.constants import SIDES, Side
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.match import Match
@@ -31,12 +31,13 @@ class Relay(Player):
         self,
         side: Side,
         caller: PolicyCaller,
+        board: Board,
         events: vec[Event],
         make_view: Callable[[Relay, Match], Any],
     ) -> None:
         super().__init__(side)
         self.caller = caller
-        self.option_cache = OptionCache(events)
+        self.option_cache = OptionCache(board, events)
         self.make_view = make_view
 
         # The question that the policy is looking at
@@ -83,7 +84,7 @@ class Relay(Player):
             choices.options,
             self.option_cache.cards[game.card].card,
             self.caller.so_far(game.serial),
-            IDS[game.subject] if game.subject < COUNTRY_COUNT else None,
+            game.board.ids[game.subject] if game.subject < game.board.size else None,
             game.value,
         )
         return self.caller.ask(decision, choices, game.plays)

@@ -10,10 +10,11 @@ from mypy_extensions import i64
 from labsim.core.fast.answer_tape import Tape, illegal_answer
 from labsim.core.fast.bits import each, has
 from labsim.core.fast.pile import Pile
+from labsim.games.labyrinth.rules.board import PRINTED_COUNTRIES, TRACK
 from labsim.games.labyrinth.rules.constants import NO_CARD, Side
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
-from labsim.games.labyrinth.rules.questions import Question
+from labsim.games.labyrinth.rules.questions import A_COUNTRY, Question
 
 OPEN: Final = -1
 """A script's reply when it leaves a choice open."""
@@ -29,6 +30,8 @@ class Playback(Player):
 
     def choose(self, game: Match, question: Question, options: i64) -> i64:
         answer = self._next(game)
+        if question.answers == A_COUNTRY and game.board.size <= answer < TRACK:
+            answer += TRACK - PRINTED_COUNTRIES  # 0.1.0 left no room for new countries.
         if answer > 62 or not has(options, answer):
             raise illegal_answer(question.kind, game.plays)
         return answer

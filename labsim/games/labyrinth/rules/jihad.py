@@ -5,7 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first, has, least
-from labsim.games.labyrinth.rules.board import DONE, MUSLIM, PAKISTAN, Countries, Country
+from labsim.games.labyrinth.rules.board import DONE, PAKISTAN, Countries, Country
 from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
     ADVERSARY,
@@ -31,7 +31,7 @@ from labsim.games.labyrinth.rules.state import State
 
 def open_to_jihad(state: State) -> Countries:
     """The countries where Jihad is allowed, whether or not they have cells."""
-    countries = MUSLIM & ~state.islamist
+    countries = state.board.muslim & ~state.islamist
     return countries & ~bit(PAKISTAN) if state.in_effect(BENAZIR_BHUTTO) else countries
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first
-from labsim.games.labyrinth.rules.board import EVERYWHERE, Countries
+from labsim.games.labyrinth.rules.board import Countries
 from labsim.games.labyrinth.rules.constants import (
     JIHAD,
     JIHADIST,
@@ -51,7 +51,7 @@ def conduct_jihadist_operation(game: Match, use: i64) -> None:
     if use == RECRUIT:
         recruit(game, recruit_sites(state), game.value, state.available_cells())
     elif use == TRAVEL:
-        plan_journeys(game, game.value, EVERYWHERE, state.in_effect(BIOMETRICS), False)
+        plan_journeys(game, game.value, state.board.everywhere, state.in_effect(BIOMETRICS), False)
         make_journeys(game, False)
     elif use == PLOT:
         game.targets.clear()

@@ -10,14 +10,7 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import bit, clamp, first, has, least, most
 from labsim.core.fast.pile import Pile, fill, zeros
 from labsim.core.fast.random_streams import Stream
-from labsim.games.labyrinth.rules.board import (
-    MUSLIM,
-    NAMES,
-    NON_MUSLIM,
-    NOWHERE,
-    UNITED_STATES,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import NOWHERE, UNITED_STATES, Country
 from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALLY,
@@ -77,6 +70,7 @@ class Match:
 
     def __init__(self, rules: Rules, events: vec[Event], us: Player, jihadist: Player) -> None:
         self.rules: Final = rules
+        self.board: Final = rules.board
         self.events: Final = events
         """Each card's event, by the card's number."""
         self.state: Final = State(rules)
@@ -263,7 +257,7 @@ class Match:
             return die + modifier
         self.watcher.rolled(self, purpose, country, die, modifier, most(1, face), 6)
         if self.narrating:
-            where = "" if country == NOWHERE else f", {NAMES[country]}"
+            where = "" if country == NOWHERE else f", {self.board.names[country]}"
             total = f" {'+' if modifier > 0 else '-'} {abs(int(modifier))} = {die + modifier}"
             self.say(f"{purpose}{where}: rolls {die}{total if modifier else ''} (needs {needed}+)")
         return die + modifier
@@ -278,7 +272,8 @@ class Match:
         if self.narrating:
             needs = "1" if highest == 1 else f"1-{highest}"
             result = f"rolls {die} (needs {needs}), {'success' if die <= highest else 'failure'}"
-            self.say(f"{purpose}, {NAMES[country]}: {result if highest < AUTOMATIC else 'no roll'}")
+            name = self.board.names[country]
+            self.say(f"{purpose}, {name}: {result if highest < AUTOMATIC else 'no roll'}")
         return die <= highest
 
     def show_die(self, purpose: str, country: Country, die: i64) -> None:
@@ -320,9 +315,9 @@ class Match:
     def test(self, country: Country) -> None:
         """Test a country if it is unmarked: roll its governance or posture (4.9.4)."""
         state = self.state
-        if has(MUSLIM & ~(state.ally | state.neutral | state.adversary), country):
+        if has(state.board.muslim & ~(state.ally | state.neutral | state.adversary), country):
             self.roll_governance(country, NEUTRAL)
-        elif has(NON_MUSLIM & ~(state.hard | state.soft), country):
+        elif has(state.board.non_muslim & ~(state.hard | state.soft), country):
             self.roll_posture(country)
 
     # Changes that can win the game, and then end it at once (R17)

@@ -1,13 +1,15 @@
-"""The parameters of the rules in one scenario: its numbers, difficulty and rulings."""
+"""The parameters of the rules in one scenario: its map, numbers, difficulty and rulings."""
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.games.labyrinth.data import DIFFICULTIES
+from labsim.games.labyrinth.data.world import countries_of
+from labsim.games.labyrinth.rules.board import Board
 
 
 @final
@@ -16,6 +18,7 @@ class Rules:
 
     def __init__(self, scenario: dict[str, Any]) -> None:
         numbers: dict[str, int] = scenario["rules"]
+        self.board: Final = Board(countries_of(scenario))
         self.solitaire: bool = scenario["players"] == 1
         self.decks: i64 = scenario["decks"]
         self.mini_decks: bool = self.solitaire and scenario["mini_decks"]
@@ -74,7 +77,6 @@ class Rules:
         self.jihad_loses_cells: bool = "virulent" not in ideologies
 
         rulings = scenario["rulings"]
-        self.uk_recruit_number: i64 = rulings["M1"]
         self.global_table_is_uniform: bool = rulings["M7"] == "uniform"
         self.later_event_prevails: bool = rulings["R10"] == "later-event"
         self.madrassas_triggers: bool = rulings["C12"] == "triggers"

@@ -10,13 +10,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit
-from labsim.games.labyrinth.rules.board import (
-    EVERYWHERE,
-    NON_MUSLIM,
-    PHILIPPINES,
-    UNITED_STATES,
-    Countries,
-)
+from labsim.games.labyrinth.rules.board import PHILIPPINES, UNITED_STATES, Countries
 from labsim.games.labyrinth.rules.constants import HARD, MAX_FUNDING
 from labsim.games.labyrinth.rules.markers import ABU_SAYYAF
 from labsim.games.labyrinth.rules.state import State
@@ -48,7 +42,11 @@ def step_countries(state: State, step: i64) -> Countries:
         return state.with_aid
     if state.funding >= MAX_FUNDING:
         return 0
-    return NON_MUSLIM if step == IN_NON_MUSLIM else EVERYWHERE & ~NON_MUSLIM
+    return (
+        state.board.non_muslim
+        if step == IN_NON_MUSLIM
+        else state.board.everywhere & ~state.board.non_muslim
+    )
 
 
 def first_step(state: State, candidates: Countries) -> i64:

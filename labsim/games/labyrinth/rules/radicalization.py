@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.games.labyrinth.rules.board import EVERYWHERE, MUSLIM
 from labsim.games.labyrinth.rules.constants import JIHADIST, MAX_FUNDING, RADICALIZATION
 from labsim.games.labyrinth.rules.jihadist_operations import plot_targets
 from labsim.games.labyrinth.rules.match import Match
@@ -30,13 +29,13 @@ def radicalize(game: Match, points: i64) -> None:
 
     # 1. A cell
     if state.cells_on_track:
-        game.place_cells(game.ask(JIHADIST, RADICAL_CELL, EVERYWHERE), 1)
+        game.place_cells(game.ask(JIHADIST, RADICAL_CELL, state.board.everywhere), 1)
         points -= 1
 
     # 2. A journey
     if points and state.with_mobile_cells:
         clear_journeys(game)
-        game.targets.add(game.ask(JIHADIST, RADICAL_TRAVEL, EVERYWHERE))
+        game.targets.add(game.ask(JIHADIST, RADICAL_TRAVEL, state.board.everywhere))
         plan_origins(game, False)
         make_journeys(game, True)
         points -= 1
@@ -47,7 +46,9 @@ def radicalize(game: Match, points: i64) -> None:
         points -= 1
 
     # 4. Governance
-    while points and MUSLIM & (state.good | state.fair):
-        game.worsen(game.ask(JIHADIST, RADICAL_WORSEN, MUSLIM & (state.good | state.fair)))
+    while points and state.board.muslim & (state.good | state.fair):
+        game.worsen(
+            game.ask(JIHADIST, RADICAL_WORSEN, state.board.muslim & (state.good | state.fair))
+        )
         points -= 1
     check_victory(game, JIHADIST)

@@ -17,6 +17,7 @@ from labsim.games.labyrinth.rules.board import (
     LEBANON,
     NOWHERE,
     PAKISTAN,
+    PRINTED_COUNTRIES,
     SAUDI_ARABIA,
     SCHENGEN,
     TURKEY,
@@ -34,6 +35,11 @@ SHIA_MIX_TABLE: Final = vec[i64](
 
 
 def shia_mix_table(game: Match, stream: Stream) -> Country:
+    """Each new Shia-Mix country has an equal share of the chance, and the table the rest (D1)."""
+    if game.board.shia_mix >> PRINTED_COUNTRIES:
+        drawn = stream.pick(game.board.shia_mix)
+        if drawn >= PRINTED_COUNTRIES:
+            return drawn
     total: i64 = 0
     for _i in range(3):
         die = stream.die()

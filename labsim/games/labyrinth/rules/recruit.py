@@ -5,13 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, has, least
-from labsim.games.labyrinth.rules.board import (
-    DONE,
-    RECRUIT_NUMBERS,
-    UNITED_KINGDOM,
-    Countries,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import DONE, Countries, Country
 from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.rules.match import AUTOMATIC, Match
 from labsim.games.labyrinth.rules.questions import PLACE_CELL, RECRUIT_IN
@@ -26,9 +20,7 @@ def recruit_number(state: State, country: Country) -> i64:
     """The highest roll that recruits; 0 in a Muslim country that has yet to be tested."""
     if has(state.islamist | state.regime_change, country):
         return AUTOMATIC
-    if country == UNITED_KINGDOM:
-        return state.rules.uk_recruit_number
-    printed = RECRUIT_NUMBERS[country]
+    printed = state.board.recruit_numbers[country]
     return printed if printed else state.governance(country)
 
 

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit
 from labsim.errors import EndlessGame
-from labsim.games.labyrinth.rules.board import DONE, IDS, SOMALIA, YEMEN
+from labsim.games.labyrinth.rules.board import DONE, SOMALIA, YEMEN
 from labsim.games.labyrinth.rules.card_play import play_card
 from labsim.games.labyrinth.rules.cards import clear_boxes, deal, discard, put_away, random_card
 from labsim.games.labyrinth.rules.constants import (
@@ -162,7 +162,11 @@ def _give_up_cadres(game: Match) -> None:
         country = game.ask(JIHADIST, REMOVE_CADRE, game.state.cadre | bit(DONE))
         if country == DONE:
             return
-        begin_step(game, "The Jihadists give up a Cadre", f"jihadist remove-cadre {IDS[country]}")
+        begin_step(
+            game,
+            "The Jihadists give up a Cadre",
+            f"jihadist remove-cadre {game.board.ids[country]}",
+        )
         game.state.remove_cadres(bit(country))
 
 

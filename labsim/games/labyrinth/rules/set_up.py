@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first
 from labsim.core.fast.pile import Pile
-from labsim.games.labyrinth.rules.board import EVERYWHERE, MUSLIM, SCHENGEN, UNITED_STATES
+from labsim.games.labyrinth.rules.board import SCHENGEN, UNITED_STATES
 from labsim.games.labyrinth.rules.cards import deal, shuffle_deck, shuffle_pile
 from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, SIDES, US
 from labsim.games.labyrinth.rules.match import DRAWN, SET_UP, Match
@@ -86,7 +86,7 @@ class Opening:
 
     def _place_bid_marker(self, game: Match) -> None:
         state = game.state
-        hosts = MUSLIM & ~state.islamist & ~state.good
+        hosts = state.board.muslim & ~state.islamist & ~state.good
         if self.bid_is_aid and hosts:
             state.add_aid(game.ask(self.bidder, ADD_AID, hosts), 1)
         elif hosts & ~state.besieged:
@@ -104,7 +104,9 @@ def _scatter_cells(game: Match) -> None:
     """Have the Jihadists place Anaconda's opening cells (S27)."""
     chosen: i64 = 0
     for _i in range(SCATTERED_CELLS):
-        chosen |= bit(game.ask(JIHADIST, PLACE_CELL, EVERYWHERE & ~bit(UNITED_STATES) & ~chosen))
+        chosen |= bit(
+            game.ask(JIHADIST, PLACE_CELL, game.board.everywhere & ~bit(UNITED_STATES) & ~chosen)
+        )
     while chosen:
         game.place_cells(first(chosen), 1)
         chosen &= chosen - 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first, has, least
-from labsim.games.labyrinth.rules.board import DONE, EVERYWHERE, Countries
+from labsim.games.labyrinth.rules.board import DONE, Countries
 from labsim.games.labyrinth.rules.cards import play_from_hand, put_away
 from labsim.games.labyrinth.rules.constants import (
     EVENT,
@@ -188,7 +188,7 @@ def _recruit(game: Match) -> i64:
 def _travel(game: Match) -> i64:
     state = game.state
     for _i in range(game.value):
-        game.targets.add(game.ask(JIHADIST, BOT_TRAVEL_TO, EVERYWHERE))
+        game.targets.add(game.ask(JIHADIST, BOT_TRAVEL_TO, state.board.everywhere))
     biometrics = state.in_effect(BIOMETRICS)
     if biometrics:
         reachable = state.neighbours(state.with_mobile_cells)

@@ -8,22 +8,14 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, count, first, has, indicator, least, most
-from labsim.core.fast.pile import Pile, overwrite, zeros
-from labsim.games.labyrinth.rules import board
+from labsim.core.fast.pile import Pile, copy_items, overwrite, zeros
 from labsim.games.labyrinth.rules.board import (
-    ALWAYS_FAIR,
-    ALWAYS_GOOD,
-    COUNTRY_COUNT,
     IRAQ,
     ISRAEL,
-    MUSLIM,
     NOWHERE,
-    OIL_EXPORTERS,
-    RESOURCES,
     UNITED_STATES,
     Countries,
     Country,
-    printed_resources,
 )
 from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
@@ -52,18 +44,15 @@ from labsim.games.labyrinth.rules.constants import (
 from labsim.games.labyrinth.rules.markers import PATRIOT_ACT
 from labsim.games.labyrinth.rules.parameters import Rules
 
-PRINTED_LEVELS: Final = [
-    GOOD if has(ALWAYS_GOOD, c) else FAIR if has(ALWAYS_FAIR, c) else UNMARKED
-    for c in range(NOWHERE + 1)
-]
-
 
 @final
 class State:
     """The position. Between two plays it is complete: it can be copied, saved and played on."""
 
     def __init__(self, rules: Rules) -> None:
+        board = rules.board
         self.rules: Final = rules
+        self.board: Final = board
 
         # Sequence of play
         self.turn: i64 = 1
@@ -86,8 +75,8 @@ class State:
 
         # Countries. The governance sets hold non-Muslim countries and Iran too, and the posture
         # sets hold the US.
-        self.good: i64 = ALWAYS_GOOD
-        self.fair: i64 = ALWAYS_FAIR
+        self.good: i64 = board.always_good
+        self.fair: i64 = board.always_fair
         self.poor: i64 = 0
         self.islamist: i64 = 0
         self.ally: i64 = 0
@@ -102,10 +91,10 @@ class State:
         self.ctr: i64 = 0
         self.nato: i64 = 0
         self.sadr: i64 = 0
-        self.sleepers: Final = zeros(COUNTRY_COUNT)
-        self.actives: Final = zeros(COUNTRY_COUNT)
-        self.cubes: Final = zeros(COUNTRY_COUNT)
-        self.aid: Final = zeros(COUNTRY_COUNT)
+        self.sleepers: Final = zeros(board.size)
+        self.actives: Final = zeros(board.size)
+        self.cubes: Final = zeros(board.size)
+        self.aid: Final = zeros(board.size)
 
         # Kept in step with the sets and counts above
         self.with_mobile_cells: i64 = 0
@@ -113,9 +102,14 @@ class State:
         self.with_troops: i64 = 0
         self.with_aid: i64 = 0
         self.with_plots: i64 = 0
-        self.levels: Final = vec[i64](PRINTED_LEVELS)
+        self.levels: Final = vec[i64](
+            [
+                GOOD * indicator(board.always_good, c) + FAIR * indicator(board.always_fair, c)
+                for c in range(NOWHERE + 1)
+            ]
+        )
         self.boxes: Final = zeros(NOWHERE + 1)
-        self.pieces: Final = zeros(COUNTRY_COUNT)
+        self.pieces: Final = zeros(board.size)
         """A byte each for cells, Active cells, troops and Aid, lowest first."""
         self.touched: i64 = 0
         """The countries whose counts may have changed since the state was copied."""
@@ -149,8 +143,8 @@ class State:
         overwrite(self.actives, other.actives)
         overwrite(self.cubes, other.cubes)
         overwrite(self.aid, other.aid)
-        overwrite(self.levels, other.levels)
-        overwrite(self.boxes, other.boxes)
+        copy_items(self.levels, other.levels, self.board.size)
+        copy_items(self.boxes, other.boxes, self.board.size)
         overwrite(self.pieces, other.pieces)
         self.touched = 0
         self.copy_cards_from(other)
@@ -240,18 +234,18 @@ class State:
         self.events &= ~markers
 
     def adjacent(self, country: Country) -> Countries:
-        return board.adjacent(country, self.in_effect(PATRIOT_ACT))
+        return self.board.adjacent(country, self.in_effect(PATRIOT_ACT))
 
     def neighbours(self, countries: Countries) -> Countries:
-        return board.neighbours(countries, self.in_effect(PATRIOT_ACT))
+        return self.board.neighbours(countries, self.in_effect(PATRIOT_ACT))
 
     def closest(self, start: Country, candidates: Countries) -> Countries:
-        return board.closest(start, candidates, self.in_effect(PATRIOT_ACT))
+        return self.board.closest(start, candidates, self.in_effect(PATRIOT_ACT))
 
     # Governance and alignment (4.2)
 
     def unmarked_muslim(self) -> Countries:
-        return MUSLIM & ~(self.good | self.fair | self.poor | self.islamist)
+        return self.board.muslim & ~(self.good | self.fair | self.poor | self.islamist)
 
     def governance(self, country: Country) -> i64:
         return self.levels[country]
@@ -309,11 +303,12 @@ class State:
         self.besieged &= ~bit(country)
 
     def resources(self, country: Country) -> i64:
-        return RESOURCES[country] + self.oil_price_spikes * indicator(OIL_EXPORTERS, country)
+        spikes = self.oil_price_spikes * indicator(self.board.oil_exporters, country)
+        return self.board.resources[country] + spikes
 
     def total_resources(self, countries: Countries) -> i64:
-        exporters = count(countries & MUSLIM & OIL_EXPORTERS)
-        return printed_resources(countries) + self.oil_price_spikes * exporters
+        exporters = count(countries & self.board.oil_exporters)
+        return self.board.printed_resources(countries) + self.oil_price_spikes * exporters
 
     # Posture (4.3.2, 4.7.2)
 

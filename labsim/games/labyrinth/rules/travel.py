@@ -5,7 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, has
-from labsim.games.labyrinth.rules.board import DONE, NAMES, NOWHERE, Countries, Country
+from labsim.games.labyrinth.rules.board import DONE, NOWHERE, Countries, Country
 from labsim.games.labyrinth.rules.constants import ACTIVE, JIHADIST, SLEEPER
 from labsim.games.labyrinth.rules.markers import BIOMETRICS
 from labsim.games.labyrinth.rules.match import AUTOMATIC, Match
@@ -97,7 +97,7 @@ def plan_origins(game: Match, biometrics: bool) -> i64:
         origin = game.origins.at(i)
         if has(state.islamist | state.regime_change, origin) and _empties(game, i):
             if game.narrating:
-                game.say(f"The last cell in {NAMES[origin]} stays there (9.4.2.6.1)")
+                game.say(f"The last cell in {state.board.names[origin]} stays there (9.4.2.6.1)")
             game.targets.items[i] = origin
     return stranded
 
@@ -135,7 +135,11 @@ def make_journeys(game: Match, automatic: bool) -> None:
         highest: i64 = i64(AUTOMATIC) if automatic else travel_number(game, origin, destination)
         purpose = "Travel"
         if game.narrating:
-            purpose = "Travel in place" if origin == destination else f"Travel from {NAMES[origin]}"
+            purpose = (
+                "Travel in place"
+                if origin == destination
+                else f"Travel from {state.board.names[origin]}"
+            )
         arrives = game.succeeds(purpose, destination, highest)
         state.lose_cell(origin, game.travellers.at(i))
         if arrives:

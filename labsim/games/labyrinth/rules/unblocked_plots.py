@@ -5,16 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, has, prefer, span
-from labsim.games.labyrinth.rules.board import (
-    INDIA,
-    ISRAEL,
-    MUSLIM,
-    NAMES,
-    NON_MUSLIM,
-    SCHENGEN,
-    UNITED_STATES,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import INDIA, ISRAEL, SCHENGEN, UNITED_STATES, Country
 from labsim.games.labyrinth.rules.constants import JIHADIST, MAX_FUNDING, PLOTS_RESOLVED, WMD
 from labsim.games.labyrinth.rules.markers import ABBAS, INDO_PAKISTANI_TALKS
 from labsim.games.labyrinth.rules.match import Match
@@ -42,7 +33,7 @@ def resolve_plots(game: Match) -> None:
         if game.narrating:
             name = "WMD" if marker_of(plot) == WMD else str(marker_of(plot))
             backlash = ", under Backlash" if plot & BACKLASH else ""
-            game.say(f"Plot {name} goes off in {NAMES[country_of(plot)]}{backlash}")
+            game.say(f"Plot {name} goes off in {state.board.names[country_of(plot)]}{backlash}")
         take_off_map(state, index)
         game.tally[PLOTS_RESOLVED] += 1
         _resolve(game, plot)
@@ -72,12 +63,12 @@ def _resolve(game: Match, plot: Plot) -> None:
         end_game(game, WMD_IN_US)
 
     # 2. Funding
-    if has(MUSLIM, country):
+    if has(state.board.muslim, country):
         game.test(country)
     state.add_funding(funding_from(state, country, marker_of(plot), plot & BACKLASH != 0))
 
     # 3. Posture
-    if has(NON_MUSLIM, country) and country != ISRAEL:
+    if has(state.board.non_muslim, country) and country != ISRAEL:
         _unsettle_postures(game, country, wmd)
 
     # 4. Prestige
@@ -87,7 +78,7 @@ def _resolve(game: Match, plot: Plot) -> None:
         game.roll_prestige()
 
     # 5. Governance and Aid
-    if has(MUSLIM, country):
+    if has(state.board.muslim, country):
         game.undermine(country, "Plot's damage", i64(3) if wmd else marker_of(plot))
 
     if country == ISRAEL:
@@ -101,7 +92,7 @@ def funding_from(state: State, country: Country, marker: i64, backlash: bool) ->
     factor: i64 = 2 if has(state.good, country) else 1
     if backlash:
         return i64(-MAX_FUNDING) if marker == WMD else -factor
-    if not has(NON_MUSLIM, country):
+    if not has(state.board.non_muslim, country):
         return factor
     return i64(MAX_FUNDING) if marker == WMD or country == UNITED_STATES else factor * marker
 

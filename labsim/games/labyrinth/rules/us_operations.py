@@ -6,16 +6,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first, has, least
 from labsim.games.labyrinth.rules import deployment
-from labsim.games.labyrinth.rules.board import (
-    IRAQ,
-    MUSLIM,
-    NON_MUSLIM,
-    PAKISTAN,
-    POSTURE_BOXES,
-    SYRIA,
-    Countries,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import IRAQ, PAKISTAN, SYRIA, Countries, Country
 from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
     ALERT,
@@ -90,7 +81,9 @@ def _survives_test(game: Match, country: Country, value: i64) -> bool:
 
 
 def war_of_ideas_targets(state: State, value: i64) -> Countries:
-    targets = (MUSLIM & ~state.adversary & ~(state.good & state.ally)) | POSTURE_BOXES  # R19
+    targets = (
+        state.board.muslim & ~state.adversary & ~(state.good & state.ally)
+    ) | state.board.posture_boxes  # R19
     occupied = state.regime_change
     while occupied:
         if surplus(state, first(occupied)) < 0:
@@ -100,7 +93,7 @@ def war_of_ideas_targets(state: State, value: i64) -> Countries:
 
 
 def war_of_ideas(game: Match, country: Country) -> None:
-    if has(NON_MUSLIM, country):
+    if has(game.board.non_muslim, country):
         non_muslim_war_of_ideas(game, country)
     elif _survives_test(game, country, game.value):
         roll_war_of_ideas(game, country, game.state.gwot_penalty())
@@ -151,7 +144,7 @@ def _under_al_anbar(state: State) -> Countries:
 
 def disrupt_targets(state: State, value: i64) -> Countries:
     present = state.with_mobile_cells | (state.cadre & ~_under_al_anbar(state))  # R4
-    open_to_us = state.ally | NON_MUSLIM
+    open_to_us = state.ally | state.board.non_muslim
     others = present & state.with_troops & ~open_to_us
     while others:
         if garrisoned(state, first(others)):

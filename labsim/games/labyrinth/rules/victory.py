@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Final, NoReturn
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import count
-from labsim.games.labyrinth.rules.board import MUSLIM
 from labsim.games.labyrinth.rules.constants import JIHADIST, US, Side
 from labsim.games.labyrinth.rules.state import State
 
@@ -58,7 +57,7 @@ def governance_victory(state: State) -> i64:
     rules = state.rules
     if state.total_resources(state.good) >= rules.good_resources_to_win:
         return GOOD_RESOURCES
-    if count(MUSLIM & (state.good | state.fair)) >= rules.fair_good_countries_to_win:
+    if count(state.board.muslim & (state.good | state.fair)) >= rules.fair_good_countries_to_win:
         return FAIR_COUNTRIES
     return NOT_YET
 

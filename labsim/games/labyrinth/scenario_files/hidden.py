@@ -9,7 +9,6 @@ from labsim.core.difficulties import at_printed_difficulty
 from labsim.core.fast.bits import each
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data.deck import build_deck
-from labsim.games.labyrinth.rules.board import IDS
 from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, SIDES, US
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
@@ -54,7 +53,10 @@ def keys_as_seen(
     if state.rules.solitaire and state.pile_shuffled and len(set(hands["jihadist"])) > 1:
         keys["setup"] = ["shuffle-pile"]
     if side == US:
-        plotted = {IDS[c]: write_country(state, c, face_down=True) for c in each(state.with_plots)}
+        plotted = {
+            state.board.ids[c]: write_country(state, c, face_down=True)
+            for c in each(state.with_plots)
+        }
         plots = [plot for country in plotted.values() for plot in country["plots"]]
         keys["countries"] = position["countries"] | plotted
         keys["wmd_available"] = wmd_in_play(state) - plots.count("wmd")

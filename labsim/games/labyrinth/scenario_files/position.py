@@ -8,14 +8,7 @@ from typing import Any, Final
 from labsim.core.fast.bits import bit, each, has
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import CARDS
-from labsim.games.labyrinth.rules.board import (
-    COUNTRY_COUNT,
-    EVERYWHERE,
-    IDS,
-    MUSLIM,
-    UNITED_STATES,
-    named,
-)
+from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.constants import (
     ALIGNMENTS,
     GOVERNANCES,
@@ -64,10 +57,10 @@ def read_position(scenario: Scenario, rules: Rules, cards: list[int]) -> State:
     for country, keys in enumerate(scenario["countries"].values()):
         _read_country(state, country, keys)
     state.set_posture(UNITED_STATES, POSTURES.index(scenario["us_posture"]))
-    state.disrupted = named(scenario["this_phase"]["disrupted"])
-    state.improved = named(scenario["this_phase"]["improved"])
-    state.disrupted_before = named(scenario["last_phase"]["disrupted"])
-    state.improved_before = named(scenario["last_phase"]["improved"])
+    state.disrupted = state.board.named(scenario["this_phase"]["disrupted"])
+    state.improved = state.board.named(scenario["this_phase"]["improved"])
+    state.disrupted_before = state.board.named(scenario["last_phase"]["disrupted"])
+    state.improved_before = state.board.named(scenario["last_phase"]["improved"])
     state.events = _marker_set(scenario["events"])
     state.flipped = _marker_set(scenario["flipped"])
     state.oil_price_spikes = scenario["events"].count(OIL_PRICE_SPIKE)
@@ -82,7 +75,7 @@ def _marker_set(ids: list[str]) -> int:
 
 def _read_country(state: State, country: int, keys: dict[str, Any]) -> None:
     here = bit(country)
-    if here & MUSLIM and keys["governance"] != "unmarked":
+    if here & state.board.muslim and keys["governance"] != "unmarked":
         governance = GOVERNANCES.index(keys["governance"])
         state.set_regime(country, governance, ALIGNMENTS.index(keys["alignment"]))
     state.set_posture(country, POSTURES.index(keys["posture"]))
@@ -177,20 +170,21 @@ class PositionWriter:
         sets += [state.cadre, state.ctr, state.nato, state.sadr, state.with_plots]
         vectors = (state.sleepers, state.actives, state.cubes, state.aid)
         counts = [list(vector) for vector in vectors]
-        changed = state.with_plots if self.countries else EVERYWHERE
+        changed = state.with_plots if self.countries else state.board.everywhere
         for now, before in zip(sets, self.sets, strict=False):
             changed |= now ^ before
         for new, old in zip(counts, self.counts, strict=False):
             if new != old:
-                changed |= sum(1 << c for c in range(COUNTRY_COUNT) if new[c] != old[c])
+                changed |= sum(1 << c for c in range(state.board.size) if new[c] != old[c])
         self.sets, self.counts = sets, counts
-        self.countries = self.countries | {IDS[c]: write_country(state, c) for c in each(changed)}
+        ids = state.board.ids
+        self.countries = self.countries | {ids[c]: write_country(state, c) for c in each(changed)}
         return _write(game, self.scenario, self.countries)
 
 
 def write_position(game: Match, scenario: Scenario) -> Scenario:
     """The position of a game of this scenario, with nothing hidden."""
-    countries = {IDS[c]: write_country(game.state, c) for c in range(COUNTRY_COUNT)}
+    countries = {game.board.ids[c]: write_country(game.state, c) for c in range(game.board.size)}
     return _write(game, scenario, countries)
 
 
@@ -224,10 +218,13 @@ def _write(game: Match, scenario: Scenario, countries: dict[str, Any]) -> Scenar
         "shown": sorted(state.shown.to_list()),
         "pile_shuffled": state.pile_shuffled,
         "reserves": {"us": state.reserves[US], "jihadist": state.reserves[JIHADIST]},
-        "this_phase": {"disrupted": _ids(state.disrupted), "improved": _ids(state.improved)},
+        "this_phase": {
+            "disrupted": _ids(state, state.disrupted),
+            "improved": _ids(state, state.improved),
+        },
         "last_phase": {
-            "disrupted": _ids(state.disrupted_before),
-            "improved": _ids(state.improved_before),
+            "disrupted": _ids(state, state.disrupted_before),
+            "improved": _ids(state, state.improved_before),
         },
         "countries": countries,
         "setup": [],
@@ -240,8 +237,8 @@ def _write(game: Match, scenario: Scenario, countries: dict[str, Any]) -> Scenar
     }
 
 
-def _ids(countries: int) -> list[str]:
-    return [IDS[country] for country in each(countries)]
+def _ids(state: State, countries: int) -> list[str]:
+    return [state.board.ids[country] for country in each(countries)]
 
 
 def _marker_ids(markers: int) -> list[str]:

@@ -8,7 +8,6 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import clamp, first
-from labsim.games.labyrinth.rules.board import MUSLIM
 from labsim.games.labyrinth.rules.constants import HARD
 from labsim.games.labyrinth.rules.state import State
 
@@ -41,7 +40,7 @@ def changes(before: State, after: State) -> i64:
     found |= i64(after.plots.size != before.plots.size) << PLOTS
     tested = before.unmarked_muslim() & (after.with_cells ^ before.with_cells)
     governed = (after.good ^ before.good) | (after.fair ^ before.fair)
-    found |= i64(governed & MUSLIM & ~tested != 0) << GOVERNANCE
+    found |= i64(governed & before.board.muslim & ~tested != 0) << GOVERNANCE
     standing = (after.ally ^ before.ally) | (after.adversary ^ before.adversary)
     standing |= (after.with_aid ^ before.with_aid) | (after.besieged ^ before.besieged)
     found |= i64(standing != 0) << STANDING

@@ -14,9 +14,7 @@ from labsim.games.labyrinth.players.expert.operations import Operations, highest
 from labsim.games.labyrinth.players.expert.plan import Plan
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
-    COUNTRY_COUNT,
-    EVERYWHERE,
-    MUSLIM,
+    MOST_COUNTRIES,
     NOWHERE,
     RUSSIA,
     UNITED_STATES,
@@ -45,8 +43,8 @@ class JihadistCandidates:
         self.found: Final = found
         self.tried: Final = zeros(PLOT + 1)
         """For each operation, the countries where it has been tried with one die."""
-        self.with_one_die: Final = vec[vec[i64]]([zeros(COUNTRY_COUNT) for _ in range(5)])
-        self.without_a_cell: Final = zeros(COUNTRY_COUNT)
+        self.with_one_die: Final = vec[vec[i64]]([zeros(MOST_COUNTRIES) for _ in range(5)])
+        self.without_a_cell: Final = zeros(MOST_COUNTRIES)
         """The chance for each country, with a first die there or with one of its cells gone."""
         self.empty: Final = Plan()
 
@@ -132,9 +130,11 @@ class JihadistCandidates:
     def _destinations(self) -> Countries:
         state = self.found.trials.root
         near = state.neighbours(state.with_mobile_cells)
-        worth_a_roll = (state.good & MUSLIM) | state.with_cells | state.with_troops
+        worth_a_roll = (state.good & state.board.muslim) | state.with_cells | state.with_troops
         worth_a_roll |= bit(UNITED_STATES) | bit(RUSSIA) | bit(CENTRAL_ASIA)
-        far = distinct(state, EVERYWHERE & ~near & ~state.good & ~state.adversary & ~state.soft)
+        far = distinct(
+            state, state.board.everywhere & ~near & ~state.good & ~state.adversary & ~state.soft
+        )
         return distinct(state, near) | far | worth_a_roll
 
     def _weigh_departures(self) -> None:

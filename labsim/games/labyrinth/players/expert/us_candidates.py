@@ -6,17 +6,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, first, has, least, most, prefer
 from labsim.games.labyrinth.players.expert.operations import Operations
-from labsim.games.labyrinth.rules.board import (
-    MUSLIM,
-    NON_MUSLIM,
-    NOWHERE,
-    ONE_RESOURCE,
-    SCHENGEN,
-    THREE_RESOURCES,
-    TRACK,
-    Countries,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import NOWHERE, SCHENGEN, TRACK, Board, Countries, Country
 from labsim.games.labyrinth.rules.constants import (
     ALERT,
     DEPLOY,
@@ -49,7 +39,7 @@ def try_us_operations(found: Operations, uses: i64, value: i64) -> None:
         )
     if has(uses, DISRUPT):
         targets = disrupt_targets(state, value)
-        targets = prefer(targets, state.with_cells | state.with_troops | MUSLIM)
+        targets = prefer(targets, state.with_cells | state.with_troops | state.board.muslim)
         _try_each(found, DISRUPT, targets, value)
     if has(uses, DEPLOY):
         _try_deployments(found, value)
@@ -70,22 +60,27 @@ def try_us_operations(found: Operations, uses: i64, value: i64) -> None:
 
 def _worth_persuading(state: State, targets: Countries) -> Countries:
     """Every Ally or aided country, and of the others the most promising of each kind."""
-    found = targets & MUSLIM & (state.ally | state.with_aid | state.with_troops | state.good)
-    plain = targets & MUSLIM & ~found
+    found = (
+        targets
+        & state.board.muslim
+        & (state.ally | state.with_aid | state.with_troops | state.good)
+    )
+    plain = targets & state.board.muslim & ~found
     beside_good = state.neighbours(state.good & state.ally)
-    found |= _largest(plain & state.fair, beside_good) | _largest(plain & state.poor, beside_good)
-    found |= _largest(plain & ~state.neutral, beside_good)
-    abroad = targets & NON_MUSLIM
+    found |= _largest(state.board, plain & state.fair, beside_good)
+    found |= _largest(state.board, plain & state.poor, beside_good)
+    found |= _largest(state.board, plain & ~state.neutral, beside_good)
+    abroad = targets & state.board.non_muslim
     agreeing = state.hard if state.us_posture() == HARD else state.soft
     untested = abroad & ~state.hard & ~state.soft
     found |= _safest(state, untested) | _safest(state, abroad & ~untested & ~agreeing)
     return found if untested & state.good else found | _safest(state, abroad & agreeing)
 
 
-def _largest(countries: Countries, beside_good: Countries) -> Countries:
+def _largest(board: Board, countries: Countries, beside_good: Countries) -> Countries:
     """The one with most resources, and also the best one beside a Good Ally."""
-    largest = prefer(prefer(countries, ~ONE_RESOURCE), THREE_RESOURCES)
-    helped = prefer(prefer(countries & beside_good, ~ONE_RESOURCE), THREE_RESOURCES)
+    largest = board.richest(countries)
+    helped = board.richest(countries & beside_good)
     largest = prefer(largest, beside_good)
     return (largest & -largest) | (helped & -helped)
 

@@ -43,9 +43,9 @@ class Layers:
 class ValueNetwork:
     """Judges positions quickly by how they differ from a base position."""
 
-    def __init__(self, side: Side, layers: Layers) -> None:
+    def __init__(self, side: Side, layers: Layers, stand_ins: list[int]) -> None:
         self.layers: Final = layers
-        self.encoding: Final = Encoding(side)
+        self.encoding: Final = Encoding(side, stand_ins)
         self.base: Final = vec[i16]([0] * WIDTH)
         self.sums: Final = vec[i16]([0] * WIDTH)
         self.base_chance: i64 = 0

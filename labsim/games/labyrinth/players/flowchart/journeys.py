@@ -14,15 +14,7 @@ from labsim.games.labyrinth.players.flowchart.priorities import (
     favour,
     pakistan_then_richest,
 )
-from labsim.games.labyrinth.rules.board import (
-    EVERYWHERE,
-    MUSLIM,
-    NON_MUSLIM,
-    POSTURE_BOXES,
-    SCHENGEN,
-    Countries,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import SCHENGEN, Countries, Country
 from labsim.games.labyrinth.rules.constants import ACTIVE, HARD
 from labsim.games.labyrinth.rules.jihad import cells_short, open_to_jihad
 from labsim.games.labyrinth.rules.match import Match
@@ -59,10 +51,11 @@ def box_countries(state: State, box: i64) -> Countries:
             poor &= poor - 1
         return ripe
     if box == TO_NEIGHBOUR:
-        return MUSLIM & (state.good | state.fair) & state.neighbours(state.with_mobile_cells)
+        stable = state.board.muslim & (state.good | state.fair)
+        return stable & state.neighbours(state.with_mobile_cells)
     if state.us_posture() == HARD:
-        return POSTURE_BOXES & ~state.hard & ~state.soft
-    return POSTURE_BOXES & state.soft
+        return state.board.posture_boxes & ~state.hard & ~state.soft
+    return state.board.posture_boxes & state.soft
 
 
 def first_box(state: State, box: i64) -> i64:
@@ -74,11 +67,11 @@ def first_box(state: State, box: i64) -> i64:
 
 def destination_in(game: Match, box: i64) -> Country:
     if box == TO_ANYWHERE:
-        return any_of(game, EVERYWHERE, EVERYWHERE)
+        return any_of(game, game.board.everywhere, game.board.everywhere)
     candidates = box_countries(game.state, box)
     if game.narrating:
         explain(game, BOX_REASONS[box], candidates)
-    pool = NON_MUSLIM if box == TO_NON_MUSLIM else MUSLIM
+    pool = game.board.non_muslim if box == TO_NON_MUSLIM else game.board.muslim
     return any_of(game, pakistan_then_richest(game, candidates), pool)
 
 
@@ -119,7 +112,7 @@ def origin(game: Match, destination: Country, origins: Countries) -> Country:
             crowded |= bit(country)
 
     elsewhere = ~bit(destination)
-    pool = MUSLIM
+    pool = state.board.muslim
     if strongholds & elsewhere:
         origins = strongholds & elsewhere
         explain(game, "from Islamist Rule, cells above the value (9.4.2.6.1)", origins)
@@ -128,7 +121,7 @@ def origin(game: Match, destination: Country, origins: Countries) -> Country:
         explain(game, "from Regime Change, more than 5 cells (9.4.2.6.1)", origins)
     else:
         origins = favour(game, origins, state.adjacent(destination), "from next door (9.4.2.6.1)")
-        pool = EVERYWHERE
+        pool = state.board.everywhere
     origins = favour(game, origins, _with_actives(game, origins), "from an Active cell")
     other_destinations = game.targets.as_set() & elsewhere
     return any_of(game, favour(game, origins, ~other_destinations, "not from a destination"), pool)

@@ -13,14 +13,7 @@ from labsim.games.labyrinth.events.two_sided import JayshAlMahdi
 from labsim.games.labyrinth.players.flowchart import journeys, targets
 from labsim.games.labyrinth.players.flowchart.priorities import any_of, by_chance
 from labsim.games.labyrinth.rules import questions as q
-from labsim.games.labyrinth.rules.board import (
-    CAUCASUS,
-    CENTRAL_ASIA,
-    EVERYWHERE,
-    MUSLIM,
-    SCHENGEN,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import CAUCASUS, CENTRAL_ASIA, SCHENGEN, Country
 from labsim.games.labyrinth.rules.constants import (
     HARD,
     JIHAD,
@@ -40,9 +33,9 @@ class FlowchartPlayer(Player):
         if question is q.BOT_OPERATION:
             return _operation(game, options)
         if question is q.BOT_RECRUIT:
-            return targets.recruit_site(game, options & EVERYWHERE)
+            return targets.recruit_site(game, options & game.board.everywhere)
         if question is q.BOT_PLOT:
-            return targets.plot_site(game, options & EVERYWHERE, False)
+            return targets.plot_site(game, options & game.board.everywhere, False)
         if question is q.BOT_JIHAD:
             return targets.shift_site(game, options)
         if question is q.MAJOR_JIHAD_IN:
@@ -57,9 +50,9 @@ class FlowchartPlayer(Player):
             box = journeys.first_box(game.state, journeys.TO_MAJOR_JIHAD)
             return journeys.destination_in(game, box)
         if question is q.RADICAL_CELL or question is q.RADICAL_PLOT:
-            return any_of(game, options, EVERYWHERE)
+            return any_of(game, options, game.board.everywhere)
         if question is q.RADICAL_WORSEN:
-            return any_of(game, options, MUSLIM)
+            return any_of(game, options, game.board.muslim)
         if question.answers == q.A_CELL:
             return first(options)  # 9.3.1: Active, then Sleeper, then Sadr
         return _for_event(game, question, options)
@@ -88,11 +81,12 @@ def _for_event(game: Match, question: Question, options: i64) -> i64:
     if question is q.PLACE_CELL:
         if isinstance(event, LebanonWar):
             return by_chance(game, shia_mix_table(game, stream))
-        return any_of(game, options, MUSLIM if isinstance(event, RegionalAlQaeda) else EVERYWHERE)
+        pool = state.board.muslim if isinstance(event, RegionalAlQaeda) else state.board.everywhere
+        return any_of(game, options, pool)
     if question is q.PLACE_PLOT:
         return targets.plot_site(game, options, True)
     if question is q.SEEK_RECRUITS:
-        return by_chance(game, global_table(state, stream, options, EVERYWHERE))
+        return by_chance(game, global_table(state, stream, options, state.board.everywhere))
     if question is q.ROLL_POSTURE:
         return by_chance(game, schengen_table(stream, options))
     if question is q.ESTRANGE:
@@ -100,11 +94,11 @@ def _for_event(game: Match, question: Question, options: i64) -> i64:
     if question is q.WORSEN and not isinstance(event, JayshAlMahdi):
         return targets.shift_site(game, options)
     if question is q.ADD_AID or question is q.BESIEGE:
-        return any_of(game, options, MUSLIM)  # A handicap's markers
+        return any_of(game, options, state.board.muslim)  # A handicap's markers
     if question is q.EX_KGB_TARGET:
         return _ex_kgb_target(game)
-    if question.answers == q.A_COUNTRY and not options & ~EVERYWHERE:
-        return any_of(game, options, EVERYWHERE)
+    if question.answers == q.A_COUNTRY and not options & ~state.board.everywhere:
+        return any_of(game, options, state.board.everywhere)
     return stream.pick(options)
 
 

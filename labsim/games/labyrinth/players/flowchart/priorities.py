@@ -5,7 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, count, each, first, prefer
-from labsim.games.labyrinth.rules.board import MUSLIM, NAMES, PAKISTAN, Countries, Country
+from labsim.games.labyrinth.rules.board import PAKISTAN, Countries, Country
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.random_country import at_random
 
@@ -20,13 +20,13 @@ def favour(game: Match, candidates: Countries, favoured: Countries, reason: str)
 
 def explain(game: Match, reason: str, countries: Countries) -> None:
     if game.narrating:
-        names = ", ".join([NAMES[country] for country in each(countries)])
+        names = ", ".join([game.board.names[country] for country in each(countries)])
         game.say(f"Flowchart: {reason}: {names if count(countries) <= 6 else 'several'}")
 
 
 def richest(game: Match, candidates: Countries) -> Countries:
     """The candidates with the most resources; all of them, unless all are Muslim."""
-    if candidates & ~MUSLIM or not candidates & (candidates - 1):
+    if candidates & ~game.board.muslim or not candidates & (candidates - 1):
         return candidates
     best: i64 = 0
     highest: i64 = 0

@@ -15,15 +15,7 @@ from labsim.games.labyrinth.players.flowchart.priorities import (
     pakistan_then_richest,
     richest,
 )
-from labsim.games.labyrinth.rules.board import (
-    DONE,
-    EVERYWHERE,
-    MUSLIM,
-    NON_MUSLIM,
-    PAKISTAN,
-    Countries,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import DONE, PAKISTAN, Countries, Country
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_priorities import (
     AT_AID,
@@ -54,11 +46,11 @@ def plot_site(game: Match, candidates: Countries, by_event: bool) -> Country:
     if step == NO_STEP:
         game.say("Flowchart: no unused cell is in a country worth a plot (9.4.2.2)")
         return DONE
-    pool = EVERYWHERE
+    pool = state.board.everywhere
     if step in (AT_US_POSTURE, IN_NON_MUSLIM):
-        pool = NON_MUSLIM
+        pool = state.board.non_muslim
     elif step == AT_AID or (by_event and isinstance(game.event, DanishCartoons)):
-        pool = MUSLIM
+        pool = state.board.muslim
     candidates &= step_countries(state, step)
     if game.narrating:
         explain(game, PLOT_REASONS[step], candidates)
@@ -70,7 +62,7 @@ def plot_site(game: Match, candidates: Countries, by_event: bool) -> Country:
 
 
 def major_jihad_site(game: Match, candidates: Countries) -> Country:
-    return any_of(game, pakistan_then_richest(game, candidates), MUSLIM)
+    return any_of(game, pakistan_then_richest(game, candidates), game.board.muslim)
 
 
 def shift_site(game: Match, candidates: Countries) -> Country:
@@ -83,7 +75,7 @@ def shift_site(game: Match, candidates: Countries) -> Country:
     candidates = favour(game, candidates, bit(PAKISTAN), "Pakistan first")
     candidates = favour(game, candidates, state.with_aid, "Aid")
     candidates = favour(game, candidates, state.besieged, "Besieged Regime")
-    return any_of(game, richest(game, candidates), MUSLIM)
+    return any_of(game, richest(game, candidates), state.board.muslim)
 
 
 def recruit_site(game: Match, sites: Countries) -> Country:
@@ -110,13 +102,13 @@ def recruit_site(game: Match, sites: Countries) -> Country:
 
     if occupied:
         explain(game, "Regime Change, troops 5 or more above cells (9.4.2.5)", occupied)
-        return _best_recruit_site(game, occupied, MUSLIM)
+        return _best_recruit_site(game, occupied, state.board.muslim)
     if thin:
         explain(game, "Islamist Rule, cells below twice the value (9.4.2.5)", thin)
-        return _best_recruit_site(game, thin, MUSLIM)
+        return _best_recruit_site(game, thin, state.board.muslim)
     if easiest:
         explain(game, "the easiest Recruit roll (9.4.2.5)", easiest)
-        return _best_recruit_site(game, easiest, EVERYWHERE)
+        return _best_recruit_site(game, easiest, state.board.everywhere)
     game.say("Flowchart: no country suits Recruit (9.4.2.5)")
     return DONE
 

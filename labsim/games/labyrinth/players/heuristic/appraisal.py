@@ -14,22 +14,13 @@ from labsim.core.fast.bits import bit, clamp, count, has, indicator, least, most
 from labsim.games.labyrinth.players.heuristic.appraisal_cache import AS_IT_IS, AppraisalCache
 from labsim.games.labyrinth.players.heuristic.endings import DECISIVE
 from labsim.games.labyrinth.players.heuristic.stakes import Stakes
-from labsim.games.labyrinth.players.heuristic.weights import (
-    BALANCES,
-    Strategy,
-    Weights,
-)
+from labsim.games.labyrinth.players.heuristic.weights import BALANCES, Strategy, Weights
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
-    LINKS,
-    MUSLIM,
-    NON_MUSLIM,
     PAKISTAN,
-    RESOURCES,
     RUSSIA,
     UNITED_STATES,
     Country,
-    printed_resources,
 )
 from labsim.games.labyrinth.rules.constants import (
     ALLY,
@@ -64,6 +55,7 @@ class Appraisal:
     def __init__(self, weights: Weights, strategy: Strategy, state: State) -> None:
         self.w: Final = weights
         self.strategy: Final = strategy
+        self.board: Final = state.board
         self.state = state
 
         # Set by survey()
@@ -121,7 +113,7 @@ class Appraisal:
             outdated |= WMD_SOURCES | bit(UNITED_STATES)
         if self._setting_changed(ninths):
             self._reconsider(ninths)
-            outdated |= MUSLIM | state.with_troops
+            outdated |= self.board.muslim | state.with_troops
         self.cache.forget(outdated)
         if self._tracks_changed() or outdated or state.plots.size > PLOTS_NOTED:
             self.rolled_prestige = NEVER
@@ -161,8 +153,8 @@ class Appraisal:
         state = self.state
         turns = real(ninths) / 9.0
         self.future = turns / (turns + abs(self.w.patience) + 0.01)
-        good = printed_resources(state.good)
-        self.islamist = printed_resources(state.islamist)
+        good = self.board.printed_resources(state.good)
+        self.islamist = self.board.printed_resources(state.islamist)
         self.stakes.turn_to(good, self.islamist, ninths, 1.0 / (1.0 + turns * turns * 0.25))
         self.beside_good = state.neighbours(state.good & state.ally)
         self.open_to_jihad = open_to_jihad(state) | state.islamist
@@ -183,7 +175,7 @@ class Appraisal:
         self.besieged = has(state.besieged, country)
         self.occupied = has(state.regime_change, country)
         self.cadre = has(state.cadre, country)
-        if has(MUSLIM, country):
+        if has(self.board.muslim, country):
             self._weigh_stakes(country)
         if self.cache.holds(country, AS_IT_IS):
             self.as_it_is = self.cache.recall(country, AS_IT_IS)
@@ -199,7 +191,7 @@ class Appraisal:
 
     def _weigh_stakes(self, country: Country) -> None:
         """What the country adds if Good, and costs if under Islamist Rule."""
-        resources = RESOURCES[country]
+        resources = self.board.resources[country]
         entry = self.stakes.entry(resources, self.governance)
         self.if_good = self.stakes.if_good[entry]
         self.if_islamist = self.stakes.if_islamist[entry]
@@ -220,19 +212,20 @@ class Appraisal:
             return worth - self.if_islamist
         if self.troops:
             worth += self.future * self._military()
-        return worth + self._regime() if has(MUSLIM, self.country) else worth
+        return worth + self._regime() if has(self.board.muslim, self.country) else worth
 
     def _presence(self) -> float:
         """The worth of the sketch's cells, apart from the threat of Jihad."""
         w = self.w
         country = self.country
-        cost = w.cell_in[country]
+        cost = w.cell_in[indicator(self.board.muslim, country)]
         worth = -w.cell_near_wmd if has(self.unguarded, country) else 0.0
         if self.governance == ISLAMIST:
             return worth - (cost + w.cell_in_islamist) * real(self.cells)
         if country == UNITED_STATES:
             cost += w.cell_in_us + w.cell_in_us_with_wmd if self.wmd else w.cell_in_us
-        exposed = (self.alignment == ALLY) | has(NON_MUSLIM, country) | self._garrisoned()
+        abroad = has(self.board.non_muslim, country)
+        exposed = (self.alignment == ALLY) | abroad | self._garrisoned()
         worth += w.active_cell * real(self.actives * i64(exposed))
         return worth - cost * real(self.cells)
 
@@ -246,8 +239,8 @@ class Appraisal:
         if (self.cells or self.cadre) and self._garrisoned() and not sheltered:
             worth += w.hunting_ground + w.hunting_cell * real(least(self.cells, 4))
             worth += w.hunting_when_low if self.state.prestige < HIGH_PRESTIGE else 0.0
-        if self.cells and self.governance <= FAIR and has(MUSLIM, self.country):
-            worth += w.garrison_at_risk * w.size[RESOURCES[self.country]]
+        if self.cells and self.governance <= FAIR and has(self.board.muslim, self.country):
+            worth += w.garrison_at_risk * w.size[self.board.resources[self.country]]
         if self.occupied and self.governance != GOOD:
             worth += w.occupation
             if self.troops - self.cells < self.state.rules.regime_change_margin:
@@ -266,7 +259,8 @@ class Appraisal:
         if self.governance == GOOD:
             worth = self.if_good
             if self.alignment == ALLY:
-                pupils = LINKS[country] & MUSLIM & ~(state.good | state.adversary)
+                pupils = self.board.links[country] & self.board.muslim
+                pupils &= ~(state.good | state.adversary)
                 worth += w.good_ally * size + w.good_neighbour * self.future * real(count(pupils))
             return worth * (1.0 - w.cell_in_good * pressure)
 

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first, has
 from labsim.core.fast.pile import zeros
-from labsim.games.labyrinth.rules.board import COUNTRY_COUNT, Countries, Country
+from labsim.games.labyrinth.rules.board import MOST_COUNTRIES, Countries, Country
 from labsim.games.labyrinth.rules.state import State
 
 SLOTS: Final = 63
@@ -30,13 +30,13 @@ INVADED_IN_FORCE: Final = 61
 @final
 class AppraisalCache:
     def __init__(self) -> None:
-        self.known = zeros(COUNTRY_COUNT)
+        self.known = zeros(MOST_COUNTRIES)
         """For each country, a bit set of its slots that are filled."""
         self.appraised: i64 = 0
-        self.values = vec[float]([0.0] * (COUNTRY_COUNT * SLOTS))
-        self.force = zeros(COUNTRY_COUNT)
+        self.values = vec[float]([0.0] * (MOST_COUNTRIES * SLOTS))
+        self.force = zeros(MOST_COUNTRIES)
         """The troops that INVADED_IN_FORCE is for."""
-        self.pieces = zeros(COUNTRY_COUNT)
+        self.pieces = zeros(MOST_COUNTRIES)
         self.occupied: i64 = 0
         self.markers = zeros(9)
 

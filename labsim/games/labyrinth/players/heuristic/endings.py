@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import bit, count, has, least
 from labsim.games.labyrinth.events.jihadist_operations import MartyrdomOperation
 from labsim.games.labyrinth.events.two_sided import Ksm
-from labsim.games.labyrinth.rules.board import MUSLIM, UNITED_STATES, Country
+from labsim.games.labyrinth.rules.board import UNITED_STATES, Country
 from labsim.games.labyrinth.rules.constants import FAIR, GOOD, ISLAMIST, POOR, WMD
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.plot_markers import Plot, could_be, country_of, marker_of
@@ -45,8 +45,8 @@ def ending_by_governance(state: State, country: Country, governance: i64) -> flo
             return DECISIVE
     elif governance != FAIR:
         return 0.0
-    enough = count(MUSLIM & (state.good | state.fair | here)) >= rules.fair_good_countries_to_win
-    return DECISIVE if enough else 0.0
+    stable = state.board.muslim & (state.good | state.fair | here)
+    return DECISIVE if count(stable) >= rules.fair_good_countries_to_win else 0.0
 
 
 def down_to_one_cell(state: State) -> bool:

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, count, has
-from labsim.games.labyrinth.events.two_sided import HIZBALLAH_RANGE, ZARQAWI_RANGE
+from labsim.games.labyrinth.events.two_sided import ZARQAWI_RANGE
 from labsim.games.labyrinth.events.us_diplomacy import peace_process_possible
 from labsim.games.labyrinth.events.us_governance import HORN_OF_AFRICA, IRAQ_AND_SYRIA, IraqiWmd
 from labsim.games.labyrinth.events.us_security import AROUND_ISRAEL, FORMER_SOVIET, WIRETAPPED
@@ -22,6 +22,7 @@ from labsim.games.labyrinth.players.heuristic.forecasts import (
     ARMING,
     BACKLASHING,
     BEFRIENDING,
+    BESIDE_SAUDI_ARABIA,
     BESIEGING,
     BLOCKING,
     CLEARING,
@@ -30,12 +31,15 @@ from labsim.games.labyrinth.players.heuristic.forecasts import (
     DISRUPTABLE,
     DISRUPTING,
     ESTRANGING,
+    EVERYWHERE,
     FALLEN,
+    HIZBALLAH_RANGE,
     HOSTILE,
     IMPROVING,
     INSURGENT,
     JUST_DISRUPTED,
     JUST_IMPROVED,
+    MUSLIM,
     NEAR_TROOPS,
     NOT_YET_POOR,
     OCCUPIED,
@@ -44,8 +48,10 @@ from labsim.games.labyrinth.players.heuristic.forecasts import (
     PLACING,
     PLOT_SITES,
     PLOTTING,
+    POSTURE_BOXES,
     RELIEVING,
     REMOVING,
+    SHIA_MIX,
     UNDER_SIEGE,
     UNDERMINING,
     WITH_BOTH,
@@ -79,7 +85,6 @@ from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
     CHINA,
     EGYPT,
-    EVERYWHERE,
     FRANCE,
     GERMANY,
     GULF_STATES,
@@ -91,18 +96,13 @@ from labsim.games.labyrinth.rules.board import (
     JORDAN,
     LEBANON,
     LIBYA,
-    LINKS,
-    MUSLIM,
-    OIL_EXPORTERS,
     PAKISTAN,
     PHILIPPINES,
-    POSTURE_BOXES,
     RUSSIA,
     SAUDI_ARABIA,
     SCANDINAVIA,
     SCHENGEN,
     SERBIA,
-    SHIA_MIX,
     SOMALIA,
     SUDAN,
     SYRIA,
@@ -259,10 +259,14 @@ class OilPriceSpike(Effect):
     def worth(self, a: Appraisal, event: Event, side: Side) -> float:
         state = a.state
         if side == US:
-            spiked = state.total_resources(state.good) + count(state.good & OIL_EXPORTERS)
+            spiked = state.total_resources(state.good) + count(
+                state.good & state.board.oil_exporters
+            )
             if spiked >= state.rules.good_resources_to_win:
                 return -NEVER
-        spiked = state.total_resources(state.islamist) + count(state.islamist & OIL_EXPORTERS)
+        spiked = state.total_resources(state.islamist) + count(
+            state.islamist & state.board.oil_exporters
+        )
         joined = state.rules.solitaire or state.neighbours(state.islamist) & state.islamist != 0
         if joined and spiked >= state.rules.islamist_resources_to_win:
             return NEVER
@@ -348,7 +352,7 @@ FORECASTS: Final[dict[str, list[Effect]]] = {
     "opium": [_cells_in(AFGHANISTAN)],
     "schroeder-and-chirac": [TRACKS, InEach(OPPOSING, bit(GERMANY) | bit(FRANCE))],
     "abu-ghurayb": [TRACKS, AN_ALLY_LOST],
-    "al-jazeera": [InOne(ESTRANGING, LINKS[SAUDI_ARABIA] | bit(SAUDI_ARABIA), WITH_TROOPS)],
+    "al-jazeera": [InOne(ESTRANGING, BESIDE_SAUDI_ARABIA | bit(SAUDI_ARABIA), WITH_TROOPS)],
     "axis-of-evil": [UsGoesHard(), PrestigeRoll()],
     "fata": [_cells_in(PAKISTAN)],
     "foreign-fighters": [InOne(PLACING, MUSLIM, OCCUPIED), InOne(BESIEGING, MUSLIM, OCCUPIED)],

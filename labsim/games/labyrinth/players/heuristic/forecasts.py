@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, first, has, least, most, prefer
 from labsim.games.labyrinth.events.steps import insurgencies
+from labsim.games.labyrinth.events.two_sided import hizballah_range
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal, real
 from labsim.games.labyrinth.players.heuristic.endings import DECISIVE, down_to_one_cell
 from labsim.games.labyrinth.players.heuristic.outcomes import (
@@ -29,7 +30,7 @@ from labsim.games.labyrinth.players.heuristic.outcomes import (
     war_of_ideas_rolled,
     worsened,
 )
-from labsim.games.labyrinth.rules.board import EVERYWHERE, POSTURE_BOXES, Countries, Country
+from labsim.games.labyrinth.rules.board import SAUDI_ARABIA, Countries, Country
 from labsim.games.labyrinth.rules.constants import MAX_VALUE, US, Side
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.jihadist_operations import plot_targets
@@ -58,6 +59,14 @@ AGREEING: Final = 17
 OPPOSING: Final = 18
 REROLLING: Final = 19
 ARMING: Final = 20
+
+# Sets of countries that depend on the map. They lie above the countries, and may be joined to them.
+EVERYWHERE: Final = 1 << 50
+MUSLIM: Final = 1 << 51
+SHIA_MIX: Final = 1 << 52
+POSTURE_BOXES: Final = 1 << 53
+HIZBALLAH_RANGE: Final = 1 << 54
+BESIDE_SAUDI_ARABIA: Final = 1 << 55
 
 # Which of its countries it may pick
 ANY: Final = 0
@@ -125,10 +134,28 @@ def worth_in(a: Appraisal, action: i64, country: Country, event: Event) -> float
     return a.world((1 if action == AGREEING else -1) - a.agreement(country))
 
 
+def _on_the_map(a: Appraisal, regions: i64, among: Countries) -> Countries:
+    """Those of some countries that lie in these regions."""
+    board = a.board
+    if not among or regions & EVERYWHERE:
+        return among
+    if regions & MUSLIM:
+        regions |= board.muslim
+    if regions & SHIA_MIX:
+        regions |= board.shia_mix
+    if regions & POSTURE_BOXES:
+        regions |= board.posture_boxes
+    if regions & HIZBALLAH_RANGE and among & board.shia_mix:
+        regions |= hizballah_range(a.state)
+    if regions & BESIDE_SAUDI_ARABIA:
+        regions |= board.links[SAUDI_ARABIA]
+    return regions & among
+
+
 def _among(a: Appraisal, which: i64) -> Countries:
     state = a.state
     if which == ANY:
-        return EVERYWHERE
+        return state.board.everywhere
     if which == WITH_CELLS:
         return state.with_cells
     if which == WITH_TROOPS:
@@ -168,7 +195,7 @@ def _among(a: Appraisal, which: i64) -> Countries:
         return (state.improved | state.improved_before) & (state.good | state.fair)
     if which == NOT_YET_POOR:
         return state.good | state.fair
-    return bit(first(least_agreeing(a, POSTURE_BOXES)))
+    return bit(first(least_agreeing(a, state.board.posture_boxes)))
 
 
 def least_agreeing(a: Appraisal, countries: Countries) -> Countries:
@@ -200,7 +227,7 @@ class InOne(InCountries):
 
     def worth(self, a: Appraisal, event: Event, side: Side) -> float:
         sign = 1.0 if side == US else -1.0
-        countries = self.countries & _among(a, self.among)
+        countries = _on_the_map(a, self.countries, _among(a, self.among))
         best = NEVER if countries else 0.0
         while countries:
             best = higher(best, sign * worth_in(a, self.action, first(countries), event))
@@ -214,7 +241,7 @@ class InEach(InCountries):
 
     def worth(self, a: Appraisal, event: Event, side: Side) -> float:
         total = 0.0
-        countries = self.countries & _among(a, self.among)
+        countries = _on_the_map(a, self.countries, _among(a, self.among))
         while countries:
             total += worth_in(a, self.action, first(countries), event)
             countries &= countries - 1

@@ -33,13 +33,10 @@ from labsim.games.labyrinth.players.heuristic.weights import Strategy, Weights
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import (
     CANADA,
-    COUNTRY_COUNT,
     DONE,
-    EVERYWHERE,
-    MUSLIM,
+    MOST_COUNTRIES,
     NOWHERE,
     PHILIPPINES,
-    POSTURE_BOXES,
     RUSSIA,
     SCHENGEN,
     UNITED_STATES,
@@ -84,7 +81,7 @@ class JihadistHeuristic(Planner):
         self.origins = Pile()
         self.origin: i64 = NOWHERE
         self.target: i64 = NOWHERE
-        self.arrival = vec[float]([0.0] * COUNTRY_COUNT)
+        self.arrival = vec[float]([0.0] * MOST_COUNTRIES)
         self.plot_score = vec[float]([NEVER] * (MAX_VALUE + 1))
         self.plot_target: i64 = NOWHERE
 
@@ -323,7 +320,7 @@ class JihadistHeuristic(Planner):
         state = game.state
         supply = state.cells_on_track if game.depth else state.available_cells()
         self.target = first(options)
-        self._best_site(use, options & EVERYWHERE, game.value, supply)
+        self._best_site(use, options & state.board.everywhere, game.value, supply)
         return self.target
 
     def _next_die(self, game: Match, use: i64, options: Countries) -> Country:
@@ -334,7 +331,7 @@ class JihadistHeuristic(Planner):
         self.survey(game)
         self.targets.copy_from(game.targets)
         self.target = first(options)
-        gain = self._best_die(use, options & EVERYWHERE, game.value)
+        gain = self._best_die(use, options & game.board.everywhere, game.value)
         return i64(DONE) if gain <= 0.0 and has(options, DONE) else self.target
 
     def _next_journey(self, game: Match, question: Question, options: Countries) -> Country:
@@ -343,7 +340,9 @@ class JihadistHeuristic(Planner):
         self.origins.copy_from(game.origins)
         visas = isinstance(game.event, SchengenVisas)
         sure = visas or isinstance(game.event, CleanOperatives)
-        origins = options & EVERYWHERE if question is q.TRAVEL_FROM else bit(game.subject)
+        origins = (
+            options & game.board.everywhere if question is q.TRAVEL_FROM else bit(game.subject)
+        )
         destinations = (
             options
             if question is q.TRAVEL_TO
@@ -378,6 +377,7 @@ def _holds_wmd_win(game: Match, besides: i64) -> bool:
 def _worth_a_journey(state: State) -> Countries:
     """The destinations worth scoring. Of the untested non-Muslim ones, one stands for most."""
     untested = prefer(
-        POSTURE_BOXES & ~(state.hard | state.soft), state.neighbours(state.with_cells)
+        state.board.posture_boxes & ~(state.hard | state.soft), state.neighbours(state.with_cells)
     )
-    return MUSLIM | state.with_cells | state.with_troops | WAYPOINTS | (untested & -untested)
+    occupied = state.with_cells | state.with_troops
+    return state.board.muslim | occupied | WAYPOINTS | (untested & -untested)

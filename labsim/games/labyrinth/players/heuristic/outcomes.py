@@ -29,15 +29,7 @@ from labsim.games.labyrinth.players.heuristic.endings import (
     ending_by_governance,
     may_be_fatal,
 )
-from labsim.games.labyrinth.rules.board import (
-    MUSLIM,
-    POSTURE_BOXES,
-    RESOURCES,
-    SCHENGEN,
-    TRACK,
-    UNITED_STATES,
-    Country,
-)
+from labsim.games.labyrinth.rules.board import SCHENGEN, TRACK, UNITED_STATES, Country
 from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALLY,
@@ -72,7 +64,7 @@ def _tested_change(a: Appraisal) -> float:
     """The sketch's worth once an unmarked country has been tested."""
     if a.governance != UNMARKED:
         change = a.change()
-        untested = has(POSTURE_BOXES, a.country) and a.agreement(a.country) == 0
+        untested = has(a.board.posture_boxes, a.country) and a.agreement(a.country) == 0
         return change + a.posture_roll(a.country) if untested else change
     if a.alignment == UNMARKED:
         a.alignment = NEUTRAL
@@ -91,7 +83,7 @@ def cells_arriving(a: Appraisal, country: Country, cells: i64) -> float:
         return a.cache.recall(country, slot)
     a.look(country)
     a.cells += least(cells, 8)
-    if has(POSTURE_BOXES, country) and a.agreement(country) == 0:
+    if has(a.board.posture_boxes, country) and a.agreement(country) == 0:
         return _tested_change(a)  # It depends on World Posture, which the cache ignores.
     return a.cache.keep(country, slot, _tested_change(a))
 
@@ -123,7 +115,7 @@ def troops_moved(a: Appraisal, country: Country, troops: i64) -> float:
     if country == TRACK:
         return a.troops_on_track(troops)
     slot = TROOPS_MOVED + troops
-    usual = -8 <= troops <= 8 and has(MUSLIM, country)
+    usual = -8 <= troops <= 8 and has(a.board.muslim, country)
     if usual and a.cache.holds(country, slot):
         return a.cache.recall(country, slot)
     a.look(country)
@@ -180,7 +172,9 @@ def shifted(a: Appraisal, country: Country, boxes: i64) -> float:
     now = a.state.alignment(country)
     then = clamp((i64(NEUTRAL) if now == UNMARKED else now) + boxes, ALLY, ADVERSARY)
     change = becoming(a, country, UNMARKED, then)
-    return a.cache.keep(country, SHIFTED + boxes, change) if has(MUSLIM, country) else change
+    return (
+        a.cache.keep(country, SHIFTED + boxes, change) if has(a.board.muslim, country) else change
+    )
 
 
 def jihadist_chance(state: State, country: Country) -> float:
@@ -209,11 +203,11 @@ def plot_going_off(a: Appraisal, country: Country, marker: i64) -> float:
     damage = a.funding(funding_from(state, country, marker, False))
     if has(state.with_troops, country):
         damage += a.prestige(-MAX_PRESTIGE if marker == WMD else -1)
-    if has(MUSLIM, country):
+    if has(state.board.muslim, country):
         damage += undermined(a, country, least(marker, MAX_VALUE))
     elif country == UNITED_STATES:
         damage += a.posture_roll(country) + a.prestige_roll()
-    elif has(POSTURE_BOXES, country):
+    elif has(state.board.posture_boxes, country):
         damage += a.posture_roll(country)
         if has(SCHENGEN, country):
             damage += 2.0 * a.posture_roll(first(prefer(SCHENGEN, ~state.hard & ~state.soft)))
@@ -381,7 +375,7 @@ def jihad_rolled(a: Appraisal, country: Country, dice: i64, major: bool) -> floa
         a.cells -= lost
         outcome = a.scarcity(-lost)
         if major and hits >= successes_for_revolution(state, country):
-            outcome += a.funding(RESOURCES[country]) - a.w.initiative * a.if_islamist
+            outcome += a.funding(state.board.resources[country]) - a.w.initiative * a.if_islamist
             outcome += a.prestige(-MAX_PRESTIGE) if a.troops else 0.0
             outcome += ending_by_governance(state, country, ISLAMIST)
             a.governance = ISLAMIST

@@ -15,7 +15,6 @@ from labsim.games.labyrinth.rules.constants import GOOD, ISLAMIST
 from labsim.games.labyrinth.rules.parameters import Rules
 
 ROWS: Final = 512
-KINDS: Final = 16
 
 
 @final
@@ -25,6 +24,7 @@ class Stakes:
     def __init__(self, weights: Weights, rules: Rules) -> None:
         self.w: Final = weights
         self.rules: Final = rules
+        self.kinds: Final[i64] = 4 * (max(rules.board.resources) + 1)
         self.good: i64 = 0
         self.islamist: i64 = 0
         self.lateness = 0.0
@@ -32,8 +32,8 @@ class Stakes:
         self.occasions = zeros(ROWS)
         self.weighed = zeros(ROWS)
         """For each row, a bit set of the kinds of country that are filled in."""
-        self.if_good = vec[float]([0.0] * (ROWS * KINDS))
-        self.if_islamist = vec[float]([0.0] * (ROWS * KINDS))
+        self.if_good = vec[float]([0.0] * (ROWS * self.kinds))
+        self.if_islamist = vec[float]([0.0] * (ROWS * self.kinds))
 
     def turn_to(self, good: i64, islamist: i64, time: i64, lateness: float) -> None:
         """Select the row for two resource totals. `lateness` must depend on `time` alone."""
@@ -49,7 +49,7 @@ class Stakes:
     def entry(self, resources: i64, governance: i64) -> i64:
         """Countries alike in resources, and in which total they now count toward, share one."""
         kind = 4 * resources + i64(governance == GOOD) + 2 * i64(governance == ISLAMIST)
-        entry = self.row * KINDS + kind
+        entry = self.row * self.kinds + kind
         if not has(self.weighed[self.row], kind):
             self.weighed[self.row] |= bit(kind)
             self._weigh(entry, resources, governance)

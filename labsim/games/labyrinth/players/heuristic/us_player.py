@@ -24,13 +24,8 @@ from labsim.games.labyrinth.players.heuristic.planner import Plan, Planner
 from labsim.games.labyrinth.players.heuristic.weights import Strategy, Weights
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import (
-    EVERYWHERE,
-    MUSLIM,
-    NON_MUSLIM,
     NOWHERE,
-    ONE_RESOURCE,
     SCHENGEN,
-    THREE_RESOURCES,
     TRACK,
     UNITED_STATES,
     Countries,
@@ -102,7 +97,7 @@ class UsHeuristic(Planner):
         if has(uses, DISRUPT):
             targets = disrupt_targets(state, MAX_VALUE) & wanted
             # A lone Cadre abroad is worth a card only if there is nothing else to Disrupt.
-            targets = prefer(targets, state.with_cells | state.with_troops | MUSLIM)
+            targets = prefer(targets, state.with_cells | state.with_troops | state.board.muslim)
             while targets:
                 country = first(targets)
                 targets &= targets - 1
@@ -117,7 +112,7 @@ class UsHeuristic(Planner):
                     MAX_VALUE, ALERT, country, plot_blocked(self.a, country) + self.w.alert
                 )
         if has(uses, DEPLOY):
-            self._score_deployments(state, EVERYWHERE | bit(TRACK), wanted, True)
+            self._score_deployments(state, state.board.everywhere | bit(TRACK), wanted, True)
         if has(uses, REGIME_CHANGE) and not self.strategy.never_invades:
             targets = regime_change_targets(state) & wanted
             while targets:
@@ -137,8 +132,8 @@ class UsHeuristic(Planner):
         modifier = state.prestige_modifier() - state.gwot_penalty()
         # Countries that are Neutral or unmarked, with nothing in them, differ little. Of each kind
         # the most promising stands for all.
-        plain = targets & MUSLIM & ~(state.ally | state.with_aid | state.with_troops)
-        muslim = targets & MUSLIM & ~plain
+        plain = targets & state.board.muslim & ~(state.ally | state.with_aid | state.with_troops)
+        muslim = targets & state.board.muslim & ~plain
         muslim |= self._most_promising(plain & state.poor) | self._most_promising(
             plain & state.fair
         )
@@ -149,11 +144,11 @@ class UsHeuristic(Planner):
             needed = state.governance(country)
             if needed == UNMARKED:
                 # A 2-value card is a gamble on the test, for want of a Fair country.
-                needed = POOR if targets & MUSLIM & state.fair else FAIR
+                needed = POOR if targets & state.board.muslim & state.fair else FAIR
             score = war_of_ideas_rolled(a, country, needed, modifier) + self.w.war_of_ideas
             self.consider(needed, WAR_OF_IDEAS, country, score)
 
-        abroad = targets & NON_MUSLIM
+        abroad = targets & state.board.non_muslim
         if abroad & state.good:
             self._score_courting(state, abroad & state.good, GOOD)
         readiest = least_agreeing(a, abroad)
@@ -161,9 +156,7 @@ class UsHeuristic(Planner):
             self._score_courting(state, readiest, FAIR)
 
     def _most_promising(self, countries: Countries) -> Countries:
-        countries = prefer(
-            prefer(prefer(countries, ~ONE_RESOURCE), THREE_RESOURCES), self.a.beside_good
-        )
+        countries = prefer(self.a.board.richest(countries), self.a.beside_good)
         countries = prefer(countries, self.a.state.with_cells)
         return countries & -countries
 
@@ -349,7 +342,7 @@ class UsHeuristic(Planner):
             return clamp(self.troops, first(options), last(options))
         hosts = bit(subject) if question is q.TROOPS else destinations(state, game.value)
         hosts = prefer(hosts, bit(self.planned_target(game, DEPLOY, hosts)))
-        origins = options if question is q.DEPLOY_FROM else EVERYWHERE | bit(TRACK)
+        origins = options if question is q.DEPLOY_FROM else state.board.everywhere | bit(TRACK)
         if question is q.DEPLOY_TO:
             origins = bit(subject)
             hosts = prefer(options, hosts)

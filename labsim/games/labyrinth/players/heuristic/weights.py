@@ -8,15 +8,10 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import clamp, has, least
+from labsim.core.fast.bits import clamp, least
 from labsim.games.labyrinth.data import FEATURES
-from labsim.games.labyrinth.rules.board import (
-    COUNTRY_COUNT,
-    IDS,
-    MUSLIM,
-    NOWHERE,
-    printed_resources,
-)
+from labsim.games.labyrinth.data.world import MOST_NEW, MOST_RESOURCES
+from labsim.games.labyrinth.rules.board import NOWHERE, Board
 from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALIGNMENTS,
@@ -30,14 +25,13 @@ from labsim.games.labyrinth.rules.constants import (
 RIPE_WITHIN: Final = 5
 MOST_AID: Final = 3
 WIDE_LEAD: Final = 3
-ALL_RESOURCES: Final = int(printed_resources(MUSLIM))
-BALANCES: Final = 21
+BALANCES: Final = 21 + MOST_NEW
 """The table of support runs from minus this many countries to plus this many."""
 
 
 @final
 class Weights:
-    def __init__(self, weights: Mapping[str, float]) -> None:
+    def __init__(self, weights: Mapping[str, float], board: Board) -> None:
         w = {name: float(weights.get(name, 0.0)) for name in FEATURES}
         self.victory = w["victory"]
         self.defeat = w["defeat"]
@@ -107,20 +101,17 @@ class Weights:
             if name.startswith("event_")
         }
 
-        # Tables, by resources, by card value, by cells, by country and by a track's position
-        self.size = vec[float]([0.0, w["size_1"], w["size_2"], 3.0])
-        self.good_total = _totals(w["good_resource"], w["good_growth"])
-        self.islamist_total = _totals(w["islamist_resource"], w["islamist_growth"])
+        # Tables, by resources, by card value, by cells and by a track's position
+        self.size = vec[float]([w.get(f"size_{n}", float(n)) for n in range(MOST_RESOURCES + 1)])
+        resources = board.printed_resources(board.muslim)
+        self.good_total = _totals(w["good_resource"], w["good_growth"], resources)
+        self.islamist_total = _totals(w["islamist_resource"], w["islamist_growth"], resources)
         self.final_leads = vec[float](
             [w["final_lead"] * n for n in range(-WIDE_LEAD, WIDE_LEAD + 1)]
         )
         self.keep = vec[float]([0.0, w["keep_1"], w["keep_2"], w["keep_3"]])
-        self.cell_in = vec[float](
-            [
-                w["cell"] + (0.0 if has(MUSLIM, c) else w["cell_abroad"])
-                for c in range(COUNTRY_COUNT)
-            ]
-        )
+        self.cell_in = vec[float]([w["cell"] + w["cell_abroad"], w["cell"]])
+        """A cell's cost elsewhere, and in a Muslim country."""
         self.pressure = vec[float](
             [1.0 + w["further_cell"] * (n - 1) if n else 0.0 for n in range(MAX_VALUE + 1)]
         )
@@ -171,8 +162,8 @@ class Weights:
         return self.risks[4 * clamp(cells_short, 0, RIPE_WITHIN) + 2 * i64(fair) + i64(besieged)]
 
 
-def _totals(each: float, growth: float) -> vec[float]:
-    return vec[float]([n * (each + growth * n) for n in range(ALL_RESOURCES + 1)])
+def _totals(each: float, growth: float, resources: int) -> vec[float]:
+    return vec[float]([n * (each + growth * n) for n in range(resources + 1)])
 
 
 def _standing(w: dict[str, float], level: str, box: str, aid: int, beside_good: bool) -> float:
@@ -197,11 +188,11 @@ def _support(w: dict[str, float], balance: int) -> float:
 class Strategy:
     """What sets a named strategy apart from `heuristic`, beyond a change of weights."""
 
-    def __init__(self, aims: Mapping[str, Any]) -> None:
-        self.focus: i64 = IDS.index(aims["focus"]) if "focus" in aims else NOWHERE
+    def __init__(self, aims: Mapping[str, Any], board: Board) -> None:
+        self.focus: i64 = board.numbers[aims["focus"]] if "focus" in aims else NOWHERE
         """The country whose fate counts for more, until it is under Islamist Rule."""
         self.focus_factor = float(aims.get("factor", 1.0))
-        self.invade: i64 = IDS.index(aims["invade"]) if "invade" in aims else NOWHERE
+        self.invade: i64 = board.numbers[aims["invade"]] if "invade" in aims else NOWHERE
         self.by_turn: i64 = aims.get("by_turn", 0)
         self.never_invades: bool = aims.get("never_invades", False)
         self.goes_soft: bool = aims.get("goes_soft", False)

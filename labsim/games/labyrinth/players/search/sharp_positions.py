@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from labsim.core.fast.bits import count, first, has
 from labsim.games.labyrinth.players.expert.event_notes import GOVERNANCE, effect_of
 from labsim.games.labyrinth.players.expert.trials import Trials
-from labsim.games.labyrinth.rules.board import MUSLIM, UNITED_STATES
+from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.constants import JIHADIST, MAX_VALUE, US, WMD
 from labsim.games.labyrinth.rules.jihad import cells_short, jihad_targets
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
@@ -40,7 +40,9 @@ def _sharp_for_us(trials: Trials) -> bool:
     if not improving:
         return False
     resources = rules.good_resources_to_win - state.total_resources(state.good)
-    countries = rules.fair_good_countries_to_win - count(MUSLIM & (state.good | state.fair))
+    countries = rules.fair_good_countries_to_win - count(
+        state.board.muslim & (state.good | state.fair)
+    )
     return resources <= (6 if improving > 1 else 3) or countries <= 2
 
 
