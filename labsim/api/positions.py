@@ -12,14 +12,17 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 from labsim.api.position import Position, with_displayed_positions
 from labsim.core.account import Account
+from labsim.core.faces import Face, find_face
+from labsim.core.game import Game, Scenario
 from labsim.errors import BadInput
 from labsim.games.scenarios import check_unfinished, load_scenario, to_toml
 from labsim.input.paths import probe_writing, trying_to
 from labsim.input.toml_reading import read_text
 from labsim.input.toml_rewriting import open_document, replace_text, set_keys
+from labsim.input.toml_writing import laid_out
 from labsim.runs.arguments import Changes, PathLike, check_keywords, request
 from labsim.runs.limits import MAX_GAMES, MAX_SAMPLES, MAX_SEED, listed, whole_number
-from labsim.runs.optional_parts import needed
+from labsim.runs.optional_parts import inapplicable, needed
 from labsim.runs.plan.changes import changes_of, combined
 from labsim.runs.plan.planner import only_matchup
 from labsim.runs.plan.study import ScenarioLike
@@ -155,24 +158,68 @@ def _notice_line(position: dict[str, Any]) -> str:
 
 @overload
 def show(
-    scenario: ScenarioLike, *, set: Changes = None, toml: Literal[False] = False
+    scenario: ScenarioLike,
+    *,
+    card: None = None,
+    difficulty: str | None = None,
+    set: Changes = None,
+    toml: Literal[False] = False,
 ) -> Position: ...
 @overload
-def show(scenario: ScenarioLike, *, set: Changes = None, toml: Literal[True]) -> str: ...
-def show(scenario: ScenarioLike, *, set: Changes = None, toml: bool = False) -> Position | str:
-    """Return a scenario's position, with everything that it extends filled in.
+def show(
+    scenario: ScenarioLike,
+    *,
+    card: str | int,
+    difficulty: str | None = None,
+    set: Changes = None,
+    toml: Literal[False] = False,
+) -> Face: ...
+@overload
+def show(
+    scenario: ScenarioLike,
+    *,
+    card: str | int | None = None,
+    difficulty: str | None = None,
+    set: Changes = None,
+    toml: Literal[True],
+) -> str: ...
+def show(
+    scenario: ScenarioLike,
+    *,
+    card: str | int | None = None,
+    difficulty: str | None = None,
+    set: Changes = None,
+    toml: bool = False,
+) -> Position | Face | str:
+    """Return a scenario's position, with everything that it extends filled in, or one of its cards.
 
     Args:
         scenario: A built-in name, a file or a dict.
+        card: The id, name or number of a card, or in Terror War of a random event.
+        difficulty: One difficulty, whose changes are then in force.
         set: Scenario keys to change.
-        toml: Return the text of a scenario file instead.
+        toml: Return the text of a scenario file instead; for a card, its keys to copy and change.
 
     Example:
         >>> labsim.show("lets-roll", set={"funding": 5})["funding"]
         5
     """
-    _, position = load_scenario(scenario, changes_of(set))
-    return _notice_line(position) + to_toml(position) if toml else Position(position)
+    game, position = _load(scenario, set, difficulty)
+    if card is None:
+        return _notice_line(position) + to_toml(position) if toml else Position(position)
+    if not (faces := game.faces(position)):
+        raise inapplicable("card", game, f"it has no {game.words.card}s to show")
+    face = find_face(faces, card, game.words.card)
+    if toml:
+        return _notice_line(position) + laid_out(face.keys, face.table)
+    return dataclasses.replace(face, notice=game.notice(position))
+
+
+def _load(
+    scenario: ScenarioLike, changes: Changes, difficulty: str | None
+) -> tuple[Game, Scenario]:
+    chosen = {} if difficulty is None else {"difficulty": difficulty}
+    return load_scenario(scenario, combined(changes_of(changes), chosen))
 
 
 def resolve(
@@ -206,8 +253,7 @@ def resolve(
         >>> labsim.resolve("lets-roll", "us 3 reserves")[0]["reserves"]["us"]
         1
     """
-    changes = combined(changes_of(set), {} if difficulty is None else {"difficulty": difficulty})
-    game, position = load_scenario(scenario, changes)
+    game, position = _load(scenario, set, difficulty)
     notation = needed(game.moves, game, "labsim resolve")
     if moves := [str(move) for move in listed(moves)]:
         check_unfinished(position)

@@ -12,6 +12,9 @@ from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, p
 
 SAMPLES = 1000
 OUTCOMES_SHOWN = 12
+OneDifficulty = Annotated[
+    str | None, Option(metavar="NAME", help="One of `labsim list difficulties`.")
+]
 
 
 def replay(
@@ -37,20 +40,24 @@ def replay(
 
 def show(
     scenario: options.Scenario,
+    card: Annotated[
+        str | None, Option(metavar="ID", help="Print this card, or random event, in words instead.")
+    ] = None,
+    difficulty: OneDifficulty = None,
     set: options.Set = None,
-    toml: Annotated[bool, Option("--toml", help="Print it as a scenario file.")] = False,
+    toml: Annotated[bool, Option("--toml", help="Print it as a scenario file's keys.")] = False,
     json: Annotated[bool, Option("--json", help="Print it as a JSON object.")] = False,
 ) -> None:
-    """Print a position, with everything that it extends filled in."""
+    """Print a position, with everything that it extends filled in, or one of its cards."""
     if toml and json:
         raise labsim.BadInput("choose one of --toml and --json")
     if toml:
-        print_text(labsim.show(scenario, set=set, toml=True))
-    else:
-        position = labsim.show(scenario, set=set)
-        print_text(dumps(position) if json else position)
-        if json:
-            Output(json, False).notes(position.notice)
+        print_text(labsim.show(scenario, card=card, difficulty=difficulty, set=set, toml=True))
+        return
+    shown = labsim.show(scenario, card=card, difficulty=difficulty, set=set)
+    print_text(dumps(shown if isinstance(shown, dict) else vars(shown)) if json else shown)
+    if json:
+        Output(json, False).notes(shown.notice)
 
 
 def resolve(
@@ -70,9 +77,7 @@ def resolve(
         str | None,
         Option(metavar="POLICY", help="Likewise.", show_default="flowchart; random if players = 2"),
     ] = None,
-    difficulty: Annotated[
-        str | None, Option(metavar="NAME", help="One of `labsim list difficulties`.")
-    ] = None,
+    difficulty: OneDifficulty = None,
     seed: options.Seed = None,
     set: options.Set = None,
     json: Annotated[bool, Option("--json", help="Print the resulting positions.")] = False,

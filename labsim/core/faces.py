@@ -39,9 +39,22 @@ class Face:
     """The side that it belongs to, if any."""
     value: int | None = None
     """The number in its corner."""
+    notice: str | None = None
+    """The game's `notice`. A game leaves it out: it is added for whoever reads the card."""
+
+    @property
+    def line(self) -> str:
+        """The text on one line, with the steps within a step in brackets."""
+        line, depth = "", 0
+        for each in self.text.splitlines():
+            indent = (len(each) - len(each.lstrip())) // 2
+            line += f"{']' * (depth - indent)} {'[' * (indent - depth)}{each.lstrip()}"
+            depth = indent
+        return line.lstrip() + "]" * depth
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.id})\n{self.about}\n\n{self.text}"
+        heading = f"{self.name} ({self.id})\n{self.about}"
+        return "\n\n".join(filter(None, (heading, self.text, self.notice)))
 
     def __repr__(self) -> str:
         return f"<Face of {self.name}>"
@@ -55,7 +68,7 @@ def find_face(faces: Sequence[Face], wanted: object, noun: str = "card") -> Face
     if (number := number_in(wanted)) is not None:
         if found := [face for face in faces if number in face.numbers]:
             return found[0]
-        raise BadInput(f"no {noun} has the number {wanted}; `labsim list {noun}s` has them all")
+        raise BadInput(f"no {noun} has the number {wanted}; `labsim list {noun}s` gives their ids")
     ids = {face.id: face for face in faces}
     namesakes = [face.id for face in faces if slug(face.name) == slug(wanted)]
     if len(namesakes) > 1 and slug(wanted) not in ids:

@@ -110,6 +110,8 @@ class Words:
     """As in "What each difficulty adds"."""
     luck: str = "the dice"
     """As in "the luck of cards and dice"."""
+    card: str = "card"
+    """What one of `Game.faces` is, as in "2 new cards"."""
     spent: str = "resources"
     """What `Game.uses` spend, as in "How the US spends its cards"."""
     uses: str = "actions"
