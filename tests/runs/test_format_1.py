@@ -5,6 +5,7 @@ Its command is in its manifest. The policy `Dice` came from a file, which is gon
 
 import json
 import shutil
+import json
 import warnings
 from pathlib import Path
 
@@ -60,6 +61,26 @@ def test_its_boards_and_scenario_are_those_of_lets_roll(run):
     assert start.rows() == [("islamist", 4)]
     position = labsim.show(run.scenario(0))
     assert (position["prestige"], position["funding"]) == (7, 9)
+
+
+def test_what_it_did_not_record_is_not_invented(run):
+    added = run.countries.select("posture", "aid", "plots", "cadre", "besieged", "actives")
+    assert set(added.collect().rows()) == {(None,) * 6}
+    for table in ("rolls", "hands"):
+        with pytest.raises(labsim.BadInput, match=r"0\.1\.0, kept none; play it into another"):
+            run.table(table)
+
+
+def test_a_run_with_the_old_columns_gets_no_new_shards(tmp_path):
+    """Even if its rules were today's."""
+    options = {"us": "random", "out": tmp_path, "jobs": 1, "progress": False}
+    stored = labsim.simulate(games=2, **options).manifest
+    del stored["board"]["markers"], stored["columns"]["rolls"], stored["columns"]["hands"]
+    (tmp_path / "manifest.json").write_text(json.dumps(stored | {"format": 1, "labsim": "0.1.0"}))
+    before = contents(tmp_path)
+    with pytest.raises(labsim.BadInput, match="columns have changed"):
+        labsim.simulate(games=4, **options)
+    assert contents(tmp_path) == before
 
 
 @pytest.mark.parametrize("matchup", WINS_OF_SIX)
