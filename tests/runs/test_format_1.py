@@ -5,7 +5,6 @@ Its command is in its manifest. The policy `Dice` came from a file, which is gon
 
 import json
 import shutil
-import json
 import warnings
 from pathlib import Path
 

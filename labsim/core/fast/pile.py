@@ -7,7 +7,7 @@ from typing import Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, least
+from labsim.core.fast.bits import bit
 from labsim.core.fast.random_streams import Stream
 
 MOST_SPARE: Final = 1024
@@ -17,6 +17,10 @@ BUCKETS: Final = 128
 
 def zeros(length: i64) -> vec[i64]:
     return vec[i64]([0] * length)
+
+
+SPARE: Final = zeros(MOST_SPARE)
+"""Copying these is far quicker than making them."""
 
 
 def fill(values: vec[i64], value: i64) -> None:
@@ -63,7 +67,8 @@ class Pile:
         self.size += 1
 
     def _grow(self) -> None:
-        self.items = extend(self.items, zeros(least(len(self.items) + 8, MOST_SPARE)))
+        more: i64 = len(self.items) + 8
+        self.items = extend(self.items, zeros(more) if more < MOST_SPARE else SPARE)
 
     def pop(self) -> i64:
         self.size -= 1

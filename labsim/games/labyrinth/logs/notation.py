@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.phrasebook import Phrasebook
-from labsim.core.fast.pile import Pile
+from labsim.core.fast.pile import Pile, zeros
 from labsim.games.labyrinth.players.options import option_id
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import Board
@@ -24,7 +25,6 @@ from labsim.games.labyrinth.rules.constants import (
     REGIME_CHANGE,
     SIDES,
     TRAVEL,
-    USES,
     WAR_OF_IDEAS,
     WITHDRAW,
     YES,
@@ -64,6 +64,10 @@ SPELLED_OUT: Final[set[Question]] = {
     *[question for questions in ARGUMENTS.values() for question in questions],
 }
 """Outside events these are answered by the move itself; all others come after `with`."""
+IS_SPELLED_OUT: Final = vec[i64]([int(question in SPELLED_OUT) for question in q.QUESTIONS])
+
+MOST_ANSWERS: Final = 256
+KINDS_OF_ANSWER: Final[i64] = 1 + max([question.answers for question in q.QUESTIONS])
 
 
 @final
@@ -76,6 +80,10 @@ class MoveWriter:
     def __init__(self) -> None:
         self.book: Final = Phrasebook()
         self.done: Final = self.book.code("done")
+        self.bot: Final = self.book.code("bot")
+        self.sides: Final = vec[i64]([self.book.code(side) for side in SIDES])
+        self.known: Final = zeros(KINDS_OF_ANSWER * MOST_ANSWERS)
+        """For each answer of each kind, one more than its word, or 0 until it is needed."""
         self.questions: Final = Pile()
         """Those that the move spells out."""
         self.answers: Final = Pile()
@@ -90,7 +98,7 @@ class MoveWriter:
         self.further.clear()
 
     def hear(self, game: Match, side: Side, question: Question, answer: i64, forced: bool) -> None:
-        if game.depth == 0 and question in SPELLED_OUT:
+        if game.depth == 0 and IS_SPELLED_OUT[question.index]:
             self.questions.add(question.index)
             self.answers.add(answer)
         elif not (game.rules.solitaire and side == JIHADIST):
@@ -100,17 +108,20 @@ class MoveWriter:
         """The move's words, which last until the next is written."""
         by_bot = game.rules.solitaire and game.acting == JIHADIST
         self.words.clear()
-        self._add("bot" if by_bot else SIDES[game.acting])
-        self._add(str(card))
+        self.words.add(self.bot if by_bot else self.sides[game.acting])
+        self.words.add(self._word(game.board, q.CARD, card))
         if not by_bot:
-            self._add(USES[game.use])
+            self.words.add(self._word(game.board, q.USE, game.use))
             self._add_arguments(game.board, game.use)
             self._add_switches()
         self._add_further()
         return self.words
 
     def _word(self, board: Board, question: Question, answer: i64) -> i64:
-        return self.book.code(option_id(board, question, answer))
+        slot = question.answers * MOST_ANSWERS + answer
+        if not self.known[slot]:
+            self.known[slot] = 1 + self.book.code(option_id(board, question, answer))
+        return self.known[slot] - 1
 
     def _add(self, text: str) -> None:
         self.words.add(self.book.code(text))
@@ -138,6 +149,8 @@ class MoveWriter:
         self.words.add_all(given)
 
     def _add_switches(self) -> None:
+        if not self.answers.holds(YES):
+            return
         for word, question in SWITCHES.items():
             for i in range(self.questions.size):
                 if self.questions.at(i) == question.index and self.answers.at(i) == YES:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import most
@@ -21,6 +22,9 @@ NOT_TARGETS: Final[set[Question]] = {
     q.TRAVEL_FROM,
     q.BOT_TRAVEL_FROM,
 }
+PICKS_TARGET: Final = vec[i64](
+    [int(each.answers == q.A_COUNTRY and each not in NOT_TARGETS) for each in q.QUESTIONS]
+)
 
 NULL: Final = -1
 
@@ -125,8 +129,7 @@ class TableLog(PlayLog):
         self, game: Match, side: Side, question: Question, answer: i64, forced: bool
     ) -> None:
         super().answered(game, side, question, answer, forced)
-        picked = self.playing and side == game.acting and question.answers == q.A_COUNTRY
-        if picked and answer < TRACK and question not in NOT_TARGETS:
+        if self.playing and side == game.acting and PICKS_TARGET[question.index] and answer < TRACK:
             self.targets.add(answer)
 
     def end_play(self, game: Match) -> None:
