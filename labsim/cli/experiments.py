@@ -11,6 +11,7 @@ import typer
 from labsim.cli import options
 from labsim.cli.output import Output, keeping_stdout_clean
 from labsim.experiments.common.definition import Definition, Option
+from labsim.input.field_types import Flag
 from labsim.runs.plan.default_games import default_text
 
 if TYPE_CHECKING:
@@ -35,7 +36,10 @@ def command_of(definition: Definition) -> options.Command:
         print_findings(contents_of(result.summary, result.kept, result), output, own.get("table"))
 
     kinds: dict[str, Any] = {"scenario": options.Scenarios}
-    kinds |= {name: _annotation(option) for name, option in definition.options.items()}
+    kinds |= {
+        name: _flag(name, option) if isinstance(option.type, Flag) else _annotation(option)
+        for name, option in definition.options.items()
+    }
     kinds |= {"out": Out, "output": Output, "shared": Any}
     vars(command)["__signature__"] = inspect.Signature(
         [
@@ -58,6 +62,10 @@ def command_of(definition: Definition) -> options.Command:
         policies = _annotation(Option("POLICY", options.POLICY, default=default, repeats=True))
         reworded |= {"us": policies, "jihadist": policies}
     return options.playing(**reworded)(command)
+
+
+def _flag(name: str, option: Option) -> Any:
+    return Annotated[bool | None, typer.Option(f"--{name}", help=option.help, show_default=False)]
 
 
 def _annotation(option: Option) -> Any:

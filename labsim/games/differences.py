@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
-from labsim.core.difficulties import REPLACED, as_designed
+from labsim.core.difficulties import OWN, REPLACED, as_designed
 from labsim.core.game import Game, Scenario
 from labsim.errors import BadInput
 from labsim.games.scenarios import FILE_KEYS, load_scenario
@@ -48,15 +48,16 @@ def old_value(game: Game, old: Scenario, key: str) -> Any:
     return game.setting(old, key) if value is None else value
 
 
-def differences(game: Game, old: Scenario, new: Scenario) -> list[Difference]:
+def differences(
+    game: Game, old: Scenario, new: Scenario, *, coarse: bool = False
+) -> list[Difference]:
     """The changed keys in groups, each of which makes a valid scenario of the old one by itself.
 
-    The keys of one card, country or the like go together, and with any that they cannot do without.
+    The keys of a new card, country or the like go together, and with `coarse` those of an old one.
+    So do keys that cannot do without each other.
     """
     changes = changed_keys(game, old, new)
-    records: dict[str, list[str]] = {}
-    for key in changes:
-        records.setdefault(_record_of(key, old), []).append(key)
+    records = _records(game, old, changes, coarse)
 
     def keys_of(group: Iterable[str]) -> dict[str, Any]:
         return {
@@ -86,19 +87,29 @@ def differences(game: Game, old: Scenario, new: Scenario) -> list[Difference]:
 
     found = []
     for group in groups:
-        names = [keys[0] if len(keys) == 1 else r for r, keys in records.items() if r in group]
+        names = [record for record in records if record in group]
         found.append(Difference(", ".join(names), keys_of(group), made(group) or new))
     return found
 
 
-def _record_of(key: str, old: Scenario) -> str:
-    """`cards.ID` for all of a card's keys; and all of a table, such as a bid, that was None."""
-    parts = key.split(".")
-    return (
-        parts[0]
-        if old.get(parts[0], {}) is None
-        else ".".join(parts[: 2 + (parts[0] in FILE_KEYS)])
-    )
+def _records(game: Game, old: Scenario, keys: Iterable[str], coarse: bool) -> dict[str, list[str]]:
+    """Each key by itself, but for those of a card, a country or the like that gains a key."""
+    entries: dict[str, list[str]] = {}
+    for key in keys:
+        entries.setdefault(_entry_of(key, old), []).append(key)
+    records: dict[str, list[str]] = {}
+    for entry, own in entries.items():
+        whole = coarse or any(old_value(game, old, key) is None for key in own)
+        records |= {entry: own} if whole and len(own) > 1 else {key: [key] for key in own}
+    return records
+
+
+def _entry_of(key: str, old: Mapping[str, Any]) -> str:
+    """`cards.ID` for a card's keys; and all of a table, such as a bid, that was None."""
+    first, *rest = parts = key.split(".")
+    if first == OWN and len(rest) > 1 and rest[0] in old.get(OWN, {}):
+        return f"{OWN}.{rest[0]}.{_entry_of('.'.join(rest[1:]), old)}"
+    return first if old.get(first, {}) is None else ".".join(parts[: 2 + (first in FILE_KEYS)])
 
 
 def _unlike(game: Game, old: Scenario, new: Scenario) -> dict[str, Any]:

@@ -73,6 +73,11 @@ def load_scenario(
     return game, scenario
 
 
+def files_of(source: Source, base: Path | None = None) -> list[Path]:
+    """The files of a scenario and of all that it extends, its own last."""
+    return [layer.path for layer in _chain(source, Path(base or ""), []) if layer.path]
+
+
 def check_unfinished(position: Scenario) -> None:
     """The position at the end of a game can be shown, but not played on."""
     if ending := position.get("reason") or position.get("winner"):

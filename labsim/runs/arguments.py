@@ -177,7 +177,10 @@ def command_line(command: str, asked: Request, **own: Any) -> str | None:
     options["log"] = asked.log
     words = ["labsim", command, *map(_not_an_option, listed(asked.scenarios))]
     for option, values in options.items():
-        words += [word for value in listed(values) for word in (f"--{option}", value)]
+        if isinstance(values, bool):
+            words += [f"--{option}"] * values
+        else:
+            words += [word for value in listed(values) for word in (f"--{option}", value)]
     try:
         words += (settings := setting_words(asked.changes))
         changes_of(settings[1::2])  # refuses a key that is given twice

@@ -69,6 +69,16 @@ class Pairs:
         return (root - linear) / (2 * self.games) + spread
 
 
+def count_interval(counts: NDArray[np.int64]) -> tuple[float, float]:
+    """A 95% interval for the mean of a small whole number that each game id gives.
+
+    Z squared is added to the squares, as in Wilson's interval, so that all 0 is no certainty.
+    """
+    mean, games = float(counts.mean()), len(counts)
+    half = Z95 * math.sqrt(games * float(counts.var()) + Z95**2) / games
+    return mean - half, mean + half
+
+
 def q_values(p_values: Sequence[float]) -> list[float]:
     """Benjamini and Hochberg's q-values: the lowest false discovery rate that passes each test."""
     if len(p_values) < 2:

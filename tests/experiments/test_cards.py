@@ -6,6 +6,7 @@ import pytest
 import labsim
 from labsim.games import GAMES
 from labsim.runs.execute.policy_repeat_check import TRIAL_GAMES
+from labsim.runs.plan.default_games import WITH_SLOW_PLAYER
 from tests.cli.support import cli
 from tests.experiments.support import CLOSE, QUICK, WON
 from tests.runs.support import Dice
@@ -126,3 +127,15 @@ def test_an_event_that_was_hardly_played_is_not_said_to_have_no_effect(tmp_path)
     assert page.count(">hardly ever played<") == 1
     printed = cli("cards --set discard=nato --card nato --games 5 --jobs 1").stdout
     assert any("nato" in line and "hardly ever played" in line for line in printed.splitlines())
+
+
+def test_by_default_a_named_card_is_played_to_two_points(tmp_path, monkeypatch):
+    monkeypatch.setitem(WITH_SLOW_PLAYER, "cards", 50)
+    monkeypatch.setattr("labsim.runs.plan.planner.SLOW_PLAYER", "random")
+    asked = {"card": ["backlash", "sanctions"], **QUICK}
+    rows = labsim.cards(CLOSE, out=tmp_path, **asked)
+    assert (rows["ci_high"] - rows["ci_low"]).max() <= 0.04
+    assert rows["games"].min() > 50
+    assert labsim.cards(CLOSE, games=rows["games"][0], **asked).equals(rows)
+    assert labsim.cards(CLOSE, out=tmp_path, **asked).equals(rows)
+    assert labsim.cards(CLOSE, games=50, **asked)["games"].to_list() == [50, 50]

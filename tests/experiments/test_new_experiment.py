@@ -46,9 +46,14 @@ def test_it_gets_its_command_study_table_and_report(tmp_path):
 @pytest.mark.parametrize(
     ("row_type", "play", "scenario", "own"),
     [
-        (Comparison, labsim.compare, "tw-historical", {"vs": "us=heuristic"}),
+        (
+            Comparison,
+            labsim.compare,
+            "tw-historical",
+            {"vs": "scenario=tw-small-axis", "explain": True},
+        ),
         (CardEffect, labsim.cards, "lets-roll", {"card": "fata"}),
-        (FoundChange, labsim.rebalance, "tw-historical", {"lever": "ep"}),
+        (FoundChange, labsim.rebalance, "tw-historical", {"target": "rung-4=0.5", "lever": "ep"}),
         (CaseEnd, labsim.sensitivity, "tw-historical", {"case": "combat-table"}),
     ],
 )

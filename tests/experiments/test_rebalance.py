@@ -2,6 +2,7 @@ import pytest
 
 import labsim
 from labsim.experiments.rebalance import plan as module
+from labsim.experiments.rebalance.levers import _own_levers
 from labsim.games import GAMES
 from tests.experiments.support import CLOSE, LOST, QUICK, WON
 from tests.runs.support import contents
@@ -36,7 +37,7 @@ def test_the_smallest_change_that_reaches_the_target():
 def test_a_users_lever_is_described_in_words(key, value, words):
     game, scenario = GAMES["labyrinth"], labsim.show("lets-roll")
     name, now = game.setting_name(scenario, key), game.setting(scenario, key)
-    (lever,) = module._own_levers(key, name, [value], now)
+    (lever,) = _own_levers(key, name, [value], now)
     assert lever.steps[0].words == words
 
 

@@ -10,7 +10,11 @@ DEFINITION = Definition(
     default_games=2000,
     options={
         "card": Option(
-            "NAME", "Only this card, by name or number.", NAMES, repeats=True, plural="cards"
+            "NAME",
+            "Only this card, by name or number; by default to ± 2 points.",
+            NAMES,
+            repeats=True,
+            plural="cards",
         ),
         "fdr": Option("Q", "The false discovery rate to hold.", Share(0.0001, 0.5), 0.05),
         "skill": SKILL,

@@ -5,11 +5,13 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from labsim.analysis.precision import Interval, play_rows, wins
+from labsim.analysis.precision import Interval, next_look, play_rows, wins
 from labsim.core.levers import CardEvent
 from labsim.core.policy import BuiltIn
 from labsim.errors import BadInput
@@ -19,12 +21,16 @@ from labsim.experiments.common.rivals import entrants_of
 from labsim.experiments.common.skill import SkillPlan
 from labsim.input.names import Names, slug
 from labsim.runs.execute.runner import Rounds
+from labsim.runs.execute.workers import Workers
 from labsim.runs.optional_parts import needed
 from labsim.runs.plan.planner import check_size
 from labsim.runs.plan.study import Matchup
 from labsim.runs.store.experiment_record import Row
+from labsim.runs.store.writer import existing_run
 from labsim.stats.paired import Pairs, q_values
 
+NAMED_PRECISION = 0.02
+"""By default, cards that are asked for by name are played until their effects are known so well."""
 USES = {
     "drawn": "drawn",
     "played": "played",
@@ -82,11 +88,28 @@ class CardsPlan(SkillPlan):
         blind = all(own and isinstance(p, BuiltIn) and not p.imagines_cards for own, p in policies)
         return blind and not pair.event.face_up and not self.question.games_are_kept
 
+    @property
+    def _plays_on(self) -> bool:
+        return self.games_are_open and bool(self.asked.get("card"))
+
+    def prepare(self, workers: Workers, out: Path, progress: bool) -> dict[str, Any]:
+        """A run that is resumed may have gone past the default games already."""
+        if self._plays_on and (held := existing_run(out)):
+            games = max(self.base.games, *(matchup["games"] for matchup in held["matchups"]))
+            self.base = dataclasses.replace(self.base, games=games)
+        return {}
+
     def play(self, rounds: Rounds) -> list[Row]:
         def interval(row: int, games: int) -> Interval:
             return self._outcomes(rounds, self.pairs[row], games).interval()
 
         games = play_rows(rounds, len(self.pairs), lambda n: self._play(rounds, n), interval)
+        while self._plays_on:
+            # All get as many, so that `--games` repeats the result.
+            more = max(next_look(n, interval(r, n), NAMED_PRECISION) for r, n in enumerate(games))
+            if more == games[0]:
+                break
+            self._play(rounds, games := [more] * len(games))
         rows: list[Row] = []
         for base in dict.fromkeys(pair.base for pair in self.pairs):
             every = zip(self.pairs, games, strict=True)

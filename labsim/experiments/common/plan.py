@@ -50,6 +50,9 @@ class Change:
         return {**self.keys, **{side: player.name for side, player in self.players.items()}}
 
     def applied_to(self, recipe: Recipe) -> Matchup:
+        return self.added_to(recipe).matchup()
+
+    def added_to(self, recipe: Recipe) -> Recipe:
         earlier = tidy_keys(recipe.game, recipe.changes, recipe.base)
         changes = combined(earlier, self.keys)
         variants = [recipe.variant, variant_name(self.keys, LONGEST_VARIANT)]
@@ -60,7 +63,7 @@ class Change:
             changes=changes,
             players={**recipe.players, **self.players},
             variant=",".join(name for name in variants if name != BASE_VARIANT) or BASE_VARIANT,
-        ).matchup()
+        )
 
 
 def read_change(game: Game, keys: Mapping[str, Any], base: Path | None = None) -> Change:
@@ -107,6 +110,9 @@ def rate_row(rounds: Rounds, matchup: int, games: int, z: float = Z95) -> Row:
 
 class Plan(ABC):
     """An experiment, checked and ready to play. Making one plays nothing."""
+
+    games_are_open = False
+    """Whether the user has left the number of games to the defaults."""
 
     def __init__(self, request: Request, base: Study | None = None) -> None:
         """`base` is the study to start from, if it is not the one that the request names."""

@@ -56,6 +56,7 @@ def check_request(
     every = dataclasses.replace(planned.base, matchups=(*planned.base.matchups, *planned.matchups))
     games = with_default_games(every, definition.name, request).games
     planned.base = dataclasses.replace(planned.base, games=games)
+    planned.games_are_open = request.games is None and request.precision is None
     return planned
 
 

@@ -16,6 +16,7 @@ def compare(
     scenario: Scenarios = None,
     *,
     vs: Changes | Iterable[Mapping[str, Any]] = None,
+    explain: bool | None = None,
     skill: Policies = None,
     out: PathLike | None = None,
     **options: Unpack[Options],
@@ -24,7 +25,9 @@ def compare(
 
     Args:
         scenario: Version A: a built-in name, a file, a dict or a study file.
-        vs: The scenario keys, or a side's policy, that B changes. A list of dicts makes several Bs.
+        vs: What B changes: scenario keys, a side's policy, or the whole `scenario`. A list of
+            dicts makes several Bs.
+        explain: Add a row for each difference, named by `change`, with its effect on A by itself.
         skill: Other US players to ask the same of. Each adds rows, whose `agreement` says whether
             the finding holds for all.
         out: A folder in which to keep the games.
@@ -36,5 +39,9 @@ def compare(
     Example:
         >>> labsim.compare("lets-roll", vs={"prestige": 5}, games=20)["changes"].item()
         {'prestige': 5}
+        >>> v2 = {"extends": "lets-roll", "prestige": 5, "funding": 7}
+        >>> rows = labsim.compare("lets-roll", vs={"scenario": v2}, explain=True, games=20)
+        >>> rows["change"].to_list()
+        [None, 'prestige', 'funding']
     """
-    return experiment_table("compare", scenario, out, options, vs=vs, skill=skill)
+    return experiment_table("compare", scenario, out, options, vs=vs, explain=explain, skill=skill)

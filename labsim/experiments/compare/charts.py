@@ -8,14 +8,13 @@ from matplotlib.figure import Figure
 
 from labsim.core.tables import Ending
 from labsim.experiments.common.chart_input import ChartInput, ResultLike, source
-from labsim.experiments.compare.rows import Comparison, labels
+from labsim.experiments.compare.rows import Comparison, change_text, labels
 from labsim.plots.canvas import Chart, Key, house_style
 from labsim.plots.colours import FAINT_INK, FIRST, NEITHER, SECOND, colour_of
 from labsim.plots.estimates import Estimate, differences, effect, effects_key, in_words, skill_key
 from labsim.plots.win_rates import check_rows
 from labsim.runs.limits import whole_number
 from labsim.runs.optional_parts import has_draws
-from labsim.runs.plan.changes import settings_text
 from labsim.runs.store.experiment_record import frame
 from labsim.wording import percent, points
 
@@ -58,7 +57,7 @@ def moved_endings(result: ResultLike, row: int = 0) -> Figure:
     endings = given.result.summary.run.endings if given.result else given.game.endings
     with house_style():
         chart = draw_endings(chosen, given.sides, endings, "")
-        return given.signed(chart, f"{settings_text(chosen['changes'])} in {source([chosen], 'a')}")
+        return given.signed(chart, f"{change_text(chosen)} in {source([chosen], 'a')}")
 
 
 def draw_comparison(rows: Sequence[Comparison], sides: Mapping[str, str]) -> Chart:
@@ -70,6 +69,10 @@ def draw_comparison(rows: Sequence[Comparison], sides: Mapping[str, str]) -> Cha
             size, ends = row["draw_difference"], (row["draw_ci_low"], row["draw_ci_high"])
             marks.append(Estimate("and its draws", size, *ends, points(size), FAINT_INK))
             key = [*MORE_OR_FEWER, ("Draws", FAINT_INK, "dot")]
+        if row.get("left_over_high", 0) != row.get("left_over_low", 0):
+            size, ends = row["left_over"], (row["left_over_low"], row["left_over_high"])
+            clear = not ends[0] <= 0 <= ends[1]
+            marks.append(Estimate("of which left over", size, *ends, points(size), NEITHER, clear))
     title = f"What the change does to the {first} win rate"
     figure = differences(
         title,

@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
+import dataclasses
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from labsim.analysis.precision import Interval, draws, wins
 from labsim.errors import BadInput
+from labsim.experiments import EXPERIMENTS
 from labsim.experiments.common.plan import Change, play_groups, read_change, same_games
 from labsim.experiments.common.skill import SkillPlan, findings
+from labsim.experiments.compare.explanation import explanation, left_over
 from labsim.experiments.compare.rows import across_skill, interval_text, size_with_interval
+from labsim.experiments.compare.versions import Design, Version, values_before
+from labsim.games.scenarios import load_scenario
+from labsim.input.spelling import key_name
 from labsim.runs.execute.runner import Rounds
 from labsim.runs.limits import listed
 from labsim.runs.optional_parts import has_draws
 from labsim.runs.plan.changes import changes_of
-from labsim.runs.plan.planner import check_size, named_apart
-from labsim.runs.plan.study import MODES, Matchup
+from labsim.runs.plan.planner import check_size, named_apart, scenario_name, unused_name
+from labsim.runs.plan.study import MODES, Matchup, Recipe
+from labsim.runs.plan.study_file import study_path
 from labsim.runs.store.experiment_record import Row
 from labsim.stats.paired import LEVEL, Pairs, q_values
 from labsim.wording import count
@@ -24,66 +33,142 @@ from labsim.wording import count
 IDS_KEPT = 100
 
 
+@dataclass(frozen=True)
+class Pair:
+    """The places in the run of an A and a B, and what their row says of them."""
+
+    a: int
+    b: int
+    about: Row
+    asked: Hashable
+    """The same at each level of skill."""
+    parts: tuple[Pair, ...] = ()
+
+
 class ComparePlan(SkillPlan):
     def enter_matchups(self) -> None:
-        self.pairs: list[tuple[int, int, Change]] = []
+        self.pairs: list[Pair] = []
         if not self.require("vs", f"{self.game.words.setting} or {self.game.sides[0]}=random"):
             return
-        changes, known = [], {side: self.base.players(side) for side in self.game.sides}
+        self._players = {side: self.base.players(side) for side in self.game.sides}
+        self._designs = {each.name: (each.source, each.base) for each in self.base.recipes}
+        versions: list[Version] = []
         for keys in _sets_of_keys(self.asked["vs"]):
             with self.reading("vs"):
-                change = read_change(self.game, changes_of(keys), self.folder_of("vs"))
-                if self.asks_skill and (side := self.game.sides[0]) in change.players:
-                    raise BadInput(
-                        f"B changes the {side} policy, which skill sets in both A and B; leave "
-                        "out skill, or compare each policy with a vs of its own"
-                    )
-                players = {side: named_apart(p, known[side]) for side, p in change.players.items()}
-                changes.append(Change(change.keys, players))
-        check_size(len(self.base.matchups), len(changes) + 1)
-        self.settings = {"vs": [change.plain for change in changes]}
+                versions.append(self._version(changes_of(keys)))
+        check_size(len(self.base.matchups), len(versions) + 1)
+        self.settings = {"vs": [_as_settings(version) for version in versions]}
+        self.settings |= {"explain": True} if self.asked.get("explain") else {}
         self.keep_skill()
         for a, recipe in zip(self.base.matchups, self.base.recipes, strict=True):
-            for change in changes:
+            for version in versions:
                 with self.reading("vs"):
-                    b = change.applied_to(recipe)
-                    self.pairs.append((self.enter(a), self.enter(b), change))
-                    self._warn(a, b)
+                    self.pairs.append(self._pair(a, recipe, version))
+        check_size(len(self.matchups))
         self.warnings = list(dict.fromkeys(self.warnings))
 
+    def _version(self, keys: dict[str, Any]) -> Version:
+        sources = [keys.pop(key) for key in list(keys) if key_name(key) == "scenario"]
+        design = self._design(sources[-1]) if sources else None
+        change = read_change(self.game, keys, self.folder_of("vs"))
+        if self.asks_skill and (side := self.game.sides[0]) in change.players:
+            raise BadInput(
+                f"B changes the {side} policy, which skill sets in both A and B; leave "
+                "out skill, or compare each policy with a vs of its own"
+            )
+        players = {side: named_apart(p, self._players[side]) for side, p in change.players.items()}
+        return Version(Change(change.keys, players), design)
+
+    def _design(self, source: Any) -> Design:
+        base = self.folder_of("vs")
+        source = str(source) if isinstance(source, int | float) else source
+        if study_path(base / source if base and isinstance(source, str) else source, EXPERIMENTS):
+            raise BadInput(f"{source} is a study; B must be a scenario")
+        if (game := load_scenario(source, base=base)[0]) is not self.game:
+            raise BadInput(f"A is a scenario of {self.game.name}, but B is of {game.name}")
+        others = {name: own for name, own in self._designs.items() if own != (source, base)}
+        name = unused_name(scenario_name(game, source, base), others)
+        self._designs[name] = source, base
+        return Design(name, source, base)
+
+    def _pair(self, a: Matchup, recipe: Recipe, version: Version) -> Pair:
+        b, explains = version.recipe(recipe).matchup(), self.settings.get("explain")
+        first, second = self.enter(a), self.enter(b)
+        self._warn(a, b)
+
+        def about(change: str | None, keys: dict[str, Any]) -> Row:
+            row: Row = {"design": version.design.name} if version.design else {}
+            row |= {"change": change} if explains else {}
+            row["changes"] = keys
+            if explains or version.design:
+                row["was"] = values_before(recipe, a, keys)
+            return row
+
+        parts = []
+        with self.reading("explain"):
+            for part in version.parts(recipe, a) if explains else ():
+                place = self.enter(part.matchup) if part.matchup else second
+                asked = (id(version), part.name)
+                parts.append(Pair(first, place, about(part.name, part.changes), asked))
+        return Pair(first, second, about(None, version.changes(recipe)), id(version), (*parts,))
+
     def _warn(self, a: Matchup, b: Matchup) -> None:
+        titles = {key: a.scenario.get(key) for key in ("name", "description")}
         rules = [MODES[each.seats] for each in (a, b)]
         if rules[0] != rules[1]:
             self.warnings.append(
                 f"A plays under the {rules[0]} rules and B under the {rules[1]} rules. The "
                 "difference is that of the rules as well as the players."
             )
-        elif same_games(a, b):
+        elif same_games(a, dataclasses.replace(b, scenario=b.scenario | titles)):
             self.warnings.append(f"B changes nothing in {a.id}, so both play the same games.")
 
     def play(self, rounds: Rounds) -> list[Row]:
-        def interval(row: int, games: int) -> Interval:
-            a, b, _ = self.pairs[row]
-            return Pairs.of(wins(rounds, a, games), wins(rounds, b, games)).interval()
+        def widest(row: int, games: int) -> Interval:
+            spans = (
+                Pairs.of(wins(rounds, each.a, games), wins(rounds, each.b, games)).interval()
+                for each in (self.pairs[row], *self.pairs[row].parts)
+            )
+            return max(spans, key=lambda span: span[1] - span[0])
 
-        games = play_groups(rounds, [(a, b) for a, b, _ in self.pairs], interval)
-        rows = [self._row(rounds, *pair, n) for pair, n in zip(self.pairs, games, strict=True)]
+        groups = [(pair.a, pair.b, *(part.b for part in pair.parts)) for pair in self.pairs]
+        played = list(zip(self.pairs, play_groups(rounds, groups, widest), strict=True))
+        wholes = [self._row(rounds, pair, games) for pair, games in played]
         levels: dict[str, list[Row]] = {}
-        for row, (a, _, _) in zip(rows, self.pairs, strict=True):
-            levels.setdefault(self.level_of(self.matchups[a]), []).append(row)
-        side = self.game.side_names[0]
+        for row, pair in zip(wholes, self.pairs, strict=True):
+            levels.setdefault(self.level_of(self.matchups[pair.a]), []).append(row)
         for own in levels.values():
-            for row, q_value in zip(own, q_values([row["p_value"] for row in own]), strict=True):
-                row.update(q_value=q_value, significant=q_value <= LEVEL)
-                row["verdict"] = _verdict(row, side, len(own))
-        asked = [(self.matchups[a], id(change)) for a, _, change in self.pairs]
+            self._test_together(own)
+        rows: list[Row] = []
+        for whole, (pair, games) in zip(wholes, played, strict=True):
+            rows += [whole, *self._explain(rounds, pair, games, whole)]
+        asked = [(self.matchups[p.a], p.asked) for pair in self.pairs for p in (pair, *pair.parts)]
         rows = self.across_levels(rows, "difference", asked)
         for own in findings(rows) if self.skill else ():
             for row in own:
-                row["verdict"] = across_skill(own, side)
+                row["verdict"] = across_skill(own, self.game.side_names[0])
         return rows
 
-    def _row(self, rounds: Rounds, a: int, b: int, change: Change, games: int) -> Row:
+    def _test_together(self, rows: list[Row]) -> None:
+        for row, q_value in zip(rows, q_values([row["p_value"] for row in rows]), strict=True):
+            row.update(q_value=q_value, significant=q_value <= LEVEL)
+            row["verdict"] = _verdict(row, self.game.side_names[0], len(rows))
+
+    def _explain(self, rounds: Rounds, pair: Pair, games: int, whole: Row) -> list[Row]:
+        """The rows of a comparison's parts. Its own row gets what they come to."""
+        if not self.settings.get("explain"):
+            return []
+        parts = [self._row(rounds, part, games) for part in pair.parts]
+        self._test_together(parts)
+        a, b, *alone = (
+            wins(rounds, m, games) for m in (pair.a, pair.b, *(p.b for p in pair.parts))
+        )
+        whole |= left_over(a, b, alone)
+        whole["explanation"] = explanation(whole, parts)
+        return parts
+
+    def _row(self, rounds: Rounds, pair: Pair, games: int) -> Row:
+        a, b = pair.a, pair.b
         won_a, won_b = wins(rounds, a, games), wins(rounds, b, games)
         pairs, first, second = Pairs.of(won_a, won_b), self.matchups[a], self.matchups[b]
         low, high = pairs.interval()
@@ -91,7 +176,7 @@ class ComparePlan(SkillPlan):
         return {
             "a": first.id,
             "b": second.id,
-            "changes": change.plain,
+            **pair.about,
             "games": games,
             "a_win_rate": int(won_a.sum()) / games,
             "b_win_rate": int(won_b.sum()) / games,
@@ -136,6 +221,16 @@ def _draws(rounds: Rounds, a: int, b: int, games: int) -> Row:
     row["draw_difference"] = pairs.difference
     row["draw_ci_low"], row["draw_ci_high"] = pairs.interval()
     return row
+
+
+def _as_settings(version: Version) -> dict[str, Any]:
+    """A path stays as it was given. A dict is spelled out, since it may hold anything."""
+    if (design := version.design) is None:
+        return version.change.plain
+    source: Any = design.source
+    if isinstance(source, Mapping):
+        source = load_scenario(source, base=design.base)[1]
+    return {"scenario": source if isinstance(source, dict) else str(source), **version.change.plain}
 
 
 def _sets_of_keys(vs: Any) -> list[Any]:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from labsim.experiments.common import skill
 from labsim.experiments.compare import charts
-from labsim.experiments.compare.rows import Comparison, labels, size_with_interval
+from labsim.experiments.compare.rows import Comparison, change_text, labels, size_with_interval
 from labsim.plots.win_rates import MOST_ROWS
 from labsim.reporting.blocks import Block, Code, Facts, Gallery, Note, Section, Table
 from labsim.reporting.reproduction import replay_command
 from labsim.reporting.result import Result
-from labsim.runs.plan.changes import settings_text
+from labsim.runs.plan.changes import as_typed
 from labsim.stats.unpaired import z_for_all
 from labsim.wording import count, percent, points, series, shortened, span
 
@@ -23,37 +24,52 @@ METHOD = (
     "“Clear” allows for the number of comparisons; a change that is not clear may still be "
     "anywhere in its interval."
 )
+ALONE = (
+    "Each difference is tried alone on A. Keys that need each other, such as those of one card, "
+    "count as one. What is left over comes from the differences working on each other, and luck."
+)
 FLIPS = "Once two games part, their luck differs too, so one flip need not be the change's doing."
 
 
 class CompareResult(Result[Comparison]):
     base_key = "a"
 
+    @property
+    def wholes(self) -> list[Comparison]:
+        """The rows of the comparisons, without those of their single differences."""
+        return [row for row in self.rows if not row.get("change")]
+
     def headline(self) -> str:
+        first = self.wholes[0]
+        alone = len(self.wholes) == 1 and "explanation" in first
+        return f"{self._answer()} {first['explanation']}" if alone else self._answer()
+
+    def _answer(self) -> str:
         if self.settings.get("skill"):
             return self._across_skill()
-        if len(self.rows) == 1:
-            return f"In {self._describe(self.rows[0])}"
-        if not (clear := [row for row in self.rows if row["significant"]]):
-            return f"None of {len(self.rows):,} comparisons shows a clear change in the win rate."
+        if len(self.wholes) == 1:
+            return f"In {self._describe(self.wholes[0])}"
+        if not (clear := [row for row in self.wholes if row["significant"]]):
+            return f"None of {len(self.wholes):,} comparisons shows a clear change in the win rate."
         largest = max(clear, key=lambda row: abs(row["difference"]))
         return (
-            f"Of {len(self.rows):,} comparisons, {len(clear):,} show{'s' * (len(clear) == 1)} a "
+            f"Of {len(self.wholes):,} comparisons, {len(clear):,} show{'s' * (len(clear) == 1)} a "
             f"clear change. The largest: in {self._describe(largest)}"
         )
 
     def featured(self) -> Iterator[tuple[str, str]]:
-        for row in self.rows:
+        for row in self.wholes:
             yield from ((row["a"], "A"), (row["b"], "B"))
 
     def sections(self) -> Iterator[Section]:
-        rows, sides, names = self.rows, self.summary.sides, labels(self.rows)
+        rows, sides, names = self.wholes, self.summary.sides, labels(self.wholes)
         lines = [{"Change": name} | _figures(row) for name, row in zip(names, rows, strict=True)]
-        chart = partial(charts.draw_comparison, rows[:MOST_ROWS], sides)
+        chart = partial(charts.draw_comparison, self.rows[:MOST_ROWS], sides)
         table = Table.of(f"The {self.summary.first} win rate in A and in B", lines)
         yield Section(
             "answer", "What changes", [*self._verdicts(), Gallery(chart), table, Note([METHOD])]
         )
+        yield from self._differences(names)
         largest = sorted(range(len(rows)), key=lambda index: -abs(rows[index]["difference"]))
         for index in largest[:MOST_DETAILED]:
             row, stem = rows[index], f"moved-{index + 1}"
@@ -62,16 +78,42 @@ class CompareResult(Result[Comparison]):
             blocks = [*self._endings(row), Gallery(moved), *self._flips(row)]
             yield Section(stem, title, blocks, essential=len(rows) == 1)
 
+    def _differences(self, names: Sequence[str]) -> Iterator[Section]:
+        """For each comparison, the keys that differ, and each difference's own effect."""
+        blocks: list[Block] = []
+        shown: list[object] = []
+        for name, whole in zip(names, self.wholes, strict=True):
+            caption = name if len(names) > 1 else ""
+            if whole.get("was") and (keys := (whole["was"], whole["changes"])) not in shown:
+                shown.append(keys)
+                lines = [[key, _value(was), _value(keys[1][key])] for key, was in keys[0].items()]
+                blocks.append(Table(caption, ["Key", "A", "B"], lines, 3))
+            if parts := self._parts_of(whole):
+                effects = [{"Difference": row["change"] or ""} | _figures(row) for row in parts]
+                blocks += [f"{name}: {whole['explanation']}"] if caption else []
+                blocks.append(Table.of("A with each difference alone", effects))
+        if blocks:
+            blocks += [Note([ALONE])] if self.settings.get("explain") else []
+            yield Section("differences", "What differs", blocks)
+
+    def _parts_of(self, whole: Comparison) -> list[Comparison]:
+        """Largest first. Among the rows of one A, they follow their comparison."""
+        own = [row for row in self.rows if row["a"] == whole["a"]]
+        parts = itertools.takewhile(lambda row: row.get("change"), own[own.index(whole) + 1 :])
+        return sorted(parts, key=lambda row: -abs(row["difference"]))
+
     def _across_skill(self) -> str:
-        every = skill.findings(self.rows)
-        text = "" if len(every) == 1 else skill.tally(self.rows, "change", self.summary.every_level)
+        every = skill.findings(self.wholes)
+        text = (
+            "" if len(every) == 1 else skill.tally(self.wholes, "change", self.summary.every_level)
+        )
         shown = (
             every if len(every) == 1 else [own for own in every if own[0]["agreement"] == "holds"]
         )
         if not shown:
             return text
         row = max((own[0] for own in shown), key=lambda row: abs(row["difference"]))
-        change = shortened(settings_text(row["changes"]), 160)
+        change = _what(row)
         place = self.summary.named[row["a"]].played_by("").title
         return f"{text and f'{text} The largest: '}B has {change}, in {place}. {row['verdict']}"
 
@@ -89,7 +131,7 @@ class CompareResult(Result[Comparison]):
         yield Note([skill.METHOD])
 
     def _describe(self, row: Comparison) -> str:
-        change = shortened(settings_text(row["changes"]), 160)
+        change = _what(row)
         rate = f"the {self.summary.first} win rate"
         rates, text = _both(row["a_win_rate"], row["b_win_rate"]), f"{self.title_of(row['a'])}, "
         if row["significant"]:
@@ -152,6 +194,15 @@ class CompareResult(Result[Comparison]):
         ]
         yield Facts(items)
         yield Note(["Each pair of commands tells a game, first in A and then in B.", FLIPS])
+
+
+def _what(row: Comparison) -> str:
+    text = shortened(change_text(row), 160)
+    return f"the scenario “{text}”" if row.get("design") else text
+
+
+def _value(value: object) -> str:
+    return "\u2013" if value is None else shortened(as_typed(value), 60)
 
 
 def _figures(row: Comparison) -> dict[str, str]:

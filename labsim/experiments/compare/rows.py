@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypedDict
 from labsim.experiments.common.skill import sizes
 from labsim.plots.estimates import row_labels
 from labsim.runs.plan.changes import settings_text
+from labsim.wording import shortened
 
 
 class MovedEnding(TypedDict):
@@ -23,7 +24,10 @@ class MovedEnding(TypedDict):
 class Comparison(TypedDict):
     a: str
     b: str
+    design: NotRequired[str | None]
+    change: NotRequired[str | None]
     changes: dict[str, Any]
+    was: NotRequired[dict[str, Any]]
     games: int
     a_win_rate: float
     b_win_rate: float
@@ -44,10 +48,21 @@ class Comparison(TypedDict):
     ids_won_only_in_a: list[int]
     ids_won_only_in_b: list[int]
     endings: list[MovedEnding]
+    left_over: NotRequired[float]
+    left_over_low: NotRequired[float]
+    left_over_high: NotRequired[float]
+    explanation: NotRequired[str]
+
+
+def change_text(row: Mapping[str, Any]) -> str:
+    """What B is: one of its differences, another design, or its keys."""
+    if change := row.get("change"):
+        return f"only {shortened(change, 80)}"
+    return row.get("design") or settings_text(row["changes"])
 
 
 def labels(rows: Sequence[Comparison], *, players: bool = True) -> list[str]:
-    return row_labels(rows, "a", [settings_text(row["changes"]) for row in rows], players=players)
+    return row_labels(rows, "a", list(map(change_text, rows)), players=players)
 
 
 def across_skill(levels: Sequence[Mapping[str, Any]], side: str) -> str:

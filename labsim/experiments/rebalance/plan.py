@@ -1,119 +1,109 @@
-"""The smallest changes that bring a scenario to a win rate, each confirmed on fresh games."""
+"""The smallest changes that bring a scenario to its win rates, each confirmed on fresh games."""
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import math
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import NormalDist
 from typing import Any
 
 from labsim.analysis.precision import games_for, play_rates
-from labsim.core.levers import Lever, Step
+from labsim.core.difficulties import OWN, lineage
+from labsim.core.game import Scenario
+from labsim.core.levers import Lever
 from labsim.errors import BadInput
-from labsim.experiments.common.plan import Change, Plan, rate_row, tidy_keys
-from labsim.experiments.common.value_lists import keyed_values
+from labsim.experiments.common.plan import Change, Plan, rate_row
+from labsim.experiments.common.rivals import alike, entrants_of
+from labsim.experiments.rebalance.levers import change_of, levers_of, matchup_with, read_levers
+from labsim.experiments.rebalance.rows import rates_text
 from labsim.experiments.rebalance.search import Candidate, Search, includes, steps_of
-from labsim.input.names import Names
-from labsim.input.spelling import key_name
+from labsim.games.saving import check_place, save_scenario
+from labsim.games.scenarios import files_of, load_scenario
+from labsim.input.problems import Problem
+from labsim.reporting.result import Result
 from labsim.runs.execute.runner import Rounds, play_matchups
 from labsim.runs.execute.workers import Workers
 from labsim.runs.limits import MAX_SEED, listed
-from labsim.runs.optional_parts import inapplicable
-from labsim.runs.plan.changes import as_typed
-from labsim.runs.plan.study import Matchup, Recipe
+from labsim.runs.plan.planner import plan
+from labsim.runs.plan.request import Request
+from labsim.runs.plan.study import Matchup, Recipe, Study
 from labsim.runs.progress import notify, progress_bar
 from labsim.runs.store.experiment_record import Row
 from labsim.runs.store.writer import OtherRun, existing_run
-from labsim.wording import count
+from labsim.wording import count, series
 
 SPARE_FINALISTS = 2
-MOST_STEPS = 1000
 
 
 class RebalancePlan(Plan):
+    def plan_base(self, request: Request) -> Study:
+        if not isinstance(curve := self.asked.get("target"), dict):
+            return plan(request)
+        if "all" in curve:
+            raise BadInput("target: name each difficulty; a plain rate holds for each apart")
+        study = plan(dataclasses.replace(request, difficulty=list(curve)))
+        if listed(request.difficulty) and _ids(plan(request)) != _ids(study):
+            why = "the targets name the difficulties; leave this out"
+            self.problems.append(Problem("difficulty", why))
+        for matchup in study.matchups:
+            if matchup.columns["difficulty"] not in curve:
+                why = f"{matchup.id} is played at none of these difficulties; give a plain rate"
+                raise BadInput(f"target: {why}")
+        return study
+
     def enter_matchups(self) -> None:
+        self.is_curve = isinstance(self.settings["target"], dict)
+        entrants = list(entrants_of(self.base))
+        self.fitted = alike(entrants, "difficulty") if self.is_curve else [[e] for e in entrants]
+        """The matchups that one change must fit: those of a curve, or else each by itself."""
         self.levers: list[list[Lever]] = []
-        """For each matchup of the study."""
-        self.finalists: list[dict[Candidate, int]] = []
-        """For each matchup, the candidates to confirm, with their places in the run."""
+        self.finalists: list[dict[Candidate, list[int]]] = []
+        """For each of `fitted`, the candidates to confirm, with their places in the run."""
         kinds, own = list[str](), dict[str, list[Any]]()
         with self.reading("lever"):
-            kinds, own = self._read_levers()
-            for matchup, recipe in zip(self.base.matchups, self.base.recipes, strict=True):
-                self.levers.append(self._levers(matchup, recipe, kinds, own))
+            kinds, own = read_levers(self.game, self.base.matchups, self.asked.get("lever"))
+            if self.is_curve and "difficulty" in own:
+                raise BadInput("the targets name the difficulties, so that is no lever")
+            self.levers = [levers_of(fitted, kinds, own) for fitted in self.fitted]
         self.settings["lever"] = [*kinds, *({key: values} for key, values in own.items())]
+        save = self.question.output.get("save")
+        self.file = None if save is None else Path(os.path.expanduser(save))
+        if self.file:
+            with self.reading("save"):
+                inputs = [f for r in self.base.recipes for f in files_of(r.source, r.base)]
+                check_place(self.file, inputs)
 
-    def _read_levers(self) -> tuple[list[str], dict[str, list[Any]]]:
-        """The kinds of the game's levers that are asked for, and the user's own keys."""
-        known = [lever for m in self.base.matchups for lever in self.game.levers(m.scenario)]
-        usual = list(dict.fromkeys(lever.kind for lever in known if lever.by_default))
-        names = Names("lever", {lever.kind: [lever.kind] for lever in known} | {"default": usual})
-        asked = listed(self.asked.get("lever")) or ["default"]
-        named = [entry for entry in asked if isinstance(entry, str) and "=" not in entry]
-        try:
-            kinds = [k for entry in named for name in entry.split(",") for k in names.find(name)]
-        except BadInput as error:
-            example = self.game.words.setting_range
-            raise BadInput(f"{error} (or give a key with its values, as {example})") from None
-        own: dict[str, list[Any]] = {}
-        for typed, values in keyed_values([e for e in asked if e not in named]).items():
-            if key_name(typed) in self.game.sides:
-                raise BadInput(
-                    f"{typed}: a lever is a scenario key; `labsim sweep` varies policies"
-                )
-            for given in values:
-                changes = tidy_keys(self.game, {typed: given})
-                if len(changes) != 1:
-                    raise BadInput(f"{typed}: a lever is one key; name it in full, with dots")
-                ((key, value),) = changes.items()
-                own.setdefault(key, []).extend([] if value in own.get(key, []) else [value])
-        if not (known or own):
-            why = "it has no levers of its own; give a key and its values, as --lever KEY=LOW..HIGH"
-            raise inapplicable("labsim rebalance", self.game, why)
-        if sum(map(len, own.values())) > MOST_STEPS:
-            raise BadInput(f"the levers may have at most {MOST_STEPS:,} values in all")
-        return list(dict.fromkeys(kinds)), own
-
-    def _levers(
-        self, matchup: Matchup, recipe: Recipe, kinds: list[str], own: dict[str, list[Any]]
-    ) -> list[Lever]:
-        levers = []
-        for lever in self.game.levers(matchup.scenario):
-            if lever.kind in kinds and not lever.steps[0].changes.keys() & own.keys():
-                steps = tuple(step for step in lever.steps if _matchup_with(recipe, [step]))
-                levers += [Lever(lever.kind, steps)] if steps else []
-        for key, values in own.items():
-            for value in values:
-                Change({key: value}).applied_to(recipe)
-            name = self.game.setting_name(matchup.scenario, key)
-            levers += _own_levers(key, name, values, self.game.setting(matchup.scenario, key))
-        if not levers:
-            raise BadInput(f"these levers can change nothing in {matchup.id}")
-        return levers
+    def _targets(self, index: int) -> list[float]:
+        target, fitted = self.settings["target"], self.fitted[index]
+        return [target[m.columns["difficulty"]] if self.is_curve else target for m, _ in fitted]
 
     def size(self) -> str:
-        levers = count(sum(map(len, self.levers)), "lever")
-        return f"a search of {levers} for a win rate of {self.settings['target']:.1%}"
+        levers, target = count(sum(map(len, self.levers)), "lever"), self.settings["target"]
+        rates = [f"{p:.1%} at {at}" for at, p in target.items()] if self.is_curve else []
+        return f"a search of {levers} for a win rate of {series(rates) or f'{target:.1%}'}"
 
     def prepare(self, workers: Workers, out: Path, progress: bool) -> dict[str, Any]:
+        self.progress = progress
         found = self._found_before(out)
         if found is None:
             found = [self._search(i, workers, progress) for i in range(len(self.levers))]
-        for index, recipe in enumerate(self.base.recipes):
+        for index, fitted in enumerate(self.fitted):
             places = {}
             for candidate in [(), *found[index]]:
-                change = _change(steps_of(self.levers[index], candidate))
-                places[candidate] = self.enter(change.applied_to(recipe))
+                change = change_of(steps_of(self.levers[index], candidate))
+                places[candidate] = [self.enter(change.applied_to(recipe)) for _, recipe in fitted]
             self.finalists.append(places)
         return {"finalists": found, "searched": self._searched()}
 
     def _searched(self) -> list[Any]:
         """What the finalists' indexes refer to."""
         return [
-            [matchup.id, [[step.words for step in lever.steps] for lever in levers]]
-            for matchup, levers in zip(self.base.matchups, self.levers, strict=True)
+            [fitted[0][0].id, [[step.words for step in lever.steps] for lever in levers]]
+            for fitted, levers in zip(self.fitted, self.levers, strict=True)
         ]
 
     def _found_before(self, out: Path) -> list[list[Candidate]] | None:
@@ -134,34 +124,36 @@ class RebalancePlan(Plan):
         return None
 
     def _search(self, index: int, workers: Workers, progress: bool) -> list[Candidate]:
-        recipe, study = self.base.recipes[index], self.base
+        fitted, levers, study = self.fitted[index], self.levers[index], self.base
         seed = (study.seed + MAX_SEED // 2) % MAX_SEED
 
         @functools.cache
-        def matchup_of(candidate: Candidate) -> Matchup | None:
-            return _matchup_with(recipe, steps_of(self.levers[index], candidate))
+        def matchups_of(candidate: Candidate) -> list[Matchup]:
+            """None of them, unless the change is possible in each."""
+            steps = steps_of(levers, candidate)
+            made = [m for _, recipe in fitted if (m := matchup_with(recipe, steps))]
+            return made if len(made) == len(fitted) else []
 
-        def play(candidates: Sequence[Candidate], ids: range) -> list[int]:
-            matchups = [matchup for candidate in candidates if (matchup := matchup_of(candidate))]
+        def play(candidates: Sequence[Candidate], ids: range) -> list[list[int]]:
+            matchups = [matchup for candidate in candidates for matchup in matchups_of(candidate)]
             with progress_bar(len(matchups) * len(ids), shown=progress) as advance:
                 tables = play_matchups(workers, matchups, ids, seed=seed, advance=advance)
-            return [int(each["games"]["us_won"].sum()) for each in tables]
+            wins = (int(each["games"]["us_won"].sum()) for each in tables)
+            return [[next(wins) for _ in fitted] for _ in candidates]
 
         if progress:
-            notify(
-                f"Searching {count(len(self.levers[index]), 'lever')} of {study.matchups[index].id}"
-            )
+            notify(f"Searching {count(len(levers), 'lever')} of {series(m.id for m, _ in fitted)}")
         search = Search(
-            self.levers[index],
-            self.settings["target"],
+            levers,
+            self._targets(index),
             self.settings["tolerance"],
             math.ceil((games_for(study.precision) if study.precision else study.games) / 2),
             play,
-            allowed=lambda candidate: matchup_of(candidate) is not None,
+            allowed=lambda candidate: bool(matchups_of(candidate)),
         )
         found = search.finalists(self.settings["top"] + SPARE_FINALISTS)
         if progress:
-            games = count(sum(games for _, games in search.seen.values()), "game")
+            games = count(len(fitted) * sum(games for _, games in search.seen.values()), "game")
             notify(f"Tried {count(len(search.seen) - 1, 'change')} in {games}; confirming the best")
         return found
 
@@ -172,11 +164,14 @@ class RebalancePlan(Plan):
         rows: list[Row] = []
         for index, finalists in enumerate(self.finalists):
             found = {
-                candidate: self._row(index, candidate, rate_row(rounds, place, games[place], z))
-                for candidate, place in finalists.items()
+                candidate: self._row(
+                    index, candidate, [rate_row(rounds, p, games[p], z) for p in own]
+                )
+                for candidate, own in finalists.items()
             }
             rows += self._shown(found)
-        widest = max(row["ci_high"] - row["ci_low"] for row in rows) / 2
+        spans = [p["ci_high"] - p["ci_low"] for row in rows for p in row.get("curve", [row])]
+        widest = max(spans) / 2
         if widest > self.settings["tolerance"] and any(row["reached"] for row in rows):
             self.warnings.append(
                 f"These rates are known only to within {100 * widest:.1f} points, which is more "
@@ -184,56 +179,61 @@ class RebalancePlan(Plan):
             )
         return rows
 
-    def _row(self, index: int, candidate: Candidate, rate: Row) -> Row:
-        steps = steps_of(self.levers[index], candidate)
+    def _row(self, index: int, candidate: Candidate, rates: list[Row]) -> Row:
+        steps, places = steps_of(self.levers[index], candidate), self.finalists[index][candidate]
+        curve, misses = [], []
+        for (base, _), target, place, rate in zip(
+            self.fitted[index], self._targets(index), places, rates, strict=True
+        ):
+            misses.append(abs(rate["us_win_rate"] - target))
+            point = {"difficulty": base.columns["difficulty"], "target": target, "base": base.id}
+            point |= {"matchup": self.matchups[place].id, **rate}
+            curve.append(point | {"reached": round(misses[-1], 12) <= self.settings["tolerance"]})
         return {
-            "base": self.base.matchups[index].id,
-            "matchup": self.matchups[self.finalists[index][candidate]].id,
-            "changes": dict(_change(steps).keys),
+            **{key: curve[0][key] for key in ("base", "matchup")},
+            "changes": dict(change_of(steps).keys),
             "description": "; ".join(step.words for step in steps) or "no change",
             "size": sum(step.size for step in steps),
-            **rate,
-            "reached": round(self._miss(rate), 12) <= self.settings["tolerance"],
+            **rates[0],
+            "reached": all(point["reached"] for point in curve),
+            "miss": max(misses),
+            **({"curve": curve} if self.is_curve else {}),
         }
-
-    def _miss(self, row: Row) -> float:
-        return float(abs(row["us_win_rate"] - self.settings["target"]))
 
     def _shown(self, found: dict[Candidate, Row]) -> list[Row]:
         """The changes on target that include no smaller one on target; or else the nearest."""
         reached = [candidate for candidate, row in found.items() if row["reached"]]
         lean = [found[p] for p in reached if not any(includes(p, o) for o in reached if o != p)]
-        best = sorted(lean, key=lambda row: (row["size"], self._miss(row)))
-        best = best or sorted(found.values(), key=lambda row: (self._miss(row), row["size"]))
+        best = sorted(lean, key=lambda row: (row["size"], row["miss"]))
+        best = best or sorted(found.values(), key=lambda row: (row["miss"], row["size"]))
         return best[: self.settings["top"]]
 
+    def finish(self, result: Result[Any]) -> None:
+        if self.file is None:
+            return
+        row, (matchup, recipe) = result.rows[0], self.fitted[0][0]
+        scenario = self._as_saved(Change(row["changes"]).added_to(recipe))
+        players = " vs ".join(player.name for player in matchup.players)
+        rates = f"the {self.game.side_names[0]} wins {rates_text(row)} ({players})"
+        comment = f"Rebalanced{', but off the target' * (not row['reached'])}: {row['description']}"
+        comments = [comment, f"With it {rates}.", *filter(None, [matchup.notice])]
+        save_scenario(self.file, scenario, recipe.source, recipe.base, comments)
+        if self.progress:
+            notify(f"Saved {self.file}: {row['description']}")
 
-def _change(steps: Sequence[Step]) -> Change:
-    return Change({key: value for step in steps for key, value in step.changes.items()})
+    def _as_saved(self, changed: Recipe) -> Scenario:
+        """The scenario that was played, in which the other difficulties keep their own values."""
+        played = [matchup.scenario for matchup, _ in self.fitted[0]]
+        keys = {k: v for k, v in changed.changes.items() if k != "difficulty" or not self.is_curve}
+        keys |= {"players": played[0]["players"]} if "players" in played[0] else {}
+        scenario = load_scenario(changed.source, keys, base=changed.base)[1]
+        if OWN in scenario:
+            named = {k: v for k, v in keys.items() if k.startswith(f"{OWN}.")}
+            written = load_scenario(changed.source, named, base=changed.base)[1][OWN]
+            used = {id_ for each in played for id_ in lineage(each[OWN], each["difficulty"])}
+            scenario[OWN] |= {id_: own for id_, own in written.items() if id_ not in used}
+        return scenario
 
 
-def _matchup_with(recipe: Recipe, steps: Sequence[Step]) -> Matchup | None:
-    """None where the position would be impossible, as with more pieces than the box holds."""
-    try:
-        return _change(steps).applied_to(recipe)
-    except BadInput:
-        return None
-
-
-def _own_levers(key: str, name: str, values: list[Any], now: Any) -> list[Lever]:
-    """Numbers make a lever each way from the scenario's own; any other value stands alone."""
-    start = f"{name} {_value_name(now)}"
-    if all(type(value) is int for value in (now, *values)):
-        ways = sorted(v for v in values if v > now), sorted(v for v in values if v < now)[::-1]
-        steps = [[Step({key: v}, abs(v - now), f"{start} to {v}") for v in way] for way in ways]
-    else:
-        steps = [[Step({key: v}, 1, f"{start} to {_value_name(v)}")] for v in values if v != now]
-    return [Lever(key, tuple(each)) for each in steps if each]
-
-
-def _value_name(value: Any) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, list):
-        return ", ".join(map(_value_name, value)) or "none"
-    return "none" if value is None else as_typed(value)
+def _ids(study: Study) -> set[str]:
+    return {matchup.id for matchup in study.matchups}

@@ -8,8 +8,9 @@ and the model is fitted again. The model only chooses: what it chooses is measur
 from __future__ import annotations
 
 import math
+import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -41,18 +42,20 @@ OVERRULING_Z = 2.5
 @dataclass
 class Search:
     levers: Sequence[Lever]
-    target: float
+    target: float | Sequence[float]
+    """A win rate, or one for each of several matchups that a candidate must fit together."""
     tolerance: float
     games: int
     """The most that one candidate gets."""
-    play: Callable[[Sequence[Candidate], range], Sequence[int]]
-    """The wins of each candidate over these game ids."""
+    play: Callable[[Sequence[Candidate], range], Sequence[int | Sequence[int]]]
+    """The wins of each candidate over these game ids, in the shape of `target`."""
     allowed: Callable[[Candidate], bool]
 
     def __post_init__(self) -> None:
         self.trial_games = min(max(math.ceil(self.games / 5), FEWEST_GAMES), self.games)
-        self.seen: dict[Candidate, tuple[int, int]] = {}
-        """Wins and games."""
+        self.targets: Floats = np.atleast_1d(self.target)
+        self.seen: dict[Candidate, tuple[NDArray[np.int64], int]] = {}
+        """The wins in each matchup, and the games of each."""
         keys = [{key for step in lever.steps for key in step.changes} for lever in self.levers]
         self._clashes = [
             {j for j, other in enumerate(keys) if any(_overlap(a, b) for a in own for b in other)}
@@ -76,7 +79,7 @@ class Search:
         return sum(step.size for step in steps_of(self.levers, candidate))
 
     def _games(self, candidate: Candidate) -> int:
-        return self.seen.get(candidate, (0, 0))[1]
+        return self.seen[candidate][1] if candidate in self.seen else 0
 
     def _one_step_less(self) -> list[Candidate]:
         """Untried neighbours of the smallest that have played on target.
@@ -86,7 +89,7 @@ class Search:
         on_target = [
             candidate
             for candidate, (wins, games) in self.seen.items()
-            if abs(wins / games - self.target) <= self.tolerance + 0.5 / math.sqrt(games)
+            if max(abs(wins / games - self.targets)) <= self.tolerance + 0.5 / math.sqrt(games)
         ]
         smallest = sorted(on_target, key=self.size)[:LESSENED]
         lessened = dict.fromkeys(less for candidate in smallest for less in _lessened(candidate))
@@ -107,24 +110,22 @@ class Search:
         for ids, group in zip(stages, groups, strict=True):
             if ids and group:
                 for candidate, wins in zip(group, self.play(group, ids), strict=True):
-                    self.seen[candidate] = self.seen.get(candidate, (0, 0))[0] + wins, ids.stop
+                    before = self.seen[candidate][0] if ids.start else 0
+                    self.seen[candidate] = before + np.atleast_1d(wins), ids.stop
 
     def _best(self, wanted: int, hope: float) -> list[Candidate]:
-        model = Model(self._positions(self.seen), list(self.seen.values()))
-        pool = list(dict.fromkeys([*self._combinations(model), *filter(None, self.seen)]))
-        log_odds, doubt = model.predict(self._positions(pool))
-        rate = 1 / (1 + np.exp(-log_odds))
+        positions = self._positions(self.seen)
+        models = [
+            Model(positions, [(int(wins[place]), games) for wins, games in self.seen.values()])
+            for place in range(len(self.targets))
+        ]
+        pool = list(dict.fromkeys([*self._combinations(models), *filter(None, self.seen)]))
+        each_target = [self._misses(pool, place, model) for place, model in enumerate(models)]
         ranked = []
-        for candidate, p, spread in zip(pool, rate.tolist(), doubt.tolist(), strict=True):
-            wins, games = self.seen.get(candidate, (0, 0))
-            low, high = wilson(wins, games, OVERRULING_Z)
-            error = spread * p * (1 - p)
-            if not low <= p <= high:
-                p, error = wins / games, (high - low) / 2 / OVERRULING_Z
-            slack = hope * error if games < self.games else 0.0
-            # Rounded, so that the last bits of the arithmetic cannot decide between equals.
-            miss = round(abs(p - self.target), 6)
-            near = miss <= self.tolerance + slack
+        for candidate, *misses in zip(pool, *each_target, strict=True):
+            hopeful = hope * (self._games(candidate) < self.games)
+            near = all(miss <= self.tolerance + hopeful * error for miss, error in misses)
+            miss = max(miss for miss, _ in misses)
             order = (self.size(candidate), miss) if near else (round(miss, 3), self.size(candidate))
             ranked.append((not near, order, candidate))
         best: list[Candidate] = []
@@ -138,30 +139,48 @@ class Search:
                 reaching += [candidate] if not far and self._games(candidate) == self.games else []
         return best
 
-    def _combinations(self, model: Model) -> list[Candidate]:
+    def _misses(
+        self, pool: Sequence[Candidate], place: int, model: Model
+    ) -> Iterator[tuple[float, float]]:
+        """How far each candidate seems to be from one target, and the doubt about that."""
+        log_odds, doubt = model.predict(self._positions(pool))
+        rate = 1 / (1 + np.exp(-log_odds))
+        for candidate, p, spread in zip(pool, rate.tolist(), doubt.tolist(), strict=True):
+            games = self._games(candidate)
+            wins = int(self.seen[candidate][0][place]) if games else 0
+            low, high = wilson(wins, games, OVERRULING_Z)
+            error = spread * p * (1 - p)
+            if not low <= p <= high:
+                p, error = wins / games, (high - low) / 2 / OVERRULING_Z
+            # Rounded, so that the last bits of the arithmetic cannot decide between equals.
+            yield round(abs(p - float(self.targets[place])), 6), error
+
+    def _combinations(self, models: Sequence[Model]) -> list[Candidate]:
         """Every single step, and of each size the sums of helpful steps that come nearest."""
         singles = [(i, j) for i, lever in enumerate(self.levers) for j in range(len(lever.steps))]
-        start, *after = model.predict(self._positions([(), *((each,) for each in singles)]))[0]
-        gap = math.log(self.target / (1 - self.target)) - start
+        positions = self._positions([(), *((each,) for each in singles)])
+        start, *after = np.stack([model.predict(positions)[0] for model in models], axis=1)
+        gaps = np.log(self.targets / (1 - self.targets)) - start
         helpful = [
-            (single, self.size((single,)), gain)
+            (single, self.size((single,)), gains)
             for single, log_odds in zip(singles, after, strict=True)
-            if (gain := float((log_odds - start) * np.sign(gap))) > 0
+            if max(gains := ((log_odds - start) * np.sign(gaps)).tolist()) > 0
         ]
         found: list[Candidate] = [(each,) for each in singles]
-        beam: list[tuple[Candidate, float, float]] = [((), 0.0, abs(gap))]
+        beam: list[tuple[Candidate, float, list[float]]] = [((), 0.0, np.abs(gaps).tolist())]
         for _ in range(MOST_LEVERS):
-            by_size: dict[float, dict[Candidate, float]] = defaultdict(dict)
+            by_size: dict[float, dict[Candidate, list[float]]] = defaultdict(dict)
             for candidate, size, left in beam:
                 barred = {other for lever, _ in candidate for other in self._clashes[lever]}
-                for single, extra, gain in helpful:
+                for single, extra, gains in helpful:
                     if single[0] not in barred:
-                        by_size[size + extra][tuple(sorted((*candidate, single)))] = left - gain
+                        more = tuple(sorted((*candidate, single)))
+                        by_size[size + extra][more] = list(map(operator.sub, left, gains))
             beam = []
             for size, sums in by_size.items():
-                nearest = sorted(sums.items(), key=lambda item: abs(item[1]))
+                nearest = sorted(sums.items(), key=lambda item: max(map(abs, item[1])))
                 found += [candidate for candidate, _ in nearest[:POOL]]
-                beam += [(candidate, size, left) for candidate, left in nearest if left > 0][:BEAM]
+                beam += [(each, size, left) for each, left in nearest if max(left) > 0][:BEAM]
         return found
 
     def _positions(self, candidates: Iterable[Candidate]) -> Floats:

@@ -105,7 +105,7 @@ def _matchups(request: Request, problems: list[Problem]) -> dict[Matchup, Recipe
             game, scenario = load_scenario(source, request.changes, base=request.base)
             games[game.id] = game
             if source not in sound.values():
-                name = unused_name(_scenario_name(game, source, request.base), sound)
+                name = unused_name(scenario_name(game, source, request.base), sound)
                 sound[name], loaded[name] = source, scenario
     if len(games) > 1:
         message = f"a study is of one game, but these are of {' and '.join(games)}"
@@ -184,7 +184,7 @@ def check_size(*sizes: int) -> None:
         raise BadInput(f"this study has {total:,} matchups or more; the limit is {MAX_MATCHUPS:,}")
 
 
-def _scenario_name(game: Game, source: ScenarioLike, base: Path | None) -> str:
+def scenario_name(game: Game, source: ScenarioLike, base: Path | None) -> str:
     """A dict that extends a printed scenario, or a file of its name, must not pass for it."""
     name = scenario_id(source)
     if name not in game.scenarios() or source == name:
