@@ -21,7 +21,7 @@ def country_fates(sample: Sample) -> pl.DataFrame:
     game, board = sample.run.game, sample.board
     if not game.fates:
         raise inapplicable("an analysis of countries", game, "it has no map")
-    countries = [space.id for space in game.layout.spaces if space.contested]
+    countries = [space.id for space in sample.layout.spaces if space.contested]
     counts = np.zeros((len(countries) * len(game.fates), len(COUNTS)), np.int64)
     for turns in sample.turns(board.columns):
         ids, won = turns["game_id"].to_numpy(), turns["us_won"].to_numpy()

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 import polars as pl
 
+from labsim.core.board_layout import Layout
 from labsim.runs.store.reader import StoredRun
 from labsim.runs.store.shards import Shard
 from labsim.stats.intervals import wilson
@@ -21,10 +23,14 @@ class Sample:
         self.run = run
         self.index = run._find(matchup)
         self.id: str = run.manifest["matchups"][self.index]["id"]
-        self.board = run._board()
+        self.board = run._board(self.index)
         self._shards = sorted(shard for shard in run.shards if shard.matchup == self.index)
         self.games = run._scan("games", self._shards)
         self.size = sum(shard.games for shard in self._shards)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self.run.game.layout_of(self.run.manifest["matchups"][self.index]["scenario"])
 
     def turns(self, columns: Sequence[str], only: int | None = None) -> Iterator[pl.DataFrame]:
         """These columns of `turns` in order, with each game's `winner`, `us_won` and `turns`.

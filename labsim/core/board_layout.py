@@ -15,6 +15,8 @@ class Space:
     y: float
     contested: bool
     """Whether it can meet one of the game's fates."""
+    new: bool = False
+    """Whether a scenario has added it. Its place is then found when it is drawn."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Area:
     id: str
     name: str
     spaces: tuple[str, ...]
+    note: str = "all adjacent"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Layout:
     links: tuple[tuple[str, str], ...]
     far_links: tuple[tuple[str, str], ...]
     """Those that go round the back of the world."""
+    new_links: tuple[tuple[str, str], ...] = ()
+    """Those that a scenario has added, for which the schematic has left no room."""
 
 
 @dataclass(frozen=True)

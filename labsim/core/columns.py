@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final
 
 from labsim.core.tables import Column, PackedBoard, Track
@@ -38,3 +38,14 @@ def board_columns(board: PackedBoard) -> list[Column]:
         Column(name, "int64", "the board, packed; see `run.countries`")
         for name in board.all_columns
     ]
+
+
+def with_board(
+    columns: Mapping[str, tuple[Column, ...]], board: PackedBoard
+) -> Mapping[str, tuple[Column, ...]]:
+    """The columns for a board with added countries: its own then end the `turns` table."""
+    turns, packed = columns["turns"], board.all_columns
+    if {column.name for column in turns}.issuperset(packed):
+        return columns
+    others = (column for column in turns if column.name not in packed)
+    return {**columns, "turns": (*others, *board_columns(board))}

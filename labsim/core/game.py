@@ -473,6 +473,14 @@ class Game:
         """How well the first side stood at each game's end, from -1 to 1, to steady training."""
         return 0.0
 
+    def board_of(self, scenario: Scenario) -> PackedBoard:
+        """`board`, with any countries that a scenario adds, and the columns that they need."""
+        return self.board
+
+    def layout_of(self, scenario: Scenario) -> Layout:
+        """`layout`, with a scenario's changes to the map."""
+        return self.layout
+
     def tiles(self, position: Scenario) -> dict[str, Tile]:
         """What a drawing of a position shows on each space of `layout`."""
         return {}

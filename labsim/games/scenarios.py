@@ -67,7 +67,9 @@ def load_scenario(
     except Problems as error:
         # A value that could not be read leaves a gap, which is no second mistake.
         unread = {tuple(problem.key.split(".")[:2]) for problem in problems}
-        later = [p for p in error.problems if tuple(p.key.split(".")[:2]) not in unread]
+        later = [
+            p for p in error.problems if p.certain or tuple(p.key.split(".")[:2]) not in unread
+        ]
         raise Problems([*problems, *(_traced(p, tidied, len(chain) - 1) for p in later)]) from None
     refuse(problems)
     return game, scenario

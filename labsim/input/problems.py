@@ -30,6 +30,8 @@ class Problem(NamedTuple):
     """Dotted, or empty for the value as a whole."""
     message: str
     source: str = ""
+    certain: bool = False
+    """Whether it stands even if a key beside it could not be read."""
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.source, self.key, self.message) if part)

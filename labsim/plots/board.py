@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +15,17 @@ from labsim.analysis.summaries import MatchupSummary
 from labsim.core.board_layout import Layout, Space
 from labsim.core.game import Game
 from labsim.plots import canvas as draw
+from labsim.plots.board_geometry import (
+    HALF_TALL,
+    HALF_WIDE,
+    STUB,
+    area_boxes,
+    area_label,
+    arranged,
+    link_lines,
+    routes,
+    tile_box,
+)
 from labsim.plots.canvas import Bar, Canvas, Chart, Key, Pair
 from labsim.plots.colours import (
     FAINT_INK,
@@ -30,12 +42,7 @@ from labsim.plots.colours import (
 from labsim.runs.optional_parts import inapplicable
 from labsim.wording import capital, percent, series
 
-Box = tuple[float, float, float, float]
-"""Left, right, top and bottom, in the layout's steps."""
-
-HALF_WIDE, HALF_TALL, AREA_MARGIN = 0.41, 0.36, 0.09
-STUB = 0.32
-LONG_NAME = 12
+LONG_NAME, LONG_LINE = 12, 13
 RANKED = 10
 
 
@@ -44,10 +51,11 @@ def country_map(matchup: MatchupSummary) -> Chart:
     title, colours = "Where the war is won and lost", _fate_colours(game)
     note = "Share of games in which it happens at least once. A star: the country can start so."
     step = max(1.0, 0.47 * len(game.fates)), 0.72
-    axes = _board(figure, game.layout, title, note, _fates_key(game), step)
+    layout = arranged(matchup.sample.layout)
+    axes = _board(figure, layout, title, note, _fates_key(game), step)
     cells = {(row["country"], row["fate"]): row for row in data.to_dicts()}
     tiles: list[Bar] = []
-    for space in game.layout.spaces:
+    for space in layout.spaces:
         left, right, top, bottom = tile_box(space)
         tiles.append((left, right, top, bottom, PAPER if space.contested else WASH))
         if not space.contested:
@@ -69,7 +77,7 @@ def country_map(matchup: MatchupSummary) -> Chart:
 def countries(matchup: MatchupSummary) -> Chart:
     """The map's numbers in order, for a screen too narrow for it."""
     game, figure = matchup.run.game, Canvas()
-    names = {space.id: space.name for space in game.layout.spaces}
+    names = {space.id: space.name for space in matchup.sample.layout.spaces}
     totals = matchup.fates.group_by("country", maintain_order=True).agg(pl.col("games").sum())
     order = totals.sort("games", descending=True, maintain_order=True)["country"][:RANKED].to_list()
     data = matchup.fates.filter(pl.col("country").is_in(order))
@@ -100,7 +108,7 @@ def _fates_key(game: Game) -> Key:
 def stakes(matchup: MatchupSummary) -> Chart:
     """How the games went in which the commonest changes on the map happened."""
     game, figure, first = matchup.run.game, Canvas(), matchup.overall.first
-    names = {space.id: space.name for space in game.layout.spaces}
+    names = {space.id: space.name for space in matchup.sample.layout.spaces}
     fates = {fate.label: fate.name for fate in game.fates}
     met = _commonest(matchup).head(RANKED).sort("us_win_rate", descending=True, maintain_order=True)
     wins = (pl.col("us_win_rate") * pl.col("games")).round().cast(pl.Int64)
@@ -134,7 +142,7 @@ def _commonest(matchup: MatchupSummary) -> pl.DataFrame:
 
 
 def most_often(matchup: MatchupSummary) -> str:
-    names = {space.id: space.name for space in matchup.run.game.layout.spaces}
+    names = {space.id: space.name for space in matchup.sample.layout.spaces}
     sentences = []
     for fate in matchup.run.game.fates:
         top = _commonest(matchup).filter(fate=fate.label).select("country", "share")
@@ -155,9 +163,10 @@ def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
     goals = {fate.side: fate.name for fate in reversed(game.fates)}
     key: Key = [(goals[s], colour_of(s, game.sides), "block") for s in game.sides if s in goals]
     title, note = scenario.get("name") or game.name, "A paler country is on its way to that colour."
-    axes = _board(figure, game.layout, title, note, key, (1.25, 0.9))
+    layout = arranged(game.layout_of(dict(scenario)))
+    axes = _board(figure, layout, title, note, key, (1.25, 0.9))
     tiles: list[Bar] = []
-    for space in game.layout.spaces:
+    for space in layout.spaces:
         tile, name = shown[space.id], _name(space)
         colour = leaning(tile.lean)
         tiles.append((*tile_box(space), colour))
@@ -168,36 +177,10 @@ def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
     draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
     if game.notice(dict(scenario)):
         figure.sign("", reconstruction=True)
-    parts = [(space.name, ", ".join(shown[space.id].lines)) for space in game.layout.spaces]
+    parts = [(space.name, ", ".join(shown[space.id].lines)) for space in layout.spaces]
     data = pl.DataFrame(parts, schema=["country", "state"], orient="row")
     alt = "; ".join(f"{name}: {state}" for name, state in parts if state)
     return Chart("position", figure, data, f"Map of the board. {alt}.")
-
-
-def tile_box(space: Space) -> Box:
-    return space.x - HALF_WIDE, space.x + HALF_WIDE, space.y - HALF_TALL, space.y + HALF_TALL
-
-
-def area_boxes(layout: Layout) -> dict[str, Box]:
-    boxes = {}
-    for area in layout.areas:
-        inside = (tile_box(space) for space in layout.spaces if space.id in area.spaces)
-        lefts, rights, tops, bottoms = zip(*inside, strict=True)
-        across = min(lefts) - AREA_MARGIN, max(rights) + AREA_MARGIN
-        boxes[area.id] = (*across, min(tops) - AREA_MARGIN, max(bottoms) + AREA_MARGIN)
-    return boxes
-
-
-def link_lines(layout: Layout) -> list[tuple[Pair, Pair]]:
-    """From centre to centre, or to the nearest point of an area."""
-    boxes = {space.id: (space.x, space.x, space.y, space.y) for space in layout.spaces}
-    boxes |= area_boxes(layout)
-
-    def end(box: Box, other: Box) -> Pair:
-        x, y = (other[0] + other[1]) / 2, (other[2] + other[3]) / 2
-        return min(max(x, box[0]), box[1]), min(max(y, box[2]), box[3])
-
-    return [(end(boxes[a], boxes[b]), end(boxes[b], boxes[a])) for a, b in layout.links]
 
 
 def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step: Pair) -> Axes:
@@ -207,6 +190,7 @@ def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step
     left, right, top, bottom = min(xs) - 0.5, max(xs) + 0.55, min(ys) - 0.5, max(ys) + 0.45
     width, tall = step[0] * (right - left), step[1] * (bottom - top)
     spare = max(draw.width_of(note, draw.NOTE) + 0.2 - width, 0)
+    key = [*key, ("Added link", INK, "dashed")] if layout.new_links else key
     axes = figure.prepare(
         title, note, key, tall=tall, width=width + spare, left=0, right=spare, below=0.03
     )
@@ -215,8 +199,10 @@ def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step
     draw.strokes(axes, link_lines(layout), colors=FAINT_INK, linewidths=1.1, zorder=1)
     for area, box in zip(layout.areas, area_boxes(layout).values(), strict=True):
         draw.bars(axes, [(*box, RULE)], edgecolors=FAINT_INK, linewidths=1.1, zorder=1)
-        corner = box[0] + AREA_MARGIN + HALF_WIDE, box[2] + AREA_MARGIN + HALF_TALL
-        _write(axes, *corner, [f"{area.name}:", "all adjacent"], 8, 0.18, style="italic")
+        label = area_label(box)
+        corner = label[0] + HALF_WIDE, label[2] + HALF_TALL
+        _write(axes, *corner, [f"{area.name}:", area.note], 8, 0.18, style="italic")
+    draw.strokes(axes, routes(layout), linewidths=1.1, linestyles="dashed", zorder=1.5)
     stubs = []
     for link in layout.far_links:
         for here, there in (link, link[::-1]):
@@ -232,7 +218,12 @@ def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step
 def _name(space: Space) -> list[str]:
     if len(space.name) <= LONG_NAME:
         return [space.name]
-    return re.split("(?<=/)| ", space.name, maxsplit=1)
+    lines = re.split("(?<=/)| ", space.name, maxsplit=1)
+    if max(map(len, lines)) <= LONG_LINE:
+        return lines
+    first, *rest = textwrap.wrap(space.name, LONG_LINE)
+    second = " ".join(rest)
+    return [first, second if len(second) <= LONG_LINE else f"{second[: LONG_LINE - 1]}\u2026"]
 
 
 def _write(

@@ -14,7 +14,7 @@ import labsim
 from labsim import charts
 from labsim.games import GAMES
 from labsim.games.labyrinth.data import COUNTRIES
-from labsim.plots import board, colours
+from labsim.plots import board_geometry, colours
 from labsim.reporting.html import TEMPLATES
 from tests.reporting.conftest import ODD_NAME
 from tests.runs.support import quick
@@ -115,8 +115,8 @@ def test_the_schematic_has_exactly_the_maps_links():
 
 
 def test_no_link_passes_under_another_country_and_no_tiles_touch():
-    boxes = {space.id: board.tile_box(space) for space in LAYOUT.spaces}
-    for ends, line in zip(LAYOUT.links, board.link_lines(LAYOUT), strict=True):
+    boxes = {space.id: board_geometry.tile_box(space) for space in LAYOUT.spaces}
+    for ends, line in zip(LAYOUT.links, board_geometry.link_lines(LAYOUT), strict=True):
         x, y = np.linspace(*line, 100).T
         for name, (left, right, top, bottom) in boxes.items():
             under = (left <= x) & (x <= right) & (top <= y) & (y <= bottom)

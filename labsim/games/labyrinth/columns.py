@@ -6,7 +6,9 @@ from typing import Final
 
 from labsim.core.board_layout import Use
 from labsim.core.columns import ANSWERS, GAME_ID, TURN, TURN_ENDED, TURNS, US_WON, board_columns
+from labsim.core.game import Scenario
 from labsim.core.tables import BoardField, Column, Ending, PackedBoard, Track
+from labsim.games.labyrinth.data.world import countries_of
 from labsim.games.labyrinth.logs.metrics import (
     ACTIVE_RADIX,
     AID_RADIX,
@@ -15,7 +17,6 @@ from labsim.games.labyrinth.logs.metrics import (
     PIECE_RADIX,
     PLOT_RADIX,
 )
-from labsim.games.labyrinth.rules.board import PRINTED_BOARD, PRINTED_COUNTRIES
 from labsim.games.labyrinth.rules.constants import (
     ALIGNMENTS,
     GOVERNANCES,
@@ -52,31 +53,37 @@ TRACKS: Final = (
     Track("cells", "Cells on the map", 0, 15),
 )
 
-BOARD: Final = PackedBoard(
-    countries=PRINTED_BOARD.ids,
-    fields=(
-        BoardField("governance", len(GOVERNANCES), GOVERNANCES),
-        BoardField("alignment", len(ALIGNMENTS), ALIGNMENTS),
-        BoardField("regime_change", len(REGIME_CHANGES), REGIME_CHANGES),
-        BoardField("troops", PIECE_RADIX),
-        BoardField("cells", PIECE_RADIX),
-    ),
-    columns=tuple(f"board_{i}" for i in range(-(-PRINTED_COUNTRIES // COUNTRIES_PER_COLUMN))),
-    per_column=COUNTRIES_PER_COLUMN,
-    markers=PackedBoard(
-        countries=PRINTED_BOARD.ids,
+
+def board_of(scenario: Scenario) -> PackedBoard:
+    ids = tuple(countries_of(scenario))
+    return PackedBoard(
+        countries=ids,
         fields=(
-            BoardField("posture", len(POSTURES), POSTURES),
-            BoardField("aid", AID_RADIX),
-            BoardField("plots", PLOT_RADIX),
-            BoardField("cadre", 2),
-            BoardField("besieged", 2),
-            BoardField("actives", ACTIVE_RADIX),
+            BoardField("governance", len(GOVERNANCES), GOVERNANCES),
+            BoardField("alignment", len(ALIGNMENTS), ALIGNMENTS),
+            BoardField("regime_change", len(REGIME_CHANGES), REGIME_CHANGES),
+            BoardField("troops", PIECE_RADIX),
+            BoardField("cells", PIECE_RADIX),
         ),
-        columns=tuple(f"markers_{i}" for i in range(-(-PRINTED_COUNTRIES // MARKERS_PER_COLUMN))),
-        per_column=MARKERS_PER_COLUMN,
-    ),
-)
+        columns=tuple(f"board_{i}" for i in range(-(-len(ids) // COUNTRIES_PER_COLUMN))),
+        per_column=COUNTRIES_PER_COLUMN,
+        markers=PackedBoard(
+            countries=ids,
+            fields=(
+                BoardField("posture", len(POSTURES), POSTURES),
+                BoardField("aid", AID_RADIX),
+                BoardField("plots", PLOT_RADIX),
+                BoardField("cadre", 2),
+                BoardField("besieged", 2),
+                BoardField("actives", ACTIVE_RADIX),
+            ),
+            columns=tuple(f"markers_{i}" for i in range(-(-len(ids) // MARKERS_PER_COLUMN))),
+            per_column=MARKERS_PER_COLUMN,
+        ),
+    )
+
+
+BOARD: Final = board_of({})
 
 COUNTS: Final = {
     "us_events": "cards that the US played for their event",

@@ -10,13 +10,14 @@ from labsim.core.game import Game, Scenario, Words
 from labsim.core.policy import Policy
 from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.catalogue import CATALOGUE
-from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
-from labsim.games.labyrinth.data import DIFFICULTIES
-from labsim.games.labyrinth.layout import FATES, LAYOUT, tiles
+from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES, board_of
+from labsim.games.labyrinth.data import DIFFICULTIES, SCENARIOS
+from labsim.games.labyrinth.layout import FATES, LAYOUT, layout_of, tiles
 from labsim.games.labyrinth.learning import LabyrinthLearning
 from labsim.games.labyrinth.levers import card_events, levers, setting, setting_name
 from labsim.games.labyrinth.moves import resolve
 from labsim.games.labyrinth.moves.advice import advise
+from labsim.games.labyrinth.named_strategies import check_aim
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.scenario_files import describe, listing, schema
@@ -27,12 +28,6 @@ from labsim.games.labyrinth.weights import warn_of_missing_section
 SIGNATURE: Final = "0ba044936892c60d"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
 
-SCENARIOS: Final = {
-    "lets-roll": "Let's Roll!",
-    "call-me-al": "You Can Call Me Al",
-    "anaconda": "Anaconda",
-    "mission-accomplished": "Mission Accomplished?",
-}
 
 CAVEATS: Final = (
     "The printed Global table for random countries was not available. In its place a country "
@@ -100,6 +95,8 @@ class Labyrinth(Game):
     setting_name = staticmethod(setting_name)
     describe = staticmethod(describe.describe)
     tiles = staticmethod(tiles)
+    board_of = staticmethod(board_of)
+    layout_of = staticmethod(layout_of)
     listing = staticmethod(listing.listing)
 
     def scenarios(self) -> dict[str, str]:
@@ -115,6 +112,7 @@ class Labyrinth(Game):
         solitaire = isinstance(policies[JIHADIST], Flowchart)
         for side, policy in zip(self.sides, policies, strict=True):
             CATALOGUE.check(side, policy)
+            check_aim(policy, scenario)
             warn_of_missing_section(policy, side, solitaire)
         if solitaire:
             difficulty = scenario["difficulty"] or self.default_difficulty

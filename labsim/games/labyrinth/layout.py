@@ -8,44 +8,51 @@ from typing import Any, Final
 from labsim.core.board_layout import Area, Fate, Layout, Space, Tile
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import COUNTRIES, FOLDER
+from labsim.games.labyrinth.data.world import SCHENGEN_IDS, World, countries_of, is_muslim
 
 FATES: Final = (
     Fate("us", "governance", "good", "Good", "turns Good"),
     Fate("jihadist", "governance", "islamist", "Islamist Rule", "falls to Islamist Rule"),
 )
-MUSLIM: Final = ("sunni", "shia-mix")
+DRAWN: Final = tomllib.loads((FOLDER / "layout.toml").read_text("utf-8"))
 LEANS: Final = {"good": 1.0, "fair": 0.35, "unmarked": 0.0, "poor": -0.35, "islamist": -1.0}
 
 
-def _layout() -> Layout:
-    drawn = tomllib.loads((FOLDER / "layout.toml").read_text("utf-8"))
-    spaces = []
-    for name, country in COUNTRIES.items():
-        x, y = drawn["places"][name]
-        spaces.append(Space(name, country["name"], x, y, country["kind"] in MUSLIM))
-    schengen = Area(
-        "schengen", "Schengen", tuple(name for name in COUNTRIES if COUNTRIES[name]["schengen"])
+def layout_of(scenario: Scenario) -> Layout:
+    world = countries_of(scenario)
+    spaces = tuple(
+        Space(id_, country["name"], x, y, is_muslim(country), id_ not in COUNTRIES)
+        for id_, country in world.items()
+        for x, y in [DRAWN["places"].get(id_, (0, 0))]
     )
-    end = {name: schengen.id if name in schengen.spaces else name for name in COUNTRIES}
-    links = {
-        (end[name], end[other])
-        for name, country in COUNTRIES.items()
-        for other in country["adjacent"]
-        if end[name] < end[other]
-    }
-    far = {(min(link), max(link)) for link in drawn["far_links"]}
-    return Layout(tuple(spaces), (schengen,), tuple(sorted(links - far)), tuple(sorted(far)))
+    whole = all(set(SCHENGEN_IDS) - {id_} <= set(world[id_]["adjacent"]) for id_ in SCHENGEN_IDS)
+    schengen = Area("schengen", "Schengen", SCHENGEN_IDS, "all adjacent" if whole else "links cut")
+    links, printed = _links(world), _links(COUNTRIES)
+    far = links & {(min(link), max(link)) for link in DRAWN["far_links"]}
+    kinds = (tuple(sorted(kind)) for kind in (links & printed - far, far, links - printed))
+    return Layout(spaces, (schengen,), *kinds)
 
 
-LAYOUT: Final = _layout()
+def _links(world: World) -> set[tuple[str, str]]:
+    """Links to all of Schengen are one, and those within it are left out."""
+    links = set()
+    for id_ in world.keys() - SCHENGEN_IDS:
+        ends = set(world[id_]["adjacent"])
+        if ends.issuperset(SCHENGEN_IDS):
+            ends = ends.difference(SCHENGEN_IDS) | {"schengen"}
+        links |= {(min(id_, end), max(id_, end)) for end in ends}
+    return links
+
+
+LAYOUT: Final = layout_of({})
 
 
 def tiles(position: Scenario) -> dict[str, Tile]:
-    return {name: _tile(name, country) for name, country in position["countries"].items()}
+    world = countries_of(position)
+    return {id_: _tile(position["countries"][id_], is_muslim(world[id_])) for id_ in world}
 
 
-def _tile(name: str, country: dict[str, Any]) -> Tile:
-    muslim = COUNTRIES[name]["kind"] in MUSLIM
+def _tile(country: dict[str, Any], muslim: bool) -> Tile:
     states = [country["governance"], country["alignment"]] if muslim else [country["posture"]]
     state = " ".join(word.capitalize() for word in states if word != "unmarked")
     pieces = _counted(country["troops"], "troop")

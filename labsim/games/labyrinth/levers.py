@@ -8,9 +8,8 @@ from typing import Any, Final
 
 from labsim.core.game import Scenario
 from labsim.core.levers import CardEvent, Lever, Step, both_ways
-from labsim.games.labyrinth.data import COUNTRIES
 from labsim.games.labyrinth.data.deck import Card, build_deck
-from labsim.games.labyrinth.scenario_files.checks import MUSLIM
+from labsim.games.labyrinth.data.world import countries_of, country_names, is_muslim
 from labsim.input.dotted_keys import value_at
 
 TRACKS: Final = {"prestige": 12, "funding": 9}
@@ -41,14 +40,16 @@ def levers(scenario: Scenario) -> tuple[Lever, ...]:
         for track, top in TRACKS.items()
         for lever in both_ways(track, track, track.title(), scenario[track], 1, top)
     ]
-    for id_ in COUNTRIES:
-        found += _in_country(id_, scenario["countries"][id_])
+    for id_, printed in countries_of(scenario).items():
+        found += _in_country(id_, printed, scenario["countries"][id_])
     return (*found, *(_bid(*bid) for bid in BIDS))
 
 
-def _in_country(id_: str, country: Mapping[str, Any]) -> Iterator[Lever]:
+def _in_country(
+    id_: str, printed: Mapping[str, Any], country: Mapping[str, Any]
+) -> Iterator[Lever]:
     """The levers of a country, if the scenario has marked it or put something in it."""
-    name, marked = COUNTRIES[id_]["name"], id_ in MUSLIM and country["governance"] != "unmarked"
+    name, marked = printed["name"], is_muslim(printed) and country["governance"] != "unmarked"
     contested = marked and country["governance"] in ("fair", "poor")
     for kind, key, noun, suits in (
         ("aid", "aid", "Aid", contested),
@@ -76,13 +77,15 @@ def setting(scenario: Scenario, key: str) -> Any:
     value: Any = scenario
     if key.startswith("cards."):
         value = {"cards": {id_: _card_keys(copies) for id_, copies in _cards(scenario).items()}}
+    elif key.startswith("map.") and not key.endswith(("_add", "_remove")):
+        value = {"map": countries_of(scenario)}
     return value_at(value, key)
 
 
 def setting_name(scenario: Scenario, key: str) -> str:
     match key.split("."):
-        case ["countries", id_, part]:
-            return f"{_in_words(part)} in {COUNTRIES[id_]['name']}"
+        case ["countries" | "map", id_, part]:
+            return f"{_in_words(part)} in {country_names(scenario).get(id_, id_)}"
         case ["cards", id_, part]:
             copies = _cards(scenario).get(id_)
             return f"{_in_words(part)} of {copies[0].name if copies else id_}"

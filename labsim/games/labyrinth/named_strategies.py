@@ -5,22 +5,14 @@ from __future__ import annotations
 from typing import Any, Final
 
 from labsim.core.built_in_policies import Heuristic
-from labsim.core.fast.bits import each
-from labsim.games.labyrinth.rules.board import PRINTED_BOARD
+from labsim.core.game import Scenario
+from labsim.core.policy import Policy
+from labsim.games.labyrinth.data import COUNTRIES
+from labsim.games.labyrinth.data.world import World, countries_of, is_muslim
+from labsim.games.labyrinth.scenario_files.map_keys import CountryName
 from labsim.input.field_types import Integer, read
 from labsim.input.names import Names
 
-MUSLIM_COUNTRIES: Final = Names(
-    "Muslim country",
-    {
-        PRINTED_BOARD.ids[country]: PRINTED_BOARD.ids[country]
-        for country in each(PRINTED_BOARD.muslim)
-    },
-    {
-        PRINTED_BOARD.names[country]: PRINTED_BOARD.ids[country]
-        for country in each(PRINTED_BOARD.muslim)
-    },
-)
 FOCUS: Final = 2.5
 """How many times more a strategy cares for its aim than the heuristic does."""
 
@@ -42,7 +34,7 @@ class Invade(NamedStrategy):
     def __init__(self, country: str = "afghanistan", by_turn: int = 1, **settings: Any) -> None:
         super().__init__(**settings)
         aims = {
-            "country": MUSLIM_COUNTRIES.find(country),
+            "country": _country_id(country),
             "by_turn": read(Integer(1, 99), by_turn, "by_turn"),
         }
         usual = {"country": "afghanistan", "by_turn": 1}
@@ -130,6 +122,22 @@ class DrainPrestige(NamedStrategy):
     def lean(self, weights: dict[str, float]) -> dict[str, Any]:
         _add(weights, prestige=6, isolation=10, plot=1)
         return {}
+
+
+def _country_id(name: str) -> str:
+    """Any word but a printed country's may be a new one, which only a scenario can tell."""
+    id_: str = read(CountryName(), name, "country")
+    return _muslim_countries(COUNTRIES).find(id_) if id_ in COUNTRIES else id_
+
+
+def _muslim_countries(world: World) -> Names[str]:
+    return Names("Muslim country", {id_: id_ for id_ in world if is_muslim(world[id_])})
+
+
+def check_aim(policy: Policy, scenario: Scenario) -> None:
+    """Refuse to invade a country that the scenario's map lacks."""
+    if isinstance(policy, Invade) and "country" in policy.settings:
+        _muslim_countries(countries_of(scenario)).find(policy.settings["country"])
 
 
 def _add(weights: dict[str, float], **changes: float) -> None:

@@ -8,11 +8,12 @@ from functools import partial
 
 from labsim.core.account import Account, Entry
 from labsim.core.batches import Legend, Numbered, batch, only_row, play_each
+from labsim.core.columns import with_board
 from labsim.core.game import Scenario
 from labsim.core.narration import Chronicle
 from labsim.core.policy import Outcome, Policy
 from labsim.core.tables import Answers, Batch, Log
-from labsim.games.labyrinth.columns import COLUMNS, ENDINGS
+from labsim.games.labyrinth.columns import COLUMNS, ENDINGS, board_of
 from labsim.games.labyrinth.logs.narrator import Narrator
 from labsim.games.labyrinth.logs.recorder import Recorder
 from labsim.games.labyrinth.logs.table_log import PHASES, PURPOSES, SOURCES, TableLog
@@ -45,7 +46,7 @@ def play(
     tape = seating.tape if taping else None
     answers = play_each(partial(recorder.play, seating.key), game_ids, tape)
     return batch(
-        COLUMNS,
+        with_board(COLUMNS, board_of(scenario)),
         games=recorder.games,
         turns=recorder.turns if log != "games" else None,
         **(_play_tables(table_log, game) if log == "plays" else {}),

@@ -6,8 +6,9 @@ from random import Random
 from typing import Any, Final
 
 from labsim.games.labyrinth.data import CARD_SETTINGS, CARDS, COUNTRIES, DIFFICULTIES, RULES
+from labsim.games.labyrinth.data.world import is_muslim
 
-MUSLIM: Final = [name for name, c in COUNTRIES.items() if c["kind"] in ("sunni", "shia-mix")]
+MUSLIM: Final = [name for name, c in COUNTRIES.items() if is_muslim(c)]
 POSTURE_BOXES: Final = [
     name
     for name, country in COUNTRIES.items()

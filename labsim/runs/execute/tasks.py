@@ -17,6 +17,7 @@ from pathlib import Path
 
 import polars as pl
 
+from labsim.core.columns import with_board
 from labsim.core.tables import Batch, Log
 from labsim.errors import EndlessGame, PolicyError
 from labsim.runs.optional_parts import needed
@@ -58,14 +59,14 @@ class Played:
 def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Played, dict[str, bytes]]:
     """Play a task's games, or the first of them. Gives each table as a Parquet file's bytes."""
     matchup, left, rate = task.matchup, task.game_ids, task.rate
-    game = matchup.game
+    columns = with_board(matchup.game.columns, matchup.game.board_of(matchup.scenario))
     batches = []
     began, step = time.perf_counter(), max(1, int(rate * STEP_SECONDS))
     while True:
         now, left = left[:step], left[step:]
         step_began = time.perf_counter()
         tables = _play(task, now).tables
-        batches.append({name: compact(tables[name], game.columns[name]) for name in tables})
+        batches.append({name: compact(tables[name], columns[name]) for name in tables})
         rate = len(now) / max(time.perf_counter() - step_began, 1e-6)
         advance(len(now))
         if not left or time.perf_counter() - began >= task.seconds:
@@ -73,7 +74,7 @@ def play_task(task: Task, advance: Callable[[int], None]) -> tuple[Played, dict[
         step = max(1, min(int(rate * STEP_SECONDS), 64 * step))
     files = {}
     for table in matchup.tables(task.log):
-        frame = to_frame([batch[table] for batch in batches], game.columns[table])
+        frame = to_frame([batch[table] for batch in batches], columns[table])
         files[table] = _parquet(labelled(frame, table, matchup.columns))
     start, stop = task.game_ids.start, task.game_ids.stop - len(left)
     shard = Shard(task.index, start, stop, "".join(map(checksum, files.values())))

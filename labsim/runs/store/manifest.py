@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from labsim._version import VERSION
+from labsim.core.game import Game, Scenario
+from labsim.core.tables import PackedBoard
 from labsim.errors import BadInput
 from labsim.input.dotted_keys import flatten
 from labsim.input.paths import trying_to
@@ -85,6 +87,7 @@ def describe(study: Study) -> Manifest:
                     for side, player in zip(game.sides, matchup.players, strict=True)
                 },
                 "scenario": matchup.scenario,
+                **_own_board(game, matchup.scenario),
             }
             for matchup in matchups
         ],
@@ -97,6 +100,11 @@ def describe(study: Study) -> Manifest:
     for matchup in plain["matchups"]:
         matchup["key"] = _key(plain, matchup)
     return plain
+
+
+def _own_board(game: Game, scenario: Scenario) -> dict[str, PackedBoard]:
+    board = game.board_of(scenario)
+    return {} if board == game.board else {"board": board}
 
 
 def _key(manifest: Manifest, matchup: dict[str, Any]) -> str:
@@ -138,12 +146,22 @@ def read(folder: Path) -> Manifest:
         )
     keys: dict[str, Any] = {} if manifest["labsim"] == "0.1.0" else {"matchups": [{"key": str}]}
     keys |= {"skill": [str]} if "skill" in manifest else {}
-    if isinstance(board := manifest.get("board"), dict) and board.get("markers") is not None:
-        keys |= {"board": {"markers": _BOARD}}
-    misfits = itertools.chain(_shape_errors(manifest, SHAPE), _shape_errors(manifest, keys))
+    misfits = itertools.chain(
+        _shape_errors(manifest, SHAPE), _shape_errors(manifest, keys), _board_errors(manifest)
+    )
     if misfit := next(misfits, "" if manifest.get("matchups") else "/matchups"):
         raise BadInput(f"{path} is damaged: {misfit} is missing, or not as labsim wrote it")
     return dict(manifest)
+
+
+def _board_errors(manifest: Manifest) -> Iterator[str]:
+    """In the parts that a manifest of the right shape may lack."""
+    holders = {"": manifest} | {f"/matchups/{i}": m for i, m in enumerate(manifest["matchups"])}
+    for place, holder in holders.items():
+        if "board" in holder:
+            yield from _shape_errors(holder["board"], _BOARD, f"{place}/board")
+            if (markers := holder["board"].get("markers")) is not None:
+                yield from _shape_errors(markers, _BOARD, f"{place}/board/markers")
 
 
 def _shape_errors(value: Any, shape: Any, place: str = "") -> Iterator[str]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import copy
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -193,13 +194,11 @@ class StoredRun:
         name = Names("table", {t: t for t in (*manifest.TABLES, "countries")}).find(name)
         if name not in self.tables:
             raise BadInput(f"{self.path} has no {name} table{self._why_no(name)}")
-        if name == "countries":
-            return self._countries(matchup)
         shards = self.shards
         if matchup is not None:
             index = self._find(matchup)
             shards = [shard for shard in shards if shard.matchup == index]
-        return self._scan(name, shards)
+        return self._countries(shards) if name == "countries" else self._scan(name, shards)
 
     def to_pandas(self, table: str = "games", columns: Sequence[str] | None = None) -> pd.DataFrame:
         """Return a table in memory, as a pandas frame.
@@ -231,25 +230,40 @@ class StoredRun:
 
     def _scan(self, table: str, shards: Sequence[Shard]) -> pl.LazyFrame:
         refuse_if_forked()
-        files = [
-            self.path / table / shard.name
-            for shard in shards
-            if table in self._matchups[shard.matchup]["tables"]
+        kept = [shard for shard in shards if table in self._matchups[shard.matchup]["tables"]]
+        # Only `turns` has more columns where a map has more countries.
+        scans = [
+            pl.scan_parquet(
+                [self.path / table / shard.name for shard in alike],
+                glob=False,
+                hive_partitioning=False,
+            )
+            for alike in (self._by_board(kept) if table == "turns" else filter(None, [kept]))
         ]
-        if files:
-            return pl.scan_parquet(files, glob=False, hive_partitioning=False)
+        if scans:
+            return pl.concat(scans, how="diagonal")
         schema = {each["name"]: TYPES[each["type"]] for each in self.manifest["columns"][table]}
         return labelled(pl.DataFrame(schema=schema), table, self._matchups[0]["columns"]).lazy()
 
-    def _board(self) -> PackedBoard:
-        return _packed_board(self.manifest["board"])
+    def _by_board(self, shards: Sequence[Shard]) -> Iterator[list[Shard]]:
+        """The shards in order, in stretches that have the same countries."""
+        stretches = groupby(shards, lambda shard: self._matchups[shard.matchup].get("board"))
+        return (list(alike) for _, alike in stretches)
 
-    def _countries(self, matchup: str | int | None) -> pl.LazyFrame:
+    def _board(self, matchup: int = 0) -> PackedBoard:
+        return _packed_board(self._matchups[matchup].get("board") or self.manifest["board"])
+
+    def _countries(self, shards: Sequence[Shard]) -> pl.LazyFrame:
         """What the game records today, and this run did not, is null."""
-        board, game = self._board(), GAMES.get(self.manifest["game"]["id"])
+        board, game = _packed_board(self.manifest["board"]), GAMES.get(self.manifest["game"]["id"])
         added = game.board.layers[len(board.layers) :] if game else ()
         nulls = {f.name: pl.lit(None, field_type(f)) for layer in added for f in layer.fields}
-        return unpack_countries(self.table("turns", matchup), board).with_columns(**nulls)
+        parts = [
+            unpack_countries(self._scan("turns", alike), self._board(alike[0].matchup))
+            for alike in self._by_board(shards)
+        ]
+        parts = parts or [unpack_countries(self._scan("turns", []), board)]
+        return pl.concat(parts).with_columns(**nulls)
 
     def _why_no(self, table: str) -> str:
         cure = "; play it into another folder with --log"

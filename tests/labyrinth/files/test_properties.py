@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 from labsim.errors import BadInput
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, DIFFICULTIES, RULES, RULINGS
 from labsim.games.labyrinth.scenario_files.card_keys import LASTING_EVENTS
-from labsim.games.labyrinth.scenario_files.checks import ENDED_BY, MUSLIM
+from labsim.games.labyrinth.scenario_files.checks import ENDED_BY
 from labsim.games.labyrinth.scenario_files.describe import changes, describe
 from labsim.games.labyrinth.scenario_files.json_schema import json_schema
 from labsim.games.labyrinth.scenario_files.keys import COUNTRY_KEYS, KEYS
+from labsim.games.labyrinth.scenario_files.map_keys import MAP_KEYS
 from labsim.games.scenarios import parse_setting, to_toml
+from tests.labyrinth.rules.support import MUSLIM
 from tests.loading import load
 from tests.sizes import size
 
@@ -107,6 +109,7 @@ PATHS = [
     *KEYS,
     *("extends", "removed_add", "hands.us", "reserves.us", "handicap.side", "last_phase.improved"),
     *(f"countries.{id_}.{key}" for id_ in ("iraq", "united-states") for key in COUNTRY_KEYS),
+    *(f"map.{id_}.{key}" for id_ in ("iraq", "x") for key in MAP_KEYS),
     *(f"cards.{id_}.{key}" for id_ in ("fata", "x") for key in ("like", "copies", "name", "cells")),
     *(f"rules.{name}" for name in list(RULES)[:7]),
 ]

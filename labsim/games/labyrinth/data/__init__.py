@@ -20,5 +20,11 @@ RULES: Final[dict[str, dict[str, Any]]] = _rules["rules"]
 RULINGS: Final[dict[str, dict[str, Any]]] = _rules["rulings"]
 FEATURES: Final[dict[str, dict[str, Any]]] = _read("features.toml")
 
+SCENARIOS: Final = {
+    "lets-roll": "Let's Roll!",
+    "call-me-al": "You Can Call Me Al",
+    "anaconda": "Anaconda",
+    "mission-accomplished": "Mission Accomplished?",
+}
 DIFFICULTIES: Final = ("basic", "coherent", "attractive", "potent", "infectious", "virulent")
 SETUP_STEPS: Final = ("place-three-cells", "roll-schengen-postures", "shuffle-pile")

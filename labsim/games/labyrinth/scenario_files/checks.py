@@ -7,10 +7,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from labsim.core.game import Scenario
-from labsim.games.labyrinth.data import COUNTRIES
+from labsim.games.labyrinth.data.world import countries_of, is_muslim
 from labsim.input.problems import Problem
 
-MUSLIM: Final = frozenset(id_ for id_, c in COUNTRIES.items() if "governance" not in c)
 ENDED_BY: Final = {
     "al-anbar": "anbar-awakening",
     "benazir-bhutto": "bhutto-shot",
@@ -22,8 +21,9 @@ MARKER_HOMES: Final = {"sadr": ("iraq",), "ctr": ("russia", "central-asia")}
 
 
 def impossibilities(scenario: Scenario) -> Iterator[Problem]:
-    for id_, country in scenario["countries"].items():
-        for key, message in (*_status(id_, country), *_contents(id_, country)):
+    for id_, printed in countries_of(scenario).items():
+        country = scenario["countries"][id_]
+        for key, message in (*_status(printed, country), *_contents(id_, printed, country)):
             yield Problem(f"countries.{id_}.{key}", message)
     yield from _pieces(scenario)
     yield from _plot_markers(scenario)
@@ -31,10 +31,9 @@ def impossibilities(scenario: Scenario) -> Iterator[Problem]:
     yield from _events(scenario)
 
 
-def _status(id_: str, country: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    printed = COUNTRIES[id_]
+def _status(printed: Mapping[str, Any], country: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     name, governance = printed["name"], country["governance"]
-    if id_ in MUSLIM:
+    if is_muslim(printed):
         if governance == "unmarked" and country["alignment"] != "unmarked":
             yield "alignment", "needs a governance beside it: good, fair, poor or islamist"
         if country["regime_change"] != "none" and governance not in ("poor", "fair"):
@@ -51,8 +50,10 @@ def _status(id_: str, country: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield "posture", f"{name} is always {printed['posture']}; leave this key out"
 
 
-def _contents(id_: str, country: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    if id_ not in MUSLIM and id_ != "philippines":
+def _contents(
+    id_: str, printed: Mapping[str, Any], country: Mapping[str, Any]
+) -> Iterator[tuple[str, str]]:
+    if not is_muslim(printed) and id_ != "philippines":
         if country["troops"]:
             yield "troops", "troops can be only in Muslim countries and the Philippines"
         if "nato" in country["markers"]:

@@ -9,8 +9,10 @@ from typing import Any, Final
 from labsim.core.difficulties import difficulty_lines
 from labsim.core.game import Scenario
 from labsim.core.position_text import ARROW, came_and_went, position_text
-from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
+from labsim.games.labyrinth.data import CARDS, RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
+from labsim.games.labyrinth.data.world import countries_of, country_names, is_muslim
+from labsim.games.labyrinth.scenario_files.map_text import map_lines
 from labsim.wording import count
 
 SIDES: Final = {"us": "US", "jihadist": "Jihadist"}
@@ -48,10 +50,10 @@ def changes(before: Scenario, after: Scenario) -> list[str]:
     Bookkeeping is left out: whose move it is, the hands and the discard pile.
     """
     phrases: list[str] = []
+    names = country_names(after)
     for id_, new in after["countries"].items():
         if new != (old := before["countries"][id_]):
-            name = COUNTRIES[id_]["name"]
-            phrases += (f"{name}: {phrase}" for phrase in _country_changes(id_, old, new))
+            phrases += (f"{names[id_]}: {phrase}" for phrase in _country_changes(id_, old, new))
     phrases += _track_changes(before, after)
     phrases += _card_changes(before, after)
     if after["winner"] and not before["winner"]:
@@ -108,8 +110,8 @@ def _tracks(scenario: Scenario) -> Iterator[tuple[str, str]]:
     spikes = scenario["events"].count("oil-price-spike")
     count: Counter[str] = Counter()
     resources: Counter[str] = Counter()
-    for id_, printed in COUNTRIES.items():
-        if "governance" not in printed:
+    for id_, printed in countries_of(scenario).items():
+        if is_muslim(printed):
             count[countries[id_]["governance"]] += 1
             resources[countries[id_]["governance"]] += (
                 printed["resources"] + spikes * printed["oil"]
@@ -136,6 +138,7 @@ def _gwot(scenario: Scenario) -> str:
 
 def _map(scenario: Scenario) -> Iterator[tuple[str, str]]:
     """Every country with something on it."""
+    names = country_names(scenario)
     for id_, country in scenario["countries"].items():
         facts = [_status(id_, country)] if _status(id_, country) != "Unmarked" else []
         facts += [
@@ -149,7 +152,7 @@ def _map(scenario: Scenario) -> Iterator[tuple[str, str]]:
         facts += map(_plot, country["plots"])
         facts += (f"Backlash on {_plot(marker)}" for marker in country["backlash"])
         facts += (MARKERS[marker] for marker in country["markers"])
-        yield COUNTRIES[id_]["name"], ", ".join(facts)
+        yield names[id_], ", ".join(facts)
 
 
 def _status(id_: str, country: Mapping[str, Any]) -> str:
@@ -186,6 +189,7 @@ def _variant(scenario: Scenario) -> Iterator[tuple[str, str]]:
         keys = (f"{k} = {str(v).lower() if isinstance(v, bool) else v}" for k, v in change.items())
         yield "Card", f"{id_}: {', '.join(keys)}"
     yield from difficulty_lines(scenario)
+    yield from (("Map", line) for line in map_lines(scenario))
     for name, value in scenario["rules"].items():
         if value != (usual := RULES[name]["default"]):
             yield "Rule", f"{name} = {value} (printed: {usual})"

@@ -8,6 +8,7 @@ from labsim.core.difficulties import DifficultyKeys
 from labsim.errors import BadInput
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, RULES, RULINGS, SETUP_STEPS
 from labsim.games.labyrinth.scenario_files.card_keys import CardChanges, CardName, EventName
+from labsim.games.labyrinth.scenario_files.map_keys import COUNTRY_LIST, MAP_KEYS, ByCountry
 from labsim.input.field_types import (
     Choice,
     Described,
@@ -26,11 +27,6 @@ from labsim.input.spelling import key_name, word
 MOST_IN_HAND: Final = 40
 LEAKABLE: Final = ("enhanced-measures", "renditions", "wiretapping")
 STUDY_KEYS: Final = ("scenarios", "games", "seed", "variants", "us", "jihadist")
-SHORT_NAMES: Final = {
-    **dict.fromkeys(("us", "usa", "u.s."), "united-states"),
-    **dict.fromkeys(("uk", "u.k."), "united-kingdom"),
-    **{part: id_ for id_, country in COUNTRIES.items() for part in country["name"].split("/")},
-}
 
 
 def _by_side(kind: FieldType) -> Table:
@@ -49,7 +45,6 @@ SIDE: Final = Choice("side", ("us", "jihadist"), SIDE_NAMES)
 UNTESTED: Final = {"untested": "unmarked", "none": "unmarked"}
 PLOTS: Final = ListOf(Choice("plot marker", (1, 2, 3, "wmd", "unknown")), 45)
 CARD_LIST: Final = ListOf(CardName())
-COUNTRY_LIST: Final = ListOf(Choice("country", COUNTRIES, SHORT_NAMES), repeats=False)
 PHASE: Final = Table({"disrupted": COUNTRY_LIST, "improved": COUNTRY_LIST})
 PIECES: Final = Integer(0, 99)
 
@@ -164,7 +159,19 @@ _MISPLACED: Final = dict.fromkeys(
 COUNTRY: Final = Table(
     described(COUNTRY_KEYS),
     aliases={"besieged_regime": "besieged"},
-    hints={**_MISPLACED, "cells": "cells are given as sleepers and actives"},
+    hints={
+        **_MISPLACED,
+        **{name: f"it belongs to the map; write map.COUNTRY.{name}" for name in MAP_KEYS},
+        "cells": "cells are given as sleepers and actives",
+    },
+)
+MAP_COUNTRY: Final = Table(
+    MAP_KEYS,
+    hints={
+        **_MISPLACED,
+        **{k: f"it belongs to the position; write countries.COUNTRY.{k}" for k in COUNTRY_KEYS},
+        "schengen": 'those seven are fixed; for links to them all, write adjacent = ["schengen"]',
+    },
 )
 RULE_KEYS: Final = {
     name: Key(Integer(rule["low"], rule["high"]), rule["default"], rule["meaning"])
@@ -185,9 +192,7 @@ HANDICAP: Final = Table(
 
 KEYS: Final = {
     **POSITION_KEYS,
-    "countries": Key(
-        Table(dict.fromkeys(COUNTRIES, COUNTRY), "country", SHORT_NAMES), {}, "The map."
-    ),
+    "countries": Key(ByCountry(COUNTRY), {}, "What stands in each country."),
     "setup": Key(
         ListOf(Choice("set-up step", SETUP_STEPS), repeats=False),
         [],
@@ -195,6 +200,7 @@ KEYS: Final = {
     ),
     "handicap": Key(Maybe(HANDICAP), None, "A bid: markers that one side places at set-up."),
     "cards": Key(CardChanges(), {}, "Changed and new cards."),
+    "map": Key(ByCountry(MAP_COUNTRY), {}, "Changed and new countries."),
     "rules": Key(
         Table(described(RULE_KEYS), "rule", hints=_MISPLACED),
         {name: key.default for name, key in RULE_KEYS.items()},

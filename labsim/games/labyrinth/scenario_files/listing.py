@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Any, Final, TypeAlias
 
 from labsim.core.game import Scenario
-from labsim.games.labyrinth.data import CARDS, COUNTRIES, RULES, RULINGS
+from labsim.games.labyrinth.data import CARDS, RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
+from labsim.games.labyrinth.data.world import countries_of
 from labsim.input.names import Names
 
 Row: TypeAlias = dict[str, Any]
@@ -42,17 +43,15 @@ def _cards(scenario: Scenario) -> list[Row]:
 
 def _countries(scenario: Scenario) -> list[Row]:
     """`governance` and `recruit` are None where the map prints none."""
-    recruit = {id_: country.get("recruit") for id_, country in COUNTRIES.items()}
-    recruit["united-kingdom"] = scenario.get("rulings", {}).get("M1", recruit["united-kingdom"])
     return [
         {
             "id": id_,
             **{key: country.get(key) for key in ("name", "kind", "resources", "oil", "governance")},
-            "recruit": recruit[id_],
+            "recruit": country.get("recruit"),
             "schengen": country["schengen"],
             "adjacent": list(country["adjacent"]),
         }
-        for id_, country in COUNTRIES.items()
+        for id_, country in countries_of(scenario).items()
     ]
 
 

@@ -230,6 +230,7 @@ def _write(game: Match, scenario: Scenario, countries: dict[str, Any]) -> Scenar
         "setup": [],
         "handicap": None,
         "cards": copy.deepcopy(scenario["cards"]),
+        "map": copy.deepcopy(scenario.get("map", {})),
         "rules": dict(scenario["rules"]),
         "rulings": dict(scenario["rulings"]),
         "winner": SIDES[game.winner] if game.winner >= 0 else None,

@@ -8,10 +8,12 @@ from typing import Any
 
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES
+from labsim.games.labyrinth.data.world import World, countries_of, is_muslim
 from labsim.games.labyrinth.scenario_files.card_keys import LASTING_EVENTS
 from labsim.games.labyrinth.scenario_files.card_places import place_cards, sound_changes
-from labsim.games.labyrinth.scenario_files.checks import MUSLIM, impossibilities
+from labsim.games.labyrinth.scenario_files.checks import impossibilities
 from labsim.games.labyrinth.scenario_files.keys import COUNTRY_KEYS, FILE, KEYS
+from labsim.games.labyrinth.scenario_files.map_changes import sound_map, with_known_countries
 from labsim.input.dotted_keys import merged
 from labsim.input.field_types import attempt
 from labsim.input.problems import Problem, refuse
@@ -30,13 +32,17 @@ def complete(layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
     """Merge tidy layers, the last on top, fill in defaults and check the position."""
     scenario: Scenario = {name: key.default for name, key in KEYS.items()}
     removed_add: list[int | str] = []
+    problems: list[Problem] = []
+    changes = sound_map([layer.get("map", {}) for layer in layers], problems)
+    world = countries_of({"map": changes})
     for layer in layers:
+        layer = with_known_countries(layer, world, problems)
         removed_add = [*([] if "removed" in layer else removed_add), *layer.get("removed_add", [])]
         scenario = merged(merged(scenario, _outdated_by(layer)), layer)
     scenario = copy.deepcopy({name: scenario[name] for name in KEYS})
 
-    problems: list[Problem] = []
-    _fill_in(scenario)
+    scenario["map"] = changes
+    _fill_in(scenario, world)
     scenario["handicap"] = _handicap(scenario["handicap"], problems)
     scenario["cards"] = sound_changes(scenario["cards"], problems)
     place_cards(scenario, removed_add, problems)
@@ -49,7 +55,7 @@ def _move_us_posture(layer: dict[str, Any], problems: list[Problem]) -> None:
     countries = layer.get("countries", {})
     posture = countries.get("united-states", {}).pop("posture", None)
     # Whoever edits `us_posture` in a written position should not have to edit its copy as well.
-    if posture is None or ("us_posture" in layer and len(countries) == len(COUNTRIES)):
+    if posture is None or ("us_posture" in layer and countries.keys() >= COUNTRIES.keys()):
         return
     key = "countries.united-states.posture"
     if posture == "unmarked":
@@ -75,9 +81,9 @@ def _outdated_by(layer: Mapping[str, Any]) -> dict[str, Any]:
     return blanks
 
 
-def _fill_in(scenario: Scenario) -> None:
+def _fill_in(scenario: Scenario, world: World) -> None:
     written = scenario["countries"]
-    countries = {id_: _country(id_, written.get(id_, {})) for id_ in COUNTRIES}
+    countries = {id_: _country(printed, written.get(id_, {})) for id_, printed in world.items()}
     countries["united-states"]["posture"] = scenario["us_posture"]
     events, hands = scenario["events"], scenario["hands"] or {}
     scenario.update(
@@ -107,14 +113,13 @@ def _arsenal_is_unreleased(scenario: Scenario) -> bool:
     return bool(countries["pakistan"]["governance"] != "islamist" and elsewhere <= from_events)
 
 
-def _country(id_: str, written: Mapping[str, Any]) -> dict[str, Any]:
+def _country(printed: Mapping[str, Any], written: Mapping[str, Any]) -> dict[str, Any]:
     country = {name: written.get(name, copy.copy(k.default)) for name, k in COUNTRY_KEYS.items()}
-    printed = COUNTRIES[id_]
     if "posture" not in written:
         country["posture"] = printed.get("posture", "unmarked")
     if country["governance"] == "unmarked":
         country["governance"] = printed.get("governance", "unmarked")
-    elif id_ in MUSLIM and country["alignment"] == "unmarked":
+    elif is_muslim(printed) and country["alignment"] == "unmarked":
         country["alignment"] = "adversary" if country["governance"] == "islamist" else "neutral"
     return country
 
