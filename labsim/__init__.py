@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from labsim import charts, stats
     from labsim.api.advice import advise
     from labsim.api.benchmark import bench
+    from labsim.api.live_game import LiveGame, start
     from labsim.api.position import Position
     from labsim.api.positions import play, replay, resolve, show
     from labsim.api.reference import check, listing
@@ -68,6 +69,7 @@ __all__ = [
     "Game",
     "Heuristic",
     "IllegalMove",
+    "LiveGame",
     "Option",
     "Options",
     "Outcome",
@@ -103,6 +105,7 @@ __all__ = [
     "sensitivity",
     "show",
     "simulate",
+    "start",
     "stats",
     "summary",
     "sweep",

@@ -22,6 +22,7 @@ from labsim.core.networks import Design, Examples, Network
 from labsim.core.policy import BuiltIn, Policy, built_in_base
 from labsim.core.position_text import position_text
 from labsim.core.seating import BaseSeating
+from labsim.core.stepping import SteppingSeating
 from labsim.core.tables import Answers, Batch, Column, Ending, Log, PackedBoard, Table, Track
 from labsim.core.turn import Choose, FunctionPolicy, Turn, at_random, play_batch, tell
 from labsim.errors import BadInput
@@ -227,6 +228,12 @@ class Learning(Protocol):
         """
 
 
+class Stepping(Protocol):
+    """For `labsim.start`, `view.imagine()` and the learning environments."""
+
+    def __call__(self, scenario: Scenario, seed: int) -> SteppingSeating: ...
+
+
 class Game:
     """A board game for two sides. Subclass it, and name the class in a `labsim.games` entry point.
 
@@ -278,6 +285,7 @@ class Game:
     cards: Cards | Absent = Absent("it has no cards")
     moves: Moves | Absent = Absent("it has no notation for moves")
     learning: Learning | Absent = Absent("it has no learned player")
+    stepping: Stepping | Absent = Absent("its rules cannot stop at a decision")
 
     @cached_property
     def side_names(self) -> tuple[str, ...]:

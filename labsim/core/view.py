@@ -4,12 +4,24 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
+from importlib import import_module
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
+from labsim.core.fast.journal import NO_BOOKMARK
+from labsim.core.fast.random_streams import Stream
+from labsim.core.fast.sheet import Sheet
 from labsim.core.policy import BuiltIn, Option
+from labsim.errors import BadInput
 from labsim.input.names import nearest, slug
+
+if TYPE_CHECKING:
+    from labsim.api.live_game import LiveGame
+    from labsim.core.stepping import SteppingSeating
 
 T = TypeVar("T")
 
@@ -23,6 +35,8 @@ class BaseView:
     _scenario: dict[str, Any]
     _make_player: Callable[[BuiltIn], Any]
     _players: dict[int, tuple[BuiltIn, Any]]
+    _consults: list[tuple[int, BuiltIn]] | None = None
+    """In a stepped game, the built-in policies asked, each with the journal's position."""
 
     def __init__(
         self, scenario: dict[str, Any], make_player: Callable[[BuiltIn], Any], relay: Any, game: Any
@@ -52,7 +66,7 @@ class BaseView:
     def rng(self) -> random.Random:
         """This side's own random numbers, which depend on the seed and the game's id alone."""
         stream = self._relay.stream(self._game)
-        rng: random.Random = self._relay.caller.rng
+        rng: random.Random = self._relay.caller.generator()
         rng.seed(stream.word_at(1) << 32 | stream.word_at(2))
         return rng
 
@@ -72,8 +86,73 @@ class BaseView:
         return self._players[id(policy)][1]
 
     def _consult(self, policy: BuiltIn) -> Option:
+        if self._consults is not None:
+            if self._relay.caller.decision is None:
+                raise BadInput(f"the {self.side} side has no decision to make now")
+            self._consults.append((self._game.journal.position, policy))
         option: Option = self._relay.consult(self._game, self._player(policy))
         return option
+
+
+class SteppingView(BaseView):
+    """The view of a game that can be played one decision at a time."""
+
+    _seating: SteppingSeating
+    _imagined: int
+
+    def __init__(self, seating: SteppingSeating, relay: Any, game: Any) -> None:
+        super().__init__(seating.scenario, partial(seating.compiled, relay.side), relay, game)
+        vars(self).update(_seating=seating, _imagined=0)
+
+    def imagine(self) -> LiveGame:
+        """Return a game at this decision, with all that this side cannot see dealt afresh.
+
+        It has dice of its own, and each call gives another. The real game is not disturbed.
+        You make all its decisions but the rulebook bot's, or leave them to `finish`.
+
+        Example:
+            >>> game = labsim.start("lets-roll")
+            >>> guess = game.view.imagine()
+            >>> guess.view.hand == game.view.hand
+            True
+            >>> outcome = guess.finish(us="heuristic")
+        """
+        if self._relay.caller.decision is None:
+            raise BadInput(f"imagine() needs a decision, and the {self.side} side has none now")
+        if self._game.journal.stage == NO_BOOKMARK:
+            raise BadInput("imagine() does not work in the set-up of `resolve` or `advise`")
+        own, stream = self._relay.stream(self._game), Stream()
+        stream.seed(own.word_at(3) << 31 ^ own.word_at(4), self._imagined, 0)
+        vars(self)["_imagined"] += 1
+        # That class loads policies by name and draws itself, so it stands far above this layer.
+        live_game: type[LiveGame] = import_module("labsim.api.live_game").LiveGame
+        return live_game._imagined(self, stream.key())
+
+    def observation(self) -> NDArray[np.float32]:
+        """Return what this side may know as an array, whose parts `LiveGame.layout` gives.
+
+        Example:
+            >>> labsim.start().view.observation().ndim
+            1
+        """
+        sheet = Sheet(False)
+        self._relay.observe(self._game, sheet)
+        values: Any = sheet.values
+        return np.frombuffer(values, np.int16, sheet.end).astype(np.float32)
+
+    def action_mask(self) -> NDArray[np.int8]:
+        """Return 1 for each of `LiveGame.actions` that this side may take now, and else 0.
+
+        Example:
+            >>> game = labsim.start()
+            >>> game.view.action_mask().nonzero()[0].tolist() == sorted(game.view.hand)
+            True
+        """
+        mask = bytearray(len(self._seating.actions))
+        if self._relay.caller.decision is not None:
+            for action in self._relay.actions():
+                mask[action] = 1
+        return np.frombuffer(mask, np.int8)
 
 
 def frozen(value: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import random
 import reprlib
 from typing import Any, Final, NoReturn, final
 
@@ -10,6 +11,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from labsim.core.fast.answer_tape import Tape
 from labsim.core.fast.decision import Decision
+from labsim.core.fast.journal import Pause
 from labsim.core.fast.random_choice import quick_random
 from labsim.core.policy import Option, Outcome, Policy
 from labsim.errors import PolicyError
@@ -72,13 +74,24 @@ class PolicyCaller:
         self.game_id: i64 = 0
         self.serial: i64 = -1
         self.answers: list[Option] = []
-        self.rng = quick_random()
+        self.rng: random.Random | None = None
+
+        self.waits = False
+        """Whether a question stops the game, for the caller of `labsim.start` to answer."""
+        self.decision: Decision | None = None
+        """The one that is still to be answered."""
+
+    def generator(self) -> random.Random:
         """Each game's view seeds it anew, which is quicker than making one."""
+        if self.rng is None:
+            self.rng = quick_random()
+        return self.rng
 
     def start(self, view: Any, game_id: i64) -> None:
         self.view = view
         self.game_id = game_id
         self.serial = -1
+        self.decision = None
         try:
             self.policy = self._fresh_copy()
             self.policy.start(view)
@@ -106,6 +119,9 @@ class PolicyCaller:
         return self.answers
 
     def ask(self, decision: Decision, choices: Choices, play: i64) -> i64:
+        self.decision = decision
+        if self.waits:
+            raise Pause
         policy: Any = self.policy
         try:
             chosen: object = policy.choose(self.view, decision)
@@ -117,6 +133,11 @@ class PolicyCaller:
                 f"policy {self.name} answered {reprlib.repr(chosen)}, which is not one of "
                 f"decision.options, on {decision!r} {self._where(play)}"
             )
+        return self.accept(choices, index)
+
+    def accept(self, choices: Choices, index: i64) -> i64:
+        """Take an option as the answer to the decision under way."""
+        self.decision = None
         self.answers.append(choices.options[index])
         answer = choices.answers[index]
         self.tape.choices.add(answer)

@@ -5,6 +5,8 @@ of one game then keep the same luck after they part. All arithmetic stays within
 makes it the same compiled and interpreted.
 """
 
+from __future__ import annotations
+
 import hashlib
 from typing import Final, final
 
@@ -48,6 +50,11 @@ class Stream:
         self.low = low
         self.high = high
         self.counter = 0
+
+    def copy_from(self, other: Stream) -> None:
+        self.low = other.low
+        self.high = other.high
+        self.counter = other.counter
 
     def jump(self, occasion: i64) -> None:
         """Move to the stretch that belongs to one occasion, such as the play of a card."""

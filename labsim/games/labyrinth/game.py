@@ -22,6 +22,7 @@ from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.scenario_files import describe, listing, schema
 from labsim.games.labyrinth.scenario_files.keys import DIFFICULTY_KEYS
+from labsim.games.labyrinth.seating import Seating
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_missing_section
 
@@ -81,6 +82,7 @@ class Labyrinth(Game):
     cards = LabyrinthCards()
     moves = LabyrinthMoves()
     learning = LabyrinthLearning()
+    stepping = Seating
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from labsim.core.fast.bits import each
 from labsim.core.game import Scenario
-from labsim.core.view import BaseView, Lookup, frozen
+from labsim.core.view import Lookup, SteppingView, frozen
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.events.unassociated import Fatwa
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel
@@ -103,7 +103,7 @@ def _country(state: State, side: int, country: int) -> CountryView:
     )
 
 
-class View(BaseView):
+class View(SteppingView):
     """One side's live, read-only view of a game of Labyrinth, which a policy is given.
 
     Every key of a scenario file, such as `events` or `reserves`, is an attribute too.

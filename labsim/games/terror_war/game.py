@@ -17,6 +17,7 @@ from labsim.games.terror_war.levers import levers, setting, setting_name
 from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.scenario_files import describe, listing, schema
 from labsim.games.terror_war.scenario_files.keys import DIFFICULTY_KEYS
+from labsim.games.terror_war.seating import Seating
 from labsim.games.terror_war.tuning import lead, tuning
 
 SIGNATURE: Final = "723ab637f2dfd52f"
@@ -59,6 +60,7 @@ class TerrorWar(Game):
     fates = FATES
     uses = USES
     topics = tuple(listing.TOPICS.ids)
+    stepping = Seating
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)

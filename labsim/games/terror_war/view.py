@@ -11,7 +11,7 @@ from typing import Any, Final
 
 from labsim.core.fast.bits import count, each
 from labsim.core.game import Scenario
-from labsim.core.view import BaseView, Lookup, frozen
+from labsim.core.view import Lookup, SteppingView, frozen
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.names import kebab, name_of
 from labsim.games.terror_war.players.options import country_id
@@ -27,7 +27,6 @@ from labsim.games.terror_war.rules.strategies import conquests_owed
 from labsim.games.terror_war.scenario_files.position import country_keys, write_position
 
 COUNTRY_NUMBERS: Final = {id_: country for country, id_ in enumerate(IDS[:COUNTRY_COUNT])}
-BATTLE_QUESTIONS: Final = (q.JOIN, q.REINFORCE, q.OWN_LOSS, q.ENEMY_LOSS, q.ADVANCE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +131,7 @@ class BattleView:
     """The other side."""
 
 
-class TerrorWarView(BaseView):
+class TerrorWarView(SteppingView):
     """The US's live, read-only view of a game of Terror War, which a policy is given.
 
     Every key of a scenario file, such as `bin_laden` or `occurred`, is an attribute too. Those not
@@ -252,7 +251,7 @@ class TerrorWarView(BaseView):
     def battle(self) -> BattleView | None:
         """The battle that the decision at hand belongs to, or None."""
         battle = self._game.battle
-        if not (self._game.options.size and self._relay.question in BATTLE_QUESTIONS):
+        if not (self._game.options.size and self._relay.question in q.IN_BATTLE):
             return None
         friends, foes = (self._force(force) for force in (battle.friends, battle.foes))
         return BattleView(IDS[battle.place], battle.friends_attack, friends, foes)

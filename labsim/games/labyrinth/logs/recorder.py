@@ -29,6 +29,9 @@ class Recorder:
     def play(self, key: i64, game_id: i64) -> None:
         game = self.game
         turn: i64 = 0
+        game.journal.open(key, game_id)
+        if game.journaled:
+            game.forget_moments()
         try:
             self.opening.begin(game, key, game_id)
             self.opening.deal(game)

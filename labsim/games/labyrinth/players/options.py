@@ -8,7 +8,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import each
+from labsim.core.fast.bits import bit, each
 from labsim.core.fast.pile import Pile
 from labsim.core.fast.policy_caller import Choices
 from labsim.core.policy import Option
@@ -67,6 +67,11 @@ class OptionCache:
         self.cards = [Option(str(e.number), e.name, card=e.card) for e in events]
         self.cards[NO_CARD] = DONE_OPTION
         self.remembered: dict[int, Choices] = {}
+
+    def option(self, question: Question, answer: i64) -> Option:
+        if question.answers == q.A_CARD:
+            return self.cards[answer]
+        return self.of_set(question, bit(answer)).options[0]
 
     def of_set(self, question: Question, members: i64) -> Choices:
         key = (members << 4) | question.answers

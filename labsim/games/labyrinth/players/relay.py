@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.decision import Decision
+from labsim.core.fast.journal import NO_BOOKMARK
 from labsim.core.fast.pile import Pile
 from labsim.core.fast.policy_caller import Choices, PolicyCaller
 from labsim.core.fast.random_streams import Stream
+from labsim.core.fast.sheet import Sheet
 from labsim.core.policy import Option, Outcome
+from labsim.games.labyrinth.players.actions import action_of
+from labsim.games.labyrinth.players.observation import observe
 from labsim.games.labyrinth.players.options import OptionCache
-from labsim.games.labyrinth.rules.board import Board
 from labsim.games.labyrinth.rules.constants import SIDES, Side
-from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import A_CARD, CARD, Question
@@ -31,13 +32,12 @@ class Relay(Player):
         self,
         side: Side,
         caller: PolicyCaller,
-        board: Board,
-        events: vec[Event],
+        option_cache: OptionCache,
         make_view: Callable[[Relay, Match], Any],
     ) -> None:
         super().__init__(side)
         self.caller = caller
-        self.option_cache = OptionCache(board, events)
+        self.option_cache = option_cache
         self.make_view = make_view
 
         # The question that the policy is looking at
@@ -48,6 +48,9 @@ class Relay(Player):
         self.choices = self.option_cache.of_cards(self.cards, False)
 
     def start(self, game: Match) -> None:
+        game.journaled = True  # for `imagine`
+        if game.journal.loose:
+            game.journal.mark(NO_BOOKMARK)
         self.caller.start(self.make_view(self, game), game.game_id)
 
     def finish(self, game: Match) -> None:
@@ -75,6 +78,13 @@ class Relay(Player):
         else:
             answer = player.choose(game, self.question, self.members)
         return self.choices.option(answer)
+
+    def observe(self, game: Match, sheet: Sheet) -> None:
+        observe(sheet, game, self.side, self.question, self.caller.decision is not None)
+
+    def actions(self) -> list[int]:
+        """The action of each option of the question under way."""
+        return [action_of(self.question, answer) for answer in self.choices.answers]
 
     def _ask(self, game: Match, question: Question, choices: Choices) -> i64:
         self.question = question

@@ -8,7 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, first, has, least, most
-from labsim.core.fast.pile import Pile, fill, zeros
+from labsim.core.fast.journal import Journal
+from labsim.core.fast.pile import Pile, fill, overwrite, zeros
 from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.rules.board import NOWHERE, UNITED_STATES, Country
 from labsim.games.labyrinth.rules.constants import (
@@ -135,14 +136,14 @@ class Match:
         self.tally: Final = zeros(TALLY_SIZE)
         self.card_tally: Final = zeros(len(events) * CARD_COUNTS)
 
+        self.journal: Final = Journal()
+        self.journaled = False
+        self._bookmark: Match | None = None
+
     def seed(self, key: i64, game_id: i64) -> None:
         """Forget the last game. The state is left to the caller."""
-        self.key = key
         self.game_id = game_id
-        self.shuffle.seed(key, game_id, 0)
-        self.dice.seed(key, game_id, 1)
-        self.us_stream.seed(key, game_id, 2)
-        self.jihadist_stream.seed(key, game_id, 3)
+        self.seed_luck(key, game_id)
         fill(self.times_played, 0)
         fill(self.tally, 0)
         fill(self.card_tally, 0)
@@ -150,6 +151,59 @@ class Match:
         self.plays = 0
         self.decisions = 0
         self.forget_play()
+
+    def seed_luck(self, key: i64, game_id: i64) -> None:
+        self.key = key
+        self.shuffle.seed(key, game_id, 0)
+        self.dice.seed(key, game_id, 1)
+        self.us_stream.seed(key, game_id, 2)
+        self.jihadist_stream.seed(key, game_id, 3)
+
+    def forget_moments(self) -> None:
+        """Count plays and events afresh, so that a replay from the set-up counts them alike."""
+        self.serial = 0
+        self.events_begun = 0
+        self._forget_operation()
+
+    def bookmark(self) -> Match:
+        """The game as it was when the journal was last marked."""
+        if self._bookmark is None:
+            self._bookmark = Match(self.rules, self.events, self.us, self.jihadist)
+        return self._bookmark
+
+    def mark(self, stage: i64) -> None:
+        self.journal.mark(stage)
+        self._forget_operation()
+        self.bookmark().copy_from(self)
+
+    def copy_from(self, other: Match) -> None:
+        """Copy a game that is between two plays, with its luck and its record."""
+        self.forget_play()
+        self._forget_operation()
+        self.state.copy_from(other.state)
+        self.shuffle.copy_from(other.shuffle)
+        self.dice.copy_from(other.dice)
+        self.us_stream.copy_from(other.us_stream)
+        self.jihadist_stream.copy_from(other.jihadist_stream)
+        self.key = other.key
+        overwrite(self.times_played, other.times_played)
+        self.plot_rounds = other.plot_rounds
+        self.acting = other.acting
+        self.plays = other.plays
+        self.decisions = other.decisions
+        self.serial = other.serial
+        self.events_begun = other.events_begun
+        self.events_before_play = other.events_before_play
+        self.history.copy_from(other.history)
+        overwrite(self.tally, other.tally)
+        overwrite(self.card_tally, other.card_tally)
+
+    def _forget_operation(self) -> None:
+        """The rules leave these lying about, but an observation shows them."""
+        self.operation = PASS
+        self.sending_from = NOWHERE
+        self.targets.clear()
+        self.origins.clear()
 
     def forget_play(self) -> None:
         """Forget the cards played and any result, even of a play that was cut short."""
@@ -229,8 +283,13 @@ class Match:
     def _note(self, side: Side, question: Question, answer: i64, forced: bool) -> None:
         if not forced:
             self.decisions += 1
+            if self.journaled:
+                self.record(side, question, answer)
         if self.watched:
             self.watcher.answered(self, side, question, answer, forced)
+
+    def record(self, side: Side, question: Question, answer: i64) -> None:
+        self.journal.record(side, question.index, answer, self.plays, self.stream(side))
 
     # Dice
 

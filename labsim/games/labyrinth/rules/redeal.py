@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
+from labsim.core.fast.bits import least
 from labsim.core.fast.pile import Pile
 from labsim.core.fast.random_streams import Stream
-from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, US, Side
+from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, US, WMD, Side
 from labsim.games.labyrinth.rules.plot_markers import (
     ANY_MARKER,
     could_be,
@@ -39,6 +40,20 @@ def redeal(state: State, side: Side, stream: Stream) -> None:
         turn_plots_face_down(state, stream)
 
 
+def redeal_set_aside(state: State, stream: Stream) -> None:
+    """Set markers aside as if no plot were face down, since which they are hints at those plots."""
+    aside = state.plots_set_aside
+    owed = aside[1] + aside[2] + aside[3]
+    if not (owed and _gather_plots(state)):
+        return
+    for marker in range(i64(1), i64(WMD)):
+        markers = state.available_plots[marker] + aside[marker]
+        aside[marker] = least(owed, markers)
+        state.available_plots[marker] = markers - aside[marker]
+        owed -= aside[marker]
+    turn_plots_face_down(state, stream)
+
+
 def _gather(state: State, hand: Pile, stream: Stream, order_is_known: bool) -> None:
     for i in range(hand.size):
         if not state.shown.holds(hand.at(i)):
@@ -55,12 +70,16 @@ def _refill(state: State, hand: Pile) -> None:
             hand.items[i] = state.deck.pop()
 
 
-def _gather_plots(state: State) -> None:
+def _gather_plots(state: State) -> bool:
+    """Make the markers of face-down plots Available, and say whether there were any."""
+    found = False
     for i in range(state.plots.size):
         plot = state.plots.at(i)
         if not face_up(state, plot):
             state.available_plots[marker_of(plot)] += 1
             state.plots.items[i] = with_marker(plot, 0)
+            found = True
+    return found
 
 
 def turn_plots_face_down(state: State, stream: Stream) -> None:

@@ -7,6 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit
+from labsim.core.fast.journal import BETWEEN_PLAYS
 from labsim.errors import EndlessGame
 from labsim.games.labyrinth.rules.board import DONE, SOMALIA, YEMEN
 from labsim.games.labyrinth.rules.card_play import play_card
@@ -58,6 +59,8 @@ def advance(game: Match) -> bool:
     Says whether a play is due.
     """
     state = game.state
+    if game.journaled:
+        game.mark(BETWEEN_PLAYS)
     while True:
         if state.to_move == JIHADIST and state.cadre and not game.rules.solitaire:
             _give_up_cadres(game)
@@ -131,6 +134,8 @@ def end_play(game: Match) -> None:
 
 
 def play_chosen_card(game: Match, side: Side, card: i64) -> None:
+    if game.journaled and game.journal.loose:  # The card may have been named in a move.
+        game.mark(card)
     game.turn_to_card(card)
     play_card(game, side, card)
 

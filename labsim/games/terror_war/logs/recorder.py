@@ -26,6 +26,7 @@ class Recorder:
         game = self.game
         turn: i64 = 0
         year = self.opening.state.year
+        game.journal.open(key, game_id)
         try:
             self.opening.begin(game, key, game_id)
             while True:

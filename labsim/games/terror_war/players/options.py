@@ -58,3 +58,18 @@ def _place(place: int) -> Option:
 def _add_units(options: list[Option], base: int, roster: Roster) -> None:
     for unit, unit_id in enumerate(roster.ids):
         options[base + unit] = Option(unit_id, name_of(roster.types[unit]), unit=unit_id)
+
+
+def _list_actions() -> tuple[str, ...]:
+    places = [f"place:{IDS[i] if i < len(IDS) else i}" for i in range(q.WESTERN - q.PLACE)]
+    return (
+        *[q.WORDS[i] if i < len(q.WORDS) else f"spare:{i}" for i in range(q.PLACE)],
+        *places,
+        *[f"western:{i}" for i in range(q.LOCAL - q.WESTERN)],
+        *[f"local:{i}" for i in range(q.BIN_LADEN - q.LOCAL)],
+        *("bin-laden", "iran-nuclear"),
+    )
+
+
+ACTIONS: Final = _list_actions()
+"""A name for each answer. Counters go by their place in a roster, which a scenario may change."""

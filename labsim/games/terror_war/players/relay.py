@@ -11,13 +11,14 @@ from labsim.core.fast.decision import Decision
 from labsim.core.fast.pile import Pile
 from labsim.core.fast.policy_caller import Choices, PolicyCaller
 from labsim.core.fast.random_streams import Stream
+from labsim.core.fast.sheet import Sheet
 from labsim.core.policy import BuiltIn, Option, Outcome
-from labsim.games.terror_war.players.options import country_id, options_by_answer
+from labsim.games.terror_war.players.observation import observe
+from labsim.games.terror_war.players.options import country_id
 from labsim.games.terror_war.rules.board import IDS, NOWHERE
 from labsim.games.terror_war.rules.constants import REASONS, WINNERS
 from labsim.games.terror_war.rules.event import NO_EVENT
 from labsim.games.terror_war.rules.match import Match
-from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.player import Player
 from labsim.games.terror_war.rules.questions import PURCHASE, Question
 from labsim.games.terror_war.rules.roster import NOBODY
@@ -28,11 +29,14 @@ class Relay(Player):
     """The player that stands in for a Python policy, and passes each question on to it."""
 
     def __init__(
-        self, caller: PolicyCaller, rules: Rules, make_view: Callable[[Relay, Match], Any]
+        self,
+        caller: PolicyCaller,
+        all_options: list[Option],
+        make_view: Callable[[Relay, Match], Any],
     ) -> None:
         self.side = 0
         self.caller = caller
-        self.all_options = options_by_answer(rules)
+        self.all_options = all_options
         self.make_view = make_view
         self.advisers: list[Player] = []
         """The compiled players that the policy consults."""
@@ -42,6 +46,7 @@ class Relay(Player):
         self.choices = Choices(self.all_options, [])
 
     def start(self, game: Match) -> None:
+        game.journaled = True  # for `imagine`
         self.advisers = []
         view = self.make_view(self, game)
         self.caller.start(view, game.game_id)
@@ -73,6 +78,13 @@ class Relay(Player):
             None if game.event == NO_EVENT else game.events[game.event].id,
         )
         return self.caller.ask(decision, choices, game.plays)
+
+    def observe(self, game: Match, sheet: Sheet) -> None:
+        observe(sheet, game, self.question, self.caller.decision is not None)
+
+    def actions(self) -> list[int]:
+        """The action of each option of the question under way, which is the engine's answer."""
+        return self.choices.answers
 
     def enlist(self, game: Match, player: Player) -> None:
         player.start(game)

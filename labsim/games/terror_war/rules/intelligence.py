@@ -93,10 +93,10 @@ def _operate(game: Match, marker: Unit, region: Place, operation: i64) -> None:
 
 def _reveal(game: Match, country: Place) -> None:
     state = game.state
-    hidden = state.local.within(country) & state.face_down()
-    place = game.ask_place(q.REVEAL_AT, state.local.places_of(hidden))
+    places = state.local.places_of(state.local.within(country) & state.face_down())
+    place = game.ask_place(q.REVEAL_AT, places)
     if game.attempt(t.REVEALS, game.roll(game.tables.reveal)):
-        state.face_up |= bit(game.at_random(hidden & state.local.at(place)))
+        state.face_up |= bit(game.at_random(state.face_down() & state.local.at(place)))
 
 
 def assassinate(game: Match) -> None:

@@ -8,7 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, count, first, least, most, nth
-from labsim.core.fast.pile import Pile, fill, zeros
+from labsim.core.fast.journal import BETWEEN_PLAYS, Journal
+from labsim.core.fast.pile import Pile, fill, overwrite, zeros
 from labsim.core.fast.random_streams import Stream
 from labsim.games.terror_war.rules import tallies as t
 from labsim.games.terror_war.rules.battle import Battle
@@ -31,17 +32,24 @@ class GameOver(Exception):
     """Stops play at once. `Match.ending` says how the game ended."""
 
 
+def _tables(rules: Rules, events: vec[Event]) -> vec[EventTable]:
+    periods = sorted(rules.values["event_tables"].values(), key=lambda table: table["years"])
+    return vec[EventTable]([EventTable(table, events) for table in periods])
+
+
 @final
 class Match:
     """The game being played. One is made for a matchup, and reset for each of its games."""
 
-    def __init__(self, rules: Rules, events: vec[Event], player: Player) -> None:
+    def __init__(
+        self, rules: Rules, events: vec[Event], player: Player, like: Match | None = None
+    ) -> None:
+        """`like` is a game of the same scenario, whose event tables need not be made again."""
         self.rules = rules
         self.tables = rules.tables
         self.state = State(rules)
         self.events = events
-        periods = sorted(rules.values["event_tables"].values(), key=lambda table: table["years"])
-        self.event_tables = vec[EventTable]([EventTable(table, events) for table in periods])
+        self.event_tables: vec[EventTable] = like.event_tables if like else _tables(rules, events)
         self.player = player
         self.dice = Dice()
         self.stream = Stream()
@@ -75,11 +83,14 @@ class Match:
         self.local_spent: Units = 0
         self.defensive_strike_offered = False
 
+        self.journal: Final = Journal()
+        self.journaled = False
+        self._bookmark: Match | None = None
+
     def begin(self, key: i64, game_id: i64) -> None:
         """Forget the last game, and take this one's luck. The state is left to the caller."""
         self.game_id = game_id
-        self.dice.stream.seed(key, game_id, DICE_STREAM)
-        self.stream.seed(key, game_id, PLAYER_STREAM)
+        self.seed_luck(key, game_id)
         self.ending = UNDER_WAY
         self.plays = 0
         self.decisions = 0
@@ -87,6 +98,33 @@ class Match:
         self.rolled.clear()
         self.bin_laden_died = 0
         self.bin_laden_killed_by = ""
+
+    def seed_luck(self, key: i64, game_id: i64) -> None:
+        self.dice.stream.seed(key, game_id, DICE_STREAM)
+        self.stream.seed(key, game_id, PLAYER_STREAM)
+
+    def bookmark(self) -> Match:
+        """The game as it was when the journal was last marked."""
+        if self._bookmark is None:
+            self._bookmark = Match(self.rules, self.events, self.player, self)
+        return self._bookmark
+
+    def mark(self) -> None:
+        self.journal.mark(BETWEEN_PLAYS)
+        self.bookmark().copy_from(self)
+
+    def copy_from(self, other: Match) -> None:
+        """Copy a game that is between two steps, with its luck and its record."""
+        self.state.copy_from(other.state)
+        self.dice.stream.copy_from(other.dice.stream)
+        self.stream.copy_from(other.stream)
+        self.ending = other.ending
+        self.plays = other.plays
+        self.decisions = other.decisions
+        overwrite(self.tallies, other.tallies)
+        self.rolled.copy_from(other.rolled)
+        self.bin_laden_died = other.bin_laden_died
+        self.bin_laden_killed_by = other.bin_laden_killed_by
 
     def watch(self, watcher: Watcher, narrating: bool) -> None:
         self.watcher = watcher
@@ -185,10 +223,15 @@ class Match:
         else:
             self.decisions += 1
             answer = self.player.choose(self, question, options)
+            if self.journaled:
+                self.record(question, answer)
         options.clear()
         if self.watched:
             self.watcher.answered(self, question, answer, forced)
         return answer
+
+    def record(self, question: Question, answer: i64) -> None:
+        self.journal.record(0, question.index, answer, self.plays, self.stream)
 
     def ask_word(self, question: Question, words: i64) -> i64:
         self.offer(0, words)

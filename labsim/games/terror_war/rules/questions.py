@@ -147,3 +147,6 @@ ISRAELI_STRIKER: Final = _question("israeli-striker", "whether Israel strikes by
 HELP_ACCORD: Final = _question("help-accord", "whether to spend 1 DO on the peace accord")
 DEFENSIVE_STRIKER: Final = _question("defensive-striker", "who strikes before the enemy attacks")
 REINFORCE: Final = _question("reinforce", "whether a unit joins a stack under attack")
+
+IN_BATTLE: Final = (JOIN, REINFORCE, OWN_LOSS, ENEMY_LOSS, ADVANCE)
+"""Those for which `Match.battle` is the battle under way."""

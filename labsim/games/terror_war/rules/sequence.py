@@ -163,6 +163,8 @@ PROCEDURES: Final[tuple[Callable[[Match], None], ...]] = (
 
 def play_step(game: Match) -> None:
     """Play the next step. Raises `GameOver` if the game ends."""
+    if game.journaled:
+        game.mark()
     step = game.state.step
     game.plays += 1
     game.unit, game.place, game.event = NOBODY, NOWHERE, NO_EVENT

@@ -1,0 +1,62 @@
+"""Policies and matchups for stepped games."""
+
+import zlib
+
+import labsim
+from labsim import _loader
+from labsim.runs.arguments import request
+from labsim.runs.plan.planner import only_matchup
+from tests.sizes import size
+from tests.terror_war.games import OCCUPATION
+
+GAMES = size(4 if _loader.COMPILED else 1, 60)
+
+BID = {"handicap": {"side": "us", "marker": "aid", "count": 2}, "wmd_available": 2}
+"""With Anaconda, both sides have decisions in the set-up."""
+SOLITAIRE = {"scenario": "lets-roll", "difficulty": "potent", "set": {"wmd_available": 1}}
+TWO_PLAYERS = {"scenario": "anaconda", "set": {**BID, "players": 2}}
+TERROR_WAR = {"scenario": OCCUPATION}
+SETTINGS = {"solitaire": SOLITAIRE, "two-players": TWO_PLAYERS, "terror-war": TERROR_WAR}
+
+
+def by_hash(view, decision):
+    """A choice that any change in what is seen would change, with no memory and no luck."""
+    seen = view.observation().tobytes() + repr((decision, decision.so_far)).encode()
+    return decision.options[zlib.crc32(seen) % len(decision.options)]
+
+
+class Hashing(labsim.Policy):
+    def choose(self, view, decision):
+        return by_hash(view, decision)
+
+
+class Moody(labsim.Heuristic):
+    """Has a memory, keeps its view and its random numbers, and mostly asks the heuristic."""
+
+    def start(self, view):
+        self.view, self.rng, self.asked = view, view.rng, []
+
+    def choose(self, view, decision):
+        assert view is self.view
+        self.asked.append(decision.kind)
+        if (len(self.asked) + len(decision.so_far)) % 5:
+            return super().choose(view, decision)
+        return self.rng.choice(decision.options)
+
+
+def batch(games, seed=0, **setting):
+    """The rows of `games`, as a run would have them."""
+    matchup = only_matchup(request(setting.pop("scenario"), **setting))
+    policies = [player.policy for player in matchup.players]
+    table = matchup.game.play(
+        matchup.scenario, policies, names=["a", "b"], seed=seed, game_ids=range(games), log="games"
+    ).tables["games"]
+    return [{name: column[i] for name, column in table.items()} for i in range(games)]
+
+
+def ending(game):
+    return game.outcome, game.history, game.view.to_dict(), game.observation().tolist()
+
+
+def match_of(game):
+    return game._playthrough.match
