@@ -52,6 +52,8 @@ nav:
       - docs/how-to/allow-for-skill.md
       - docs/how-to/query-a-run.md
       - docs/how-to/write-a-policy.md
+      - docs/how-to/step-through-a-game.md
+      - docs/how-to/learn-a-policy.md
       - docs/how-to/train-the-expert.md
       - docs/how-to/train-the-heuristic.md
       - docs/how-to/give-the-printed-values.md
@@ -73,11 +75,13 @@ nav:
       - docs/reference/labyrinth/map.md
       - docs/reference/labyrinth/policies.md
       - docs/reference/labyrinth/moves.md
+      - docs/reference/labyrinth/observation.md
       - docs/reference/labyrinth/tables.md
       - docs/reference/labyrinth/rulings.md
   - Terror War's reference:
       - docs/reference/terror-war/scenarios.md
       - docs/reference/terror-war/policies.md
+      - docs/reference/terror-war/observation.md
       - docs/reference/terror-war/tables.md
       - docs/reference/terror-war/rulings.md
   - Background:

@@ -9,12 +9,15 @@ import joblib
 import pytest
 
 import labsim
+import labsim.envs
 from labsim import _loader
 from labsim.games.labyrinth import view as labyrinth
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.terror_war import view as terror_war
 
 WITH_METHODS = ("Run", "Account", "Position", "Experiment", "Training", "Tournament", "Policy")
+WITH_METHODS += ("LiveGame",)
+OF_VIEWS = (".playable", ".units_at", ".imagine", ".observation", ".action_mask")
 
 
 def members(kind):
@@ -43,8 +46,9 @@ NAMES |= {
     name: member
     for kind in (labsim.View, labsim.TerrorWarView, labyrinth.CountryView)
     for name, member in members(kind)
-    if isinstance(member, property) or name.endswith((".playable", ".units_at"))
+    if isinstance(member, property) or name.endswith(OF_VIEWS)
 }
+NAMES |= {"as_policy": labsim.envs.as_policy, "env": labsim.envs.labyrinth_v0.env}
 PROPERTIES = sorted(name for name in NAMES if isinstance(NAMES[name], property))
 CALLABLES = sorted(NAMES.keys() - PROPERTIES)
 

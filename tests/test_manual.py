@@ -26,6 +26,14 @@ def test_the_first_python_example_runs(page):
     assert names["run"].win_rates()["games"].to_list() == [4, 4]
 
 
+@pytest.mark.parametrize("page", ["step-through-a-game", "learn-a-policy"])
+def test_the_examples_of_stepping_run(page):
+    names = {"__name__": "__main__"}
+    for code in blocks(f"docs/how-to/{page}.md", "python"):
+        exec(code.replace("games=200", "games=2, jobs=1"), names)
+    assert names["run"].win_rates()["games"].to_list() == [2, 2]
+
+
 def test_the_example_of_skill_runs():
     names = {}
     exec(blocks("docs/how-to/allow-for-skill.md", "python")[0].replace("=200", "=4"), names)

@@ -66,6 +66,7 @@ def python() -> str:
         "Functions": [name for name in names if name.islower()],
         "Classes": [name for name in names if not name.islower()],
         "Their parts": PARTS,
+        "Environments": ["envs.as_policy", "envs.one_side.OneSideEnv", "envs.labyrinth_v0.env"],
         "Intervals": ["stats"],
         "Charts": ["charts"],
     }

@@ -13,8 +13,9 @@ import polars as pl
 
 from labsim import _loader
 from labsim.api.benchmark_full import Row, run_python, slow_rows
+from labsim.api.benchmark_stepping import stepping, stepping_hearts
 from labsim.core.fast.decision import Decision
-from labsim.core.game import Game
+from labsim.core.game import Absent, Game
 from labsim.core.policy import Option, Policy
 from labsim.core.tables import Log
 from labsim.errors import BadInput
@@ -31,6 +32,8 @@ ROUNDS = 5
 SCHEMA = {"what": str, "value": float, "unit": str, "ratio": float, "against": str}
 
 HEARTS = "OpenSpiel hearts, random bots"
+HEARTS_STEPPED = "hearts: stepped with its information tensor"
+HEARTS_OBSERVED = "the same, through an observer"
 LOGGED = "heuristic, --log turns"
 PLAYS = "heuristic, --log plays"
 UNLOGGED = "heuristic, --log games"
@@ -88,12 +91,20 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
         )
         loads[usual], interpreted[slow] = workload("turns", default_scenario(game)), game
         against[usual] = slow
+    stepped = {
+        f"{game.id}: stepped with an observation": stepping(default_scenario(game))
+        for game in GAMES.values()
+        if not isinstance(game.stepping, Absent)
+    }
+    against |= dict.fromkeys([*stepped, HEARTS_OBSERVED], HEARTS_STEPPED)
     if find_spec("pyspiel"):
         loads = {HEARTS: _hearts(), **loads}
+        hearts = {HEARTS_STEPPED: stepping_hearts(False), HEARTS_OBSERVED: stepping_hearts(True)}
+        stepped = hearts | stepped
     else:
         say("OpenSpiel is not installed, so there is no ratio to hearts: pip install open_spiel")
     say(f"Measuring the {'compiled' if _loader.COMPILED else 'interpreted'} engine")
-    rate = rates(loads, seconds / ROUNDS)
+    rate = rates(loads | stepped, seconds / ROUNDS)
     for what, game in interpreted.items() if _loader.COMPILED else ():
         code = MEASURE_INTERPRETED.format(
             seconds=seconds,
@@ -105,7 +116,8 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
     for what, value in rate.items():
         other = against.get(what, "")
         ratio = value / rate[other] if other in rate else None
-        rows.append((what, value, "games/CPU s", ratio, other if ratio else None))
+        unit = "steps/CPU s" if what in stepped else "games/CPU s"
+        rows.append((what, value, unit, ratio, other if ratio else None))
     if _loader.COMPILED:  # Interpreted, a single game of each matchup would take a minute.
         rows.append(_cost_of_expert(first, seconds))
     if full:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+import textwrap
 from collections.abc import Mapping
 from functools import lru_cache
 from types import MappingProxyType
@@ -16,10 +17,11 @@ from labsim.core.fast.decision import Decision
 from labsim.core.fast.sheet import Sheet
 from labsim.core.game import Game
 from labsim.core.policy import Option, Outcome
+from labsim.core.position_text import WIDTH
 from labsim.core.stepping import Part, SteppingSeating
 from labsim.errors import BadInput, IllegalMove
 from labsim.games import GAMES
-from labsim.input.names import Names
+from labsim.input.names import Names, slug
 from labsim.runs.arguments import Changes, check_keywords, request
 from labsim.runs.limits import MAX_GAMES, MAX_SEED, whole_number
 from labsim.runs.optional_parts import check_deciding, inapplicable, side_named
@@ -382,19 +384,20 @@ class LiveGame:
 
     def _status(self) -> str:
         if outcome := self.outcome:
-            return f"over: {outcome.winner}, {outcome.reason}"
-        return f"{self.side} to decide: {self.decision!r}"
+            return f"The game is over: {outcome.winner}, {outcome.reason}"
+        asked = self._asked().caller.decision
+        about = [asked.card, asked.event, asked.unit, asked.place or asked.country]
+        heading = ", ".join(map(str, filter(None, [asked.kind, *about])))
+        ids = (o.id if slug(o.label) == o.id else f"{o.id} ({o.label})" for o in asked.options)
+        return f"{self.side} to decide: {heading}\n" + textwrap.fill(", ".join(ids), WIDTH)
 
     def __repr__(self) -> str:
         which = "imagined" if self._seated is None else f"seed {self.seed}, game {self.game_id}"
         name = self._playthrough.seating.scenario["name"]
-        return f"<LiveGame of {name}, {which}; {self._status()}>"
+        return f"<LiveGame of {name}, {which}: {self.outcome or self.decision!r}>"
 
     def __str__(self) -> str:
-        options = self.decision.options if self.decision else ()
-        lines = [f"  {o.id}" + ("" if o.label == o.id else f": {o.label}") for o in options]
-        ending = f"{self.side} to decide: {self.decision.kind}" if self.decision else self._status()
-        return "\n".join([str(Position(self.view.to_dict())), "", ending, *lines])
+        return f"{Position(self.view.to_dict())}\n\n{self._status()}"
 
     def _repr_html_(self) -> str:
         from labsim.reporting.jupyter import position_html

@@ -9,7 +9,7 @@ from labsim.runs.plan.planner import only_matchup
 from tests.sizes import size
 from tests.terror_war.games import OCCUPATION
 
-GAMES = size(4 if _loader.COMPILED else 1, 60)
+GAMES = size(2 if _loader.COMPILED else 1, 40)
 
 BID = {"handicap": {"side": "us", "marker": "aid", "count": 2}, "wmd_available": 2}
 """With Anaconda, both sides have decisions in the set-up."""

@@ -89,13 +89,13 @@ def test_two_positions_that_look_alike_are_imagined_alike(key):
     assert one.observation("jihadist").tolist() != two.observation("jihadist").tolist()
 
 
-@each_setting
+@pytest.mark.parametrize("setting", [SOLITAIRE, TWO_PLAYERS, {"scenario": "tw-total-war"}])
 def test_an_imagined_game_keeps_the_rules_to_its_end(setting):
     for game in decisions(setting, 0.1):
         guess = game.view.imagine()
         at_random(guess)
         state = match_of(guess).state
-        if setting is TERROR_WAR:
+        if setting["scenario"] == "tw-total-war":
             assert terror_war.faults(state) == []
         else:
             assert labyrinth.faults(state, list(range(1, 121))) == []

@@ -151,15 +151,14 @@ def test_a_python_opponent_starts_once_hears_each_decision_once_and_finishes_onc
 
 
 def test_a_built_in_opponent_thinks_once_however_often_its_play_is_made_again():
-    """Each plan of an expert draws on its stream, and no replay may draw again."""
-    setting = {"scenario": "lets-roll", "set": {"hands.jihadist": ["Special Forces"] * 3}}
-    game = labsim.start(**setting, jihadist="expert")
-    seat = game._playthrough.stepper.seats[1]
-    expert, interrupted = seat.player, 0
-    while game.outcome is None and game.view.turn == 1:
-        thoughts, asked = expert.trials.game.serial, len(game.history)
-        interrupted += game.view.to_move == "jihadist"
+    """Tony Blair is the Jihadists' only card, and has the US name three countries."""
+    position = {"hands.jihadist": ["Tony Blair"], "hands.us": [3]}
+    game = labsim.start("lets-roll", set=position, jihadist="expert")
+    trials, repeats = game._playthrough.stepper.seats[1].player.trials, 0
+    while game.view.to_move == "jihadist":
+        thoughts, asked = trials.game.serial, len(game.history)
         game.step(game.decision.options[0])
-        if all(answer.side == "us" for answer in game.history[asked:]):
-            assert expert.trials.game.serial == thoughts
-    assert interrupted
+        if len(game.history) == asked + 1:
+            assert trials.game.serial == thoughts > 0
+            repeats += 1
+    assert repeats >= 2
