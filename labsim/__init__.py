@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from labsim.api.training import train
     from labsim.core.account import Account
     from labsim.core.built_in_policies import Heuristic, Random, Search
+    from labsim.core.faces import Face
     from labsim.core.fast.decision import Decision
     from labsim.core.game import Game
     from labsim.core.policy import Option, Outcome, Policy
@@ -65,6 +66,7 @@ __all__ = [
     "Ending",
     "Experiment",
     "Expert",
+    "Face",
     "Flowchart",
     "Game",
     "Heuristic",

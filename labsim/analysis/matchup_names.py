@@ -8,7 +8,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
 
-from labsim.runs.plan.changes import BASE_VARIANT
+from labsim.runs.plan.changes import BASE_VARIANT, without_folders
 from labsim.runs.plan.study import MODES
 from labsim.runs.store.reader import StoredRun
 from labsim.wording import capital, count, named, shortened
@@ -100,7 +100,7 @@ def matchup_names(run: StoredRun) -> list[MatchupName]:
         elif (solitaire, sides[0]) in varied:
             details.append(shortened(each[sides[0]], LONGEST_NAME))
         if variants or each["variant"] != BASE_VARIANT:
-            details.append(shortened(each["variant"], LONGEST_NAME))
+            details.append(shortened(without_folders(each["variant"]), LONGEST_NAME))
             setting.append(details[-1])
         alike = tuple(value for key, value in each.items() if key not in ("matchup", "difficulty"))
         stem = _slug(each["scenario"], each["difficulty"] or MODES[each["players"]], *details)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 import os
 from collections.abc import Mapping, Sequence
@@ -146,11 +147,12 @@ def summary(run: RunLike, by: str | Sequence[str] | None = None) -> pl.DataFrame
 
 
 def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bool = True) -> Path:
-    """Write a run's report as web pages, and return the path of the index page.
+    """Write a run's report as web pages or as one file, and return the path of the page to open.
 
     Args:
         run: A run or its folder.
-        out: A new or empty folder, or that of an earlier report.
+        out: A new or empty folder, or that of an earlier report. A name that ends in `.html` gets
+            the whole report as one file, which names none of your folders.
         jobs: The processes that draw the pages; by default all cores.
         progress: `False` hides the progress bar.
 
@@ -158,10 +160,15 @@ def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bo
         >>> labsim.report(labsim.simulate(games=5, log="games"), "report").name
         'index.html'
     """
-    from labsim.reporting.writing import write_report
+    from labsim.reporting.writing import write_one_file, write_report
 
     run, folder = as_run(run), Path(os.path.expanduser(out))
     job_count(jobs)
+    if folder.suffix.lower() in (".html", ".htm") and not os.path.isdir(folder):
+        with trying_to("write the report to", folder):
+            _check_report_file(folder)
+            contents = contents_of(RunSummary(copy.copy(run)))
+            return write_one_file(contents, folder, jobs=jobs, progress=progress)
     _check_report_folder(folder)
     with trying_to("write the report into", folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -177,6 +184,14 @@ def _report_mark(folder: Path) -> Path:
     from labsim.reporting.publishing import LEDGER
 
     return folder / LEDGER
+
+
+def _check_report_file(file: Path) -> None:
+    from labsim.reporting.one_file import MARK
+
+    probe_writing(file)
+    if file.exists() and (old := file.read_bytes()) and MARK.encode() not in old:
+        raise BadInput(f"{file} exists, and is no one-file report of labsim's; name another file")
 
 
 def _check_report_folder(folder: Path) -> None:

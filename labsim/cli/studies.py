@@ -90,9 +90,17 @@ def summary(
 
 def report(
     run: options.RunFolder,
-    out: Annotated[Path, Option(metavar="DIR", help="A new folder, or an earlier report's.")],
+    out: Annotated[
+        Path,
+        Option(
+            metavar="PATH", help="A new folder, an earlier report's, or FILE.html for one file."
+        ),
+    ],
     jobs: options.Jobs = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Write a run's report: an index, and a page for each matchup."""
+    """Write a run's report: an index, and a page for each matchup.
+
+    As FILE.html it is one file to send, which holds the charts and the scenario files.
+    """
     print_text(labsim.report(run, out, jobs=jobs, progress=not quiet))

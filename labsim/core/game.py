@@ -493,6 +493,10 @@ class Game:
         """What a drawing of a position shows on each space of `layout`."""
         return {}
 
+    def describe_changes(self, scenario: Scenario) -> dict[str, str]:
+        """A line for each table, by its dotted key, that reads better whole than key by key."""
+        return {}
+
     def faces(self, scenario: Scenario) -> tuple[Face, ...]:
         """Each card or random event in words, once for all its copies, as a scenario has it."""
         return ()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 if TYPE_CHECKING:
     import polars as pl
 
+    from labsim.core.faces import Face
     from labsim.plots.canvas import Chart
 
 
@@ -104,7 +105,25 @@ class Listing:
     text: str
 
 
-Block: TypeAlias = str | Code | Gallery | Grid | Table | Facts | Bullets | Note | Listing
+@dataclass(frozen=True)
+class Cards:
+    """Cards side by side, in their sides' colours, each with a remark, which may be none."""
+
+    items: Sequence[tuple[Face, str]]
+    sides: Sequence[str]
+
+
+@dataclass(frozen=True)
+class File:
+    """A file to read or to save."""
+
+    name: str
+    text: str
+
+
+Block: TypeAlias = (
+    str | Code | Gallery | Grid | Table | Facts | Bullets | Note | Listing | Cards | File
+)
 
 
 @dataclass(frozen=True)

@@ -20,15 +20,18 @@ KINDS = {
     "quickest": "the quickest {result}",
     "comeback": "the greatest comeback",
 }
+MOST_SENT = 24
+"""Games told in a report as one file, unless it has more matchups: they are most of its size."""
 
 
-def games_to_read(matchup: MatchupSummary, folder: PageFolder) -> Section:
+def games_to_read(matchup: MatchupSummary, folder: PageFolder, matchups: int) -> Section:
     foreseeable = matchup.has_turns and matchup.run.tracks and matchup.contested
     forecast = matchup.forecast if foreseeable else None
     games = grouped(notable_games(matchup.sample, forecast).to_dicts(), "game_id")
     endings = {ending.reason: ending.name for ending in matchup.run.endings}
     items: list[tuple[str | Link, list[str | Code | Link]]] = []
     failure, words = None, matchup.words
+    told = list(games)[: max(1, MOST_SENT // matchups) if folder.sent else None]
     for game_id, rows in games.items():
         game, result = rows[0], matchup.overall.result(rows[0]["winner"])
         title = capital(series(KINDS[row["kind"]].format(result=result) for row in rows))
@@ -41,6 +44,9 @@ def games_to_read(matchup: MatchupSummary, folder: PageFolder) -> Section:
             lowest = percent(forecast.greatest_comeback["lowest"][0], 1)
             text += f" The winner's chance had been {lowest}."
         command = replay_command(matchup.run, matchup.sample.index, game_id)
+        if game_id not in told:
+            items.append((title, [text, Code(command)]))
+            continue
         try:
             page = _write_game(matchup, folder, game_id, title, command)
         except ReplayError as error:
@@ -50,7 +56,7 @@ def games_to_read(matchup: MatchupSummary, folder: PageFolder) -> Section:
             items.append((Link(title, page), [text, Code(command)]))
     note = (
         "A typical game has its result's commonest ending, and of those the length and final "
-        f"tracks nearest the middle. Each title leads to the game, {words.play} by {words.play}."
+        f"tracks nearest the middle. Each link leads to its game, {words.play} by {words.play}."
     )
     failed = [f"Not every game can be told: {failure}"] if failure else []
     return Section("games", "Games to read", [*failed, Facts(items), Note([note])])

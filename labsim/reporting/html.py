@@ -11,7 +11,7 @@ import jinja2
 import polars as pl
 
 from labsim.plots.canvas import Chart, to_svg
-from labsim.plots.colours import ink_on
+from labsim.plots.colours import colour_of, ink_on
 from labsim.runs.optional_parts import RECONSTRUCTION
 from labsim.runs.plan.changes import as_typed
 from labsim.runs.progress import printable
@@ -33,11 +33,14 @@ class Picture(NamedTuple):
 class PageFolder:
     """One folder of a report. `root` leads from it back to the index page.
 
-    With a `notice` each page, chart and table says that it is of a reconstruction.
+    With a `notice` each page, chart and table says that it is of a reconstruction. It is `sent`
+    if it will be gathered into one file.
     """
 
-    def __init__(self, folder: Path, root: str = "", notice: str | None = None) -> None:
-        self.folder, self.root, self.notice = folder, root, notice
+    def __init__(
+        self, folder: Path, root: str = "", notice: str | None = None, sent: bool = False
+    ) -> None:
+        self.folder, self.root, self.notice, self.sent = folder, root, notice, sent
         folder.mkdir(parents=True, exist_ok=True)
 
     def picture(self, chart: Chart | Callable[[], Chart]) -> Picture:
@@ -83,6 +86,6 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters |= {"ink": ink_on, "printable": printable}
+    templates.filters |= {"ink": ink_on, "colour": colour_of, "printable": printable}
     templates.filters["kind"] = lambda block: type(block).__name__
     return templates

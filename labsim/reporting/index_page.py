@@ -34,6 +34,7 @@ from labsim.reporting.blocks import (
     Note,
     Section,
 )
+from labsim.reporting.design_sections import design_sections
 from labsim.reporting.findings import findings, headline, kind_of_step
 from labsim.reporting.html import PageFolder
 from labsim.reporting.publishing import INDEX
@@ -50,6 +51,7 @@ def write_index(contents: Contents, folder: PageFolder) -> None:
     sections: list[Section | None] = [s for each in beside if each.leads for s in each.sections()]
     sections += [answer(contents, folder)] if contents.title is None else []
     sections += contents.result.sections() if contents.result else ()
+    sections += design_sections(contents.designs)
     sections += [s for each in beside if not each.leads for s in each.sections()]
     if not any(each.varies_assumptions for each in contents.results):
         usual = [name.difficulty == summary.run.game.default_difficulty for name in summary.names]
@@ -61,6 +63,7 @@ def write_index(contents: Contents, folder: PageFolder) -> None:
         INDEX,
         "index.html",
         game=summary.run.manifest["game"]["name"],
+        design=series(dict.fromkeys(d.name for d in contents.designs if d.is_named), 4),
         kind=contents.title or "Balance report",
         size=size(summary),
         headline=opening(contents),
@@ -177,6 +180,8 @@ def answer(contents: Contents, folder: PageFolder) -> Section:
         f"Blue favours the {summary.first} and orange the {summary.second}. "
         "Each figure leads to its matchup's page."
     ]
+    if len(contents.pages) < len(summary.played):
+        legend.append(f"To keep this file small, only the first {len(contents.pages)} have one.")
     if summary.played and len(summary.ladders) * (1 + len(summary.others)) <= rates.MOST_ROWS:
         legend.append(Link("Image", f"{folder.picture(rates.grid(summary)).name}.svg"))
     legend.append(Download("CSV", "grid", summary.win_rates_by_skill))

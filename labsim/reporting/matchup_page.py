@@ -31,7 +31,7 @@ def write_matchup(contents: Contents, matchup: MatchupSummary, folder: PageFolde
     sections = [
         *(added or [assumptions.unplayed_cases(summary, index)]),
         *(make(matchup) for make in SECTIONS),
-        games_to_read(matchup, folder),
+        games_to_read(matchup, folder, len(contents.pages)),
         start(matchup),
         assumptions.rests_on(summary, [index]),
         reproduction(contents, folder),

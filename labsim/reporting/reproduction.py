@@ -10,7 +10,9 @@ from pathlib import Path
 from labsim.games.scenarios import parse_setting
 from labsim.input.dotted_keys import value_at
 from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Section
+from labsim.reporting.designs import MOST_DESIGNS
 from labsim.reporting.html import PageFolder
+from labsim.reporting.portable import files_named, with_own_files
 from labsim.reporting.publishing import INDEX
 from labsim.reporting.reproduction_script import Script
 from labsim.reporting.result import Contents
@@ -20,30 +22,54 @@ from labsim.wording import series
 
 def reproduction(contents: Contents, folder: PageFolder) -> Section:
     run = contents.summary.run
-    stored, again = run.manifest, ["labsim", "report", run_path(run), "--out", "new-report"]
+    again_to = "new-report.html" if contents.sent else "new-report"
+    stored, again = run.manifest, ["labsim", "report", run_path(run), "--out", again_to]
     same = (
         "plays the same games, with the same results on any machine and any number of cores, "
         "given the same rules and any files that it names:"
     )
     blocks: list[Block]
-    if command := _command(run):
+    if command := rerun_command(contents):
         blocks = [f"This {same}", Code(f"{command} --out new-run")]
+        blocks += _needs(command, contents, folder) if contents.sent else []
     elif folder.root:
         index = Link("The index has Python that plays it again.", f"{folder.root}{INDEX}#reproduce")
         blocks = [Note(["No command plays this run again.", index])]
     else:
         blocks = [f"This Python {same}", *_script(Script(contents), folder)]
     blocks += ["This writes the report again from the stored games:", Code(shlex.join(again))]
-    new_run = "new-run/run" if command and command.startswith("labsim balance") else "new-run"
     elsewhere = (
         f"The report and replay commands read the run at {run_path(run)}. Without it, play it "
-        f"again as above and give them {new_run} instead."
+        f"again as above and give them {new_run(command)} instead."
     )
-    if command:  # a script may name the matchups otherwise
+    if command and not contents.sent:  # a script may name the matchups otherwise
         blocks.append(Note([elsewhere]))
     facts = [("Seed", [str(run.seed)]), ("Played by", [f"labsim {stored['labsim']}"])]
     blocks.append(Facts([*facts, ("Rules' signature", [stored["signature"]])]))
     return Section("reproduce", "How to reproduce it", blocks)
+
+
+def rerun_command(contents: Contents) -> str | None:
+    run = contents.summary.run
+    command = _command(run)
+    if command and contents.sent:
+        return with_own_files(command, run, contents.designs[:MOST_DESIGNS])
+    return command
+
+
+def new_run(command: str | None) -> str:
+    """Where the run will be, once it is played again as the report says."""
+    return "new-run/run" if command and command.startswith("labsim balance") else "new-run"
+
+
+def _needs(command: str, contents: Contents, folder: PageFolder) -> Iterator[Block]:
+    designs = [d for d in contents.designs if d.file == f"{d.id}.toml"]
+    if designs and folder.root:
+        yield Note([Link("Its files are with the design.", f"{folder.root}{INDEX}#design")])
+    elif designs:
+        yield Note(["It needs:", *(Link(each.file, each.file) for each in designs)])
+    if others := files_named(command):
+        yield Note([f"It needs {series(others)} from the author of this report."])
 
 
 def _command(run: StoredRun) -> str | None:
@@ -93,6 +119,8 @@ def replay_command(run: StoredRun, matchup: int, game_id: int) -> str:
 
 def run_path(run: StoredRun) -> str:
     """From the working folder where it can be, so that a published page names no home folder."""
+    if run._shown_at:
+        return run._shown_at
     if not run.path.is_relative_to(Path.cwd()):
         return run.path.as_posix()
     path = run.path.relative_to(Path.cwd()).as_posix()

@@ -15,9 +15,8 @@ import tomlkit
 from labsim.core.difficulties import as_designed
 from labsim.errors import BadInput
 from labsim.games.scenarios import load_scenario, to_toml
-from labsim.input.dotted_keys import flatten
+from labsim.reporting.designs import MOST_DESIGNS, position
 from labsim.reporting.result import Contents
-from labsim.runs.plan.changes import NO_CHANGE
 from labsim.runs.store.policies import networks_path
 from labsim.runs.store.reader import StoredRun
 
@@ -35,13 +34,9 @@ def changed_keys(run: StoredRun, stored: Stored) -> dict[str, Any] | None:
     """How a matchup differs from its printed scenario; None if there is no such scenario."""
     if stored["columns"]["scenario"] not in run.game.scenarios():
         return None
-    printed = _position(load_scenario(stored["columns"]["scenario"])[1])
-    own = _position(as_designed(stored["scenario"], run.game.difficulty_keys))
+    printed = position(load_scenario(stored["columns"]["scenario"])[1])
+    own = position(as_designed(stored["scenario"], run.game.difficulty_keys))
     return {key: value for key, value in own.items() if value != printed.get(key)}
-
-
-def _position(scenario: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in flatten(scenario) if key not in NO_CHANGE}
 
 
 class Script:
@@ -50,6 +45,8 @@ class Script:
     def __init__(self, contents: Contents) -> None:
         self.run, self.sides = contents.summary.run, list(contents.summary.sides)
         self.asked = self.run.experiment if contents.result else None
+        self._designs = contents.designs[:MOST_DESIGNS]
+        self._met = contents.result.scenarios_met() if contents.result else {}
         self._varied = contents.result.varied_keys() if contents.result else ()
         bases = contents.result.bases() if contents.result else contents.summary.named
         starts = [stored for stored in self.run.manifest["matchups"] if stored["id"] in bases]
@@ -114,8 +111,13 @@ class Script:
             again = None if changes is None else load_scenario(name, changes)[1]
         except BadInput:
             again = None
-        if changes is not None and again and _position(again) == _position(own):
+        if changes is not None and again and position(again) == position(own):
             return name, {key: value for key, value in changes.items() if key not in self._varied}
+        for design in self._designs:
+            alike = (design.id, design.scenario.get("decks")) == (name, own.get("decks"))
+            if alike and position(design.scenario) == position(own):
+                self.files[design.file] = design.text
+                return design.file, {}
         shared = {k: v for k, v in own.items() if k not in ("players", "difficulty")}
         return self._file("scenario", to_toml(shared)), {}
 
@@ -155,6 +157,10 @@ class Script:
 
     def _with_policies(self, value: Any, key: str = "") -> Any:
         """Replace the name of each policy in an experiment's settings with what makes it again."""
+        for design in self._designs if key == "scenario" else ():
+            if design.id == self._met.get(str(value)):
+                self.files[design.file] = design.text
+                return design.file
         if isinstance(value, dict):
             return {inner: self._with_policies(item, inner) for inner, item in value.items()}
         if isinstance(value, list):

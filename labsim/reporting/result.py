@@ -11,8 +11,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 from labsim.analysis.summaries import MatchupSummary, RunSummary
 from labsim.core.game import Game
 from labsim.reporting.blocks import Block, Section
+from labsim.reporting.designs import Design, designs_of
 
 MOST_PAGES = 12
+MOST_SENT = 32
+"""Pages of matchups in a report as one file, which must stay small enough to mail."""
 REST = "With the values as assumed:"
 """What follows a result that `leads`."""
 RowType = TypeVar("RowType", bound=Mapping[str, Any])
@@ -67,6 +70,10 @@ class Result(ABC, Generic[RowType]):
         """The ids of the matchups that were asked for, before the experiment changed them."""
         return {row[self.base_key] for row in self.rows}
 
+    def scenarios_met(self) -> Mapping[str, str]:
+        """The id in the run of each scenario that its settings name under `scenario`."""
+        return {}
+
     def varied_keys(self) -> Collection[str]:
         """The keys that it sets in every matchup, which a script to repeat it must leave out."""
         return ()
@@ -95,6 +102,14 @@ class Contents:
     """None too while the experiment is unfinished."""
     beside: Sequence[Result[Any]] = ()
     """What was played beside its own games, such as the sensitivity cases of `balance`."""
+    sent: bool = False
+    """Whether its report is one file, for a reader who has neither the run nor any other file."""
+
+    @cached_property
+    def designs(self) -> list[Design]:
+        if self.result is None:
+            return designs_of(self.summary, self.summary.named, ())
+        return designs_of(self.summary, self.result.bases(), self.result.varied_keys())
 
     @property
     def results(self) -> list[Result[Any]]:
@@ -111,7 +126,8 @@ class Contents:
     def pages(self) -> dict[str, str]:
         """The ids of the matchups that have a page; in an experiment, each with the reason."""
         if self.title is None:
-            return {name.matchup: "" for name in self.summary.played}
+            played = self.summary.played[: MOST_SENT if self.sent else None]
+            return {name.matchup: "" for name in played}
         pages: dict[str, str] = {}
         for matchup, why in self.result.featured() if self.result else ():
             if len(pages) < MOST_PAGES:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from labsim.experiments.common import skill
 from labsim.experiments.compare import charts
@@ -56,6 +57,12 @@ class CompareResult(Result[Comparison]):
             f"Of {len(self.wholes):,} comparisons, {len(clear):,} show{'s' * (len(clear) == 1)} a "
             f"clear change. The largest: in {self._describe(largest)}"
         )
+
+    def scenarios_met(self) -> dict[str, str]:
+        sources = dict.fromkeys(str(b["scenario"]) for b in self.settings["vs"] if "scenario" in b)
+        rows: Sequence[Mapping[str, Any]] = self.rows
+        ids = dict.fromkeys(row["design"] for row in rows if row.get("design"))
+        return dict(zip(sources, ids, strict=False))
 
     def featured(self) -> Iterator[tuple[str, str]]:
         for row in self.wholes:

@@ -22,6 +22,7 @@ from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.scenario_files import describe, listing, schema
 from labsim.games.labyrinth.scenario_files.keys import DIFFICULTY_KEYS
+from labsim.games.labyrinth.scenario_files.map_text import map_lines
 from labsim.games.labyrinth.seating import Seating
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_missing_section
@@ -103,6 +104,10 @@ class Labyrinth(Game):
 
     def scenarios(self) -> dict[str, str]:
         return dict(SCENARIOS)
+
+    def describe_changes(self, scenario: Scenario) -> dict[str, str]:
+        tables = (f"map.{id_}" for id_ in scenario.get("map", {}))
+        return dict(zip(tables, map_lines(scenario), strict=True))
 
     def caveats(self, scenario: Scenario) -> tuple[str, ...]:
         return CAVEATS

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,11 @@ from labsim.runs.limits import listed, some
 BASE_VARIANT = "base"
 NO_CHANGE = ("name", "description", "players", "difficulty", "decks")
 """Scenario keys that leave it the same scenario: they are labels, or have a column of their own."""
+
+FILE_PATH = re.compile(
+    r"(?:^|(?<==))(?P<folder>[^=]*?[/\\])(?=[^/\\=]+\.(?:toml|npz|py)(?:$|[:,/]))", re.IGNORECASE
+)
+"""The folder of a file that is a whole text, or the value of a `KEY=VALUE` in it."""
 
 
 def combined(*layers: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,5 +91,10 @@ def _in_toml(value: object) -> str:
 
 
 def settings_text(changes: Mapping[str, Any]) -> str:
-    """Keys and values as they are typed."""
-    return ", ".join(f"{key}={as_typed(value)}" for key, value in changes.items())
+    """Keys and values as they are typed, for a label."""
+    return ", ".join(f"{key}={without_folders(as_typed(value))}" for key, value in changes.items())
+
+
+def without_folders(text: str) -> str:
+    """For a label, which has little room and may be shown to others."""
+    return FILE_PATH.sub("", text)

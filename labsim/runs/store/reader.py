@@ -54,6 +54,8 @@ class StoredRun:
         self.manifest = manifest.read(folder)
         """The content of `manifest.json`."""
         self.path = folder.absolute()
+        self._shown_at: str | None = None
+        """What a report's commands call the folder, where its reader has to make it anew."""
         self.faults: list[str] = []
         """The damaged and missing files, whose games the tables leave out."""
         self._matchups: list[dict[str, Any]] = self.manifest["matchups"]
