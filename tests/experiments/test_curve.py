@@ -63,6 +63,13 @@ def test_the_saved_file_gives_the_first_rows_curve(design, tmp_path):
     labsim.charts.rebalance(tmp_path / "run")
 
 
+def test_a_lever_on_one_step_leaves_the_others():
+    lever = {"difficulties.grim.rules.good_resources_to_win": [1]}
+    first = rebalanced(DESIGN, target={"basic": 0.01, "grim": 0.99}, lever=lever)[0]
+    assert first["description"] == "good resources to win at Grim 12 to 1"
+    assert (first["size"], first["reached"]) == (11, True)
+
+
 def test_a_change_must_reach_every_target():
     first = rebalanced(DESIGN, target=["basic=1%", "grim=0.99"])[0]
     assert not first["reached"]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from labsim.analysis.matchup_names import level_name
+from labsim.core.difficulties import ABOUT, OWN
 from labsim.core.game import Game
 from labsim.core.levers import Lever, Step
 from labsim.errors import BadInput
@@ -72,12 +74,23 @@ def levers_of(
         for value in values:
             for _, recipe in fitted:
                 Change({key: value}).applied_to(recipe)
-        name = game.setting_name(first.scenario, key)
-        levers += _own_levers(key, name, values, game.setting(first.scenario, key))
+        name, now = _as_it_stands(fitted[0], key)
+        levers += _own_levers(key, name, values, now)
     if not levers:
         apart = ", since its difficulties differ in them" * bool(others)
         raise BadInput(f"these levers can change nothing in {first.id}{apart}")
     return levers
+
+
+def _as_it_stands(entrant: Entrant, key: str) -> tuple[str, Any]:
+    """A key's name and value. One of an own difficulty has the value in force at that one."""
+    matchup, recipe = entrant
+    game, scenario, at = matchup.game, matchup.scenario, ""
+    match key.split(".", 2):
+        case [first, id_, inner] if first == OWN and inner not in ABOUT:
+            scenario = Change({"difficulty": id_}).applied_to(recipe).scenario
+            key, at = inner, f" at {level_name(id_)}"
+    return game.setting_name(scenario, key) + at, game.setting(scenario, key)
 
 
 def change_of(steps: Sequence[Step]) -> Change:
