@@ -163,7 +163,7 @@ def check(file: ScenarioLike) -> str:
     _check_difficulties(file, scenario)
     verdict = f"a valid {game.name} scenario: {scenario.get('name') or 'unnamed'}"
     remarks = game.remarks(scenario)
-    return f"{verdict}, but:\n{bullets(remarks)}" if remarks else verdict
+    return f"{verdict}, but:\n{bullets(list(remarks))}" if remarks else verdict
 
 
 def _check_difficulties(file: ScenarioLike, scenario: Scenario) -> None:

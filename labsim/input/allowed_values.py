@@ -10,6 +10,7 @@ from typing import Any, Final
 from labsim.errors import BadInput
 from labsim.input.field_types import FieldType, Flag, Integer
 from labsim.input.problems import Problem, catching, quoted, refuse
+from labsim.input.spelling import check_signs
 
 MOST_VALUES: Final = 60
 COMPARISONS: Final = {
@@ -54,6 +55,7 @@ class Allowed:
                 raise BadInput(f'{quoted(value)} runs backwards; write "{high}..{low}"')
             return f"{low}..{high}"
         sign, rest = comparison(value)
+        check_signs([rest])
         try:
             operand = self.kind.read(rest)
         except BadInput as error:
@@ -61,9 +63,9 @@ class Allowed:
             raise BadInput(f"{error}{forms}") from None
         if sign in ("", "=", "=="):
             return operand
-        if sign != "!=" and not numeric:
+        if isinstance(operand, bool) or not (numeric or sign == "!="):
             raise BadInput(f"{quoted(value)} compares what is no number; list the allowed values")
-        return not operand if isinstance(operand, bool) else f"{sign} {operand}"
+        return f"{sign} {operand}"
 
     def schema(self) -> dict[str, Any]:
         one = self.kind.schema()

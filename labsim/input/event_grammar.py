@@ -259,7 +259,7 @@ def _salvaged(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read_roll(effects: FieldType, value: Any) -> dict[str, Any]:
-    if not isinstance(value, Mapping) or not 0 < len(value) <= 6:
+    if not isinstance(value, Mapping) or len(value) > 6:
         example = '{ "1..2" = [{ prestige = 1 }], "6" = [...] }'
         raise BadInput(f"must give effects for faces of a die, as {example}, not {quoted(value)}")
     problems: list[Problem] = []
@@ -332,7 +332,9 @@ def _one_word_each(effects: list[dict[str, Any]]) -> list[dict[str, Any]]:
             if name == "roll":
                 found.append({name: {k: _one_word_each(v) for k, v in entry[name].items()}})
             elif name in ("if", "where"):
-                halves = {k: _one_word_each(entry[k]) for k in ("then", "else") if k in entry}
+                halves: dict[str, Any] = {
+                    k: _one_word_each(entry[k]) for k in ("then", "else") if k in entry
+                }
                 found.append({name: entry[name], **halves})
             elif name not in BRANCHES:
                 found.append({name: entry[name]})

@@ -20,7 +20,7 @@ from labsim.games.labyrinth.moves.advice import advise
 from labsim.games.labyrinth.named_strategies import check_aim
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
-from labsim.games.labyrinth.scenario_files import describe, listing, schema
+from labsim.games.labyrinth.scenario_files import card_remarks, describe, listing, schema
 from labsim.games.labyrinth.scenario_files.keys import DIFFICULTY_KEYS
 from labsim.games.labyrinth.scenario_files.map_text import map_lines
 from labsim.games.labyrinth.seating import Seating
@@ -93,6 +93,7 @@ class Labyrinth(Game):
     narrate = staticmethod(playing.narrate)
     tuning = staticmethod(tuning)
     lead = staticmethod(lead)
+    remarks = staticmethod(card_remarks.remarks)
     levers = staticmethod(levers)
     setting = staticmethod(setting)
     setting_name = staticmethod(setting_name)

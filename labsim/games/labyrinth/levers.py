@@ -86,7 +86,7 @@ def setting_name(scenario: Scenario, key: str) -> str:
     match key.split("."):
         case ["countries" | "map", id_, part]:
             return f"{_in_words(part)} in {country_names(scenario).get(id_, id_)}"
-        case ["cards", id_, part]:
+        case ["cards", id_, *_, part]:
             copies = _cards(scenario).get(id_)
             return f"{_in_words(part)} of {copies[0].name if copies else id_}"
         case ["rules", part]:
@@ -102,7 +102,8 @@ def _in_words(key: str) -> str:
 
 def _card_keys(copies: list[Card]) -> dict[str, Any]:
     card = copies[0]
-    return {"ops": card.ops, "event": card.event, "copies": len(copies), **card.settings}
+    face = {"side": card.side, "ops": card.ops, "event": card.event, "copies": len(copies)}
+    return {**face, **card.script, **card.settings}
 
 
 def _cards(scenario: Scenario) -> dict[str, list[Card]]:

@@ -12,7 +12,6 @@ from labsim.core.policy import BuiltIn, Option, Policy, is_built_in
 from labsim.core.stepping import SteppingSeating
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.data.deck import build_deck
-from labsim.games.labyrinth.events.registry import events_by_number
 from labsim.games.labyrinth.players.actions import ACTIONS
 from labsim.games.labyrinth.players.options import OptionCache
 from labsim.games.labyrinth.players.relay import Relay
@@ -25,6 +24,7 @@ from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import QUESTIONS
 from labsim.games.labyrinth.rules.set_up import Opening
+from labsim.games.labyrinth.scenario_files.event_building import events_by_number
 from labsim.games.labyrinth.scenario_files.position import read_position
 from labsim.games.labyrinth.view import View
 
@@ -38,7 +38,7 @@ class Seating(SteppingSeating):
         deck = build_deck(scenario["cards"])
         self.rules = Rules(at_printed_difficulty(scenario))
         self.deck = deck
-        self.events = events_by_number(deck)
+        self.events = events_by_number(deck, self.rules)
         self.opening = Opening(read_position(scenario, self.rules, list(deck)), scenario)
 
     def player(self, side: int, policy: Policy | None, name: str | None = None) -> Player:

@@ -238,11 +238,12 @@ class View(SteppingView):
         """
         event = self._game.events[card]
         side = self._relay.side if event.side == UNASSOCIATED else event.side
+        allowed = event.enabled and event.meets_data(self._game.state, side)
         if side != self._relay.side and isinstance(event, BackChannel):
-            return event.enabled and self.us_posture == "soft"  # The rest lies in the US hand.
+            return allowed and self.us_posture == "soft"  # The rest lies in the US hand.
         if isinstance(event, Fatwa) and card not in self.hand:  # It may lie in a hidden hand.
             state = self._game.state
-            return event.enabled and state.us_hand.size > 0 and state.jihadist_hand.size > 0
+            return allowed and state.us_hand.size > 0 and state.jihadist_hand.size > 0
         return event.playable(self._game, side)
 
     def to_dict(self) -> Scenario:

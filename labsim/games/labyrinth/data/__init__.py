@@ -18,6 +18,7 @@ CARDS: Final[dict[str, dict[str, Any]]] = _cards["cards"]
 CARD_SETTINGS: Final[dict[str, dict[str, Any]]] = _cards["settings"]
 RULES: Final[dict[str, dict[str, Any]]] = _rules["rules"]
 RULINGS: Final[dict[str, dict[str, Any]]] = _rules["rulings"]
+RULE_WORTHS: Final[dict[str, dict[str, int]]] = _read("rule_worths.toml")
 FEATURES: Final[dict[str, dict[str, Any]]] = _read("features.toml")
 
 SCENARIOS: Final = {

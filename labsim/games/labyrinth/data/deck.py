@@ -9,10 +9,13 @@ from types import MappingProxyType
 from typing import Any, Final
 
 from labsim.games.labyrinth.data import CARDS
+from labsim.input.dotted_keys import merged
+from labsim.input.event_data import with_settings
 
 PRINTED_CARDS: Final = max(number for card in CARDS.values() for number in card["numbers"])
 MOST_CARDS: Final = 250
 """The highest card number, so that a stored answer fits in a byte."""
+NO_SCRIPT: Final[dict[str, Any]] = {"requires": {}, "effects": [], "remove": False, "lasting": None}
 
 
 class Card(int):
@@ -41,11 +44,25 @@ class Card(int):
     ops: int
     """The operations value."""
     like: str
-    """The id of the printed card whose event this one has."""
+    """The id of the printed card that this one is, or is like; empty for a wholly new card."""
     event: bool
     """False where a designer has switched the event off."""
     settings: Mapping[str, int]
-    """The event's own numbers."""
+    """The printed event's own numbers."""
+    own: bool
+    """Whether the event is the scenario's own, and no printed one."""
+    marker: str
+    """The id under which its event stands in `events` while it lasts; empty if it does not last."""
+    _script: str
+
+    @property
+    def script(self) -> dict[str, Any]:
+        """A copy of the event's `requires`, `effects`, `remove` and `lasting`.
+
+        `effects` is None if the event is written in code, and `lasting` if it does not last.
+        """
+        script: dict[str, Any] = json.loads(self._script)
+        return script
 
     def __new__(cls, number: int, **face: Any) -> Card:
         card = super().__new__(cls, number)
@@ -65,9 +82,32 @@ class Card(int):
         return f"<Card {self.number} {self.name}>"
 
 
-BLANK: Final = Card(
-    0, id="", name="", side="unassociated", ops=0, like="", event=False, settings={}
-)
+def _face(card_id: str, change: Mapping[str, Any]) -> dict[str, Any]:
+    """What every copy of a card has in common."""
+    like = change.get("like", card_id if card_id in CARDS else "")
+    printed = CARDS.get(like, {})
+    own = "effects" in change or not printed
+    settings = {} if own else {k: change.get(k, n) for k, n in printed.get("event", {}).items()}
+    script = dict(NO_SCRIPT)
+    if not own:
+        script |= {"effects": None} | {key: printed[key] for key in script if key in printed}
+    script = merged(with_settings(script, settings), {k: change[k] for k in script if k in change})
+    name = CARDS[card_id]["name"] if card_id in CARDS else card_id.replace("-", " ").title()
+    return {
+        "id": card_id,
+        "name": change.get("name", name),
+        "side": change.get("side") or printed["side"],
+        "ops": change["ops"] if "ops" in change else printed["ops"],
+        "like": like,
+        "event": change.get("event", True),
+        "settings": settings,
+        "own": own,
+        "marker": card_id if "lasting" in change else like if script["lasting"] else "",
+        "_script": json.dumps(script),
+    }
+
+
+BLANK: Final = Card(0, **_face("", {"side": "unassociated", "ops": 0, "event": False}))
 
 
 def build_deck(changes: Mapping[str, Mapping[str, Any]]) -> dict[int, Card]:
@@ -76,7 +116,7 @@ def build_deck(changes: Mapping[str, Mapping[str, Any]]) -> dict[int, Card]:
     Printed cards keep their numbers, and fewer copies drop the highest. Further copies and new
     cards are numbered from 121, in the order of their ids.
     """
-    return dict(_build_deck(json.dumps(changes, sort_keys=True)))
+    return dict(_build_deck(json.dumps(changes)))
 
 
 @lru_cache(maxsize=16)
@@ -86,23 +126,11 @@ def _build_deck(changes_as_json: str) -> dict[int, Card]:
     spare = PRINTED_CARDS + 1
     for card_id in sorted(CARDS.keys() | changes.keys()):
         change = changes.get(card_id, {})
-        like = change.get("like", card_id)
-        printed = CARDS[like]
         numbers = CARDS[card_id]["numbers"] if card_id in CARDS else []
         copies = change.get("copies", len(numbers) or 1)
         added = max(0, copies - len(numbers))
-        name = CARDS[card_id]["name"] if card_id in CARDS else card_id.replace("-", " ").title()
-        settings = {key: change.get(key, n) for key, n in printed.get("event", {}).items()}
+        face = _face(card_id, change)
         for number in [*numbers[:copies], *range(spare, spare + added)]:
-            deck[number] = Card(
-                number=number,
-                id=card_id,
-                name=change.get("name", name),
-                side=printed["side"],
-                ops=change.get("ops", printed["ops"]),
-                like=like,
-                event=change.get("event", True),
-                settings=settings,
-            )
+            deck[number] = Card(number, **face)
         spare += added
     return dict(sorted(deck.items()))

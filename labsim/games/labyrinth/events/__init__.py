@@ -1,1 +1,1 @@
-"""The events of the 120 cards. Their values, sides, flags and numbers are in data/cards.toml."""
+"""The cards' events: those written as data, here or in a scenario, and those that are coded."""

@@ -7,7 +7,6 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit
-from labsim.games.labyrinth.events.steps import no_plot_site
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
     RUSSIA,
@@ -19,13 +18,11 @@ from labsim.games.labyrinth.rules.card_play import event_comes_first, triggers
 from labsim.games.labyrinth.rules.cards import play_from_hand, put_away, random_card
 from labsim.games.labyrinth.rules.constants import FAIR, JIHADIST, Side
 from labsim.games.labyrinth.rules.event import Event, trigger
-from labsim.games.labyrinth.rules.jihadist_operations import plot_targets
 from labsim.games.labyrinth.rules.markers import BIOMETRICS, GTMO, ITJIHAD_US
 from labsim.games.labyrinth.rules.match import Match
-from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER, gain_wmd, place_plot
+from labsim.games.labyrinth.rules.plot_markers import gain_wmd
 from labsim.games.labyrinth.rules.questions import (
     BOT_TRAVEL_TO,
-    PLACE_PLOT,
     RECRUIT_IN,
     SECOND_CARD,
     SEEK_RECRUITS,
@@ -174,21 +171,6 @@ class SchengenVisas(Event):
 class CleanOperatives(Event):
     def occur(self, game: Match, side: Side) -> None:
         _send_cells(game, self.cells, game.board.everywhere, bit(UNITED_STATES))
-
-
-@final
-class MartyrdomOperation(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return plot_targets(game.state) != 0
-
-    def lacks_plot_site(self, game: Match) -> bool:
-        return no_plot_site(game.state, plot_targets(game.state), ANY_MARKER)
-
-    def occur(self, game: Match, side: Side) -> None:
-        country = game.ask(JIHADIST, PLACE_PLOT, plot_targets(game.state))
-        game.remove_cells(JIHADIST, country, 1)
-        for _i in range(self.plots):
-            place_plot(game, country, ANY_MARKER)
 
 
 class WmdTheft(Event):

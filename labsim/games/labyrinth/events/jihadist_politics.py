@@ -7,74 +7,38 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, has
-from labsim.games.labyrinth.events.steps import estrange_an_ally, insurgencies, move_tracks
+from labsim.games.labyrinth.events.steps import estrange_an_ally, insurgencies
 from labsim.games.labyrinth.rules.board import (
     CAUCASUS,
     CENTRAL_ASIA,
-    FRANCE,
-    GERMANY,
-    IRAQ,
-    LEBANON,
-    PAKISTAN,
     RUSSIA,
-    SAUDI_ARABIA,
-    SOMALIA,
-    SYRIA,
     UNITED_STATES,
-    YEMEN,
-    Countries,
 )
 from labsim.games.labyrinth.rules.cards import (
     discard,
     discard_all,
-    discard_at_random,
-    draw,
     lay_down,
     put_away,
     random_card,
 )
 from labsim.games.labyrinth.rules.constants import (
-    ADVERSARY,
     HARD,
-    ISLAMIST,
     JIHADIST,
-    MAX_FUNDING,
     SOFT,
     US,
     Side,
     opposite,
 )
 from labsim.games.labyrinth.rules.event import Event, trigger
-from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO, LEAKABLE, SADDAM_CAPTURED
+from labsim.games.labyrinth.rules.markers import LEAKABLE
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.questions import (
     DISCARD_CARD,
-    ESTRANGE,
     EX_KGB_TARGET,
     LEAK_MARKER,
-    WORSEN,
 )
-from labsim.games.labyrinth.rules.state import State
 
 AXIS_CARDS: Final = ("hizballah", "iran", "jaysh-al-mahdi")
-
-
-@final
-class Ieds(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return insurgencies(game.state) != 0
-
-    def occur(self, game: Match, side: Side) -> None:
-        discard_at_random(game, US, self.discards)
-
-
-@final
-class VieiraDeMelloSlain(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return insurgencies(game.state) != 0
-
-    def occur(self, game: Match, side: Side) -> None:
-        move_tracks(game, self)
 
 
 @final
@@ -95,15 +59,6 @@ class Amerithrax(Event):
 
 
 @final
-class BhuttoShot(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return has(game.state.with_cells, PAKISTAN)
-
-    def occur(self, game: Match, side: Side) -> None:
-        game.state.end_effect(BENAZIR_BHUTTO)
-
-
-@final
 class ExKgb(Event):
     def occur(self, game: Match, side: Side) -> None:
         state = game.state
@@ -113,62 +68,6 @@ class ExKgb(Event):
             state.set_posture(CAUCASUS, opposite(state.us_posture()))
         else:
             game.shift_toward_adversary(CENTRAL_ASIA)
-
-
-@final
-class GazaWar(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        discard_at_random(game, US, self.discards)
-        move_tracks(game, self)
-
-
-@final
-class HaririKilled(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        game.test(LEBANON)
-        game.test(SYRIA)
-        game.state.set_alignment(SYRIA, ADVERSARY)
-        game.worsen(SYRIA)
-
-
-@final
-class Pirates(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return game.state.islamist & (bit(SOMALIA) | bit(YEMEN)) != 0
-
-
-@final
-class SchroederAndChirac(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return game.state.us_posture() == HARD
-
-    def occur(self, game: Match, side: Side) -> None:
-        game.state.set_posture(GERMANY, SOFT)
-        game.state.set_posture(FRANCE, SOFT)
-        move_tracks(game, self)
-
-
-@final
-class AbuGhurayb(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return insurgencies(game.state) != 0
-
-    def occur(self, game: Match, side: Side) -> None:
-        draw(game, JIHADIST, self.draws)
-        move_tracks(game, self)
-        estrange_an_ally(game)
-
-
-@final
-class AlJazeera(Event):
-    def targets(self, state: State) -> Countries:
-        return state.with_troops & (bit(SAUDI_ARABIA) | state.adjacent(SAUDI_ARABIA))
-
-    def condition(self, game: Match, side: Side) -> bool:
-        return self.targets(game.state) != 0
-
-    def occur(self, game: Match, side: Side) -> None:
-        game.shift_toward_adversary(game.ask(JIHADIST, ESTRANGE, self.targets(game.state)))
 
 
 @final
@@ -209,34 +108,3 @@ class Quagmire(Event):
                     trigger(game, event, US)
                 put_away(game, event.number)
         game.state.set_posture(UNITED_STATES, SOFT)
-
-
-@final
-class Saddam(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        state = game.state
-        return has(state.poor & state.adversary, IRAQ) and not state.in_effect(SADDAM_CAPTURED)
-
-    def occur(self, game: Match, side: Side) -> None:
-        game.state.add_funding(self.funding)
-
-
-@final
-class ItjihadJihadist(Event):
-    def targets(self, state: State) -> Countries:
-        improved = state.improved | state.improved_before
-        return improved & (state.good | state.fair) & state.board.muslim  # C19
-
-    def condition(self, game: Match, side: Side) -> bool:
-        return self.targets(game.state) != 0
-
-    def occur(self, game: Match, side: Side) -> None:
-        game.worsen(game.ask(JIHADIST, WORSEN, self.targets(game.state)))
-
-
-@final
-class Wahhabism(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        game.test(SAUDI_ARABIA)
-        governance = game.state.governance(SAUDI_ARABIA)
-        game.state.add_funding(i64(MAX_FUNDING) if governance == ISLAMIST else governance)

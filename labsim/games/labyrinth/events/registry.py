@@ -1,12 +1,9 @@
-"""Which event each printed card has."""
+"""The printed cards whose events are code, since they do not fit the words of data/cards.toml."""
 
 from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import vec
-
-from labsim.games.labyrinth.data.deck import BLANK, Card
 from labsim.games.labyrinth.events import (
     jihadist_cells,
     jihadist_operations,
@@ -19,127 +16,41 @@ from labsim.games.labyrinth.events import (
 )
 from labsim.games.labyrinth.rules.event import Event
 
-# A plain Event only places its marker; the rules that it changes look for that.
-EVENTS: Final[dict[str, type[Event]]] = {
+CODED_EVENTS: Final[dict[str, type[Event]]] = {
     "backlash": us_security.Backlash,
-    "biometrics": Event,
     "ctr": us_security.Ctr,
-    "moro-talks": us_security.MoroTalks,
-    "nest": Event,
-    "sanctions": us_security.Sanctions,
-    "special-forces": us_security.SpecialForces,
-    "abbas": us_diplomacy.Abbas,
-    "al-azhar": us_diplomacy.AlAzhar,
-    "anbar-awakening": us_governance.AnbarAwakening,
-    "covert-action": us_diplomacy.CovertAction,
-    "ethiopia-strikes": us_governance.EthiopiaStrikes,
-    "euro-islam": us_diplomacy.EuroIslam,
     "fsb": us_security.Fsb,
     "intel-community": us_security.IntelCommunity,
-    "kemalist-republic": us_governance.KemalistRepublic,
-    "king-abdullah": us_governance.KingAbdullah,
-    "lets-roll": us_security.LetsRoll,
-    "mossad-and-shin-bet": us_security.MossadAndShinBet,
-    "predator": us_security.Predator,
-    "quartet": us_diplomacy.Quartet,
-    "saddam-captured": us_governance.SaddamCaptured,
-    "sharia": us_governance.Sharia,
     "tony-blair": us_diplomacy.TonyBlair,
     "un-nation-building": us_governance.UnNationBuilding,
-    "wiretapping": us_security.Wiretapping,
     "back-channel": us_diplomacy.BackChannel,
-    "benazir-bhutto": us_governance.BenazirBhutto,
     "enhanced-measures": us_security.EnhancedMeasures,
-    "hijab": us_governance.Hijab,
-    "indo-pakistani-talks": us_diplomacy.IndoPakistaniTalks,
     "iraqi-wmd": us_governance.IraqiWmd,
     "libyan-deal": us_diplomacy.LibyanDeal,
     "libyan-wmd": us_governance.LibyanWmd,
-    "mass-turnout": us_governance.MassTurnout,
     "nato": us_governance.Nato,
-    "pakistani-offensive": us_security.PakistaniOffensive,
-    "patriot-act": Event,
     "renditions": us_security.Renditions,
-    "safer-now": us_diplomacy.SaferNow,
-    "sistani": us_governance.Sistani,
-    "itjihad-us": Event,
     "adam-gadahn": jihadist_operations.AdamGadahn,
-    "al-ittihad-al-islami": jihadist_cells.AlIttihadAlIslami,
-    "ansar-al-islam": jihadist_cells.AnsarAlIslam,
-    "fres": jihadist_cells.Fres,
-    "ieds": jihadist_politics.Ieds,
     "madrassas": jihadist_operations.Madrassas,
     "moqtada-al-sadr": jihadist_cells.MoqtadaAlSadr,
-    "uyghur-jihad": jihadist_cells.UyghurJihad,
-    "vieira-de-mello-slain": jihadist_politics.VieiraDeMelloSlain,
-    "abu-sayyaf": jihadist_cells.AbuSayyaf,
-    "al-anbar": jihadist_cells.AlAnbar,
     "amerithrax": jihadist_politics.Amerithrax,
-    "bhutto-shot": jihadist_politics.BhuttoShot,
-    "detainee-release": jihadist_cells.DetaineeRelease,
     "ex-kgb": jihadist_politics.ExKgb,
-    "gaza-war": jihadist_politics.GazaWar,
-    "hariri-killed": jihadist_politics.HaririKilled,
     "heu": jihadist_operations.Heu,
-    "homegrown": jihadist_cells.Homegrown,
-    "islamic-jihad-union": jihadist_cells.IslamicJihadUnion,
-    "jemaah-islamiya": jihadist_cells.JemaahIslamiya,
     "kazakh-strain": jihadist_operations.KazakhStrain,
-    "lashkar-e-tayyiba": jihadist_cells.LashkarETayyiba,
     "loose-nuke": jihadist_operations.LooseNuke,
     "opium": jihadist_cells.Opium,
-    "pirates": jihadist_politics.Pirates,
     "schengen-visas": jihadist_operations.SchengenVisas,
-    "schroeder-and-chirac": jihadist_politics.SchroederAndChirac,
-    "abu-ghurayb": jihadist_politics.AbuGhurayb,
-    "al-jazeera": jihadist_politics.AlJazeera,
     "axis-of-evil": jihadist_politics.AxisOfEvil,
     "clean-operatives": jihadist_operations.CleanOperatives,
-    "fata": jihadist_cells.Fata,
-    "foreign-fighters": jihadist_cells.ForeignFighters,
     "jihadist-videos": jihadist_operations.JihadistVideos,
-    "kashmir": jihadist_cells.Kashmir,
     "leak": jihadist_politics.Leak,
-    "lebanon-war": jihadist_cells.LebanonWar,
-    "martyrdom-operation": jihadist_operations.MartyrdomOperation,
     "quagmire": jihadist_politics.Quagmire,
     "regional-al-qaeda": jihadist_cells.RegionalAlQaeda,
-    "saddam": jihadist_politics.Saddam,
-    "taliban": jihadist_cells.Taliban,
-    "itjihad-jihadist": jihadist_politics.ItjihadJihadist,
-    "wahhabism": jihadist_politics.Wahhabism,
     "danish-cartoons": unassociated.DanishCartoons,
     "fatwa": unassociated.Fatwa,
-    "gaza-withdrawal": two_sided.GazaWithdrawal,
     "hamas-elected": unassociated.HamasElected,
-    "hizb-ut-tahrir": unassociated.HizbUtTahrir,
-    "kosovo": unassociated.Kosovo,
-    "former-soviet-union": unassociated.FormerSovietUnion,
-    "hizballah": two_sided.Hizballah,
     "iran": two_sided.Iran,
     "jaysh-al-mahdi": two_sided.JayshAlMahdi,
-    "kurdistan": two_sided.Kurdistan,
-    "musharraf": unassociated.Musharraf,
-    "tora-bora": unassociated.ToraBora,
     "zarqawi": two_sided.Zarqawi,
-    "zawahiri": two_sided.AlQaedaLeader,
-    "bin-ladin": two_sided.AlQaedaLeader,
-    "darfur": unassociated.Darfur,
-    "gtmo": unassociated.Gtmo,
-    "hambali": two_sided.Hambali,
-    "ksm": two_sided.Ksm,
     "oil-price-spike": unassociated.OilPriceSpike,
-    "saleh": two_sided.Saleh,
-    "us-election": unassociated.UsElection,
 }
-
-
-def events_by_number(deck: dict[int, Card]) -> vec[Event]:
-    """The events, indexed by card number. A number that no card has, such as 0, gets a blank."""
-    blank = Event(BLANK)
-    return vec[Event](
-        [
-            EVENTS[deck[number].like](deck[number]) if number in deck else blank
-            for number in range(max(deck, default=0) + 1)
-        ]
-    )

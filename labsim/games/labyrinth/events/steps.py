@@ -49,14 +49,14 @@ def choose_any_posture(game: Match, countries: Countries) -> Country:
     return country
 
 
-def spread_cells(game: Match, countries: Countries, cells: i64) -> None:
-    """Place this many in each. If the track runs short, the Jihadists say who gets them."""
+def spread_cells(game: Match, side: Side, countries: Countries, cells: i64) -> None:
+    """Place this many in each. If the track runs short, the side says who gets them."""
     state = game.state
     placed = game.offer
     placed.clear()
     short = state.cells_on_track < cells * count(countries)
     while countries and cells and state.cells_on_track:
-        country = game.ask(JIHADIST, PLACE_CELL, countries) if short else first(countries)
+        country = game.ask(side, PLACE_CELL, countries) if short else first(countries)
         game.place_cells(country, 1)
         placed.add(country)
         if placed.count(country) == cells:

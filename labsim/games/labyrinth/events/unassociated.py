@@ -6,39 +6,26 @@ from typing import final
 
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, first, has, least, most
+from labsim.core.fast.bits import bit, least, most
 from labsim.games.labyrinth.events.steps import (
     choose_posture,
-    insurgencies,
     move_tracks,
     no_plot_site,
     other_cards,
     plant_plots,
-    strike,
 )
 from labsim.games.labyrinth.rules.board import (
-    CENTRAL_ASIA,
-    PAKISTAN,
     SCANDINAVIA,
-    SERBIA,
-    SUDAN,
-    UNITED_STATES,
-    Countries,
 )
 from labsim.games.labyrinth.rules.card_play import grant_operation
-from labsim.games.labyrinth.rules.cards import discard, draw, hand_over, random_card, take_from_hand
+from labsim.games.labyrinth.rules.cards import discard, hand_over, random_card, take_from_hand
 from labsim.games.labyrinth.rules.constants import (
-    ALLY,
     JIHADIST,
-    NEUTRAL,
     NO_CARD,
-    POOR,
     US,
     Side,
-    opposite,
 )
 from labsim.games.labyrinth.rules.event import Event
-from labsim.games.labyrinth.rules.markers import BENAZIR_BHUTTO
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import ANY_MARKER
 from labsim.games.labyrinth.rules.questions import DISCARD_CARD, TAKE_CARD
@@ -97,75 +84,6 @@ class HamasElected(Event):
 
 
 @final
-class HizbUtTahrir(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        if game.state.overstretch():
-            game.state.add_funding(self.funding)
-        elif game.state.low_intensity():
-            game.state.add_funding(-self.funding)
-
-
-@final
-class Kosovo(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        move_tracks(game, self)
-        game.state.set_posture(SERBIA, opposite(game.state.us_posture()))
-
-
-@final
-class FormerSovietUnion(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        game.roll_governance(CENTRAL_ASIA, NEUTRAL)
-
-
-@final
-class Musharraf(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return has(game.state.with_cells, PAKISTAN) and not game.state.in_effect(BENAZIR_BHUTTO)
-
-    def occur(self, game: Match, side: Side) -> None:
-        game.remove_cells(side, PAKISTAN, self.cells)
-        game.set_regime(PAKISTAN, POOR, ALLY)
-
-
-@final
-class ToraBora(Event):
-    def targets(self, state: State) -> Countries:
-        found: i64 = 0
-        countries = insurgencies(state)
-        while countries:
-            if state.cells(first(countries)) >= 2:
-                found |= bit(first(countries))
-            countries &= countries - 1
-        return found
-
-    def condition(self, game: Match, side: Side) -> bool:
-        return self.targets(game.state) != 0
-
-    def occur(self, game: Match, side: Side) -> None:
-        strike(game, side, self.targets(game.state), self.cells)
-        game.roll_prestige()
-        draw(game, side, self.draws)
-
-
-@final
-class Darfur(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        if game.state.prestige >= self.min_prestige:
-            game.shift_toward_ally(SUDAN)
-            game.state.add_aid(SUDAN, self.aid)
-        else:
-            game.shift_toward_adversary(SUDAN)
-            game.state.besiege(SUDAN)
-
-
-@final
-class Gtmo(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        game.roll_prestige()
-
-
-@final
 class OilPriceSpike(Event):
     def declined_by_bot(self, game: Match) -> bool:
         """It declines if the discard pile has no Jihadist-associated card (S26)."""
@@ -215,10 +133,3 @@ def _best_jihadist_discard(game: Match) -> i64:
 def _offer_unless_spike(game: Match, card: i64) -> None:
     if not isinstance(game.events[card], OilPriceSpike):
         game.offer.add(card)
-
-
-@final
-class UsElection(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        game.roll_posture(UNITED_STATES)
-        game.add_prestige(-self.prestige if game.state.gwot_penalty() else self.prestige)

@@ -7,76 +7,23 @@ from typing import final
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, each, has, least
-from labsim.games.labyrinth.events.steps import choose_any_posture, choose_posture, move_tracks
+from labsim.games.labyrinth.events.steps import choose_any_posture, move_tracks
 from labsim.games.labyrinth.rules.board import (
-    BENELUX,
     DONE,
-    EGYPT,
-    INDIA,
     IRAQ,
-    ISRAEL,
     LIBYA,
-    PAKISTAN,
     SCHENGEN,
     SYRIA,
     UNITED_KINGDOM,
-    UNITED_STATES,
     Countries,
 )
 from labsim.games.labyrinth.rules.cards import discard
 from labsim.games.labyrinth.rules.constants import ALLY, MAX_VALUE, NEUTRAL, SOFT, US, Side
 from labsim.games.labyrinth.rules.event import Event
-from labsim.games.labyrinth.rules.markers import ABBAS, LIBYAN_WMD
+from labsim.games.labyrinth.rules.markers import LIBYAN_WMD
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.questions import DISCARD_CARD, ROLL_POSTURE, WIN_OVER
-from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.us_operations import non_muslim_war_of_ideas
-
-
-def peace_process_possible(state: State) -> bool:
-    return not state.overstretch() and not state.islamist & state.adjacent(ISRAEL)
-
-
-@final
-class Abbas(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        if peace_process_possible(game.state):
-            move_tracks(game, self)
-
-
-@final
-class AlAzhar(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        game.test(EGYPT)
-        game.state.add_funding(self.funding_if_islamist if game.state.islamist else self.funding)
-
-
-@final
-class CovertAction(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return game.state.adversary != 0
-
-    def occur(self, game: Match, side: Side) -> None:
-        country = game.ask(US, WIN_OVER, game.state.adversary)
-        if game.roll("Covert Action", country, 0, self.roll) >= self.roll:
-            game.state.set_alignment(country, NEUTRAL)
-
-
-@final
-class EuroIslam(Event):
-    def occur(self, game: Match, side: Side) -> None:
-        choose_posture(game, BENELUX)
-        if not game.state.islamist:
-            move_tracks(game, self)
-
-
-@final
-class Quartet(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return game.state.in_effect(ABBAS) and peace_process_possible(game.state)
-
-    def occur(self, game: Match, side: Side) -> None:
-        move_tracks(game, self)
 
 
 @final
@@ -126,16 +73,6 @@ class BackChannel(Event):
 
 
 @final
-class IndoPakistaniTalks(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        return has(game.state.good | game.state.fair, PAKISTAN)
-
-    def occur(self, game: Match, side: Side) -> None:
-        game.state.set_alignment(PAKISTAN, ALLY)
-        choose_posture(game, INDIA)
-
-
-@final
 class LibyanDeal(Event):
     def condition(self, game: Match, side: Side) -> bool:
         return has(game.state.poor, LIBYA) and game.state.ally & (bit(IRAQ) | bit(SYRIA)) != 0
@@ -147,15 +84,3 @@ class LibyanDeal(Event):
         for _i in range(self.countries):
             others &= ~bit(choose_any_posture(game, others))
         game.state.end_effect(LIBYAN_WMD)
-
-
-@final
-class SaferNow(Event):
-    def condition(self, game: Match, side: Side) -> bool:
-        state = game.state
-        return not state.islamist and not state.good & (state.with_cells | state.with_plots)
-
-    def occur(self, game: Match, side: Side) -> None:
-        game.roll_posture(UNITED_STATES)
-        move_tracks(game, self)
-        choose_any_posture(game, game.board.posture_boxes)

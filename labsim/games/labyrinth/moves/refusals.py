@@ -180,7 +180,9 @@ def _why_not_country(game: Match, question: Question, country: int) -> str | Non
     if question in (q.JIHAD_IN, q.MAJOR_JIHAD_IN) and not has(open_to_jihad(state), country):
         return f"{name} is not Muslim, is under Islamist Rule or has Benazir Bhutto (8.4)"
     if question is q.MAJOR_JIHAD_IN:
-        return f"cells in {name} do not exceed troops by {game.rules.major_jihad_margin} (8.4.2)"
+        return (
+            f"cells in {name} do not exceed troops by {game.state.rules.major_jihad_margin} (8.4.2)"
+        )
     if question is q.PLOT_IN and has(state.islamist, country):
         return f"{name} is under Islamist Rule (8.5.1)"
     if question in DICE:

@@ -131,7 +131,9 @@ def conduct_operation(game: Match, side: Side, use: i64) -> None:
         state.first_plot = True
         game.first_plot_card = game.card
     if use == RESERVES:
-        state.reserves[side] = least(game.rules.max_reserves, state.reserves[side] + game.value)
+        state.reserves[side] = least(
+            game.state.rules.max_reserves, state.reserves[side] + game.value
+        )
     elif use != PASS:
         if side == US:
             conduct_us_operation(game, use)

@@ -43,6 +43,7 @@ MAX_PRESTIGE: Final = 12
 MAX_FUNDING: Final = 9
 MAX_VALUE: Final = 3
 MAX_WORLD_POSTURE: Final = 3
+MOST_IN_HAND: Final = 40
 NATO_TROOPS: Final = 2
 
 ACTIVE: Final = 0

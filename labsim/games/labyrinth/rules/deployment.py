@@ -109,7 +109,7 @@ def regime_change_targets(state: State) -> Countries:
 def regime_change(game: Match, country: Country) -> None:
     state = game.state
     game.operation = REGIME_CHANGE
-    fewest = game.rules.regime_change_troops
+    fewest = game.state.rules.regime_change_troops
     origin = game.ask_about(US, INVADE_FROM, country, able_to_send(state, fewest) & ~bit(country))
     _send(game, origin, country, fewest, free_troops(state, origin), False)
     state.regime_change |= bit(country)

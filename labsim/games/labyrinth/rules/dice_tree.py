@@ -55,7 +55,11 @@ class DiceTree:
 
     def die(self, one_result: i64, another: i64) -> i64:
         """A die on which a new result begins at each of two faces, which may be the same."""
-        faces = (bit(1) | bit(clamp(one_result, 1, 7)) | bit(clamp(another, 1, 7))) & FACES
+        return self.die_with(bit(clamp(one_result, 1, 7)) | bit(clamp(another, 1, 7)))
+
+    def die_with(self, results: i64) -> i64:
+        """A die on which a new result begins at each face of a bit set."""
+        faces = (bit(1) | results) & FACES
         if faces == bit(1):
             return 1
         return self._fork(faces, 6)

@@ -2,65 +2,70 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.data.deck import Card
+from labsim.games.labyrinth.rules.conditions import Condition
 from labsim.games.labyrinth.rules.constants import EVENT, JIHADIST, SIDES, UNASSOCIATED, US, Side
-from labsim.games.labyrinth.rules.markers import MARKER_IDS
 from labsim.games.labyrinth.rules.match import EVENT_PLAYED, EVENT_TRIGGERED, Match
 from labsim.games.labyrinth.rules.radicalization import radicalize
+from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.victory import check_victory
 
 
 class Event:
     """One card's event: its condition and its effect. This class handles its marker and removal."""
 
-    def __init__(self, card: Card) -> None:
-        printed: dict[str, Any] = CARDS.get(card.like, {})
-        self.card = card
-        self.name = card.name
-        self.number: i64 = card.number
-        self.side: i64 = SIDES.index(card.side)
-        self.ops: i64 = card.ops
-        self.enabled = card.event
-        self.automatic = card.event and card.like == "us-election"
-        self.marker: i64 = bit(MARKER_IDS.index(card.like)) if card.like in MARKER_IDS else i64(0)
-        self.lapsing: bool = printed.get("lapsing", False)
-        self.removed_by_us: bool = "remove" in printed
-        self.removed_by_jihadist: bool = printed.get("remove") == "always"
-        self.places_cells: bool = printed.get("places_cells", False)
+    def __init__(self, card: Card, marker: i64, requires: list[Condition]) -> None:
+        """`requires` has the conditions in its data, for the US and for the Jihadists."""
+        script = card.script
+        self.card: Final = card
+        self.name: Final = card.name
+        self.number: Final[i64] = card.number
+        self.side: Final[i64] = SIDES.index(card.side)
+        self.ops: Final[i64] = card.ops
+        self.enabled: Final = card.event
+        self.automatic: Final = card.event and card.like == "us-election"
+        self.marker: Final = marker
+        self.lapsing: Final[bool] = (script["lasting"] or {}).get("until") == "end-of-turn"
+        self.removed_by_us: Final = script["remove"] in (True, "us")
+        self.removed_by_jihadist: Final = script["remove"] in (True, "jihadist")
+        self.requires: Final = vec[Condition](requires)
+        self.coded: Final = script["effects"] is None
+        self.places_cells: bool = CARDS.get(card.like, {}).get("places_cells", False)
+        self.plots_in_us = False
+        """Whether it can place plots in the US, given a cell there."""
+        self.spends_cell = False
+        """Whether that removes the cell."""
 
-        # The event's own numbers; data/cards.toml says what each means.
+        # A coded event's own numbers; data/cards.toml says what each means.
         numbers = card.settings
         self.prestige: i64 = numbers.get("prestige", 0)
-        self.prestige_if_islamist: i64 = numbers.get("prestige_if_islamist", 0)
-        self.us_prestige: i64 = numbers.get("us_prestige", 0)
-        self.min_prestige: i64 = numbers.get("min_prestige", 0)
         self.max_prestige: i64 = numbers.get("max_prestige", 0)
         self.funding: i64 = numbers.get("funding", 0)
-        self.funding_if_islamist: i64 = numbers.get("funding_if_islamist", 0)
         self.cells: i64 = numbers.get("cells", 0)
         self.cells_if_islamist: i64 = numbers.get("cells_if_islamist", 0)
-        self.cells_if_captured: i64 = numbers.get("cells_if_captured", 0)
         self.aid: i64 = numbers.get("aid", 0)
-        self.draws: i64 = numbers.get("draws", 0)
         self.discards: i64 = numbers.get("discards", 0)
         self.plots: i64 = numbers.get("plots", 0)
         self.countries: i64 = numbers.get("countries", 0)
         self.dice: i64 = numbers.get("dice", 0)
-        self.roll: i64 = numbers.get("roll", 0)
         self.operation: i64 = numbers.get("operation", 0)
 
     def condition(self, game: Match, side: Side) -> bool:
-        """Whether its preconditions hold and nothing blocks it (6.2.6)."""
+        """Whether a coded event's preconditions hold and nothing blocks it (6.2.6)."""
         return True
 
     def occur(self, game: Match, side: Side) -> None:
         """Do as much of it as can be done (6.2.4)."""
+
+    def lacks_cells(self, game: Match) -> bool:
+        """Whether the solitaire Jihadist has no cell on the track for it (S5)."""
+        return self.places_cells and not game.state.cells_on_track
 
     def lacks_plot_site(self, game: Match) -> bool:
         """Whether the solitaire Jihadist has nowhere to put its plot (S14)."""
@@ -72,7 +77,12 @@ class Event:
 
     def playable(self, game: Match, side: Side) -> bool:
         mine = self.side == side or self.side == UNASSOCIATED
-        return self.enabled and mine and self.condition(game, side)
+        if not (self.enabled and mine and self.meets_data(game.state, side)):
+            return False
+        return not self.coded or self.condition(game, side)
+
+    def meets_data(self, state: State, side: Side) -> bool:
+        return self.requires[side].always or self.requires[side].holds(state, self.number)
 
 
 def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
@@ -98,7 +108,9 @@ def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
         game.occurred.add(event.number)
         if event.removed_by_us if side == US else event.removed_by_jihadist:
             game.leaving.add(event.number)
-        game.state.events |= event.marker
+        game.state.begin_effect(event.marker)
+        if event.marker & game.rules.markers.with_rules:
+            check_victory(game, side)
         event.occur(game, side)
         check_victory(game, side)
     else:

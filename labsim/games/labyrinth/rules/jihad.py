@@ -160,7 +160,7 @@ def _settle_jihad(game: Match, country: Country, successes: i64, major: bool, sa
 
     # Successes cost Aid and governance.
     if major and successes >= successes_for_revolution(state, country):
-        _revolution(state, country)
+        revolution(state, country)
         return
     state.add_aid(country, -successes)
     state.set_governance(country, least(POOR, governance + successes))
@@ -169,7 +169,7 @@ def _settle_jihad(game: Match, country: Country, successes: i64, major: bool, sa
         game.shift_toward_ally(country)
 
 
-def _revolution(state: State, country: Country) -> None:
+def revolution(state: State, country: Country) -> None:
     """Bring a country under Islamist Rule (8.4.4, 8.4.5)."""
     state.set_regime(country, ISLAMIST, ADVERSARY)
     state.add_funding(state.resources(country))

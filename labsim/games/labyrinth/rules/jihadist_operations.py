@@ -86,5 +86,5 @@ def roll_plots(game: Match) -> None:
         if not game.rules.solitaire and successes.size > count_available(game.state, allowed):
             country = game.ask(JIHADIST, PLACE_PLOT, successes.as_set())
         successes.remove(country)
-        for _i in range(game.rules.plots_per_success):
+        for _i in range(game.state.rules.plots_per_success):
             place_plot(game, country, allowed)

@@ -54,6 +54,7 @@ CARD_PLAY: Final = 1 << 28
 PLOTS: Final = 2 << 28
 TURN_END: Final = 3 << 28
 
+NO_CHOICE: Final = -1
 AUTOMATIC: Final = 6
 """The target number of a roll that cannot fail."""
 
@@ -71,6 +72,7 @@ class Match:
 
     def __init__(self, rules: Rules, events: vec[Event], us: Player, jihadist: Player) -> None:
         self.rules: Final = rules
+        """The scenario's. Read the numbers that a lasting event can change in `state.rules`."""
         self.board: Final = rules.board
         self.events: Final = events
         """Each card's event, by the card's number."""
@@ -107,6 +109,8 @@ class Match:
         """How many events are being carried out, one within another."""
         self.subject: i64 = NOWHERE
         """The country that the next question is about."""
+        self.choice: i64 = NO_CHOICE
+        """Which of its `choices` the event is asking about."""
         self.sending_from: i64 = NOWHERE
         """Where the troops that are being moved start."""
         self.in_play: Final = Pile()
@@ -223,6 +227,7 @@ class Match:
         self.event = self.events[NO_CARD]
         self.depth = 0
         self.subject = NOWHERE
+        self.choice = NO_CHOICE
         self.serial += 1
         self.events_before_play = self.events_begun
 
@@ -335,6 +340,15 @@ class Match:
             self.say(f"{purpose}, {name}: {result if highest < AUTOMATIC else 'no roll'}")
         return die <= highest
 
+    def roll_on_table(self, purpose: str, country: Country, results: i64) -> i64:
+        """Roll a die on which a new result begins at each face of a bit set."""
+        die = self.tree.die_with(results) if self.tree.walking else self.dice.die()
+        self.show_die(purpose, country, die)
+        if self.narrating:
+            where = "" if country == NOWHERE else f", {self.board.names[country]}"
+            self.say(f"{purpose}{where}: rolls {die}")
+        return die
+
     def show_die(self, purpose: str, country: Country, die: i64) -> None:
         """Tell the watcher of a die that neither succeeds nor fails."""
         if self.watched:
@@ -347,21 +361,21 @@ class Match:
         return i64(AUTOMATIC) if governance == ISLAMIST else governance
 
     def roll_governance(self, country: Country, alignment: i64) -> None:
-        needed = self.rules.fair_test_roll
+        needed = self.state.rules.fair_test_roll
         fair = self.roll("Fair governance", country, 0, needed) >= needed
         if fair:
             self.state.improved |= bit(country)  # C19: any roll that gives Fair
         self.set_regime(country, FAIR if fair else POOR, alignment)
 
     def roll_posture(self, country: Country) -> None:
-        modifier: i64 = self.rules.us_posture_modifier if country == UNITED_STATES else i64(0)
-        needed = self.rules.hard_posture_roll
+        modifier: i64 = self.state.rules.us_posture_modifier if country == UNITED_STATES else i64(0)
+        needed = self.state.rules.hard_posture_roll
         hard = self.roll("Hard posture", country, modifier, needed) >= needed
         self.state.set_posture(country, HARD if hard else SOFT)
 
     def roll_prestige(self) -> None:
         modifier: i64 = -1 if self.state.gwot_penalty() else 0  # M2
-        needed = self.rules.prestige_rise_roll
+        needed = self.state.rules.prestige_rise_roll
         rises = self.roll("Prestige rising", NOWHERE, modifier, needed) >= needed
         one = self.tree.lower_of_two() if self.tree.walking else self.dice.die()
         other = one if self.tree.walking else self.dice.die()

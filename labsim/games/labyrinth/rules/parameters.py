@@ -10,15 +10,33 @@ from mypy_extensions import i64
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.data.world import countries_of
 from labsim.games.labyrinth.rules.board import Board
+from labsim.games.labyrinth.rules.markers import Markers
+
+REMEMBERED_VARIANTS: Final = 1000
 
 
 @final
 class Rules:
-    """The rules' parameters as attributes. data/rules.toml says what each number means."""
+    """The rules' parameters as attributes. data/rules.toml says what each number means.
 
-    def __init__(self, scenario: dict[str, Any]) -> None:
-        numbers: dict[str, int] = scenario["rules"]
-        self.board: Final = Board(countries_of(scenario))
+    They never change. While lasting events alter them, the state points to a variant.
+    """
+
+    def __init__(
+        self, scenario: dict[str, Any], origin: Rules | None = None, lasting: tuple[int, ...] = ()
+    ) -> None:
+        self.scenario: Final = scenario
+        self.board: Final[Board] = origin.board if origin else Board(countries_of(scenario))
+        self.markers: Final[Markers] = origin.markers if origin else Markers(scenario["cards"])
+        self.lasting: Final = lasting
+        """The markers that alter these rules, in the order of play. The later prevails (E4)."""
+        self.variants: Final[dict[tuple[int, ...], Rules]] = origin.variants if origin else {}
+        self.variants[lasting] = self
+        numbers: dict[str, int] = dict(scenario["rules"])
+        for marker in lasting:
+            numbers.update(self.markers.rules[marker])
+        self.numbers: Final = numbers
+
         self.solitaire: bool = scenario["players"] == 1
         self.decks: i64 = scenario["decks"]
         self.mini_decks: bool = self.solitaire and scenario["mini_decks"]
@@ -85,3 +103,16 @@ class Rules:
         # Scenarios stored by 0.1.0 have no S19.
         self.origins_count_every_cell: bool = rulings.get("S19") != "uncommitted"
         self.biometrics_stops_card: bool = rulings["S20"] == "whole-card"
+
+    def under(self, lasting: tuple[int, ...]) -> Rules:
+        """The scenario's rules as these markers alter them."""
+        if lasting in self.variants:
+            return self.variants[lasting]
+        if len(self.variants) >= REMEMBERED_VARIANTS:
+            self.variants.clear()
+        return Rules(self.scenario, self, lasting)
+
+    def after(self, begun: i64, ended: i64) -> Rules:
+        """The rules once some markers have gone, and one, or with 0 none, has come."""
+        kept = [marker for marker in self.lasting if not marker & (begun | ended)]
+        return self.under(tuple([*kept, begun] if begun & self.markers.with_rules else kept))

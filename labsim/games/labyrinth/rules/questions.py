@@ -110,3 +110,6 @@ RADICAL_CELL: Final = Question("radical-cell", A_COUNTRY, "9.4.3", "where a cell
 RADICAL_TRAVEL: Final = Question("radical-travel", A_COUNTRY, "9.4.3", "where a cell travels to")
 RADICAL_PLOT: Final = Question("radical-plot", A_COUNTRY, "9.4.3", "where a plot appears")
 RADICAL_WORSEN: Final = Question("radical-worsen", A_COUNTRY, "9.4.3", "whose governance worsens")
+
+# An event's data has a `choose` whose effects fit none of the questions above.
+EVENT_COUNTRY: Final = Question("event-country", A_COUNTRY, "6.2.1", "where an event acts")

@@ -50,7 +50,7 @@ def roll_recruits(game: Match, supply: i64) -> None:
         if successes.size > supply and not game.rules.solitaire:
             country = game.ask(JIHADIST, PLACE_CELL, successes.as_set())  # 8.1.2
         successes.remove(country)
-        cells = least(supply, game.rules.cells_per_recruit)
+        cells = least(supply, game.state.rules.cells_per_recruit)
         game.place_cells(country, cells)
         supply -= cells
 
@@ -60,7 +60,7 @@ def recruit_die_by_die(game: Match, country: Country, highest: i64, dice: i64, s
     while dice > 0 and supply > 0:
         dice -= 1
         if game.succeeds("Recruit", country, highest):
-            cells = least(supply, game.rules.cells_per_recruit)
+            cells = least(supply, game.state.rules.cells_per_recruit)
             game.place_cells(country, cells)
             supply -= cells
     return dice

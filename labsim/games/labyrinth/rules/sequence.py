@@ -21,7 +21,7 @@ from labsim.games.labyrinth.rules.constants import (
     US,
     Side,
 )
-from labsim.games.labyrinth.rules.markers import ITJIHAD_US, LAPSING, PIRATES
+from labsim.games.labyrinth.rules.markers import ITJIHAD_US, PIRATES
 from labsim.games.labyrinth.rules.match import PLOTS, TURN_END, Match
 from labsim.games.labyrinth.rules.questions import CARD, LAST_CARD, REMOVE_CADRE
 from labsim.games.labyrinth.rules.solitaire import play_bot_card
@@ -186,7 +186,7 @@ def set_off_plots(game: Match) -> None:
 
 def end_turn(game: Match) -> None:
     state = game.state
-    rules = game.rules
+    rules = state.rules
     begin_step(game, "End of the turn", "end-turn")
     game.turn_to(TURN_END | state.turn)
     game.plot_rounds = 0
@@ -202,8 +202,10 @@ def end_turn(game: Match) -> None:
 
     # 2. Events lapse, and Reserves are lost (5.2.6, 5.2.7)
     clear_boxes(state)
-    state.end_effect(LAPSING)
+    state.end_effect(rules.markers.lapsing)
     state.oil_price_spikes = 0
+    if state.rules is not rules:
+        check_victory(game, JIHADIST)
     state.first_plot = False
     state.reserves[US] = 0
     state.reserves[JIHADIST] = 0

@@ -51,7 +51,8 @@ class State:
 
     def __init__(self, rules: Rules) -> None:
         board = rules.board
-        self.rules: Final = rules
+        self.rules = rules
+        """Those in force, which lasting events may have altered."""
         self.board: Final = board
 
         # Sequence of play
@@ -219,6 +220,8 @@ class State:
         self.wmd_in_box = other.wmd_in_box
         self.arsenal = other.arsenal
         self.events = other.events
+        if self.rules is not other.rules:
+            self.rules = other.rules
         self.flipped = other.flipped
         self.oil_price_spikes = other.oil_price_spikes
 
@@ -230,8 +233,21 @@ class State:
     def in_effect(self, markers: i64) -> bool:
         return self.events & markers != 0
 
+    def begin_effect(self, marker: i64) -> None:
+        self.events |= marker
+        self.flipped &= ~marker
+        if marker & self.rules.markers.with_rules:
+            self._alter_rules(marker, 0)
+
     def end_effect(self, markers: i64) -> None:
+        if self.events & markers & self.rules.markers.with_rules:
+            self._alter_rules(0, markers)
         self.events &= ~markers
+
+    def _alter_rules(self, begun: i64, ended: i64) -> None:
+        self.rules = self.rules.after(begun, ended)
+        self.reserves[US] = least(self.reserves[US], self.rules.max_reserves)
+        self.reserves[JIHADIST] = least(self.reserves[JIHADIST], self.rules.max_reserves)
 
     def adjacent(self, country: Country) -> Countries:
         return self.board.adjacent(country, self.in_effect(PATRIOT_ACT))

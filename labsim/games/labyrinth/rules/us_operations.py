@@ -120,7 +120,7 @@ def local_modifier(state: State, country: Country) -> i64:
 def roll_war_of_ideas(game: Match, country: Country, gwot_penalty: i64) -> None:
     state = game.state
     modifier = state.prestige_modifier() - gwot_penalty + local_modifier(state, country)
-    needed = game.rules.war_of_ideas_roll
+    needed = game.state.rules.war_of_ideas_roll
     total = game.roll("War of Ideas", country, modifier, needed, i64(not state.aid[country]))
     if total >= needed:
         if has(state.ally, country):
@@ -167,7 +167,7 @@ def disrupt(game: Match, value: i64) -> None:
         return
     state.disrupted |= bit(country)
     if garrisoned(state, country):
-        game.add_prestige(game.rules.disrupt_prestige)
+        game.add_prestige(game.state.rules.disrupt_prestige)
     cells = state.mobile_cells(country)
     if not cells:
         state.remove_cadres(bit(country))

@@ -8,38 +8,10 @@ from typing import Any
 
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import CARDS
-from labsim.games.labyrinth.data.deck import MOST_CARDS, PRINTED_CARDS, Card, build_deck
-from labsim.games.labyrinth.scenario_files.card_keys import CARD_KEYS, MARKER_EVENTS
+from labsim.games.labyrinth.data.deck import PRINTED_CARDS, Card, build_deck
+from labsim.games.labyrinth.scenario_files.card_keys import MARKER_EVENTS
 from labsim.input.names import nearest, slug
 from labsim.input.problems import Problem
-
-
-def sound_changes(cards: Mapping[str, Any], problems: list[Problem]) -> dict[str, Any]:
-    """The entries of a `cards` table from which a deck can be built."""
-    if len(cards) > MOST_CARDS:
-        problems.append(Problem("cards", f"may hold at most {MOST_CARDS} cards, not {len(cards)}"))
-        return {}
-    sound = {}
-    added = 0
-    for id_, change in sorted(cards.items()):
-        key, like = f"cards.{id_}", change.get("like", id_)
-        if id_ in CARDS and like != id_:
-            problems.append(Problem(f"{key}.like", "is only for a new card; give it a new id"))
-        elif like not in CARDS:
-            hint = f"{nearest(id_, CARDS)} (a new card needs `like`, naming a printed one)"
-            problems.append(Problem(key, f"unknown card; {hint}"))
-        elif change:
-            known = [*CARD_KEYS, *CARDS[like].get("event", {})]
-            message = f"is no setting of {like}, which has {', '.join(known[1:])}"
-            problems += (Problem(f"{key}.{name}", message) for name in change if name not in known)
-            printed = len(CARDS[id_]["numbers"]) if id_ in CARDS else 0
-            added += max(0, change.get("copies", 1) - printed)
-            if PRINTED_CARDS + added > MOST_CARDS:
-                most = MOST_CARDS - PRINTED_CARDS
-                problems.append(Problem(key, f"at most {most} cards can be added to the deck"))
-                break
-            sound[id_] = {name: change[name] for name in known if name in change}
-    return sound
 
 
 def place_cards(scenario: Scenario, removed_add: list[Any], problems: list[Problem]) -> None:
@@ -140,15 +112,17 @@ class _Places:
 
     def put_event(self, event: str, count: int) -> None:
         """Put the unlisted cards of an event in effect where it puts them (6.2.7)."""
-        printed = CARDS[event]
-        place = "lapsing" if printed.get("lapsing") else "discard"
-        place = "removed" if printed.get("remove") else place
+        if not (numbers := self.matching(event)):
+            return
+        script = self.deck[numbers[0]].script
+        place = "lapsing" if (script["lasting"] or {}).get("until") == "end-of-turn" else "discard"
+        place = "removed" if script["remove"] else place
         listed = sum(
-            card.id == event or (card.like == event and self.of[number] == place)
+            card.id == event or (card.marker == event and self.of[number] == place)
             for number, card in self.deck.items()
             if number in self.of
         )
-        for number in self.free(self.matching(event))[: max(0, count - listed)]:
+        for number in self.free(numbers)[: max(0, count - listed)]:
             self.of[number] = place
 
     def in_hands(self, cards: list[int | str]) -> list[int]:

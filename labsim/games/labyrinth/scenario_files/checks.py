@@ -117,8 +117,12 @@ def _tracks(scenario: Scenario) -> Iterator[Problem]:
     deck, decks = scenario["deck"], scenario["decks"]
     if deck > decks:
         yield Problem("deck", f"is {deck}, but decks is {decks}; lower deck or raise decks")
+    most = scenario["rules"]["max_reserves"]
+    for event in scenario["events"]:
+        altered = scenario["cards"].get(event, {}).get("lasting", {}).get("rules", {})
+        most = altered.get("max_reserves", most)
     for side, points in scenario["reserves"].items():
-        if points > (most := scenario["rules"]["max_reserves"]):
+        if points > most:
             message = f"must be from 0 to {most} (rules.max_reserves), not {points}"
             yield Problem(f"reserves.{side}", message)
 
@@ -126,7 +130,9 @@ def _tracks(scenario: Scenario) -> Iterator[Problem]:
 def _events(scenario: Scenario) -> Iterator[Problem]:
     events = scenario["events"]
     for event, ender in ENDED_BY.items():
-        if event in events and ender in events:
+        changes = (scenario["cards"].get(id_, {}) for id_ in (event, ender))
+        printed = not any(change.keys() & {"effects", "requires"} for change in changes)
+        if event in events and ender in events and printed:
             yield Problem("events", f"{ender} ends {event} (ruling R9); keep one of them")
     for event in scenario["flipped"]:
         if event in events:

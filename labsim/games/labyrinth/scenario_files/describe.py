@@ -162,13 +162,18 @@ def _status(id_: str, country: Mapping[str, Any]) -> str:
     return "Unmarked" if id_ == "united-states" else _word(country["posture"])
 
 
+def _event_names(scenario: Scenario, events: list[str]) -> list[str]:
+    names = {card.id: card.name for card in _deck(scenario).values()}
+    return [names.get(id_) or CARDS.get(id_, {}).get("name", id_) for id_ in events]
+
+
 def _cards(scenario: Scenario) -> Iterator[tuple[str, str]]:
     deck = _deck(scenario)
 
     def titles(cards: Iterable[Any]) -> str:
         return ", ".join(f"{deck[n].name} ({n})" if n in deck else "unknown" for n in cards if n)
 
-    yield "Events", ", ".join(CARDS[event]["name"] for event in scenario["events"])
+    yield "Events", ", ".join(_event_names(scenario, scenario["events"]))
     yield "Flipped by Leak", ", ".join(CARDS[event]["name"] for event in scenario["flipped"])
     for side, hand in scenario["hands"].items():
         yield f"{SIDES[side]} hand", "to be dealt" if hand is None else titles(hand) or "empty"
@@ -240,8 +245,8 @@ def _track_changes(before: Scenario, after: Scenario) -> Iterator[str]:
 def _card_changes(before: Scenario, after: Scenario) -> Iterator[str]:
     flipped = [event for event in after["flipped"] if event not in before["flipped"]]
     if before["events"] != after["events"]:
-        old = (CARDS[event]["name"] for event in before["events"] if event not in flipped)
-        new = (CARDS[event]["name"] for event in after["events"])
+        old = _event_names(before, [event for event in before["events"] if event not in flipped])
+        new = _event_names(after, after["events"])
         yield from came_and_went(old, new, "takes effect", "ends")
     yield from (f"{CARDS[event]['name']} flipped by Leak" for event in flipped)
     if gone := [number for number in after["removed"] if number not in before["removed"]]:

@@ -23,6 +23,7 @@ ISLAMIST_RULE: Final = {"islamist-rule": "islamist"}
 UNTESTED: Final = {"untested": "unmarked", "none": "unmarked"}
 SIDE_NAMES: Final = {"jihadists": "jihadist", "united-states": "us"}
 SIDE: Final = Choice("side", ("us", "jihadist"), SIDE_NAMES)
+COMMITMENTS: Final = ("low-intensity", "war", "overstretch")
 LEAKABLE: Final = ("enhanced-measures", "renditions", "wiretapping")
 
 CONDITIONS: Final = {
@@ -41,9 +42,7 @@ CONDITIONS: Final = {
     "good_resources": Word(LARGE_COUNT, "The resources of Good Muslim countries."),
     "islamist_resources": Word(LARGE_COUNT, "The resources under Islamist Rule."),
     "troops_on_track": Word(COUNT, "Troops on the Troops track."),
-    "troop_commitment": Word(
-        Choice("commitment", ("low-intensity", "war", "overstretch")), "The Troops track's box."
-    ),
+    "troop_commitment": Word(Choice("commitment", COMMITMENTS), "The Troops track's box."),
     "cells_available": Word(COUNT, "Cells that Funding allows to be recruited."),
     "opponent_hand_size": Word(LARGE_COUNT, "Cards in the other side's hand, without this one."),
     "deck_size": Word(LARGE_COUNT, "Cards in the draw pile."),

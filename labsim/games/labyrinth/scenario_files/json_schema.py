@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, SCENARIOS
+from labsim.games.labyrinth.scenario_files.event_words import GRAMMAR
 from labsim.games.labyrinth.scenario_files.keys import COUNTRY, DIFFICULTY_KEYS, FILE, MAP_COUNTRY
 from labsim.games.own_difficulties import schema_keys
 from labsim.input.field_types import DRAFT
@@ -27,5 +28,9 @@ def json_schema() -> dict[str, Any]:
         # Only a map, here or in a file that this one extends, can bring other countries.
         "if": {"properties": {"map": False, "extends": {"enum": list(SCENARIOS)}}},
         "then": {"properties": {"countries": {"propertyNames": {"enum": list(COUNTRIES)}}}},
-        "definitions": {"country": COUNTRY.schema(), "map-country": MAP_COUNTRY.schema()},
+        "definitions": {
+            "country": COUNTRY.schema(),
+            "map-country": MAP_COUNTRY.schema(),
+            **GRAMMAR.definitions(),
+        },
     }

@@ -7,7 +7,14 @@ from typing import Any, Final
 from labsim.core.difficulties import DifficultyKeys
 from labsim.errors import BadInput
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES, RULES, RULINGS, SETUP_STEPS
-from labsim.games.labyrinth.scenario_files.card_keys import CardChanges, CardName, EventName
+from labsim.games.labyrinth.rules.constants import MOST_IN_HAND
+from labsim.games.labyrinth.scenario_files.card_keys import (
+    AnyEvent,
+    CardChanges,
+    CardName,
+    EventName,
+)
+from labsim.games.labyrinth.scenario_files.event_words import LEAKABLE, SIDE, SIDE_NAMES, UNTESTED
 from labsim.games.labyrinth.scenario_files.map_keys import COUNTRY_LIST, MAP_KEYS, ByCountry
 from labsim.input.field_types import (
     Choice,
@@ -24,8 +31,6 @@ from labsim.input.field_types import (
 )
 from labsim.input.spelling import key_name, word
 
-MOST_IN_HAND: Final = 40
-LEAKABLE: Final = ("enhanced-measures", "renditions", "wiretapping")
 STUDY_KEYS: Final = ("scenarios", "games", "seed", "variants", "us", "jihadist")
 
 
@@ -40,9 +45,6 @@ class _RegimeChange(Choice):
         return super().read(value)
 
 
-SIDE_NAMES: Final = {"jihadists": "jihadist", "united-states": "us"}
-SIDE: Final = Choice("side", ("us", "jihadist"), SIDE_NAMES)
-UNTESTED: Final = {"untested": "unmarked", "none": "unmarked"}
 PLOTS: Final = ListOf(Choice("plot marker", (1, 2, 3, "wmd", "unknown")), 45)
 CARD_LIST: Final = ListOf(CardName())
 PHASE: Final = Table({"disrupted": COUNTRY_LIST, "improved": COUNTRY_LIST})
@@ -115,7 +117,7 @@ POSITION_KEYS: Final = {
     "prestige": Key(Integer(1, 12), 7, "US Prestige."),
     "funding": Key(Integer(1, 9), 9, "Jihadist Funding."),
     "us_posture": Key(Choice("US posture", ("hard", "soft")), "hard", "The US's posture."),
-    "events": Key(ListOf(EventName()), [], "Lingering and lapsing events in effect."),
+    "events": Key(ListOf(AnyEvent()), [], "Lingering and lapsing events in effect."),
     "flipped": Key(
         ListOf(EventName(LEAKABLE), repeats=False), [], "Markers that Leak has flipped."
     ),

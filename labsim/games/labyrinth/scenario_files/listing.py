@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, Final, TypeAlias
 
 from labsim.core.game import Scenario
-from labsim.games.labyrinth.data import CARDS, RULES, RULINGS
+from labsim.games.labyrinth.data import RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
 from labsim.games.labyrinth.data.world import countries_of
 from labsim.input.names import Names
@@ -23,7 +23,8 @@ def _cards(scenario: Scenario) -> list[Row]:
     """A row for each physical card, so copies share an `id`."""
 
     def row(card: Card) -> Row:
-        printed = CARDS[card.like]
+        script = card.script
+        until = (script["lasting"] or {}).get("until")
         return {
             "number": card.number,
             "id": card.id,
@@ -31,10 +32,10 @@ def _cards(scenario: Scenario) -> list[Row]:
             "side": card.side,
             "ops": card.ops,
             "event": card.event,
-            "mark": printed.get("mark", False),
-            "lapsing": printed.get("lapsing", False),
-            "remove": printed.get("remove", "never"),
-            "like": None if card.like == card.id else card.like,
+            "mark": until == "end-of-game",
+            "lapsing": until == "end-of-turn",
+            "remove": {True: "always", False: "never"}.get(script["remove"], script["remove"]),
+            "like": None if card.like in (card.id, "") else card.like,
             "settings": dict(card.settings),
         }
 

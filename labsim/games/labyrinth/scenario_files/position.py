@@ -8,6 +8,7 @@ from typing import Any, Final
 from labsim.core.fast.bits import bit, each, has
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import CARDS
+from labsim.games.labyrinth.data.deck import build_deck
 from labsim.games.labyrinth.rules.board import UNITED_STATES
 from labsim.games.labyrinth.rules.constants import (
     ALIGNMENTS,
@@ -20,7 +21,6 @@ from labsim.games.labyrinth.rules.constants import (
     US,
     WMD,
 )
-from labsim.games.labyrinth.rules.markers import MARKER_IDS
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.plot_markers import (
@@ -39,6 +39,7 @@ from labsim.games.labyrinth.rules.plot_markers import (
 )
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.victory import REASONS
+from labsim.games.labyrinth.scenario_files.card_changes import in_order
 
 UNKNOWN: Final = "unknown"
 OIL_PRICE_SPIKE: Final = "oil-price-spike"
@@ -52,8 +53,6 @@ def read_position(scenario: Scenario, rules: Rules, cards: list[int]) -> State:
     state.to_move = SIDES.index(scenario["to_move"] or "jihadist")
     state.cards_played, state.held = scenario["cards_played"], scenario["held"]
     state.prestige, state.funding = scenario["prestige"], scenario["funding"]
-    for side in (US, JIHADIST):
-        state.reserves[side] = scenario["reserves"][SIDES[side]]
     for country, keys in enumerate(scenario["countries"].values()):
         _read_country(state, country, keys)
     state.set_posture(UNITED_STATES, POSTURES.index(scenario["us_posture"]))
@@ -61,16 +60,15 @@ def read_position(scenario: Scenario, rules: Rules, cards: list[int]) -> State:
     state.improved = state.board.named(scenario["this_phase"]["improved"])
     state.disrupted_before = state.board.named(scenario["last_phase"]["disrupted"])
     state.improved_before = state.board.named(scenario["last_phase"]["improved"])
-    state.events = _marker_set(scenario["events"])
-    state.flipped = _marker_set(scenario["flipped"])
+    for event in scenario["events"]:
+        state.begin_effect(rules.markers.named(event))
+    for side in (US, JIHADIST):
+        state.reserves[side] = scenario["reserves"][SIDES[side]]
+    state.flipped = sum(map(rules.markers.named, scenario["flipped"]))
     state.oil_price_spikes = scenario["events"].count(OIL_PRICE_SPIKE)
     _read_plots(state, scenario)
     _read_cards(state, scenario, cards)
     return state
-
-
-def _marker_set(ids: list[str]) -> int:
-    return sum(1 << i for i, marker in enumerate(MARKER_IDS) if marker in ids)
 
 
 def _read_country(state: State, country: int, keys: dict[str, Any]) -> None:
@@ -190,7 +188,10 @@ def write_position(game: Match, scenario: Scenario) -> Scenario:
 
 def _write(game: Match, scenario: Scenario, countries: dict[str, Any]) -> Scenario:
     state = game.state
-    events = _marker_ids(state.events) + [OIL_PRICE_SPIKE] * state.oil_price_spikes
+    altering = state.rules.lasting
+    markers = (state.events & ~sum(altering), *altering)
+    events = [id_ for marker in markers for id_ in _marker_ids(state, marker)]
+    events += [OIL_PRICE_SPIKE] * state.oil_price_spikes
     aside = [marker for marker in (1, 2, 3) for _ in range(state.plots_set_aside[marker])]
     return {
         **scenario,
@@ -202,8 +203,8 @@ def _write(game: Match, scenario: Scenario, countries: dict[str, Any]) -> Scenar
         "prestige": state.prestige,
         "funding": state.funding,
         "us_posture": POSTURES[state.us_posture()],
-        "events": sorted(events, key=lambda event: CARDS[event]["numbers"][0]),
-        "flipped": _marker_ids(state.flipped),
+        "events": in_order(events, scenario["cards"]),
+        "flipped": _marker_ids(state, state.flipped),
         "removed": sorted(state.removed.to_list()),
         "discard": sorted(state.discard.to_list()),
         "lapsing": sorted(state.lapsing.to_list()),
@@ -242,8 +243,8 @@ def _ids(state: State, countries: int) -> list[str]:
     return [state.board.ids[country] for country in each(countries)]
 
 
-def _marker_ids(markers: int) -> list[str]:
-    return [MARKER_IDS[marker] for marker in each(markers)]
+def _marker_ids(state: State, markers: int) -> list[str]:
+    return [state.rules.markers.ids[marker] for marker in each(markers)]
 
 
 def cards_of_events(state: State) -> list[int]:
@@ -254,8 +255,11 @@ def cards_of_events(state: State) -> list[int]:
         "moqtada-al-sadr": state.sadr,
         OIL_PRICE_SPIKE: state.oil_price_spikes,
     }
-    events = _marker_ids(state.events | state.flipped) + [e for e in pieces if pieces[e]]
-    return sorted(card for event in events for card in CARDS[event]["numbers"])
+    events = _marker_ids(state, state.events | state.flipped) + [e for e in pieces if pieces[e]]
+    if not state.rules.scenario["cards"]:
+        return sorted(card for event in events for card in CARDS[event]["numbers"])
+    deck = build_deck(state.rules.scenario["cards"])
+    return [number for number, card in deck.items() if card.id in events]
 
 
 def plots_in(state: State, country: int) -> list[int]:

@@ -9,8 +9,8 @@ from typing import Any
 from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import COUNTRIES, DIFFICULTIES
 from labsim.games.labyrinth.data.world import World, countries_of, is_muslim
-from labsim.games.labyrinth.scenario_files.card_keys import LASTING_EVENTS
-from labsim.games.labyrinth.scenario_files.card_places import place_cards, sound_changes
+from labsim.games.labyrinth.scenario_files.card_changes import sound_changes, sound_events
+from labsim.games.labyrinth.scenario_files.card_places import place_cards
 from labsim.games.labyrinth.scenario_files.checks import impossibilities
 from labsim.games.labyrinth.scenario_files.keys import COUNTRY_KEYS, FILE, KEYS
 from labsim.games.labyrinth.scenario_files.map_changes import sound_map, with_known_countries
@@ -44,7 +44,8 @@ def complete(layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
     scenario["map"] = changes
     _fill_in(scenario, world)
     scenario["handicap"] = _handicap(scenario["handicap"], problems)
-    scenario["cards"] = sound_changes(scenario["cards"], problems)
+    scenario["cards"] = sound_changes(scenario["cards"], world, problems)
+    scenario["events"] = sound_events(scenario["events"], scenario["cards"], problems)
     place_cards(scenario, removed_add, problems)
     refuse([*problems, *impossibilities(scenario)], source)
     return scenario
@@ -85,17 +86,12 @@ def _fill_in(scenario: Scenario, world: World) -> None:
     written = scenario["countries"]
     countries = {id_: _country(printed, written.get(id_, {})) for id_, printed in world.items()}
     countries["united-states"]["posture"] = scenario["us_posture"]
-    events, hands = scenario["events"], scenario["hands"] or {}
+    hands = scenario["hands"] or {}
     scenario.update(
         name=scenario["name"] or KEYS["name"].default,
         difficulty=(scenario["difficulty"] or DIFFICULTIES[0])
         if scenario["players"] == 1
         else None,
-        events=[
-            event
-            for event in LASTING_EVENTS
-            for _ in range(events.count(event) if event == "oil-price-spike" else event in events)
-        ],
         first_plot=scenario["first_plot"] or scenario["first_plot_card"] is not None,
         hands={side: hands.get(side) for side in ("us", "jihadist")},
         countries=countries,

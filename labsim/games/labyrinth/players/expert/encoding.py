@@ -22,8 +22,15 @@ from labsim.games.labyrinth.players.expert.track_inputs import (
 )
 from labsim.games.labyrinth.rules.board import MOST_COUNTRIES
 from labsim.games.labyrinth.rules.constants import JIHADIST, MAX_VALUE, US, Side
-from labsim.games.labyrinth.rules.markers import AL_ANBAR, BENAZIR_BHUTTO, FATA, MARKER_IDS
+from labsim.games.labyrinth.rules.markers import (
+    AL_ANBAR,
+    BENAZIR_BHUTTO,
+    FATA,
+    MARKER_IDS,
+    PRINTED_MARKERS,
+)
 from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.plot_markers import wmd_in_play
 from labsim.games.labyrinth.rules.sequence import play_is_due
 from labsim.games.labyrinth.rules.state import State
@@ -52,11 +59,15 @@ class Encoding(Inputs):
         """The bits of `State.pieces` that differ in any country."""
         self.markers: i64 = 0
         self.new_markers: i64 = 0
+        self.rules: Rules | None = None
+        self.new_rules: Rules | None = None
 
     def compare(self, game: Match, with_hand: bool) -> None:
         state = game.state
         self.changes = 0
         self.again = i64(state.to_move == self.side and play_is_due(state))
+        if self.new_rules is not state.rules:
+            self.new_rules = state.rules
         regimes = self._compare_countries(state)
         regimes = self._compare_markers(state) or regimes
         if state.plots.size or self.rows[PLOT_SLOTS]:
@@ -96,6 +107,7 @@ class Encoding(Inputs):
             self.pieces[i] = state.pieces[i]
         self.occupied = state.with_cells | state.with_troops | state.with_aid
         self.markers = self.new_markers
+        self.rules = self.new_rules
 
     # Countries
 
@@ -110,6 +122,8 @@ class Encoding(Inputs):
         changed |= self._differs(4, state.islamist) | self._differs(5, state.besieged)
         changed |= self._differs(6, state.regime_change) | self._differs(7, state.green)
         changed |= self._differs(8, state.cadre)
+        if state.rules is not self.rules:
+            changed = state.board.everywhere
         regimes = changed != 0
         changed |= self._differs(9, state.hard & state.with_cells)
         changed |= self._differs(10, state.neighbours(state.good & state.ally) & state.board.muslim)
@@ -137,7 +151,7 @@ class Encoding(Inputs):
     def _compare_markers(self, state: State) -> bool:
         others = i64(state.flipped != 0) | (count(state.ctr) << 1) | (i64(state.nato != 0) << 3)
         others |= (i64(state.sadr != 0) << 4) | (least(state.oil_price_spikes, 3) << 5)
-        markers = state.events | (others << MARKERS)
+        markers = (state.events & PRINTED_MARKERS) | (others << MARKERS)
         self.new_markers = markers
         changed = markers ^ self.markers
         while changed:

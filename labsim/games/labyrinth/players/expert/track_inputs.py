@@ -38,7 +38,7 @@ from labsim.games.labyrinth.rules.us_operations import local_modifier
 
 def read_victory(inputs: Inputs, game: Match, rest: i64, dealt: i64) -> None:
     state = game.state
-    rules = game.rules
+    rules = state.rules
     slot: i64 = VICTORY_SLOTS
     row = f.RULES.five(
         rules.plots_per_success - 1,

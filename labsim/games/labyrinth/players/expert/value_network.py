@@ -11,7 +11,8 @@ from mypy_extensions import i16, i32, i64
 from labsim.core.fast.bits import clamp
 from labsim.core.fast.layers import SCALE_BITS, WIDTH, log_odds, swap_rows
 from labsim.games.labyrinth.players.expert.encoding import Encoding
-from labsim.games.labyrinth.rules.constants import Side
+from labsim.games.labyrinth.players.lasting_worth import Alterations
+from labsim.games.labyrinth.rules.constants import US, Side
 from labsim.games.labyrinth.rules.match import Match
 
 SURE: Final = 1 << 30
@@ -49,27 +50,46 @@ class ValueNetwork:
         self.base: Final = vec[i16]([0] * WIDTH)
         self.sums: Final = vec[i16]([0] * WIDTH)
         self.base_chance: i64 = 0
+        self.alterations: Final = Alterations(True)
+        self.base_bonus: i64 = 0
 
     def rebase(self, game: Match) -> i64:
         """Make this the base position, and give its chance."""
         encoding = self.encoding
-        encoding.compare(game, True)
+        self.base_bonus = self._compare(game, True)
         swap_rows(self.base, self.base, self.layers.table, encoding.swaps, encoding.changes)
         encoding.rebase(game.state)
-        self.base_chance = self._output(self.base)
+        self.base_chance = self._output(self.base, self.base_bonus)
         return self.base_chance
 
     def chance(self, game: Match, with_hand: bool) -> i64:
         """A position's chance, with its own hand or with that of the base."""
         encoding = self.encoding
-        encoding.compare(game, with_hand)
-        if not encoding.changes:
+        bonus = self._compare(game, with_hand)
+        if not encoding.changes and bonus == self.base_bonus:
             return self.base_chance
         swap_rows(self.sums, self.base, self.layers.table, encoding.swaps, encoding.changes)
-        return self._output(self.sums)
+        return self._output(self.sums, bonus)
 
-    def _output(self, sums: vec[i16]) -> i64:
-        odds = log_odds(sums, self.layers.hidden, self.layers.ends)
+    def _compare(self, game: Match, with_hand: bool) -> i64:
+        """Encode a position, and give the log-odds of the altered rules that it is not shown.
+
+        It has learnt only of rules that hold all game, and has no input for most of them.
+        """
+        state = game.state
+        if state.rules is game.rules:
+            self.encoding.compare(game, with_hand)
+            return 0
+        rules = state.rules
+        alteration = self.alterations.of(rules)
+        state.rules = alteration.seen
+        self.encoding.compare(game, with_hand)
+        state.rules = rules
+        odds = alteration.worth(state) * (16 << STEP_BITS) // 100
+        return odds if self.encoding.side == US else -odds
+
+    def _output(self, sums: vec[i16], bonus: i64) -> i64:
+        odds = log_odds(sums, self.layers.hidden, self.layers.ends) + bonus
         odds = clamp(odds + (STEPS << STEP_BITS), 0, 2 * STEPS << STEP_BITS)
         step = odds >> STEP_BITS
         rise = LOGISTIC[step + 1] - LOGISTIC[step]

@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import clamp, first, has, prefer
+from labsim.core.fast.bits import bit, clamp, each, first, has, prefer
 from labsim.core.fast.pile import Pile
-from labsim.games.labyrinth.events.jihadist_cells import LebanonWar, RegionalAlQaeda
+from labsim.games.labyrinth.events import effects as e
+from labsim.games.labyrinth.events.data_event import choice_under_way
+from labsim.games.labyrinth.events.effects import Effect
+from labsim.games.labyrinth.events.jihadist_cells import RegionalAlQaeda
 from labsim.games.labyrinth.events.two_sided import JayshAlMahdi
 from labsim.games.labyrinth.players.flowchart import journeys, targets
 from labsim.games.labyrinth.players.flowchart.priorities import any_of, by_chance
 from labsim.games.labyrinth.rules import questions as q
-from labsim.games.labyrinth.rules.board import CAUCASUS, CENTRAL_ASIA, SCHENGEN, Country
+from labsim.games.labyrinth.rules.board import CAUCASUS, CENTRAL_ASIA, SCHENGEN, Countries, Country
 from labsim.games.labyrinth.rules.constants import (
     HARD,
     JIHAD,
     MAJOR_JIHAD,
     MAX_WORLD_POSTURE,
     RECRUIT,
+    UNMARKED,
 )
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import Question
 from labsim.games.labyrinth.rules.random_country import global_table, schengen_table, shia_mix_table
+from labsim.games.labyrinth.rules.state import State
+
+SHIFTS: Final = (q.IMPROVE, q.WORSEN, q.WIN_OVER, q.ESTRANGE)
 
 
 @final
@@ -78,8 +85,11 @@ def _for_event(game: Match, question: Question, options: i64) -> i64:
     state = game.state
     stream = game.jihadist_stream
     event = game.event
+    choice = choice_under_way(game)
+    if choice and question in SHIFTS:
+        return targets.shift_site(game, prefer(options, _shiftable(state, choice.aims[0])))
     if question is q.PLACE_CELL:
-        if isinstance(event, LebanonWar):
+        if options == state.board.shia_mix and event.card.like == "lebanon-war":
             return by_chance(game, shia_mix_table(game, stream))
         pool = state.board.muslim if isinstance(event, RegionalAlQaeda) else state.board.everywhere
         return any_of(game, options, pool)
@@ -100,6 +110,20 @@ def _for_event(game: Match, question: Question, options: i64) -> i64:
     if question.answers == q.A_COUNTRY and not options & ~state.board.everywhere:
         return any_of(game, options, state.board.everywhere)
     return stream.pick(options)
+
+
+def _shiftable(state: State, aim: Effect) -> Countries:
+    """The countries whose governance or alignment this effect would really change (S11)."""
+    found = state.board.muslim
+    if aim.kind == e.IMPROVE:
+        return found & ~state.good
+    if aim.kind == e.SHIFT:
+        return found & ~(state.ally if aim.amount < 0 else state.adversary)
+    for country in each(found if aim.kind == e.REGIME else i64(0)):
+        same_level = aim.amount in (UNMARKED, state.governance(country))
+        if same_level and aim.detail in (UNMARKED, state.alignment(country)):
+            found &= ~bit(country)
+    return found
 
 
 def _ex_kgb_target(game: Match) -> Country:

@@ -11,10 +11,12 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, count, has, indicator, least, most
+from labsim.core.fast.pile import fill
 from labsim.games.labyrinth.players.heuristic.appraisal_cache import AS_IT_IS, AppraisalCache
 from labsim.games.labyrinth.players.heuristic.endings import DECISIVE
 from labsim.games.labyrinth.players.heuristic.stakes import Stakes
 from labsim.games.labyrinth.players.heuristic.weights import BALANCES, Strategy, Weights
+from labsim.games.labyrinth.players.lasting_worth import Alterations
 from labsim.games.labyrinth.rules.board import (
     CENTRAL_ASIA,
     PAKISTAN,
@@ -72,6 +74,7 @@ class Appraisal:
         self.cache: Final = AppraisalCache()
         self.setting = vec[i64]([-1] * 10)
         self.stakes: Final = Stakes(weights, state.rules)
+        self.alterations: Final = Alterations(False)
         self.open_to_jihad: i64 = 0
         self.unguarded: i64 = 0
         self.poverty = 0.0
@@ -108,6 +111,10 @@ class Appraisal:
         self.support = state.posture_balance() * (1 if self.hard else -1)
         self.wmd = wmd_in_play(state)
         outdated = self.cache.changed(state)
+        if state.rules is not self.stakes.rules:
+            self.stakes.follow(state.rules)
+            fill(self.setting, -1)
+            outdated = self.board.everywhere
         if self._wmd_changed():
             self.unguarded = WMD_SOURCES & ~state.ctr
             outdated |= WMD_SOURCES | bit(UNITED_STATES)

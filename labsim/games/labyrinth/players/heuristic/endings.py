@@ -7,8 +7,6 @@ from typing import Final
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, count, has, least
-from labsim.games.labyrinth.events.jihadist_operations import MartyrdomOperation
-from labsim.games.labyrinth.events.two_sided import Ksm
 from labsim.games.labyrinth.rules.board import UNITED_STATES, Country
 from labsim.games.labyrinth.rules.constants import FAIR, GOOD, ISLAMIST, POOR, WMD
 from labsim.games.labyrinth.rules.event import Event
@@ -71,9 +69,6 @@ def outruns_alerts(state: State, plots: i64) -> bool:
 
 def wins_by_wmd(state: State, event: Event) -> bool:
     """Whether the Jihadists' event, with a cell in the US, leaves a WMD that no Alert can reach."""
-    if isinstance(event, MartyrdomOperation):
-        if down_to_one_cell(state):
-            return False
-    elif not isinstance(event, Ksm):
+    if not event.plots_in_us or (event.spends_cell and down_to_one_cell(state)):
         return False
     return event.enabled and outruns_alerts(state, event.plots)

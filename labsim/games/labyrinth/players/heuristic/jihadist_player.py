@@ -60,7 +60,7 @@ from labsim.games.labyrinth.rules.constants import (
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.jihad import jihad_targets, major_jihad_targets
 from labsim.games.labyrinth.rules.jihadist_operations import jihadist_operations, plot_targets
-from labsim.games.labyrinth.rules.markers import BIOMETRICS, LAPSING
+from labsim.games.labyrinth.rules.markers import BIOMETRICS
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.plot_markers import available_markers, markers_for_value
@@ -280,7 +280,7 @@ class JihadistHeuristic(Planner):
 
     def prefers_event_first(self, game: Match, event: Event, use: i64) -> bool:
         """Cells and plots are safer placed after the US's event, but Jihad needs its cells now."""
-        return use in (RECRUIT, PLOT) and not event.marker & LAPSING
+        return use in (RECRUIT, PLOT) and not event.lapsing
 
     def answer(self, game: Match, question: Question, options: i64) -> i64:
         if question is q.REMOVE_CADRE:

@@ -9,10 +9,15 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, first, has, least, prefer
 from labsim.core.fast.pile import Pile, zeros
+from labsim.games.labyrinth.events.data_event import choice_under_way
 from labsim.games.labyrinth.events.jihadist_operations import AdamGadahn
 from labsim.games.labyrinth.events.us_diplomacy import BackChannel, TonyBlair
 from labsim.games.labyrinth.events.us_governance import UnNationBuilding
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal, real
+from labsim.games.labyrinth.players.heuristic.effect_forecasts import (
+    effects_worth,
+    posture_to_choose,
+)
 from labsim.games.labyrinth.players.heuristic.endings import ONE_PLAY_LATER, PRESSING
 from labsim.games.labyrinth.players.heuristic.event_table import Forecast
 from labsim.games.labyrinth.players.heuristic.forecasts import (
@@ -26,12 +31,10 @@ from labsim.games.labyrinth.players.heuristic.forecasts import (
     COURTING,
     DISRUPTING,
     ESTRANGING,
-    IMPROVING,
     OPPOSING,
     PERSUADING,
     PLACING,
     PLOTTING,
-    RELIEVING,
     REMOVING,
     REROLLING,
     UNDERMINING,
@@ -73,8 +76,6 @@ ACTIONS: Final[dict[Question, int]] = {
     q.REMOVE_CELL: REMOVING,
     q.ADD_AID: AIDING,
     q.BESIEGE: BESIEGING,
-    q.RELIEVE: RELIEVING,
-    q.IMPROVE: IMPROVING,
     q.WORSEN: WORSENING,
     q.WIN_OVER: BEFRIENDING,
     q.ESTRANGE: ESTRANGING,
@@ -281,7 +282,7 @@ class Planner(Player):
             if score > plan.score:
                 self.adopt(plan, self.best_use[value], self.best_target[value], score)
                 plan.spends_reserves = True
-        score = point * real(least(event.ops, game.rules.max_reserves - reserves))
+        score = point * real(least(event.ops, game.state.rules.max_reserves - reserves))
         if has(uses, RESERVES) and score > plan.score:
             self.adopt(plan, RESERVES, NOWHERE, score)
 
@@ -290,7 +291,7 @@ class Planner(Player):
         state = game.state
         if state.cards_played or event.ops >= MAX_VALUE or not has(self.allowed_uses, RESERVES):
             return
-        saved = least(game.rules.max_reserves, state.reserves[self.side] + event.ops)
+        saved = least(game.state.rules.max_reserves, state.reserves[self.side] + event.ops)
         hand = state.hand(self.side)
         for i in range(hand.size):
             value = least(MAX_VALUE, game.events[hand.at(i)].ops + saved)
@@ -407,7 +408,7 @@ class Planner(Player):
             # The US would rather be rid of a Sleeper, or of Sadr; the Jihadists of an Active cell.
             return first(options if self.side == JIHADIST else prefer(options, ~bit(ACTIVE)))
         if question is q.POSTURE:
-            return game.state.us_posture()
+            return posture_to_choose(a, self.side, game.subject)
         if question is q.REROLL_POSTURE:
             return YES if self.sign * a.posture_roll(game.subject) > 0.0 else NO
         if question.answers != q.A_COUNTRY:
@@ -424,6 +425,9 @@ class Planner(Player):
         return best
 
     def _score_country(self, game: Match, question: Question, country: Country) -> float:
+        if choice := choice_under_way(game):
+            worth = effects_worth(self.a, choice.then, self.side, game.card, bit(country), 1)
+            return self.sign * worth
         if question is q.ADD_AID and not game.depth:
             return self.sign * aid_from_a_bid(self.a, country)
         action: i64 = ACTIONS.get(question, PLACING)

@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, has, most
-from labsim.core.fast.pile import zeros
+from labsim.core.fast.pile import fill, zeros
 from labsim.core.fast.random_streams import mix
 from labsim.games.labyrinth.players.heuristic.weights import WIDE_LEAD, Weights
 from labsim.games.labyrinth.rules.constants import GOOD, ISLAMIST
@@ -23,7 +23,7 @@ class Stakes:
 
     def __init__(self, weights: Weights, rules: Rules) -> None:
         self.w: Final = weights
-        self.rules: Final = rules
+        self.rules = rules
         self.kinds: Final[i64] = 4 * (max(rules.board.resources) + 1)
         self.good: i64 = 0
         self.islamist: i64 = 0
@@ -34,6 +34,11 @@ class Stakes:
         """For each row, a bit set of the kinds of country that are filled in."""
         self.if_good = vec[float]([0.0] * (ROWS * self.kinds))
         self.if_islamist = vec[float]([0.0] * (ROWS * self.kinds))
+
+    def follow(self, rules: Rules) -> None:
+        """Take up the rules as a lasting event has altered them."""
+        self.rules = rules
+        fill(self.weighed, 0)
 
     def turn_to(self, good: i64, islamist: i64, time: i64, lateness: float) -> None:
         """Select the row for two resource totals. `lateness` must depend on `time` alone."""
