@@ -111,6 +111,8 @@ class Script:
             again = None if changes is None else load_scenario(name, changes)[1]
         except BadInput:
             again = None
+        if changes and self._met:
+            again = None  # `set` would change the other scenario too
         if changes is not None and again and position(again) == position(own):
             return name, {key: value for key, value in changes.items() if key not in self._varied}
         for design in self._designs:

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 import labsim
+from labsim.analysis.summaries import RunSummary
+from labsim.experiments.common.contents import contents_of
 from labsim.experiments.compare.explanation import left_over
 from labsim.games.scenarios import to_toml
+from labsim.reporting.reproduction_script import Script
 from tests.cli.support import rows as printed
 from tests.experiments.support import CLOSE, QUICK
 
@@ -94,6 +97,34 @@ def test_a_study_file_finds_b_from_its_folder_and_the_command_repeats_it(tmp_pat
     assert printed(f"{typed} {shared} --out run") == written
     assert [row["design"] for row in written] == ["design-2"] * 3
     assert typed in labsim.open_run("run").manifest["command"]
+
+
+def test_the_reports_script_plays_both_designs_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    a = {"extends": "lets-roll", "name": "Let's Roll!", "difficulties.grim.funding": 3}
+    b = {"extends": "anaconda", "difficulties.grim.prestige": 3}
+    asked = {"difficulty": "grim", "us": "heuristic", "games": 12, "jobs": 1, "out": "run"}
+    labsim.compare(a, vs={"scenario": b}, **asked)
+    script = Script(contents_of(RunSummary(run := labsim.open_run("run"))))
+    for name, text in script.files.items():
+        (tmp_path / name).write_text(text)
+    exec(script.text, {})
+    for key in ("changes", "ids_won_only_in_a", "ids_won_only_in_b"):
+        assert labsim.open_run("new-run").experiment.rows[0][key] == run.experiment.rows[0][key]
+
+
+def test_a_new_country_is_one_difference_with_its_links_and_set_up():
+    nigeria = {
+        "map.nigeria": {"kind": "sunni", "resources": 2, "adjacent": ["sudan"]},
+        "map.libya.adjacent_add": ["nigeria"],
+        "countries.nigeria": {"governance": "poor", "sleepers": 1},
+        "map.pakistan.resources": 3,
+    }
+    for a, b in ((CLOSE, CLOSE | nigeria), (CLOSE | nigeria, CLOSE)):
+        names = sorted(filter(None, explained(a, b, games=2)), key=len)
+        assert len(names) == 2
+        assert names[0].startswith("map.pakistan")
+        assert "map.nigeria" in names[1]
 
 
 @pytest.mark.parametrize(

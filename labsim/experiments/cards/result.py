@@ -125,6 +125,14 @@ class CardsResult(Result[CardEffect]):
         clear = [row for row in rows if row["significant"]]
         if not (tried := [row for row in rows if row["significant"] or not hardly_played(row)]):
             return f"In {place} nothing was measured.{_untried(rows)}"
+        if len(rows) == 1:
+            (row,) = rows
+            helped = summary.first if row["effect"] > 0 else summary.second
+            verdict = f"it clearly helps the {helped}" if clear else "no clear effect"
+            return (
+                f"In {place}, {row['name']} moves the {summary.first} win rate by "
+                f"{points(row['effect'])} points (95% interval {span(row)}): {verdict}."
+            ) + _untried(rows)
         text = (
             f"In {place}, {len(clear) or 'none'} of {count(len(rows), 'event')} clearly "
             f"move{'' if len(clear) > 1 else 's'} the {summary.first} win rate."

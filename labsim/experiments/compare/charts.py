@@ -63,7 +63,10 @@ def moved_endings(result: ResultLike, row: int = 0) -> Figure:
 def draw_comparison(rows: Sequence[Comparison], sides: Mapping[str, str]) -> Chart:
     first = next(iter(sides.values()))
     marks, key = [], effects_key(sides)
+    rests: list[Estimate] = []
     for label, row in zip(labels(rows), rows, strict=True):
+        if not (row.get("change") or "skill" in row):  # What is left over follows the parts.
+            marks, rests = [*marks, *rests], []
         marks.append(effect(label, row, "difference"))
         if "draw_difference" in row:
             size, ends = row["draw_difference"], (row["draw_ci_low"], row["draw_ci_high"])
@@ -72,7 +75,9 @@ def draw_comparison(rows: Sequence[Comparison], sides: Mapping[str, str]) -> Cha
         if row.get("left_over_high", 0) != row.get("left_over_low", 0):
             size, ends = row["left_over"], (row["left_over_low"], row["left_over_high"])
             clear = not ends[0] <= 0 <= ends[1]
-            marks.append(Estimate("of which left over", size, *ends, points(size), NEITHER, clear))
+            name = f"left over of {label}"
+            rests.append(Estimate(name, size, *ends, points(size), NEITHER, clear))
+    marks += rests
     title = f"What the change does to the {first} win rate"
     figure = differences(
         title,

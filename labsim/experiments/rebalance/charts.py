@@ -85,7 +85,7 @@ def _draw_misses(
     for name, row in zip(names, rows, strict=True):
         for place, point in enumerate(row["curve"]):
             at, target = level_name(point["difficulty"]), point["target"]
-            label = f"at {at}" if place else f"{name}, at {at}"
+            label = f"{at}: the same" if place else f"{at}: {name}"
             near = (
                 point["reached"] if reach is None else abs(point["us_win_rate"] - target) <= reach
             )
