@@ -81,6 +81,7 @@ nav:
       - docs/reference/labyrinth/rulings.md
   - Terror War's reference:
       - docs/reference/terror-war/scenarios.md
+      - docs/reference/terror-war/events.md
       - docs/reference/terror-war/policies.md
       - docs/reference/terror-war/observation.md
       - docs/reference/terror-war/tables.md

@@ -130,14 +130,17 @@ class Absent:
     """Stands for a feature that a game does not have. What needs the feature is refused."""
 
     why: str
-    """Follows "labsim cards does not apply to Terror War: ", as in "it has no cards"."""
+    """Follows "labsim cards does not apply to Chess: ", as in "it has no cards"."""
 
 
 class Cards(Protocol):
-    """For `labsim cards` and `--decks`. Such a game's scenarios have a `decks` key."""
+    """For `labsim cards` and `--decks`: a game's events, on cards or rolled for on a table."""
 
     most_decks: int
-    """The longest game, in passes through the deck."""
+    """The longest game, in passes through the deck, which a scenario gives as `decks`.
+
+    0 if events are rolled for. `listing("events")` then stands for `listing("cards")`.
+    """
 
     def events(self, scenario: Scenario) -> tuple[CardEvent, ...]:
         """The events that can still occur in this scenario, each once for all its copies."""

@@ -49,4 +49,4 @@ class CardEvent:
     switch_off: Mapping[str, Any]
     """The changes that leave the cards in the deck without their event."""
     face_up: bool
-    """Whether a copy starts where it can matter without being drawn, as in a discard pile."""
+    """Whether it can matter without being drawn, as when a copy starts in a discard pile."""

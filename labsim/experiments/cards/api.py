@@ -25,8 +25,8 @@ def cards(
 
     Args:
         scenario: A built-in name, a file, a dict or a study file.
-        card: Some cards, by name or number; all by default. Unless `games` or `precision` is
-            given, they are played until their effects are known to ± 2 points.
+        card: Some cards or random events, by name or number; all by default. Unless `games` or
+            `precision` is given, they are played until their effects are known to ± 2 points.
         fdr: The share of `significant` rows that may be luck; 0.05 by default.
         skill: Other US players to ask the same of. Each adds rows, whose `agreement` says whether
             the finding holds for all.

@@ -6,12 +6,12 @@ from labsim.input.field_types import Share
 DEFINITION = Definition(
     "cards",
     "Card table",
-    "Measure what each Labyrinth card's event is worth, by switching it off.",
+    "Measure what each card's event or random event is worth, by switching it off.",
     default_games=2000,
     options={
         "card": Option(
             "NAME",
-            "Only this card, by name or number; by default to ± 2 points.",
+            "Only this card or event, by name or number; by default to ± 2 points.",
             NAMES,
             repeats=True,
             plural="cards",

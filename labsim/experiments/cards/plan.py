@@ -37,7 +37,7 @@ USES = {
     "event_played": "event_played",
     "triggered": "event_triggered",
 }
-"""A row's keys, and the columns of the `cards` table that they count."""
+"""A row's keys, and the columns of the `cards` table that they count. One that it lacks is 0."""
 
 
 @dataclass(frozen=True)
@@ -66,12 +66,13 @@ class CardsPlan(SkillPlan):
                 self.pairs.append(EventPair(event, base, self.enter(without)))
 
     def _chosen(self, matchup: Matchup) -> list[CardEvent]:
-        events = needed(self.game.cards, self.game, "labsim cards").events(matchup.scenario)
+        cards = needed(self.game.cards, self.game, "labsim cards")
+        events, kind = cards.events(matchup.scenario), "card" if cards.most_decks else "event"
         if not self.asked.get("card"):
             return list(events)
-        deck = self.game.listing("cards", matchup.scenario)
+        deck = self.game.listing(f"{kind}s", matchup.scenario)
         numbers = {str(card["number"]): card["id"] for card in deck}
-        names = Names("card", {card["id"]: card["id"] for card in deck}, numbers)
+        names = Names(kind, {card["id"]: card["id"] for card in deck}, numbers)
         ids: set[str] = set()
         for typed in self.asked["card"]:
             with self.reading("card"):
@@ -146,9 +147,11 @@ class CardsPlan(SkillPlan):
     def _row(self, rounds: Rounds, pair: EventPair, games: int) -> Row:
         outcomes, event = self._outcomes(rounds, pair, games), pair.event
         won = int(wins(rounds, pair.base, games).sum())
+        counted = {column.name for column in self.game.columns["cards"]}
         used = _card_rows(rounds, pair, games).select(
             pl.col("game_id").filter(pl.col(column) > 0).n_unique().alias(key)
             for key, column in USES.items()
+            if column in counted
         )
         return {
             "matchup": self.matchups[pair.base].id,
@@ -164,6 +167,7 @@ class CardsPlan(SkillPlan):
             "p_value": outcomes.p_value,
             **dict.fromkeys(("q_value", "significant")),
             "flipped": (outcomes.only_a + outcomes.only_b) / games,
+            **dict.fromkeys(USES, 0.0),
             **{key: times / games for key, times in used.collect().row(0, named=True).items()},
         }
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import median
 
+from labsim.core.game import Absent
 from labsim.experiments.cards import charts
 from labsim.experiments.cards.rows import HARDLY, HARDLY_PLAYED, CardEffect, hardly_played
 from labsim.experiments.common import skill
@@ -42,18 +43,7 @@ class CardsResult(Result[CardEffect]):
 
     def sections(self) -> Iterator[Section]:
         tables, sides, skilled = self._tables(), self.summary.sides, self.settings.get("skill")
-        shares = (
-            " The last four columns are shares of games; an event is “set off” when it occurs "
-            "unchosen."
-        ) * (not skilled)
-        method = (
-            f"An effect is the {self.summary.first} win rate with the event, less that of the same "
-            "deals with the event switched off and the card kept for its operations. Effects are "
-            f"clear at a false discovery rate of {100 * self.settings['fdr']:.4g}%, and the "
-            f"largest tend to be overstated.{shares} A card that these players use badly "
-            f"looks weak, and one that is {HARDLY_PLAYED} (in under {HARDLY:.0%} of the games) "
-            "says little of its worth to a player who uses it."
-        )
+        method, things = self._method(), "events" if self._rolled else "cards"
         for number, rows in enumerate(tables, 1):
             caption = f"Every event, largest effect first; {games_each(rows)} each"
             describe = self._across_skill if skilled else self._describe
@@ -64,8 +54,33 @@ class CardsResult(Result[CardEffect]):
             blocks.append(Gallery(partial(charts.draw_cards, rows, sides, f"cards-{number}")))
             blocks.append(Table.of(caption, list(lines)))
             blocks += [Note([method, *[skill.METHOD] * bool(skilled)])] * (number == len(tables))
-            title = self._place(rows) if len(tables) > 1 else "What the cards are worth"
+            title = self._place(rows) if len(tables) > 1 else f"What the {things} are worth"
             yield Section(f"cards-{number}", title, blocks)
+
+    @property
+    def _rolled(self) -> bool:
+        """Whether the game's events come from dice, and not from cards."""
+        return not (isinstance(self.game.cards, Absent) or self.game.cards.most_decks)
+
+    def _method(self) -> str:
+        rare = f"{HARDLY_PLAYED} (in under {HARDLY:.0%} of the games)"
+        if self._rolled:
+            without = "dice with the event switched off, so that it is void when it is rolled"
+            shares = " The last two columns are shares of games."
+            limit = f"An effect grows with how often the event comes, so one that is {rare} "
+            limit += "may still be grave when it does."
+        else:
+            without = "deals with the event switched off and the card kept for its operations"
+            shares = " The last four columns are shares of games; an event is “set off” when it "
+            shares += "occurs unchosen."
+            limit = f"A card that these players use badly looks weak, and one that is {rare} "
+            limit += "says little of its worth to a player who uses it."
+        return (
+            f"An effect is the {self.summary.first} win rate with the event, less that of the same "
+            f"{without}. Effects are clear at a false discovery rate of "
+            f"{100 * self.settings['fdr']:.4g}%, and the largest tend to be overstated."
+            f"{shares * (not self.settings.get('skill'))} {limit}"
+        )
 
     def _tables(self) -> list[list[CardEffect]]:
         """The rows of each matchup, with those of its other levels of skill."""
@@ -79,18 +94,19 @@ class CardsResult(Result[CardEffect]):
         name = self.summary.named[rows[0]["matchup"]]
         return (name.played_by("") if "skill" in rows[0] else name).title
 
-    def _card(self, row: CardEffect) -> str:
-        return f"{row['name']} ({self.summary.sides.get(row['side'], capital(row['side']))})"
+    def _card(self, row: CardEffect, remark: str = "") -> dict[str, str]:
+        """The first cell of its line."""
+        if self._rolled:
+            return {"Event": row["name"] + remark}
+        side = self.summary.sides.get(row["side"], capital(row["side"]))
+        return {"Card": f"{row['name']} ({side}){remark}"}
 
     def _skill_line(self, levels: Sequence[CardEffect]) -> dict[str, str]:
         line = skill.side_by_side(levels, "effect", list(self.summary.sides.values()))
         untried = series(
             self.summary.named[row["matchup"]].player for row in levels if hardly_played(row)
         )
-        return {
-            "Card": self._card(levels[0]) + f", {HARDLY_PLAYED} by {untried}" * bool(untried),
-            **line,
-        }
+        return self._card(levels[0], f", {HARDLY_PLAYED} by {untried}" * bool(untried)) | line
 
     def _across_skill(self, rows: Sequence[CardEffect]) -> str:
         summary, every = self.summary, skill.findings(rows)
@@ -109,11 +125,15 @@ class CardsResult(Result[CardEffect]):
 
     def _line(self, row: CardEffect) -> dict[str, str]:
         clear = ["yes"] * row["significant"] + [HARDLY_PLAYED] * hardly_played(row)
-        return {
-            "Card": self._card(row),
+        line = {
+            **self._card(row),
             "Points": points(row["effect"]),
             "95% interval": span(row),
             "Clear": ", but ".join(clear) or "no",
+        }
+        if self._rolled:
+            return line | {"Rolled": percent(row["drawn"]), "Occurred": percent(row["triggered"])}
+        return line | {
             "Drawn": percent(row["drawn"]),
             "Played": percent(row["played"]),
             "As event": percent(row["event_played"]),

@@ -18,9 +18,9 @@ from labsim.games.terror_war.logs.metrics import (
     PIECE_RADIX,
     RESULTS,
 )
-from labsim.games.terror_war.logs.status import BIN_LADEN_STATES, STATUSES
 from labsim.games.terror_war.rules.board import COUNTRY_COUNT, IDS
 from labsim.games.terror_war.rules.constants import REASONS, WINNERS
+from labsim.games.terror_war.rules.status import BIN_LADEN_STATES, STATUSES
 from labsim.games.terror_war.rules.tallies import TALLIES
 
 ENDINGS: Final = tuple(
@@ -129,6 +129,7 @@ METRICS: Final = (
 )
 
 EVENT_IDS: Final = ("none", *map(kebab, SHIPPED["events"]))
+"""A scenario's own events come after these."""
 EVENTS: Final = tuple(
     Column(f"event_{number}{suffix}", "text", meaning.format(number), labels, history=True)
     for number in range(1, EVENTS_LOGGED + 1)
@@ -172,4 +173,10 @@ COLUMNS: Final = {
         Column("lines", "texts", "each roll, battle, event and note, as a replay tells it"),
     ),
     "answers": ANSWERS,
+    "cards": (
+        GAME_ID,
+        Column("card", "int16", "the `number` in `labsim list events` of an event that was rolled"),
+        Column("drawn", "int16", "times it was rolled"),
+        Column("event_triggered", "int16", "times it occurred, being neither void nor cancelled"),
+    ),
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Final
 
 from labsim.core.game import Game, Scenario, Words
@@ -13,9 +14,11 @@ from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES
 from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
-from labsim.games.terror_war.levers import levers, setting, setting_name
+from labsim.games.terror_war.levers import levers, random_events, setting, setting_name
 from labsim.games.terror_war.policies import Events
 from labsim.games.terror_war.scenario_files import describe, listing, schema
+from labsim.games.terror_war.scenario_files.event_faces import faces
+from labsim.games.terror_war.scenario_files.event_remarks import remarks
 from labsim.games.terror_war.scenario_files.keys import DIFFICULTY_KEYS
 from labsim.games.terror_war.seating import Seating
 from labsim.games.terror_war.tuning import lead, tuning
@@ -32,6 +35,7 @@ SCENARIOS: Final = {
 
 WORDS: Final = Words(
     play="step",
+    card="event",
     difficulty="rung",
     spent="EP and DO",
     uses="EP and DO",
@@ -39,6 +43,12 @@ WORDS: Final = Words(
     setting="street=6",
     setting_range="street=2..7",
 )
+
+
+class TerrorWarEvents:
+    most_decks = 0
+    events = staticmethod(random_events)
+    play = staticmethod(partial(playing.play, count_events=True))
 
 
 class TerrorWar(Game):
@@ -61,10 +71,13 @@ class TerrorWar(Game):
     uses = USES
     topics = tuple(listing.TOPICS.ids)
     stepping = Seating
+    cards = TerrorWarEvents()
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)
     caveats = staticmethod(reconstruction.caveats)
+    faces = staticmethod(faces)
+    remarks = staticmethod(remarks)
     notice = staticmethod(reconstruction.notice)
     cases = staticmethod(reconstruction.cases)
     reconstruction = staticmethod(reconstruction.reconstruction)

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from labsim.core.game import Scenario
-from labsim.core.levers import Lever, Step, both_ways
+from labsim.core.levers import CardEvent, Lever, Step, both_ways
 from labsim.games.terror_war.data import STRATEGIES
-from labsim.games.terror_war.data.components import SECTIONS, SHIPPED, components
-from labsim.games.terror_war.data.names import in_words, name_of
+from labsim.games.terror_war.data.components import CELLS, SECTIONS, components
+from labsim.games.terror_war.data.event_scripts import scripts
+from labsim.games.terror_war.data.names import in_words, kebab, name_of
 from labsim.games.terror_war.scenario_files.position import spelled_out
 from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_KEYS
 from labsim.input.dotted_keys import value_at
@@ -76,11 +77,32 @@ def _diplomacy(now: str) -> Iterator[Lever]:
             yield Lever("diplomacy", tuple(steps))
 
 
+def random_events(scenario: Scenario) -> tuple[CardEvent, ...]:
+    """Those that are switched on, on a table still to come, and not used up."""
+    c = components(scenario)
+    tables = [t for t in c["event_tables"].values() if t["years"][1] >= scenario["year"]]
+    cells = {id_ for table in tables for row in table["grid"] for id_ in row}
+    return tuple(
+        CardEvent(
+            kebab(id_),
+            event["name"],
+            "terror",
+            (number,),
+            {f"events.{id_}.event": False},
+            event["underlined"] and event["crisis"],  # `heuristic` keeps a DO against these.
+        )
+        for number, (id_, event) in enumerate(c["events"].items(), 1)
+        if event.get("event", True)
+        and id_ in cells
+        and not (event["once"] and kebab(id_) in scenario["occurred"])
+    )
+
+
 def setting(scenario: Scenario, key: str) -> Any:
     """The value in force for a key, whether or not the scenario changes it."""
     first, _, rest = key.removeprefix("printed.").partition(".")
     if key.startswith("printed.") or first in SECTIONS:
-        return value_at(components(scenario), f"{SECTIONS.get(first, first)}.{rest}")
+        return _component(components(scenario), f"{SECTIONS.get(first, first)}.{rest}")
     position = spelled_out(scenario)
     if first == "countries" and value_at(position, key) is None:
         part = COUNTRY_KEYS.get(rest.partition(".")[2])
@@ -88,12 +110,27 @@ def setting(scenario: Scenario, key: str) -> Any:
     return value_at(position, key)
 
 
+def _component(c: Mapping[str, Any], key: str) -> Any:
+    match key.split("."):
+        case ["event_tables", table, "cells", cell]:
+            row, column = CELLS[cell]
+            return c["event_tables"][table]["grid"][row][column]
+        case ["events", id_, "event"] if id_ in c["events"]:
+            return c["events"][id_].get("event", True)
+        case ["events", id_, "requires" | "effects", *_] if id_ in c["events"]:
+            return value_at(scripts(c)[id_]._asdict(), key.split(".", 2)[2])
+    return value_at(c, key)
+
+
 def setting_name(scenario: Scenario, key: str) -> str:
     match key.removeprefix("printed.").split("."):
         case ["units" | "regions" | "airbases" | "countries", id_, part]:
             return f"{in_words(part)} of {name_of(id_)}"
         case ["events" | "strategies" as section, id_, part]:
-            return f"{in_words(part)} of {SHIPPED[section][id_]['name']}"
+            name = components(scenario)[section].get(id_, {}).get("name", name_of(id_))
+            return f"{in_words(part)} of {name}"
+        case ["event_tables", id_, "cells", cell]:
+            return f"cell {cell} of the {id_} table"
         case ["rolls" | "tables" | "picks" | "event_tables" as section, id_, part]:
             kind = "table" if section.endswith("tables") else "roll"
             return f"{in_words(part)} of the {in_words(id_)} {kind}"

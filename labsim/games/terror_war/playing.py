@@ -35,10 +35,11 @@ def play(
     seed: int,
     game_ids: Sequence[int],
     log: Log,
+    count_events: bool = False,
 ) -> Batch:
     seating = Seating(scenario, seed)
     game = seating.match(policies[0], names[0])
-    recorder = Recorder(game, seating.opening, log != "games")
+    recorder = Recorder(game, seating.opening, log != "games", count_events)
     play_log = PlayLog(seating.rules, seating.opening.state.year)
     if log == "plays":
         game.watch(play_log, True)
@@ -50,12 +51,15 @@ def play(
         answers=Legend(play_log.book.texts, play_log.answers),
         lines=Legend(play_log.book.texts, play_log.lines),
     )
+    events = Legend(["none", *(event.id for event in game.events)])
+    turns = Numbered(recorder.turns, event_1=events, event_2=events)
     return batch(
         COLUMNS,
         games=recorder.games,
-        turns=recorder.turns if log != "games" else None,
+        turns=turns if log != "games" else None,
         plays=plays if log == "plays" else None,
         answers=answers if tape else None,
+        cards=recorder.cards if count_events else None,
     )
 
 

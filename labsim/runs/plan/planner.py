@@ -233,7 +233,8 @@ def _lengths(game: Game, request: Request, problems: list[Problem]) -> list[int]
     found = []
     for decks in _split(request.decks):
         with catching(problems):
-            most = needed(game.cards, game, "decks").most_decks
+            if not (most := needed(game.cards, game, "decks").most_decks):
+                raise inapplicable("decks", game, "it has no cards")
             found.append(whole_number("decks", decks, 1, most))
     return list(dict.fromkeys(found))
 

@@ -29,8 +29,8 @@ READ_ELSEWHERE = (
 
 
 def any_value(schema, rng):
-    if "enum" in schema:
-        return rng.choice(schema["enum"])
+    if choices := schema.get("enum") or schema.get("examples"):
+        return rng.choice(choices)
     if schema["type"] == "array":
         return [any_value(schema["items"], rng) for _ in range(schema.get("minItems") or 11)]
     if schema["type"] == "boolean":

@@ -10,6 +10,7 @@ from typing import Any, Final
 from labsim.core.difficulties import at_printed_difficulty
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, FILE
 from labsim.games.terror_war.data.doubts import Drawn, draw
+from labsim.games.terror_war.data.names import name_of
 from labsim.input.dotted_keys import flatten, merged, nested
 from labsim.input.names import slug
 
@@ -52,6 +53,15 @@ CASES: Final[dict[str, dict[str, Any]]] = {
 }
 """The sensitivity cases, each with the dotted keys that it changes."""
 
+NEW_EVENT: Final = {
+    **dict.fromkeys(("once", "underlined", "second_roll", "crisis"), False),
+    "street": 0,
+    "involves": [],
+}
+"""A designer's event, where it says nothing else."""
+CELLS: Final = {f"{r + 1}-{c + 1}": (r, c) for r in range(6) for c in range(6)}
+"""An event table's cells by their two dice, with their places in its `grid`."""
+
 
 def components(scenario: Mapping[str, Any]) -> dict[str, Any]:
     """The values in force, in the shape of `SHIPPED`. The scenario's keys must be tidy."""
@@ -61,7 +71,19 @@ def components(scenario: Mapping[str, Any]) -> dict[str, Any]:
         planned = values if "placements" in layer.get("setup", {}) else planned
     placements = _fitted(planned, values["units"])
     result: dict[str, Any] = plain(merged(values, {"setup": {"placements": placements}}))
+    _add_events(result)
     return result
+
+
+def _add_events(values: dict[str, Any]) -> None:
+    """Fill in the new events, which follow the printed ones by id, and write `cells` into grids."""
+    events = values["events"]
+    for id_ in sorted(events.keys() - SHIPPED["events"].keys()):
+        events[id_] = {"name": name_of(id_), **plain(NEW_EVENT), "effects": [], **events.pop(id_)}
+    for table in values["event_tables"].values():
+        for cell, id_ in table.pop("cells", {}).items():
+            row, column = CELLS[cell]
+            table["grid"][row][column] = id_
 
 
 def _layers(scenario: Mapping[str, Any]) -> Iterator[dict[str, Any]]:

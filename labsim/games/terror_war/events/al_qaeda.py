@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import count, has
+from labsim.core.fast.bits import has
 from labsim.games.terror_war.rules import tallies as t
-from labsim.games.terror_war.rules.board import AFGHANISTAN, IRAQ, PAKISTAN, POOL, place_named
+from labsim.games.terror_war.rules.board import AFGHANISTAN, IRAQ, PAKISTAN, place_named
 from labsim.games.terror_war.rules.constants import APPLIED, FELL_FLAT, VOID
 from labsim.games.terror_war.rules.event import Event
-from labsim.games.terror_war.rules.insurgents import expose_bin_laden, has_room, infiltrate
+from labsim.games.terror_war.rules.insurgents import expose_bin_laden, has_room, recruit_into
 from labsim.games.terror_war.rules.intelligence import assassinate
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.offensives import attack_in_iraq
 from labsim.games.terror_war.rules.random_events import fate_in
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.terror import make_terror_strikes, use_wmd
-
-CORRUPTION_TURNS: Final = 2
 
 
 @final
@@ -34,24 +32,9 @@ class CivilianCasualties(Event):
         fate = fate_in(state, country)
         if fate != APPLIED or country != AFGHANISTAN:
             return fate
-        taliban = rules.taliban & state.local.at(POOL)
         haven = AFGHANISTAN if has_room(state, AFGHANISTAN) else PAKISTAN  # R19
-        if taliban and has_room(state, haven):
-            infiltrate(state, game.at_random(taliban), haven)
-            game.tally(t.TALIBAN_RECRUITS)
+        recruit_into(game, rules.taliban, haven, t.TALIBAN_RECRUITS)
         return FELL_FLAT
-
-
-@final
-class TalibanOffensive(Event):
-    """11.19."""
-
-    def possible(self, state: State) -> bool:
-        return count(state.insurgents_in(AFGHANISTAN) | state.insurgents_in(PAKISTAN)) > 1
-
-    def occur(self, game: Match) -> i64:
-        game.state.offensive = True
-        return APPLIED
 
 
 @final
@@ -63,15 +46,6 @@ class IraqOperation(Event):
 
     def operate(self, game: Match) -> None:
         attack_in_iraq(game)
-
-
-@final
-class AfghanCorruption(Event):
-    """11.21."""
-
-    def occur(self, game: Match) -> i64:
-        game.state.corruption_until = game.state.year + CORRUPTION_TURNS
-        return APPLIED
 
 
 @final

@@ -149,14 +149,3 @@ class EconomicCollapse(Event):
     def occur(self, game: Match) -> i64:
         risk_economy(game, game.tables.economic_collapse)
         return APPLIED
-
-
-@final
-class EconomicBoom(Event):
-    """7.2."""
-
-    def occur(self, game: Match) -> i64:
-        game.earn_ep(game.rules.boom_ep)
-        game.cap_ep()
-        game.state.crisis_survived = False
-        return APPLIED

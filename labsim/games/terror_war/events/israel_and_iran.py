@@ -26,19 +26,6 @@ from labsim.games.terror_war.rules.strikes import enemy_strike_hits, expend, in_
 
 
 @final
-class IsraeliSyrianWar(Event):
-    """11.6."""
-
-    def possible(self, state: State) -> bool:
-        return not has(state.conquered | state.israeli_conquests, SYRIA)
-
-    def occur(self, game: Match) -> i64:
-        turn_hostile(game.state, SYRIA)
-        game.state.syrian_war = True
-        return APPLIED
-
-
-@final
 class ArabIsraeliWar(Event):
     """11.7."""
 
@@ -124,16 +111,3 @@ class HezbollahConflict(Event):
 
     def operate(self, game: Match) -> None:
         attack_hezbollah(game)
-
-
-@final
-class IranianNukes(Event):
-    """11.26."""
-
-    def possible(self, state: State) -> bool:
-        return state.facility and not state.bomb_barred
-
-    def occur(self, game: Match) -> i64:
-        game.state.bomb = True
-        game.state.bomb_known = True
-        return APPLIED

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, each, first, has
 from labsim.games.terror_war.rules import questions as q
 from labsim.games.terror_war.rules.armies import seize
-from labsim.games.terror_war.rules.bases import close_base, evict_unbased
+from labsim.games.terror_war.rules.bases import evict_unbased
 from labsim.games.terror_war.rules.board import (
-    BASES,
     BOXES,
     EGYPT,
     GONE,
     INDIAN_OCEAN,
     IRAQ,
     KARACHI,
-    LOST,
     PAKISTAN,
     Country,
     Place,
@@ -26,24 +24,21 @@ from labsim.games.terror_war.rules.board import (
 )
 from labsim.games.terror_war.rules.constants import APPLIED, CANCELLED, INDO_PAKISTANI_NUCLEAR, VOID
 from labsim.games.terror_war.rules.event import Event
-from labsim.games.terror_war.rules.hostility import start_insurgency
 from labsim.games.terror_war.rules.intelligence import intercepted
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.random_events import fate_in
+from labsim.games.terror_war.rules.roster import NOBODY
 from labsim.games.terror_war.rules.state import State
 
-CALM_AFTER_ARAB_ISRAELI_WAR: Final = 1
-CALM_AFTER_GULF_WAR: Final = 2
 
-
-def _lose_a_unit(game: Match, country: Country, to: Place) -> None:
+def lose_a_unit(game: Match, country: Country, to: Place) -> None:
     army = game.state.army_of(country)
     if army:
         game.place = country
         game.state.local.move(game.ask_local(q.EVENT_TAKES, army), to)
 
 
-def _collapse_pakistan(game: Match) -> None:
+def collapse_pakistan(game: Match) -> None:
     """Cut Pakistan's army to one ground unit, in Karachi unless the West holds that."""
     state = game.state
     army = state.army_of(PAKISTAN)
@@ -55,6 +50,22 @@ def _collapse_pakistan(game: Match) -> None:
     state.wmd_check_due = True
 
 
+def start_civil_war(game: Match, country: Country) -> None:
+    """11.9, R52."""
+    state = game.state
+    state.civil_wars += 1
+    state.civil_war |= bit(country)
+    state.new_civil_war |= bit(country)
+    lose_a_unit(game, country, GONE)
+    if country == EGYPT:
+        for fleet in each(state.western.at(INDIAN_OCEAN) & game.rules.western.fleets):
+            game.unit = fleet
+            state.western.move(fleet, game.ask_place(q.STATION, BOXES))
+            state.confined |= bit(fleet)
+        game.unit = NOBODY
+        evict_unbased(state)
+
+
 @final
 class IndoPakistaniWar(Event):
     """11.4."""
@@ -62,7 +73,7 @@ class IndoPakistaniWar(Event):
     def occur(self, game: Match) -> i64:
         table = game.tables.indo_pakistani
         if game.risk_table(table, 0, "nuclear_war", INDO_PAKISTANI_NUCLEAR) == "pakistan_collapses":
-            _collapse_pakistan(game)
+            collapse_pakistan(game)
         return APPLIED
 
 
@@ -73,7 +84,7 @@ class PakistanCollapse(Event):
     def occur(self, game: Match) -> i64:
         if intercepted(game, PAKISTAN):
             return CANCELLED
-        _collapse_pakistan(game)
+        collapse_pakistan(game)
         return APPLIED
 
 
@@ -96,37 +107,5 @@ class CivilWar(Event):
         fate = fate_in(state, country)
         if fate != APPLIED:
             return fate
-        state.civil_wars += 1
-        state.civil_war |= bit(country)
-        state.new_civil_war |= bit(country)
-        _lose_a_unit(game, country, GONE)
-        if country == EGYPT:
-            for fleet in each(state.western.at(INDIAN_OCEAN) & game.rules.western.fleets):
-                game.unit = fleet
-                state.western.move(fleet, game.ask_place(q.STATION, BOXES))
-                state.confined |= bit(fleet)
-            evict_unbased(state)
-        return APPLIED
-
-
-@final
-class AllyInsurgency(Event):
-    """11.17."""
-
-    def possible(self, state: State) -> bool:
-        return (
-            state.street >= state.rules.ally_insurgency_min
-            and state.year > state.arab_israeli_war_year + CALM_AFTER_ARAB_ISRAELI_WAR
-            and state.year > state.gulf_war_year + CALM_AFTER_GULF_WAR
-        )
-
-    def occur(self, game: Match) -> i64:
-        country = place_named(game.pick(game.tables.ally_insurgency))
-        fate = fate_in(game.state, country)
-        if fate != APPLIED:
-            return fate
-        start_insurgency(game.state, country)
-        _lose_a_unit(game, country, LOST)
-        if has(BASES, country):
-            close_base(game.state, country)
+        start_civil_war(game, country)
         return APPLIED

@@ -8,13 +8,13 @@ from mypy_extensions import i64
 
 from labsim.core.fast.bits import count, first, has, least
 from labsim.core.fast.pile import Pile
-from labsim.games.terror_war.logs.status import STATUSES, bin_laden_state, on_garrison, status_of
 from labsim.games.terror_war.rules.bases import supplied
 from labsim.games.terror_war.rules.board import AFGHANISTAN, COUNTRY_COUNT, Country
 from labsim.games.terror_war.rules.constants import CANCELLED, VOID, WINNERS
 from labsim.games.terror_war.rules.garrisons import falls_short
 from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.rules.state import State
+from labsim.games.terror_war.rules.status import STATUSES, bin_laden_state, on_garrison, status_of
 from labsim.games.terror_war.rules.strategies import conquests_owed
 from labsim.games.terror_war.rules.victory import blocking_hostiles, unpacified
 

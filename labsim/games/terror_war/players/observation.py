@@ -47,6 +47,7 @@ def _tracks(sheet: Sheet, state: State) -> None:
     sheet.number("ep", state.ep, 999)
     sheet.number("dos", state.dos, MANY)
     sheet.number("extra_dos", state.extra_dos, MANY, -MANY)
+    sheet.number("extra_ep", state.extra_ep, MANY, -MANY)
     sheet.number("energy_payments", state.energy_payments, MANY)
     sheet.number("terror_loss", state.terror_loss, MANY)
     sheet.number("street", state.street, MANY, -MANY)

@@ -40,6 +40,7 @@ def oil_loss(state: State) -> i64:
 def gross_income(state: State) -> i64:
     rules = state.rules
     income = state.terms().income + least(count(state.pacified & rules.oil), rules.oil_gain_cap)
+    income += state.extra_ep
     return income + rules.energy_bonus if state.energy_independent() else income
 
 

@@ -18,6 +18,13 @@ NO_EVENT: Final = -1
 CERTAIN: Final = 1000
 
 
+class Requirement:
+    """What an event's data requires. This one is always met."""
+
+    def holds(self, state: State) -> bool:
+        return True
+
+
 class Event:
     """A random event: a condition and an effect. Its flags come from the components."""
 
@@ -26,6 +33,8 @@ class Event:
         self.number: i64 = list(values["events"]).index(key)
         self.id = key.replace("_", "-")
         self.name: str = own["name"]
+        self.switched_on: bool = own.get("event", True)
+        self.requires = Requirement()
         self.once: bool = own["once"]
         self.underlined: bool = own["underlined"]
         self.crisis: bool = own["crisis"]
@@ -39,7 +48,7 @@ class Event:
             self.weight *= draw["terror_weight"]
 
     def possible(self, state: State) -> bool:
-        """Whether the event's own prerequisite holds."""
+        """Whether the event's prerequisite holds, beyond `requires`."""
         return True
 
     def occur(self, game: Match) -> i64:

@@ -91,10 +91,22 @@ def infiltrate(state: State, unit: Unit, country: Country) -> None:
         state.local.move(unit, country)
 
 
+def recruit_into(game: Match, nation: Units, country: Country, tally: i64) -> None:
+    """Bring in one of al Qaeda or the Taliban, if the pool has one and the country has room."""
+    pool = nation & game.state.local.at(POOL)
+    if pool and has_room(game.state, country):
+        infiltrate(game.state, game.at_random(pool), country)
+        game.tally(tally)
+
+
 def kill_insurgent(game: Match, unit: Unit, means: i64) -> None:
+    game.tally(means)
+    remove_insurgent(game, unit)
+
+
+def remove_insurgent(game: Match, unit: Unit) -> None:
     game.state.local.move(unit, POOL)
     game.state.face_up &= ~bit(unit)
-    game.tally(means)
     check_pacification(game)
 
 

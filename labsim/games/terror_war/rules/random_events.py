@@ -51,12 +51,15 @@ def _draw(game: Match) -> Event:
 def can_occur(state: State, event: Event) -> bool:
     iran_settled = state.iran_allied or has(state.conquered, IRAN)  # 9.7, R53
     israel_settled = state.peace_accord or state.israel_occupied
-    return not (
+    barred = (
         (event.once and state.has_occurred(event.number))
         or has(state.terms().ignores, event.number)
         or (iran_settled and has(event.involves, IRAN))
         or (israel_settled and has(event.involves, ISRAEL))
-    ) and event.possible(state)
+    )
+    return (
+        event.switched_on and not barred and event.requires.holds(state) and event.possible(state)
+    )
 
 
 def play_event(game: Match, event: Event, occasion: i64 = 0) -> None:

@@ -59,6 +59,8 @@ class State:
         self.dos: i64 = 0
         self.extra_dos: i64 = 0
         """Each turn, from 14.4.1 and 11.25."""
+        self.extra_ep: i64 = 0
+        """Each turn, from a designer's events."""
         self.energy_payments: i64 = 0
         self.terror_loss: i64 = 0
         """EP to be lost after the next income."""
@@ -188,6 +190,7 @@ class State:
         self.ep = other.ep
         self.dos = other.dos
         self.extra_dos = other.extra_dos
+        self.extra_ep = other.extra_ep
         self.energy_payments = other.energy_payments
         self.terror_loss = other.terror_loss
         self.street = other.street

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, each, first, has
-from labsim.games.terror_war.rules.board import EGYPT, LEBANON, NAMES, Countries
+from labsim.games.terror_war.rules.board import EGYPT, LEBANON, NAMES, Countries, Country
 from labsim.games.terror_war.rules.constants import (
     DEADLINE_MISSED,
     DRAW_TIME,
@@ -36,10 +36,7 @@ def roll_for_civil_wars(game: Match) -> None:
         if game.narrating:
             game.say(f"Civil war in {NAMES[country]}")
         if game.roll(game.tables.civil_war_ends):
-            state.civil_war &= ~bit(country)
-            state.long_civil_war &= ~bit(country)
-            if country == EGYPT:
-                state.confined = 0
+            end_civil_war(state, country)
         else:
             too_long = has(state.long_civil_war, country) or game.rules.withdrawal_after_one_roll
             occupied = has(state.held(), country) and state.troops_in(country) != 0
@@ -47,6 +44,14 @@ def roll_for_civil_wars(game: Match) -> None:
                 state.withdrawal_due |= bit(country)
             state.long_civil_war |= bit(country)
     state.new_civil_war = 0
+
+
+def end_civil_war(state: State, country: Country) -> None:
+    state.civil_war &= ~bit(country)
+    state.new_civil_war &= ~bit(country)
+    state.long_civil_war &= ~bit(country)
+    if country == EGYPT:
+        state.confined = 0
 
 
 def unpacified(state: State) -> Countries:

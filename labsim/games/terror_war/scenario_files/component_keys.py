@@ -13,6 +13,7 @@ from labsim.games.terror_war.data import ASSUMED, FILE, FOLDER, STRATEGIES, sour
 from labsim.games.terror_war.data.components import ANNOTATIONS, SHIPPED, plain
 from labsim.games.terror_war.data.names import regions
 from labsim.games.terror_war.data.provenance import PLACEMENTS
+from labsim.games.terror_war.scenario_files.event_names import EventName
 from labsim.input.field_types import Choice, FieldType, Flag, Integer, ListOf, Share, Table
 from labsim.input.problems import Problem, Problems, quoted, refuse
 from labsim.input.spelling import key_name, typed, word
@@ -23,7 +24,6 @@ _ID_SETS: Final = {
     "regions": tuple(SHIPPED["regions"]),
     "countries": regions("country"),
     "boxes": regions("box"),
-    "events": tuple(SHIPPED["events"]),
 }
 _RECORDS: Final = {
     "regions": "region",
@@ -199,6 +199,8 @@ class Value:
             item: FieldType = (Share if isinstance(self.shipped, float) else Integer)(
                 *self.entry["range"]
             )
+        elif self.entry.get("choices") == "events":
+            item = EventName()
         elif "choices" in self.entry:
             choices = self.entry["choices"]
             item = Choice("choice", _ID_SETS[choices] if isinstance(choices, str) else choices)
@@ -260,7 +262,7 @@ class Record:
         for part in path:
             self.written = self.written[part]
 
-    def _kinds(self) -> Iterator[tuple[str, Record | Value]]:
+    def _kinds(self) -> Iterator[tuple[str, FieldType]]:
         shipped = plain(self.written)
         for key, value in shipped.items():
             if isinstance(value, dict):
@@ -273,7 +275,7 @@ class Record:
                 yield key, Value((*self.path, key), entry.get("default"))
 
     @cached_property
-    def kinds(self) -> dict[str, Record | Value]:
+    def kinds(self) -> dict[str, FieldType]:
         return dict(self._kinds())
 
     @cached_property

@@ -22,6 +22,7 @@ TRACKS: Final = {
     "street": "Arab Street",
     "al_qaeda_ep": "Al Qaeda EP",
     "energy_payments": "Energy payments",
+    "extra_ep": "Extra EP a turn",
 }
 COUNTRY_MARKS: Final = {
     "abandoned": "abandoned",
@@ -116,8 +117,8 @@ def _tracks(position: Scenario) -> Iterator[tuple[str, str]]:
     yield "Bin Laden", _bin_laden(position)
     yield "Iran", _iran(position)
     yield "In effect", ", ".join(_in_effect(position))
-    events = (SHIPPED["events"][snake(id_)]["name"] for id_ in position["occurred"])
-    yield "Events so far", ", ".join(events)
+    events = components(position)["events"]
+    yield "Events so far", ", ".join(events[snake(id_)]["name"] for id_ in position["occurred"])
 
 
 def marks(country: Mapping[str, Any]) -> list[str]:
@@ -169,9 +170,12 @@ def _variant(position: Scenario) -> Iterator[tuple[str, str]]:
     yield "Sensitivity", position["sensitivity"] if position["sensitivity"] != "none" else ""
     yield "Reconstruction", str(position.get("reconstruction_number") or "")
     yield from difficulty_lines(position)
-    usual, options = dict(dotted(SHIPPED)), components(position)["options"]
+    usual, c = dict(dotted(SHIPPED)), components(position)
     own = {section: position[key] for key, section in SECTIONS.items()}
-    for key, value in dotted({**own, "options": options}):
+    new = [id_ for id_ in c["events"] if id_ not in SHIPPED["events"]]
+    yield "New events", ", ".join(c["events"][id_]["name"] for id_ in new)
+    own["events"] = {id_: keys for id_, keys in own["events"].items() if id_ not in new}
+    for key, value in dotted({**own, "options": c["options"]}):
         if value != usual.get(key):
             told = "changed" if len(_spelt(value)) > 60 else _spelt(value)
             was = f" (usually {_spelt(usual[key])})" if key in usual and told != "changed" else ""

@@ -9,6 +9,7 @@ from typing import Any
 
 from labsim.games.own_difficulties import schema_keys
 from labsim.games.terror_war.data import DIFFICULTIES
+from labsim.games.terror_war.scenario_files.event_words import GRAMMAR
 from labsim.games.terror_war.scenario_files.keys import DIFFICULTY_KEYS, FILE_KEYS
 from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_IDS
 from labsim.input.field_types import DRAFT
@@ -30,7 +31,7 @@ def json_schema() -> Schema:
         "$schema": DRAFT,
         "title": "A labsim scenario for Terror War",
         **schema,
-        "definitions": {"country": country, **_take_out_repeats(schema)},
+        "definitions": {"country": country, **GRAMMAR.definitions(), **_take_out_repeats(schema)},
     }
 
 

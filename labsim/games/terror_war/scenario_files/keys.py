@@ -11,6 +11,7 @@ from labsim.errors import BadInput
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE
 from labsim.games.terror_war.data.components import CASES, SECTIONS, SHIPPED
 from labsim.games.terror_war.scenario_files.component_keys import Record, unplayed
+from labsim.games.terror_war.scenario_files.event_keys import EVENT_RECORDS
 from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_IDS, POSITION_KEYS
 from labsim.input.dotted_keys import nested
 from labsim.input.field_types import (
@@ -81,7 +82,7 @@ GAME_KEYS: Final = {
         "Draws every assumed value afresh, from this number. 0 keeps the shipped ones.",
     ),
 }
-RECORDS: Final = {key: Record((section,)) for key, section in SECTIONS.items()}
+RECORDS: Final = {key: Record((section,)) for key, section in SECTIONS.items()} | EVENT_RECORDS
 CHANGE_KEYS: Final = {
     "printed": Key(_Printed(), {}, "The printed game's values: a path, or a table of them."),
     **{
@@ -108,6 +109,7 @@ FILE_KEYS: Final = Table(
             ("scenarios", "games", "seed", "variants", "us", "terror"),
             "it belongs in a study file, not in a scenario",
         ),
+        "cards": "Terror War has no cards; its random events go under events",
         "decks": "Terror War has no cards; strategies.N.last_year sets its length",
     },
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, Final, TypeAlias
 
@@ -11,10 +12,13 @@ from labsim.games.terror_war.data.components import CASES, SHIPPED, case_changes
 from labsim.games.terror_war.data.names import kebab, name_of, regions
 from labsim.games.terror_war.data.provenance import PLACEMENTS, provenance
 from labsim.games.terror_war.scenario_files.component_keys import Value
+from labsim.games.terror_war.scenario_files.event_faces import faces
 from labsim.input.names import Names, slug
 
 Row: TypeAlias = dict[str, Any]
 CHANGED: Final = "changed"
+_WRITTEN: Final = re.compile(r"events\.\w+\.(name|requires|effects)\b")
+"""What a designer writes of an event, which `labsim show --card` gives."""
 _PLACEMENT_MEANINGS: Final = {
     "unit": "the unit placed",
     "draw": "the insurgents among whom it is drawn",
@@ -35,7 +39,7 @@ def _rules(scenario: Scenario) -> Iterator[Row]:
     placements = dict(enumerate(now["setup"]["placements"], 1))
     values = dict(dotted({**now, "setup": {**now["setup"], "placements": placements}}))
     seen = {*known, *dict(dotted(SHIPPED))}
-    added = [key for key in values if key not in seen]
+    added = [key for key in values if key not in seen and not _WRITTEN.match(key)]
     for key in (*known, *added):
         path = tuple(key.split("."))
         usual, source = known.get(key, (None, CHANGED))
@@ -97,14 +101,17 @@ def _events(scenario: Scenario) -> Iterator[Row]:
     """Under each table's name, the cells of its 36 that the event has."""
     c, assumed = components(scenario), _assumed_records(scenario)
     tables = c["event_tables"]
-    for id_, event in c["events"].items():
+    for face, (id_, event) in zip(faces(scenario), c["events"].items(), strict=True):
+        source = FILE["events"].get(id_, {}).get("source")
         yield {
+            "number": face.numbers[0],
             "id": kebab(id_),
             "name": event["name"],
-            "rule": FILE["events"][id_]["source"].removeprefix("rules "),
+            "rule": source and source.removeprefix("rules "),
             **{key: event[key] for key in ("once", "underlined", "second_roll", "street")},
             **{name: sum(row.count(id_) for row in t["grid"]) for name, t in tables.items()},
             "assumed": bool(assumed & {f"events.{id_}", *(f"event_tables.{t}" for t in tables)}),
+            "text": face.line,
         }
 
 

@@ -9,8 +9,7 @@ from labsim.core.fast.bits import count, each, first, has
 from labsim.core.game import Scenario
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.components import components
-from labsim.games.terror_war.logs.status import STATUSES as STATUS_IDS
-from labsim.games.terror_war.logs.status import status_of
+from labsim.games.terror_war.data.names import kebab
 from labsim.games.terror_war.rules.board import (
     BASES,
     GONE,
@@ -31,11 +30,12 @@ from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.rules.questions import DONE, SUPPORT_BATTLE, SUPPORT_COIN
 from labsim.games.terror_war.rules.set_up import Opening, printed_opening
 from labsim.games.terror_war.rules.state import State
+from labsim.games.terror_war.rules.status import STATUSES as STATUS_IDS
+from labsim.games.terror_war.rules.status import status_of
 from labsim.games.terror_war.scenario_files.position_keys import (
     CIVIL_WARS,
     COUNTRY_IDS,
     COUNTRY_KEYS,
-    EVENT_IDS,
     STATUS_FLAGS,
     STATUSES,
     UAV_SUPPORTS,
@@ -51,7 +51,7 @@ _SAME_NAME: Final = (
     *("iran_was_hostile", "event_ignored", "civil_wars", "syrian_war", "israel_occupied"),
     *("peace_accord", "egypt_defeated", "pakistan_collapsed", "korea_escalated", "broken_force"),
     *("crisis_pending", "crisis_survived", "economy_sound", "regime_change_tried"),
-    "turks_withdrawn",
+    *("turks_withdrawn", "extra_ep"),
 )
 _PLAIN: Final = {key: key for key in _SAME_NAME} | {
     f"iran_{field}": field for field in ("bomb", "bomb_known", "bomb_barred", "facility")
@@ -92,17 +92,21 @@ def read_position(scenario: Scenario, rules: Rules) -> Opening:
     state.dos = yearly_dos(state) if state.step > INCOME else 0
     state.civil_wars = count(state.civil_war)
     for key, field in _PLAIN.items():
-        if scenario[key] is not None:
+        if scenario.get(key) is not None:
             setattr(state, field, scenario[key])
     state.iran_was_hostile |= has(state.hostile, IRAN)
     for key in _YEARS:
         setattr(state, key, scenario[key] or 0)
     for key in _EVENT_SETS:
-        setattr(state, key, _set_of(scenario[key], EVENT_IDS))
+        setattr(state, key, _set_of(scenario[key], _event_ids(rules)))
     state.uav_support = _UAV_SUPPORTS[UAV_SUPPORTS.index(scenario["uav_support"])]
     opening.draws_bomb = scenario["iran_bomb"] is None
     opening.draws_diplomacy &= scenario["extra_dos"] is None
     return opening
+
+
+def _event_ids(rules: Rules) -> list[str]:
+    return [kebab(id_) for id_ in rules.values["events"]]
 
 
 def _set_of(members: Iterable[str], ids: Sequence[str]) -> int:
@@ -259,7 +263,7 @@ def _write(state: State, face_down: bool) -> dict[str, Any]:
     position = {
         **{key: getattr(state, field) for key, field in _PLAIN.items()},
         **{key: getattr(state, key) or None for key in _YEARS},
-        **{key: _ids(getattr(state, key), EVENT_IDS) for key in _EVENT_SETS},
+        **{key: _ids(getattr(state, key), _event_ids(rules)) for key in _EVENT_SETS},
         "step": STEPS[state.step],
         "strategy": STRATEGIES[state.strategy - 1],
         "earlier_strategies": _ids(earlier >> 1, STRATEGIES),

@@ -12,6 +12,7 @@ from labsim.games.terror_war.data.components import SHIPPED
 from labsim.games.terror_war.data.names import STRATEGY_NAMES, kebab, snake
 from labsim.games.terror_war.rules.board import COUNTRY_COUNT, HIDEOUTS, IDS, POOL, region_of
 from labsim.games.terror_war.rules.constants import REASONS, STEPS, WINNERS
+from labsim.games.terror_war.scenario_files.event_names import EventName
 from labsim.input.field_types import (
     Choice,
     FieldType,
@@ -27,7 +28,6 @@ from labsim.input.problems import quoted
 from labsim.input.spelling import word
 
 COUNTRY_IDS: Final = IDS[:COUNTRY_COUNT]
-EVENT_IDS: Final = tuple(map(kebab, SHIPPED["events"]))
 
 STATUSES: Final = {
     "neutral": (),
@@ -116,10 +116,7 @@ def _year(meaning: str) -> Key:
 
 _NUMBER: Final = Integer(0, 999)
 _COUNTERS: Final = ListOf(_Counter(), repeats=False)
-_EVENTS: Final = ListOf(
-    Choice("event", EVENT_IDS, {e["name"]: kebab(id_) for id_, e in SHIPPED["events"].items()}),
-    repeats=False,
-)
+_EVENTS: Final = ListOf(EventName(hyphens=True), repeats=False)
 _HIDEOUTS: Final = [IDS[place] for place in range(POOL) if HIDEOUTS >> region_of(place) & 1]
 
 COUNTRY_KEYS: Final = {
@@ -168,7 +165,8 @@ POSITION_KEYS: Final = {
     "must_change": _flag("The strategy must change in the next strategy year (11.27)."),
     "ep": _auto(_NUMBER, "US EP."),
     "dos": _auto(_NUMBER, "DO left this turn."),
-    "extra_dos": _auto(Integer(-1, 99), "DO a turn from 11.25, and from a roll for 14.4.1."),
+    "extra_dos": _auto(Integer(-99, 99), "DO a turn from events, and from a roll for 14.4.1."),
+    "extra_ep": Key(Integer(-99, 99), 0, "EP a turn from a designer's events."),
     "energy_payments": Key(_NUMBER, 0, "Payments in a row towards energy independence."),
     "terror_loss": Key(_NUMBER, 0, "EP that terror strikes take off the next income."),
     "street": _auto(_NUMBER, "The Arab Street."),

@@ -11,6 +11,7 @@ from labsim.core.game import Scenario
 from labsim.games.terror_war.data.components import components
 from labsim.games.terror_war.rules.parameters import Rules
 from labsim.games.terror_war.scenario_files.component_checks import contradictions
+from labsim.games.terror_war.scenario_files.event_keys import settle_events
 from labsim.games.terror_war.scenario_files.keys import FILE_KEYS, KEYS
 from labsim.games.terror_war.scenario_files.position import read_position
 from labsim.games.terror_war.scenario_files.position_checks import impossibilities
@@ -54,6 +55,7 @@ def complete(layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
         id_: {key: value for key, value in keys.items() if value is not None}
         for id_, keys in scenario["countries"].items()
     }
+    refuse(settle_events(scenario), source)
     values = components(scenario)
     refuse(list(contradictions(values)), source)
     rules = Rules(values)

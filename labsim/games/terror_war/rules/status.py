@@ -1,4 +1,4 @@
-"""The status of countries, garrisons and bin Laden, as tables and positions give it."""
+"""The status of countries, garrisons and bin Laden, as tables, positions and events give it."""
 
 from __future__ import annotations
 
