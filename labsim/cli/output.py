@@ -67,6 +67,12 @@ def print_table(rows: Rows, right: Sequence[str] = ()) -> None:
     print_columns(cells, [*right, *numbers])
 
 
+def facts_of(row: Mapping[str, Any], but: str) -> str:
+    """A row on one line, without what is empty or false."""
+    shown = {key: _plain(value) for key, value in row.items() if key != but and value is not False}
+    return "; ".join(f"{key}: {text}" for key, text in shown.items() if text)
+
+
 def _columns(rows: Rows) -> list[str]:
     return list(dict.fromkeys(key for row in rows for key in row))
 

@@ -1,12 +1,13 @@
 """`list`, `check` and `bench`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Option
 
 import labsim
 from labsim.cli import options
-from labsim.cli.output import Output, Rows, keeping_stdout_clean, print_table, print_text
+from labsim.cli.output import Output, Rows, facts_of, keeping_stdout_clean, print_table, print_text
 
 
 def list_(
@@ -41,8 +42,20 @@ def list_(
 
     output = Output(json, csv)
     rows, notice = listing_rows(topic, scenario, game, set, assumed)
-    output.rows(rows, print_table if rows else lambda _: print("There are none."))
+    output.rows(rows, _print_listing)
     output.notes(notice)
+
+
+def _print_listing(rows: Rows) -> None:
+    """In a terminal, a card's text has no room in a column."""
+    if not rows:
+        print("There are none.")
+    elif "text" in rows[0] and sys.stdout.isatty():
+        from labsim.reporting.terminal import print_paragraphs
+
+        print_paragraphs((facts_of(row, but="text"), row["text"] or "") for row in rows)
+    else:
+        print_table(rows)
 
 
 def check(

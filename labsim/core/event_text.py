@@ -105,8 +105,12 @@ class Phrases:
         names, noun, rest = self.split(keys)
         if len(names) == 1:
             return Loose(f"it is not so that {self._some(keys)}")
-        if not names and not rest:
-            return f"there is no {noun}"
+        if not names and len(rest) != 1:
+            return (
+                Loose(f"there is no {noun} that {self.predicate(rest)}")
+                if rest
+                else f"there is no {noun}"
+            )
         return _subject(f"none of {joined(names)}" if names else f"no {noun}", self.predicate(rest))
 
 
@@ -168,15 +172,22 @@ class _Telling:
         self.letters = (chr(65 + n % 26) * (1 + n // 26) for n in itertools.count())
 
     def lines(self, effects: Effects, place: _Place) -> Iterator[str]:
+        skipped = 0
         for index, entry in enumerate(effects):
             word = next(word for word in entry if word not in ("then", "else"))
-            if word in PLACES:
+            if skipped:
+                skipped -= 1
+            elif word in PLACES:
                 rest = effects[index + 1 :]
                 scope = list(
                     itertools.takewhile(lambda each: not each.keys() & PLACES.keys(), rest)
                 )
-                opening, place = self._place(entry, word, scope)
-                yield from [f"{capital(opening)}."] if opening else []
+                if lines := self._if_it_fits(entry, word, scope):
+                    skipped = len(scope)
+                else:
+                    opening, place = self._place(entry, word, scope)
+                    lines = [f"{capital(opening)}."] if opening else []
+                yield from lines
             elif word == "roll":
                 yield "Roll a die:" if entry[word] else "Roll a die, to no effect."
                 for faces, inner in entry[word].items():
@@ -218,6 +229,16 @@ class _Telling:
                     f"Unless group {letter} is empty", entry[half], _group(letter)
                 )
 
+    def _if_it_fits(self, entry: Keys, word: str, scope: Effects) -> list[str]:
+        """The steps for one named country with conditions, if they all act in it."""
+        names, _, rest = self.phrases.split({} if word == "country" else entry[word])
+        local = all(each.keys() <= self.phrases.country_effects.keys() for each in scope)
+        if len(names) != 1 or not rest or not local or entry is self.assured:
+            return []
+        return self._branch(
+            f"If {names[0]} {self.phrases.predicate(rest)}", scope, _Place(names[0])
+        )
+
     def _place(self, entry: Keys, word: str, scope: Effects) -> tuple[str, _Place]:
         """The sentence that picks it, if it takes one."""
         phrases, keys = self.phrases, {"id": entry[word]} if word == "country" else entry[word]
@@ -238,12 +259,9 @@ class _Telling:
             return f"take {which}", _Place("each of them", "them")
         sure = entry is self.assured or keys.keys() <= {"id", *phrases.fixed}
         if len(names) == 1:
-            name = f"{names[0]}, if it {phrases.predicate(rest)}"
-            if sure and word == "choose":
+            if entry is self.assured:
                 return "", _Place(names[0])
-            if len(scope) == 1 and inner <= phrases.country_effects.keys():
-                return "", _Place(f"{names[0]} (only if it {phrases.predicate(rest)})")
-            sentence, sure = f"take {name}", False
+            sentence, sure = f"take {names[0]}, if it {phrases.predicate(rest)}", False
         else:
             such = entry is self.assured and self.alone
             sentence = phrases.choose.format(

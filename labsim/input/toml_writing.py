@@ -37,7 +37,7 @@ def _wrapped(value: Any, used: int, indent: str) -> str:
     if used + len(line := inline(value)) <= WIDTH:
         return line
     if isinstance(value, Mapping):
-        pairs = (f"{_key(k)} = {_wrapped(v, used + len(k) + 5, indent)}" for k, v in value.items())
+        pairs = (f"{_key(k)} = {_wrapped(v, WIDTH, indent)}" for k, v in value.items())
         return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, list | tuple) and any(isinstance(item, Mapping) for item in value):
         deeper = f"{indent}  "
@@ -47,4 +47,4 @@ def _wrapped(value: Any, used: int, indent: str) -> str:
 
 
 def _key(key: str) -> str:
-    return tomlkit.key(key).as_string()
+    return f'"{key}"' if key.isdecimal() else tomlkit.key(key).as_string()

@@ -64,14 +64,16 @@ def _changes(design: Design, tables: Sequence[str]) -> Iterator[tuple[str, str]]
         if not f"{key}.".startswith(told):
             was = old_value(game, design.printed, key)
             name = capital(game.setting_name(design.scenario, key))
-            yield f"{name}:", _plain(value) + ("" if was is None else f" (printed: {_plain(was)})")
+            before = "confirmed" if was == value else f"was {_plain(was)}"
+            yield f"{name}:", _plain(value) + ("" if was is None else f" ({before})")
     for heading, line in difficulty_lines(design.scenario):
         yield f"New {heading.lower()}:", line
 
 
 def _plain(value: Any) -> str:
     if isinstance(value, list):
-        return shortened(", ".join(map(_plain, value)), 300) or "none"
+        comma = "; " if any(isinstance(item, list) for item in value) else ", "
+        return shortened(comma.join(map(_plain, value)), 300) or "none"
     return {"true": "yes", "false": "no"}.get(text := as_typed(value), text)
 
 
@@ -81,5 +83,6 @@ def _was(before: Face, after: Face) -> str:
     keys = [key for key in old | new if old.get(key) != new.get(key)]
     if all(isinstance(old.get(key), str | int) for key in keys):
         values = (f"{key} = {shortened(inline(old[key]), 80)}" for key in keys)
-        return f"Changed. As printed: {', '.join(values)}"
-    return f"Changed. As printed: {before.about}. {before.line}"
+        return f"Changed from: {', '.join(values)}"
+    about = f"{before.about}. " * (before.about != after.about)
+    return f"Changed from: {about}{before.line}"

@@ -44,6 +44,8 @@ def reproduction(contents: Contents, folder: PageFolder) -> Section:
     )
     if command and not contents.sent:  # a script may name the matchups otherwise
         blocks.append(Note([elsewhere]))
+    elif contents.sent and not command and len(stored["matchups"]) > 1:
+        blocks.append(Note(["The Python may give the matchups other names than replay has here."]))
     facts = [("Seed", [str(run.seed)]), ("Played by", [f"labsim {stored['labsim']}"])]
     blocks.append(Facts([*facts, ("Rules' signature", [stored["signature"]])]))
     return Section("reproduce", "How to reproduce it", blocks)

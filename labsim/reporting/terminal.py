@@ -23,6 +23,14 @@ def print_text(text: object) -> None:
     print(printable(str(text).rstrip("\n")))
 
 
+def print_paragraphs(items: Iterable[tuple[str, str]]) -> None:
+    """Each heading, with its text indented below it."""
+    width = min(Console().width, WIDEST_PARAGRAPH)
+    for heading, text in items:
+        body = textwrap.indent(textwrap.fill(text, width - 4, break_on_hyphens=False), "    ")
+        print(printable(f"{textwrap.fill(heading, width, break_on_hyphens=False)}\n{body}\n"))
+
+
 def print_blocks(blocks: Iterable[Block]) -> None:
     """With an empty line between one and the next."""
     gap = ""

@@ -16,6 +16,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+import labsim
+from tests.reporting.test_one_file import FEW, design_in
+
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 FLAGS = [
@@ -84,6 +87,12 @@ def test_no_page_has_a_fault(
         shutil.copytree(report, tmp_path / "site" / report.name, ignore=lambda *_: ["run"])
     alike = tuple(f"/{report.name}/matchups/" for report in experiments.values())
     assert faults_of(tmp_path / "site", tmp_path / "profile", alike) == []
+
+
+def test_a_report_as_one_file_has_no_fault(tmp_path):
+    run = labsim.simulate(design_in(tmp_path), **FEW | {"games": 1, "log": "turns"})
+    labsim.report(run, tmp_path / "site/sent.html", jobs=1)
+    assert faults_of(tmp_path / "site", tmp_path / "profile") == []
 
 
 def test_the_inspection_finds_each_kind_of_fault(tmp_path):

@@ -129,10 +129,13 @@ def test_it_bears_the_name_and_gives_the_changes_and_the_cards(sent):
     text = sent[0].text
     assert text.lstrip().startswith(f"{NAME}. Balance report")
     assert "“Anaconda”" in text
-    for change in ("Prestige: 5 (printed: 8)", "Funding: 4 (printed: 6)", "7 (printed: 8)"):
+    assert "1 new card, 1 changed card and 5 other changes" in text
+    for change in ("Prestige: 5 (was 8)", "Funding: 4 (was 6)", "Hand war: 7 (was 8)"):
         assert change in text
     assert "Pakistan: 3 resources (printed: 2)" in text
     assert "grim: as potent, rules.hand_war = 6" in text
+    assert "<i>Drones</i>\nUS event, 2 ops, card 121" in text
+    assert text.index("Funding -3.") < text.index("Changed from") < text.index("Funding -2.")
 
 
 def test_its_reader_can_play_and_replay_the_same_games(sent, tmp_path, monkeypatch):
@@ -146,6 +149,7 @@ def test_its_reader_can_play_and_replay_the_same_games(sent, tmp_path, monkeypat
 def test_the_folder_report_has_the_design_too(sent, tmp_path):
     page, run = sent
     index = Page(labsim.report(run, tmp_path, jobs=1))
+    assert "1 new card, 1 changed card and 5 other changes" in index.text
     assert (tmp_path / "long-war.toml").read_text(encoding="utf-8") == page.files["long-war.toml"]
     assert str(run.path) in index.text
 

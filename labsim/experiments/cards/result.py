@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import median
 
+from labsim.core.faces import Face
 from labsim.core.game import Absent
 from labsim.experiments.cards import charts
 from labsim.experiments.cards.rows import HARDLY, HARDLY_PLAYED, CardEffect, hardly_played
 from labsim.experiments.common import skill
-from labsim.reporting.blocks import Block, Gallery, Note, Section, Table
+from labsim.reporting.blocks import Block, Cards, Gallery, Note, Section, Table
 from labsim.reporting.result import Result
 from labsim.runs.store.experiment_record import grouped
 from labsim.wording import capital, count, games_each, percent, points, series, span
@@ -56,6 +57,16 @@ class CardsResult(Result[CardEffect]):
             blocks += [Note([method, *[skill.METHOD] * bool(skilled)])] * (number == len(tables))
             title = self._place(rows) if len(tables) > 1 else f"What the {things} are worth"
             yield Section(f"cards-{number}", title, blocks)
+        run = self.summary.run
+        if run.manifest["signature"] == self.game.signature and (shown := self._faces(tables[0])):
+            where = f" in {self._place(tables[0])}" * (len(tables) > 1)
+            blocks = [f"Those with the largest effects{where}:", Cards(shown, self.game.sides)]
+            yield Section("texts", f"What the {things} say", blocks, essential=False)
+
+    def _faces(self, rows: Sequence[CardEffect]) -> list[tuple[Face, str]]:
+        faces = {f.id: f for f in self.game.faces(self.summary.run.scenario(rows[0]["matchup"]))}
+        ids = [id_ for id_ in dict.fromkeys(row["card"] for row in rows) if id_ in faces]
+        return [(faces[id_], "") for id_ in ids[: charts.MOST_CARDS]]
 
     @property
     def _rolled(self) -> bool:

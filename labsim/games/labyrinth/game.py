@@ -20,7 +20,7 @@ from labsim.games.labyrinth.moves.advice import advise
 from labsim.games.labyrinth.named_strategies import check_aim
 from labsim.games.labyrinth.policies import Flowchart
 from labsim.games.labyrinth.rules.constants import JIHADIST
-from labsim.games.labyrinth.scenario_files import card_remarks, describe, listing, schema
+from labsim.games.labyrinth.scenario_files import card_remarks, card_text, describe, listing, schema
 from labsim.games.labyrinth.scenario_files.keys import DIFFICULTY_KEYS
 from labsim.games.labyrinth.scenario_files.map_text import map_lines
 from labsim.games.labyrinth.seating import Seating
@@ -98,6 +98,7 @@ class Labyrinth(Game):
     setting = staticmethod(setting)
     setting_name = staticmethod(setting_name)
     describe = staticmethod(describe.describe)
+    faces = staticmethod(card_text.faces)
     tiles = staticmethod(tiles)
     board_of = staticmethod(board_of)
     layout_of = staticmethod(layout_of)

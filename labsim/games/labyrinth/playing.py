@@ -20,6 +20,7 @@ from labsim.games.labyrinth.logs.table_log import PHASES, PURPOSES, SOURCES, Tab
 from labsim.games.labyrinth.players.relay import Relay
 from labsim.games.labyrinth.rules.constants import JIHADIST, SIDES, US, USES
 from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.scenario_files.card_text import faces
 from labsim.games.labyrinth.scenario_files.describe import changes
 from labsim.games.labyrinth.scenario_files.hidden import conceal
 from labsim.games.labyrinth.scenario_files.position import PositionWriter
@@ -77,6 +78,20 @@ def _play_tables(log: TableLog, game: Match) -> dict[str, Numbered]:
     }
 
 
+class _CardReader(Chronicle):
+    """Gives each event's text where it occurs."""
+
+    def __init__(self, scenario: Scenario, game: Match) -> None:
+        super().__init__(partial(PositionWriter(scenario), game), changes)
+        self.game = game
+        self.faces = {number: face for face in faces(scenario) for number in face.numbers}
+
+    def say(self, text: str) -> None:
+        super().say(text)
+        if (face := self.faces.get(self.game.card)) and text == f"Event: {face.name}":
+            self.lines.append(f"\u201c{face.line}\u201d")
+
+
 def narrate(
     scenario: Scenario,
     policies: Sequence[Policy | None],
@@ -89,7 +104,7 @@ def narrate(
     if answers is not None:
         seating.tape.load(answers)
     game = seating.match(*(seating.player(side, policies[side]) for side in (US, JIHADIST)))
-    chronicle = Chronicle(partial(PositionWriter(scenario), game), changes)
+    chronicle = _CardReader(scenario, game)
     game.watch(Narrator(chronicle), True)
     recorder = Recorder(game, seating.opening, False, False)
     recorder.play(seating.key, game_id)

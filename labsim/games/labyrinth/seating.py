@@ -11,7 +11,6 @@ from labsim.core.game import Scenario
 from labsim.core.policy import BuiltIn, Option, Policy, is_built_in
 from labsim.core.stepping import SteppingSeating
 from labsim.games.labyrinth.catalogue import CATALOGUE
-from labsim.games.labyrinth.data.deck import build_deck
 from labsim.games.labyrinth.players.actions import ACTIONS
 from labsim.games.labyrinth.players.options import OptionCache
 from labsim.games.labyrinth.players.relay import Relay
@@ -24,6 +23,7 @@ from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import QUESTIONS
 from labsim.games.labyrinth.rules.set_up import Opening
+from labsim.games.labyrinth.scenario_files.card_text import deck_with_texts
 from labsim.games.labyrinth.scenario_files.event_building import events_by_number
 from labsim.games.labyrinth.scenario_files.position import read_position
 from labsim.games.labyrinth.view import View
@@ -35,7 +35,7 @@ class Seating(SteppingSeating):
 
     def __init__(self, scenario: Scenario, seed: int, *, wraps_errors: bool = True) -> None:
         super().__init__(scenario, seed, ("US", "Jihadist"), wraps_errors)
-        deck = build_deck(scenario["cards"])
+        deck = deck_with_texts(scenario)
         self.rules = Rules(at_printed_difficulty(scenario))
         self.deck = deck
         self.events = events_by_number(deck, self.rules)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Any, Final
@@ -54,6 +54,12 @@ class Card(int):
     marker: str
     """The id under which its event stands in `events` while it lasts; empty if it does not last."""
     _script: str
+    _read: Callable[[str], str] | None = None
+
+    @property
+    def text(self) -> str:
+        """What the event needs and does, as `labsim show --card` prints it."""
+        return self._read(self.id) if self._read else ""
 
     @property
     def script(self) -> dict[str, Any]:
@@ -68,6 +74,9 @@ class Card(int):
         card = super().__new__(cls, number)
         vars(card).update(face, number=number, settings=MappingProxyType(dict(face["settings"])))
         return card
+
+    def _read_by(self, read: Callable[[str], str]) -> Card:
+        return Card(**{**vars(self), "_read": read})
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a card cannot be changed")

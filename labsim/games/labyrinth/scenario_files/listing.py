@@ -9,6 +9,7 @@ from labsim.core.game import Scenario
 from labsim.games.labyrinth.data import RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
 from labsim.games.labyrinth.data.world import countries_of
+from labsim.games.labyrinth.scenario_files.card_text import faces
 from labsim.input.names import Names
 
 Row: TypeAlias = dict[str, Any]
@@ -21,6 +22,7 @@ def listing(topic: str, scenario: Scenario | None = None) -> list[Row]:
 
 def _cards(scenario: Scenario) -> list[Row]:
     """A row for each physical card, so copies share an `id`."""
+    texts = {face.id: face.line for face in faces(scenario)}
 
     def row(card: Card) -> Row:
         script = card.script
@@ -37,6 +39,7 @@ def _cards(scenario: Scenario) -> list[Row]:
             "remove": {True: "always", False: "never"}.get(script["remove"], script["remove"]),
             "like": None if card.like in (card.id, "") else card.like,
             "settings": dict(card.settings),
+            "text": texts[card.id],
         }
 
     return [row(card) for card in build_deck(scenario.get("cards", {})).values()]
