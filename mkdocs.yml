@@ -73,6 +73,7 @@ nav:
       - docs/reference/glossary.md
   - Labyrinth's reference:
       - docs/reference/labyrinth/scenarios.md
+      - docs/reference/labyrinth/cards.md
       - docs/reference/labyrinth/map.md
       - docs/reference/labyrinth/policies.md
       - docs/reference/labyrinth/moves.md

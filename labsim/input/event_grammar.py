@@ -274,8 +274,8 @@ def _read_roll(effects: FieldType, value: Any) -> dict[str, Any]:
         key = str(low) if low == high else f"{low}..{high}"
         if shared := [other for other in table if set(faces(other)) & set(faces(key))]:
             problems.append(Problem(key, f"overlaps {shared[0]}; give each face only once"))
-        else:
-            table[key] = attempt(effects, item, key, problems) or []
+        elif (found := attempt(effects, item, key, problems)) is not None:
+            table[key] = found
     refuse(problems, readable=table)
     return dict(sorted(table.items()))
 

@@ -92,7 +92,7 @@ def _faults(id_: str, change: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     like = change.get("like", id_)
     if id_ in CARDS and like != id_:
         yield "like", "is only for a new card; give it a new id"
-    elif like not in CARDS and not change.keys() & {"side", "effects", "lasting"}:
+    elif like not in CARDS and "side" not in change and not {"ops", "effects"} <= change.keys():
         advice = "a new card needs `side`, `ops` and `effects`, or `like`, naming a printed one"
         yield "", f"unknown card; {nearest(id_, CARDS)} ({advice})"
     elif like not in CARDS:

@@ -21,6 +21,12 @@ Words = Mapping[str, Any]
 FOR_MUSLIM_COUNTRIES: Final = ("governance", "alignment", "aid", "besieged")
 SWITCHES: Final = ("besieged", "cadre")
 """The effects that do something when they are false."""
+UNMOVED: Final = {
+    "better": {"good"},
+    "worse": {"poor", "islamist"},
+    "toward-ally": {"ally"},
+    "toward-adversary": {"adversary"},
+}
 
 
 def remarks(scenario: Scenario) -> tuple[str, ...]:
@@ -35,7 +41,7 @@ def remarks(scenario: Scenario) -> tuple[str, ...]:
 
 
 class _Reviewer:
-    """It judges each condition alone, so it passes some that cannot hold together."""
+    """It remarks only on what is sure, so it passes some conditions that cannot hold together."""
 
     def __init__(self, scenario: Scenario, cards: Iterable[Card]) -> None:
         self.scenario = scenario
@@ -48,7 +54,8 @@ class _Reviewer:
             yield f": can never be played, as requires.{obstacle} never holds"
         effects = script["effects"] or []
         choice: Words = next((entry["choose"] for entry in effects if "choose" in entry), {})
-        if not self._countries(choice):
+        barred = script["requires"].get("no_country", {"": None})
+        if choice and (not self._countries(choice) or barred.items() <= choice.items()):
             yield ": can never be played, as no country can fit its first `choose`"
             return
         idle: list[str] = []
@@ -124,19 +131,11 @@ class _Reviewer:
             elif word == "near":
                 around = (id_, *self.world[id_]["adjacent"])
                 fits = any(self._fits(other, allowed, when) for other in around)
-            elif word == "regime_change":
-                fits = when(allows(allowed, v) or allowed is (v != "none") for v in values[word])
-                fits = fits or (when is any and True in listed(allowed) and len(values[word]) > 1)
             else:
-                fits = when(allows(allowed, value) for value in values[word])
+                fits = when(_allows(words, word, value) for value in values[word])
             if not fits:
                 return False
-        if when is any and {"governance", "alignment"} <= words.keys() and len(values["aid"]) > 1:
-            pairs = [("unmarked", "unmarked"), *((level, box) for level in LEVELS for box in BOXES)]
-            return any(
-                allows(words["governance"], g) and allows(words["alignment"], a) for g, a in pairs
-            )
-        return True
+        return when is all or _compatible(words, values)
 
     def _country_values(self, id_: str) -> dict[str, Any]:
         """For each word, every value that the country can have."""
@@ -177,9 +176,11 @@ class _Reviewer:
     ) -> bool:
         """Whether any of these effects can do anything. Those that cannot are added to `idle`."""
         acts = False
+        untouched: Words = {}
         for number, entry in enumerate(effects, 1):
             word, value = next(iter(entry.items()))
             here = f"{key}{number}."
+            fitted, untouched = untouched, value if word in PLACES and word != "country" else {}
             if word in PLACES:
                 place = self._countries({"id": value} if word == "country" else value)
                 idle += [] if place else [f"{here}{word}: no country can fit"]
@@ -193,6 +194,8 @@ class _Reviewer:
                         acts |= self._acts(card, inner, within, f"{here}{name}.", idle)
             elif word not in COUNTRY_EFFECTS:
                 acts |= bool(value)
+            elif _already_so(fitted, word, value):
+                idle.append(f"{here}{word}: does nothing to a country that fits")
             elif reason := place and self._pointless(word, place):
                 idle.append(f"{here}{word}: does nothing, as {reason}")
             else:
@@ -224,6 +227,39 @@ class _Reviewer:
     def _rivalled(self, card: Card, rule: str) -> bool:
         others = (other.script["lasting"] or {} for other in self.cards if other.id != card.id)
         return any(rule in lasting.get("rules", {}) for lasting in others)
+
+
+def _allows(words: Words, word: str, value: Any) -> bool:
+    if word not in words:
+        return True
+    if word == "regime_change" and any(item is (value != "none") for item in listed(words[word])):
+        return True
+    return allows(words[word], value)
+
+
+def _compatible(words: Words, values: Words) -> bool:
+    """Whether conditions that can each hold in a country can hold there together."""
+
+    def possible(word: str) -> list[Any]:
+        return [value for value in values[word] if _allows(words, word, value)]
+
+    cells = min(possible("sleepers")) + min(possible("actives")) <= max(possible("cells"))
+    if True not in values["muslim"]:
+        return cells
+    levels, boxes = set(possible("governance")), set(possible("alignment"))
+    levels &= levels if "none" in possible("regime_change") else {"poor", "fair"}
+    return cells and (
+        "unmarked" in levels & boxes or bool(levels - {"unmarked"} and boxes - {"unmarked"})
+    )
+
+
+def _already_so(fitting: Words, word: str, value: Any) -> bool:
+    """Whether an effect would leave every country that fits as it is."""
+    if word not in fitting:
+        return False
+    if word in ("cells", "plots", "aid"):
+        return (value == "remove-all" or value < 0) and fitting[word] == 0
+    return set(listed(fitting[word])) <= UNMOVED.get(value, {value})
 
 
 def _mentions(script: Words, marker: str) -> bool:
