@@ -86,11 +86,11 @@ def bench(*, seconds: float = 3.0, full: bool = False, progress: bool = True) ->
     against[INTERPRETED] = against[PLAYS] = LOGGED
     interpreted = {INTERPRETED: first}
     for game in others:
-        usual, slow = (
-            f"{game.id}: default matchup, {how}" for how in ("--log turns", "interpreted")
-        )
+        ways = ("--log turns", "--log plays", "interpreted")
+        usual, plays, slow = (f"{game.id}: default matchup, {how}" for how in ways)
         loads[usual], interpreted[slow] = workload("turns", default_scenario(game)), game
-        against[usual] = slow
+        loads[plays] = workload("plays", default_scenario(game))
+        against[usual], against[plays] = slow, usual
     stepped = {
         f"{game.id}: stepped with an observation": stepping(default_scenario(game))
         for game in GAMES.values()

@@ -181,6 +181,7 @@ def test_bench_gives_ratios_within_the_run():
     ratios = [row for row in measured.values() if row["ratio"]]
     assert len(ratios) >= 2
     assert "terror-war: default matchup, --log turns" in measured
+    assert measured["heuristic, --log plays"]["against"] == "heuristic, --log turns"
     assert measured["labyrinth: stepped with an observation"]["unit"] == "steps/CPU s"
     for row in ratios:
         assert row["ratio"] == pytest.approx(row["value"] / measured[row["against"]]["value"])

@@ -110,6 +110,21 @@ def test_a_users_policy_plays_on_for_either_side():
     assert rates(us=Dice).max() < 0.2 < 0.8 < rates(jihadist=Dice).min()
 
 
+def test_a_policy_that_plays_on_may_imagine():
+    imagined = set()
+
+    class Dreamer(labsim.Heuristic):
+        def choose(self, view, decision):
+            if view.turn == 1:
+                guess = view.imagine()
+                assert guess.decision.options == decision.options
+                imagined.add(decision.kind)
+            return super().choose(view, decision)
+
+    labsim.advise(HAND, moves=1, move="us 66 reserves", games=1, **QUICK | {"us": Dreamer})
+    assert "card" in imagined
+
+
 def test_a_policy_that_fails_or_cannot_repeat_itself_is_named():
     class Broken(labsim.Policy):
         def choose(self, view, decision):

@@ -22,7 +22,7 @@ from labsim.runs.store.shards import reach
 from labsim.runs.store.writer import Store, open_store, scratch_file
 from labsim.wording import bullets, count, series
 
-BYTES_A_GAME = {"games": 20, "turns": 200, "plays": 900}
+BYTES_A_GAME = {"games": 20, "turns": 200, "plays": 1200}
 """Roughly, for saying how large a study is."""
 
 
