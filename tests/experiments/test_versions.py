@@ -81,6 +81,8 @@ def test_terror_war_with_a_policy_among_the_differences():
     )
     assert rows["change"].to_list() == [None, "options.income_delta", "us"]
     assert rows["was"][0] == {"options.income_delta": 0, "us": "heuristic"}
+    back = labsim.compare(b, vs="scenario=tw-historical", us="random", games=1, jobs=1)
+    assert back["changes"][0] == {"options.income_delta": 0}
 
 
 def test_a_study_file_finds_b_from_its_folder_and_the_command_repeats_it(tmp_path, monkeypatch):

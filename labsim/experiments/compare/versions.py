@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from labsim.core.difficulties import OWN, REPLACED, lineage
-from labsim.core.game import Scenario
+from labsim.core.game import Game, Scenario
 from labsim.errors import BadInput
 from labsim.experiments.common.plan import LONGEST_VARIANT, Change, tidy_keys
 from labsim.games.differences import changed_keys, differences, old_value
@@ -56,7 +56,8 @@ class Version:
     def changes(self, a: Recipe) -> dict[str, Any]:
         if self.design is None:
             return self.change.plain
-        keys = changed_keys(a.game, _loaded(a), _loaded(self.recipe(a)))
+        new = _loaded(self.recipe(a))
+        keys = _in_force(a.game, new, changed_keys(a.game, _loaded(a), new))
         return Change(keys, self.change.players).plain
 
     def parts(self, recipe: Recipe, a: Matchup) -> list[Part]:
@@ -83,7 +84,8 @@ class Version:
             idle = _in_play(alone.scenario) == _in_play(a.scenario)
             # A key that `vs` changes is changed in the difficulties too, which is no news.
             if not idle or self.design or each.changes.keys() & self.change.keys.keys():
-                parts.append(Part(each.name, each.changes, a if idle else alone))
+                keys = _in_force(game, new, each.changes)
+                parts.append(Part(each.name, keys, a if idle else alone))
         for side, player in self.change.players.items():
             if not player.is_same(a.players[game.sides.index(side)]):
                 change = Change({}, {side: player})
@@ -97,6 +99,12 @@ def values_before(recipe: Recipe, a: Matchup, keys: Mapping[str, Any]) -> dict[s
     """What A has under the keys that B changes."""
     game, old = recipe.game, _loaded(recipe)
     return {key: a.columns[key] if key in game.sides else old_value(game, old, key) for key in keys}
+
+
+def _in_force(game: Game, new: Scenario, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A single value that B leaves to the printed game is given as that."""
+    usual = {key: old_value(game, new, key) for key, value in changes.items() if value is None}
+    return {**changes, **{k: v for k, v in usual.items() if not isinstance(v, Mapping)}}
 
 
 def _loaded(recipe: Recipe) -> Scenario:
