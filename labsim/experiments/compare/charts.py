@@ -62,7 +62,7 @@ def moved_endings(result: ResultLike, row: int = 0) -> Figure:
 
 def draw_comparison(rows: Sequence[Comparison], sides: Mapping[str, str]) -> Chart:
     first = next(iter(sides.values()))
-    marks, key = [], effects_key(sides)
+    marks, key = list[Estimate](), effects_key(sides)
     rests: list[Estimate] = []
     for label, row in zip(labels(rows), rows, strict=True):
         if not (row.get("change") or "skill" in row):  # What is left over follows the parts.
