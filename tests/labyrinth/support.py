@@ -1,5 +1,10 @@
 """Games played straight on the engine, for tests that must see inside them."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 from labsim.games import GAMES
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.logs.recorder import Recorder
@@ -46,3 +51,15 @@ def recorder(scenario, us, jihadist, *, seed=0, **keys):
     seating = Seating(position, seed)
     game = seating.match(*(seating.player(side, p) for side, p in enumerate(policies)))
     return seating, Recorder(game, seating.opening, False, False)
+
+
+def interpreted(module, *arguments):
+    """What a module prints when the engine is interpreted."""
+    return subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        env={**os.environ, "LABSIM_INTERPRETED": "1"},
+        cwd=Path(__file__).parents[2],
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stdout.strip()

@@ -1,8 +1,3 @@
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -10,7 +5,7 @@ from polars.testing import assert_frame_equal
 import labsim
 from labsim import _loader
 from tests.labyrinth.signature import signature
-from tests.labyrinth.support import LABYRINTH, tables
+from tests.labyrinth.support import LABYRINTH, interpreted, tables
 from tests.sizes import size
 
 
@@ -20,15 +15,7 @@ def test_the_signature_is_that_of_the_rules_and_policies_as_they_play():
 
 
 def test_the_interpreted_engine_plays_the_same_games():
-    printed = subprocess.run(
-        [sys.executable, "-m", "tests.labyrinth.signature"],
-        env={**os.environ, "LABSIM_INTERPRETED": "1"},
-        cwd=Path(__file__).parents[2],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    assert printed.stdout.split() == [LABYRINTH.signature, "interpreted"]
+    assert interpreted("tests.labyrinth.signature").split() == [LABYRINTH.signature, "interpreted"]
 
 
 def test_one_seed_gives_the_same_tables_with_one_job_or_two():

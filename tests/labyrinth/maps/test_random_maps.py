@@ -2,12 +2,8 @@
 
 import itertools
 import json
-import os
 import random
-import subprocess
-import sys
 import tomllib
-from pathlib import Path
 
 import jsonschema
 import numpy as np
@@ -20,7 +16,7 @@ from labsim.games.labyrinth.scenario_files.json_schema import json_schema
 from labsim.games.scenarios import to_toml
 from labsim.plots import board_geometry as geometry
 from tests.labyrinth.maps.support import digest, random_game, random_map, random_map_and_links
-from tests.labyrinth.support import LABYRINTH
+from tests.labyrinth.support import LABYRINTH, interpreted
 from tests.labyrinth.test_invariants import inspect
 from tests.loading import load
 from tests.sizes import size
@@ -35,15 +31,7 @@ def test_invariants_hold_on_random_maps():
 @pytest.mark.skipif(not _loader.COMPILED, reason="there is no compiled engine to compare")
 def test_the_interpreted_engine_plays_the_same_games_on_random_maps():
     maps = size(6, 60)
-    printed = subprocess.run(
-        [sys.executable, "-m", "tests.labyrinth.maps.support", str(maps)],
-        env={**os.environ, "LABSIM_INTERPRETED": "1"},
-        cwd=Path(__file__).parents[3],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    assert printed.stdout.strip() == digest(maps)
+    assert interpreted("tests.labyrinth.maps.support", maps) == digest(maps)
 
 
 def test_a_random_map_has_its_links_both_ways_and_survives_being_written_and_read():

@@ -1,10 +1,5 @@
 """Random games with random cards, half of them on random maps."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 import labsim
@@ -13,7 +8,7 @@ from labsim.games.labyrinth.scenario_files.position import write_position
 from labsim.games.scenarios import load_scenario
 from tests.labyrinth.inspector import Inspector
 from tests.labyrinth.own_events.support import digest, random_game
-from tests.labyrinth.support import LABYRINTH, recorder
+from tests.labyrinth.support import LABYRINTH, interpreted, recorder
 from tests.sizes import size
 
 DESIGNS = size(36, 1200)
@@ -55,12 +50,4 @@ def test_an_event_that_check_calls_unplayable_never_occurs():
 @pytest.mark.skipif(not _loader.COMPILED, reason="there is only one engine to run")
 def test_the_interpreted_engine_plays_the_same_games():
     games = size(6, 60)
-    printed = subprocess.run(
-        [sys.executable, "-m", "tests.labyrinth.own_events.support", str(games)],
-        env={**os.environ, "LABSIM_INTERPRETED": "1"},
-        cwd=Path(__file__).parents[3],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    assert printed.stdout.strip() == digest(games)
+    assert interpreted("tests.labyrinth.own_events.support", games) == digest(games)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Final
 
 from librt.vecs import vec
@@ -67,37 +70,48 @@ QUESTIONS: Final = {
 }
 
 
+@dataclass(frozen=True)
+class _Setting:
+    """A scenario's rules, equal to any others under which events are built the same."""
+
+    rules: Rules = field(compare=False)
+    key: str
+
+
 def events_by_number(deck: Mapping[int, Card], rules: Rules) -> vec[Event]:
     """The events, indexed by card number. A number that no card has, such as 0, gets a blank."""
+    key = json.dumps([rules.board.countries, rules.markers.ids, rules.solitaire, rules.decks])
+    setting = _Setting(rules, key)
     numbers = range(max(deck, default=0) + 1)
-    return vec[Event]([build_event(deck.get(number, BLANK), rules) for number in numbers])
+    return vec[Event]([_event(deck.get(number, BLANK), setting) for number in numbers])
 
 
-def build_event(card: Card, rules: Rules) -> Event:
-    script, marker = card.script, rules.markers.named(card.marker)
-    first_choice = next((en["choose"] for en in script["effects"] or () if "choose" in en), None)
-    choice = None if first_choice is None else build_filter(rules, first_choice)
-    requires = [
-        (
-            card.side != SIDES[opponent(side)]
-            and build_condition(rules, side, script["requires"], choice)
-        )
-        or never(side)
-        for side in (US, JIHADIST)
-    ]
-    if script["effects"] is None:
+def _event(card: Card, setting: _Setting) -> Event:
+    marker = setting.rules.markers.named(card.marker)
+    requires, effects, choices = _parts(setting, card.side, json.dumps(card.script))
+    if effects is None:
         return CODED_EVENTS[card.like](card, marker, requires)
-    choices: list[Effect] = []
-    effects = [
-        []
-        if card.side == SIDES[opponent(side)]
-        else _Builder(rules, side, choices).build(script["effects"])
-        for side in (US, JIHADIST)
-    ]
     event = DataEvent(card, marker, requires, effects, choices)
     if event.plots:
-        _note_plots_in_us(event, rules)
+        _note_plots_in_us(event, setting.rules)
     return event
+
+
+@lru_cache(maxsize=1024)
+def _parts(
+    setting: _Setting, association: str, script_as_json: str
+) -> tuple[list[Condition], list[list[Effect]] | None, list[Effect]]:
+    """An event's conditions and effects, each for either side, and its choices."""
+    rules, script = setting.rules, json.loads(script_as_json)
+    entries = script["effects"] or []
+    first = next((build_filter(rules, it["choose"]) for it in entries if "choose" in it), None)
+    requires, effects = [never(US), never(JIHADIST)], [list[Effect](), list[Effect]()]
+    choices: list[Effect] = []
+    for side in (US, JIHADIST):
+        if association != SIDES[opponent(side)]:
+            requires[side] = build_condition(rules, side, script["requires"], first) or never(side)
+            effects[side] = _Builder(rules, side, choices).build(entries)
+    return requires, None if script["effects"] is None else effects, choices
 
 
 def _note_plots_in_us(event: DataEvent, rules: Rules) -> None:
