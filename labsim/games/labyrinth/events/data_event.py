@@ -46,15 +46,13 @@ class DataEvent(Event):
     def occur(self, game: Match, side: Side) -> None:
         carry_out_effects(game, side, self.for_us if side == US else self.for_jihadist, 0)
 
-    def lacks_cells(self, game: Match) -> bool:
-        if not self.places_cells or game.state.cells_on_track:
-            return False
+    def needs_cells(self, game: Match) -> bool:
         return self._may_place_cells(game.state, self.for_jihadist)
 
     def _may_place_cells(self, state: State, effects: vec[Effect]) -> bool:
         for effect in effects:
             if effect.kind == e.IF:
-                holds = effect.conditions[0].holds(state, self.number)
+                holds = effect.condition.holds(state, self.number)
                 found = self._may_place_cells(state, effect.then if holds else effect.otherwise)
             else:
                 found = effect.kind == e.PLACE_CELLS or self._may_place_cells(state, effect.then)
@@ -64,7 +62,7 @@ class DataEvent(Event):
         return False
 
     def lacks_plot_site(self, game: Match) -> bool:
-        return self.plots > 0 and self._placement(game.state, self.for_jihadist) == NO_PLOT_SITE
+        return self._placement(game.state, self.for_jihadist) == NO_PLOT_SITE
 
     def _placement(self, state: State, effects: vec[Effect]) -> i64:
         """Cells come first in 9.4.2.1, as in Zarqawi. What hangs on a die is not foreseen (E2)."""
@@ -76,10 +74,10 @@ class DataEvent(Event):
             elif effect.kind == e.PLACE_PLOTS:
                 found = PLACED if available_markers(state) else NO_PLOT_SITE
             elif effect.kind == e.CHOOSE and effect.question is PLACE_PLOT:
-                sites = effect.filters[0].select(state, ~state.islamist)
+                sites = effect.filter.select(state, ~state.islamist)
                 found = NO_PLOT_SITE if no_plot_site(state, sites, ANY_MARKER) else PLACED
             elif effect.kind == e.IF:
-                holds = effect.conditions[0].holds(state, self.number)
+                holds = effect.condition.holds(state, self.number)
                 found = self._placement(state, effect.then if holds else effect.otherwise)
             elif effect.kind <= e.EACH:
                 found = self._placement(state, effect.then)

@@ -11,7 +11,7 @@ from labsim.core.fast.bits import bit, first, has, least
 from labsim.games.labyrinth.events.steps import spread_cells
 from labsim.games.labyrinth.rules.board import NOWHERE, Countries, Country
 from labsim.games.labyrinth.rules.cards import discard_at_random, draw
-from labsim.games.labyrinth.rules.conditions import Condition, Filter, plots_at
+from labsim.games.labyrinth.rules.conditions import EVERY_COUNTRY, Condition, Filter, plots_at
 from labsim.games.labyrinth.rules.constants import (
     HARD,
     ISLAMIST,
@@ -80,6 +80,7 @@ LIKE_US: Final = 7
 UNLIKE_US: Final = 8
 
 MOST_AID: Final = 99
+ALWAYS: Final = Condition(JIHADIST, (0, 0), [], ([], []), [])
 
 
 @final
@@ -94,10 +95,10 @@ class Effect:
         """The countries in which it means anything. It passes over the rest."""
         self.then = vec[Effect]()
         self.otherwise = vec[Effect]()
-        self.filters = vec[Filter]()
-        """One for CHOOSE, EACH and WHERE."""
-        self.conditions = vec[Condition]()
-        """One for IF."""
+        self.filter: Filter = EVERY_COUNTRY
+        """Of CHOOSE, EACH and WHERE."""
+        self.condition: Condition = ALWAYS
+        """Of IF."""
 
         # Of CHOOSE, whose amount is its place among the event's `choices`
         self.question: Question = EVENT_COUNTRY
@@ -115,12 +116,12 @@ def carry_out_effects(game: Match, side: Side, effects: vec[Effect], place: Coun
         elif kind == CHOOSE:
             carry_out_effects(game, side, effect.then, _choose(game, side, effect))
         elif kind == EACH:
-            carry_out_effects(game, side, effect.then, effect.filters[0].select(state, -1))
+            carry_out_effects(game, side, effect.then, effect.filter.select(state, -1))
         elif kind == IF:
-            holds = effect.conditions[0].holds(state, game.card)
+            holds = effect.condition.holds(state, game.card)
             carry_out_effects(game, side, effect.then if holds else effect.otherwise, place)
         elif kind == WHERE:
-            fitting = effect.filters[0].select(state, place)
+            fitting = effect.filter.select(state, place)
             if fitting:
                 carry_out_effects(game, side, effect.then, fitting)
             if place & ~fitting:
@@ -133,7 +134,7 @@ def carry_out_effects(game: Match, side: Side, effects: vec[Effect], place: Coun
 
 def _choose(game: Match, side: Side, choice: Effect) -> Countries:
     state = game.state
-    options = choice.filters[0].select(state, -1)
+    options = choice.filter.select(state, -1)
     if choice.question is PLACE_PLOT:
         if len(choice.aims) == 1 and not available_markers(state):
             return 0

@@ -95,13 +95,31 @@ class Filter:
     ) -> None:
         """`fixed` fit in all that never changes. Each trait comes with the answers allowed."""
         self.fixed: Final = fixed
-        self.traits: Final = vec[i64]([trait for trait, _ in traits])
-        self.allowed: Final = vec[i64]([allowed for _, allowed in traits])
+
+        # The usual traits are masks of all countries or none, so that they need no branch.
+        rest = list(traits)
+        self.lacking_cells: Final = _mask_unless(rest, CELLS, ONE_OR_MORE)
+        self.lacking_troops: Final = _mask_unless(rest, TROOPS, ONE_OR_MORE)
+        self.lacking_plots: Final = _mask_unless(rest, PLOTS, ONE_OR_MORE)
+        self.unoccupied: Final = _mask_unless(rest, REGIME_CHANGE, 0b110)
+        self.levels: Final = _answers(rest, GOVERNANCE)
+        self.boxes: Final = _answers(rest, ALIGNMENT)
+        self.simple: Final = not (rest or near or any_of)
+        self.traits: Final = vec[i64]([trait for trait, _ in rest])
+        self.allowed: Final = vec[i64]([allowed for _, allowed in rest])
         self.near: Final = vec[Filter](near)
         self.any_of: Final = vec[Filter](any_of)
+        self.constant: Final = not (traits or near or any_of)
 
     def select(self, state: State, among: Countries) -> Countries:
-        found = self.fixed & among
+        found = self.fixed & among & (state.with_cells | self.lacking_cells)
+        found &= (state.with_troops | self.lacking_troops) & (state.with_plots | self.lacking_plots)
+        found &= state.regime_change | self.unoccupied
+        if self.levels & self.boxes != -1:
+            found &= _standing(state, self.levels, self.boxes)
+        return found if self.simple or not found else self._narrow(state, found)
+
+    def _narrow(self, state: State, found: Countries) -> Countries:
         for i in range(i64(len(self.traits))):
             found = _having(state, self.traits[i], self.allowed[i], found)
             if not found:
@@ -117,6 +135,33 @@ class Filter:
         return found
 
 
+def _mask_unless(traits: list[tuple[int, int]], trait: int, allowed: int) -> Countries:
+    """No country if this is among the traits, which it then leaves; or else every one."""
+    if (trait, allowed) not in traits:
+        return -1
+    traits.remove((trait, allowed))
+    return 0
+
+
+def _answers(traits: list[tuple[int, int]], wanted: int) -> i64:
+    """The answers allowed to a trait, which leaves the list; or all, if it is not there."""
+    for i in range(len(traits)):
+        if traits[i][0] == wanted:
+            return traits.pop(i)[1]
+    return -1
+
+
+def _standing(state: State, levels: i64, boxes: i64) -> Countries:
+    """The countries with one of these governances and one of these alignments."""
+    governed = state.good | state.fair | state.poor | state.islamist
+    found = _if(levels, GOOD, state.good) | _if(levels, FAIR, state.fair)
+    found |= _if(levels, POOR, state.poor) | _if(levels, ISLAMIST, state.islamist)
+    found |= _if(levels, UNMARKED, ~governed)
+    aligned = _if(boxes, ALLY, state.ally) | _if(boxes, NEUTRAL, state.neutral)
+    aligned |= _if(boxes, ADVERSARY, state.adversary)
+    return found & (aligned | _if(boxes, UNMARKED, ~(state.ally | state.neutral | state.adversary)))
+
+
 def _if(allowed: i64, answer: i64, countries: Countries) -> Countries:
     return countries & -indicator(allowed, answer)
 
@@ -124,15 +169,7 @@ def _if(allowed: i64, answer: i64, countries: Countries) -> Countries:
 def _having(state: State, trait: i64, allowed: i64, among: Countries) -> Countries:
     if trait >= CELLS:
         return _counting(state, trait, allowed, among)
-    if trait == GOVERNANCE:
-        found = _if(allowed, GOOD, state.good) | _if(allowed, FAIR, state.fair)
-        found |= _if(allowed, POOR, state.poor) | _if(allowed, ISLAMIST, state.islamist)
-        found |= _if(allowed, UNMARKED, state.unmarked_muslim())
-    elif trait == ALIGNMENT:
-        found = _if(allowed, ALLY, state.ally) | _if(allowed, NEUTRAL, state.neutral)
-        found |= _if(allowed, ADVERSARY, state.adversary)
-        found |= _if(allowed, UNMARKED, ~(state.ally | state.neutral | state.adversary))
-    elif trait == REGIME_CHANGE:
+    if trait == REGIME_CHANGE:
         found = _if(allowed, 0, ~state.regime_change) | _if(allowed, 1, state.green)
         found |= _if(allowed, 2, state.regime_change & ~state.green)
     elif trait == POSTURE:
@@ -195,6 +232,9 @@ def plots_at(state: State, country: Country) -> i64:
     return plots
 
 
+EVERY_COUNTRY: Final = Filter(-1, [], [], [])
+
+
 @final
 class Condition:
     """Conditions on the position, for one side's play of an event."""
@@ -216,16 +256,22 @@ class Condition:
         self.barred: Final[i64] = events[1]
         self.facts: Final = vec[i64]([fact for fact, _ in facts])
         self.allowed: Final = vec[i64]([flag for _, flags in facts for flag in flags])
-        self.some: Final = vec[Filter](countries[0])
+        self.foremost: Final = countries[0][0] if countries[0] else EVERY_COUNTRY
+        self.some: Final = vec[Filter](countries[0][1:])
         self.none: Final = vec[Filter](countries[1])
         self.any_of: Final = vec[Condition](any_of)
         self.always: Final = not (any(events) or facts or any(countries) or any_of)
+        self.simple: Final = not (facts or countries[0][1:] or countries[1] or any_of)
 
     def holds(self, state: State, card: i64) -> bool:
         """The event's own card counts as in no hand."""
         events = state.events | (OIL_PRICE_SPIKE * i64(state.oil_price_spikes != 0))
-        if events & self.barred or (self.needed and not events & self.needed):
+        lacking = i64(self.needed != 0) & i64(events & self.needed == 0)
+        if (events & self.barred) | lacking | i64(self.foremost.select(state, -1) == 0):
             return False
+        return self.simple or self._rest_holds(state, card)
+
+    def _rest_holds(self, state: State, card: i64) -> bool:
         for i in range(i64(len(self.facts))):
             value = _fact(state, self.facts[i], self.side, card) - LOWEST_FACT
             if not self.allowed[i * FACT_VALUES + clamp(value, 0, FACT_VALUES - 1)]:

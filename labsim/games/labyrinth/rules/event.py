@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
+from labsim.core.fast.bits import bit, has
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.data.deck import Card
 from labsim.games.labyrinth.rules.conditions import Condition
@@ -34,8 +34,15 @@ class Event:
         self.lapsing: Final[bool] = (script["lasting"] or {}).get("until") == "end-of-turn"
         self.removed_by_us: Final = script["remove"] in (True, "us")
         self.removed_by_jihadist: Final = script["remove"] in (True, "jihadist")
-        self.requires: Final = vec[Condition](requires)
         self.coded: Final = script["effects"] is None
+        self.us_requires: Final = requires[US]
+        self.jihadist_requires: Final = requires[JIHADIST]
+        self.sides: Final[i64] = _sides(self.side) if card.event else i64(0)
+        """A bit set of the sides that may play it."""
+        self.unconditional: Final[i64] = i64(requires[US].always) + 2 * i64(
+            requires[JIHADIST].always
+        )
+        """And of those for which its data sets no condition."""
         self.places_cells: bool = CARDS.get(card.like, {}).get("places_cells", False)
         self.plots_in_us = False
         """Whether it can place plots in the US, given a cell there."""
@@ -63,9 +70,9 @@ class Event:
     def occur(self, game: Match, side: Side) -> None:
         """Do as much of it as can be done (6.2.4)."""
 
-    def lacks_cells(self, game: Match) -> bool:
-        """Whether the solitaire Jihadist has no cell on the track for it (S5)."""
-        return self.places_cells and not game.state.cells_on_track
+    def needs_cells(self, game: Match) -> bool:
+        """Of an event that `places_cells`: whether it could in this position (S5)."""
+        return True
 
     def lacks_plot_site(self, game: Match) -> bool:
         """Whether the solitaire Jihadist has nowhere to put its plot (S14)."""
@@ -76,13 +83,19 @@ class Event:
         return False
 
     def playable(self, game: Match, side: Side) -> bool:
-        mine = self.side == side or self.side == UNASSOCIATED
-        if not (self.enabled and mine and self.meets_data(game.state, side)):
+        if not (has(self.sides, side) and self.meets_data(game.state, side)):
             return False
         return not self.coded or self.condition(game, side)
 
     def meets_data(self, state: State, side: Side) -> bool:
-        return self.requires[side].always or self.requires[side].holds(state, self.number)
+        if has(self.unconditional, side):
+            return True
+        requires = self.us_requires if side == US else self.jihadist_requires
+        return requires.holds(state, self.number)
+
+
+def _sides(association: i64) -> i64:
+    return bit(US) | bit(JIHADIST) if association == UNASSOCIATED else bit(association)
 
 
 def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
@@ -98,7 +111,8 @@ def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
     game.value = event.ops
     game.depth += 1
     game.events_begun += 1
-    occurs = not (game.rules.solitaire and side == JIHADIST and event.lacks_plot_site(game))
+    by_bot = game.rules.solitaire and side == JIHADIST
+    occurs = not (by_bot and event.plots and event.lacks_plot_site(game))
     if occurs:
         if game.watched:
             game.watcher.event_occurs(game, event.number)
@@ -108,9 +122,10 @@ def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
         game.occurred.add(event.number)
         if event.removed_by_us if side == US else event.removed_by_jihadist:
             game.leaving.add(event.number)
-        game.state.begin_effect(event.marker)
-        if event.marker & game.rules.markers.with_rules:
-            check_victory(game, side)
+        if event.marker:
+            game.state.begin_effect(event.marker)
+            if game.state.rules is not game.rules:
+                check_victory(game, side)
         event.occur(game, side)
         check_victory(game, side)
     else:

@@ -63,11 +63,11 @@ def play_bot_card(game: Match, card: i64) -> None:
     elif event.declined_by_bot(game):
         game.say("Flowchart: the event is declined, as it has no card to take, so operations (9.6)")
         bot_operations(game)
-    elif event.lacks_cells(game):
+    elif event.places_cells and not game.state.cells_on_track and event.needs_cells(game):
         game.say("Flowchart: the event is declined, as the track has no cell for it (9.4.1)")
         game.use = RADICALIZATION
         radicalize(game, event.ops)
-    elif event.lacks_plot_site(game):
+    elif event.plots and event.lacks_plot_site(game):
         game.say("Flowchart: the event is declined, as its plot cannot be placed (9.4.2.1)")
         game.use = RADICALIZATION
         radicalize(game, event.ops)

@@ -245,7 +245,7 @@ def _compatible(words: Words, values: Words) -> bool:
 
     cells = min(possible("sleepers")) + min(possible("actives")) <= max(possible("cells"))
     if True not in values["muslim"]:
-        return cells
+        return bool(cells)
     levels, boxes = set(possible("governance")), set(possible("alignment"))
     levels &= levels if "none" in possible("regime_change") else {"poor", "fair"}
     return cells and (
@@ -258,7 +258,7 @@ def _already_so(fitting: Words, word: str, value: Any) -> bool:
     if word not in fitting:
         return False
     if word in ("cells", "plots", "aid"):
-        return (value == "remove-all" or value < 0) and fitting[word] == 0
+        return bool((value == "remove-all" or value < 0) and fitting[word] == 0)
     return set(listed(fitting[word])) <= UNMOVED.get(value, {value})
 
 

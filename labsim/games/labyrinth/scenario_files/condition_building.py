@@ -132,6 +132,8 @@ def build_condition(
     ):
         return None
     rest = {word: value for word, value in words.items() if word not in (*settled, "any_of")}
+    if len(any_of) == 1 and not rest and not choice:
+        return any_of[0]
     needed, barred = (markers_named(rules, rest.pop(word, [])) for word in ("event", "no_event"))
     some = [build_filter(rules, rest.pop("any_country"))] if "any_country" in rest else []
     none = [build_filter(rules, rest.pop("no_country"))] if "no_country" in rest else []

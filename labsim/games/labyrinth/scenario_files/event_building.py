@@ -18,7 +18,7 @@ from labsim.games.labyrinth.events.effects import Effect
 from labsim.games.labyrinth.events.registry import CODED_EVENTS
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import ISRAEL, UNITED_STATES
-from labsim.games.labyrinth.rules.conditions import Condition, Filter
+from labsim.games.labyrinth.rules.conditions import Condition
 from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALIGNMENTS,
@@ -118,9 +118,7 @@ def _note_plots_in_us(event: DataEvent, rules: Rules) -> None:
     state = State(rules)
     state.add_sleepers(UNITED_STATES, 1)
     for effect in event.for_jihadist:
-        if effect.kind in (e.CHOOSE, e.EACH) and effect.filters[0].select(
-            state, bit(UNITED_STATES)
-        ):
+        if effect.kind in (e.CHOOSE, e.EACH) and effect.filter.select(state, bit(UNITED_STATES)):
             kinds = {inner.kind for inner in effect.then}
             if e.PLACE_PLOTS in kinds:
                 event.plots_in_us, event.spends_cell = True, e.REMOVE_CELLS in kinds
@@ -157,7 +155,7 @@ class _Builder:
         chosen = word.startswith("choose")
         place = Effect(e.CHOOSE, len(self.choices)) if chosen else Effect(e.EACH)
         countries = build_filter(self.rules, {"id": fitting} if word == "country" else fitting)
-        place.filters, place.then = vec[Filter]([countries]), vec[Effect](effects)
+        place.filter, place.then = countries, vec[Effect](effects)
         if chosen:
             self.choices.append(place)
             aims = sorted(aims_of(effects), key=lambda aim: aim.kind not in CHARTED)
@@ -170,13 +168,13 @@ class _Builder:
             return [self._roll(entry["roll"])]
         if "where" in entry:
             fork = Effect(e.WHERE)
-            fork.filters = vec[Filter]([build_filter(self.rules, entry["where"])])
+            fork.filter = build_filter(self.rules, entry["where"])
         elif "if" in entry:
             condition = build_condition(self.rules, self.side, entry["if"])
             if condition is None or condition.always:
                 return self.build(entry.get("then" if condition else "else", []))
             fork = Effect(e.IF)
-            fork.conditions = vec[Condition]([condition])
+            fork.condition = condition
         else:
             ((word, value),) = entry.items()
             return self._plain(word, value)

@@ -14,7 +14,7 @@ from labsim.games.labyrinth.events.two_sided import ZARQAWI_RANGE
 from labsim.games.labyrinth.events.us_governance import IraqiWmd
 from labsim.games.labyrinth.events.us_security import FORMER_SOVIET
 from labsim.games.labyrinth.players.heuristic.appraisal import NEVER, Appraisal
-from labsim.games.labyrinth.players.heuristic.effect_forecasts import effects_worth, rules_changed
+from labsim.games.labyrinth.players.heuristic.effect_forecasts import Outline, rules_changed
 from labsim.games.labyrinth.players.heuristic.forecasts import (
     AGREEING,
     AIDING,
@@ -84,6 +84,7 @@ from labsim.games.labyrinth.rules.constants import (
     Side,
 )
 from labsim.games.labyrinth.rules.event import Event
+from labsim.games.labyrinth.rules.parameters import Rules
 
 TRACKS: Final[Estimate] = Tracks()
 
@@ -225,25 +226,26 @@ FORECASTS: Final[dict[str, list[Estimate]]] = {
 class Forecast:
     """One card's event."""
 
-    def __init__(self, event: Event, weights: Weights) -> None:
+    def __init__(self, event: Event, weights: Weights, rules: Rules) -> None:
         card = event.card
         self.event: Final = event
         self.estimates: Final = vec[Estimate](FORECASTS.get(card.like, []) if event.coded else [])
-        self.for_us: Final = event.for_us if isinstance(event, DataEvent) else vec[Effect]()
-        self.for_jihadist: Final = (
-            event.for_jihadist if isinstance(event, DataEvent) else vec[Effect]()
-        )
+        data = event if isinstance(event, DataEvent) else None
+        self.for_us: Final = Outline(data.for_us if data else vec[Effect]())
+        self.for_jihadist: Final = Outline(data.for_jihadist if data else vec[Effect]())
         printed = not card.own or card.marker == card.like
         self.lasting: Final = weights.events.get(card.like, 0.0) if printed else 0.0
+        markers = event.marker | self.for_us.ends | self.for_jihadist.ends
+        self.alters_rules: Final = markers & rules.markers.with_rules != 0
 
     def worth(self, a: Appraisal, side: Side) -> float:
         event = self.event
         total = 0.0 if a.state.in_effect(event.marker) else self.lasting * a.future
-        if event.marker & a.state.rules.markers.with_rules:
-            total += rules_changed(a, event.marker, 0)
+        outline = self.for_us if side == US else self.for_jihadist
+        if self.alters_rules:
+            total += rules_changed(a, event.marker, outline.ends)
         if not event.coded:
-            effects = self.for_us if side == US else self.for_jihadist
-            return total + effects_worth(a, effects, side, event.number, 0, 0)
+            return total + outline.worth(a, side, event.number)
         for estimate in self.estimates:
             total += estimate.worth(a, event, side)
         return total

@@ -144,7 +144,9 @@ class Planner(Player):
 
     def start(self, game: Match) -> None:
         if len(self.forecasts) == 0:
-            self.forecasts = vec[Forecast]([Forecast(event, self.w) for event in game.events])
+            self.forecasts = vec[Forecast](
+                [Forecast(event, self.w, game.rules) for event in game.events]
+            )
         self.planned_at = -1
 
     # To be filled in for each side
