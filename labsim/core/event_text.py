@@ -43,7 +43,7 @@ class Phrases:
 
     def clause(self, conditions: Keys) -> str:
         """Such as "Prestige is 4 or more and Iraq has at least 1 cell"."""
-        return _all_of(list(self.clauses(conditions)), "nothing in particular holds")
+        return _all_of(list(self.clauses(conditions)), "anything at all is so")
 
     def clauses(self, conditions: Keys) -> Iterator[str]:
         for word, value in conditions.items():
@@ -203,7 +203,7 @@ class _Telling:
 
     def _branch(self, heading: str, effects: Effects, place: _Place) -> list[str]:
         lines = list(self.lines(effects, place)) or ["Nothing happens."]
-        if len(lines) == 1:
+        if len(lines) == 1 and not lines[0].startswith("If "):  # Or whose is an "Otherwise"?
             return [f"{heading}: {lines[0]}"]
         return [f"{heading}:", *(INDENT + line for line in lines)]
 

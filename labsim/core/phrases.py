@@ -37,8 +37,8 @@ _COUNTS = {
 
 
 def joined(items: Iterable[str], word: str = "and") -> str:
-    """As "a, b and c", however many there are."""
-    *first, last = items
+    """As "a, b and c", each once, however many there are."""
+    *first, last = dict.fromkeys(items)
     return f"{', '.join(first)} {word} {last}" if first else last
 
 
@@ -74,7 +74,8 @@ def counted(template: str, noun: str) -> Says:
 
 
 def flag(yes: str, no: str) -> Says:
-    return lambda allowed: " or ".join(yes if item else no for item in listed(allowed))
+    either = {(True,): yes, (False,): no}
+    return lambda allowed: either.get(tuple(set(listed(allowed))), f"({yes} or {no})")
 
 
 def one_of(yes: str, no: str, names: Mapping[Any, str]) -> Says:

@@ -15,7 +15,10 @@ from labsim.games.labyrinth.events.registry import CODED_EVENTS
 from labsim.games.labyrinth.scenario_files.card_phrases import phrases_for
 from labsim.games.labyrinth.scenario_files.event_words import WORDS
 from labsim.input.field_types import Either, Flag, Integer
+from labsim.input.toml_writing import laid_out
 from tests.cli.support import cli
+from tests.labyrinth.own_events.support import random_game
+from tests.sizes import size
 
 faces = GAMES["labyrinth"].faces
 
@@ -199,6 +202,15 @@ def test_pasting_every_cards_keys_changes_no_game(cards):
     ):
         for before, after in zip(played(original, **players), played(copy, **players), strict=True):
             assert before.equals(after)
+
+
+@pytest.mark.parametrize("seed", range(size(3, 100)))
+def test_random_cards_read_the_same_once_pasted(seed):
+    scenario, _, _, keys = random_game(seed)
+    own = [f for f in faces(labsim.show(scenario, set=keys)) if f.id in keys["cards"]]
+    pasted = tomllib.loads("\n".join(laid_out(face.keys, face.table) for face in own))
+    assert own
+    assert all(face in faces(labsim.show(scenario, set=keys | pasted)) for face in own)
 
 
 def test_the_commands_give_the_same_words():
