@@ -111,8 +111,6 @@ class Words:
     """As in "What each difficulty adds"."""
     luck: str = "the dice"
     """As in "the luck of cards and dice"."""
-    card: str = "card"
-    """What one of `Game.faces` is, as in "2 new cards"."""
     spent: str = "resources"
     """What `Game.uses` spend, as in "How the US spends its cards"."""
     uses: str = "actions"
@@ -123,6 +121,8 @@ class Words:
     """An example for `--set` and `--vs`, such as `prestige=5`."""
     setting_range: str = "KEY=LOW..HIGH"
     """An example for `--vary`, such as `prestige=4..9`."""
+    card: str = "card"
+    """What one of `Game.faces` is, as in "2 new cards"."""
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from labsim.wording import shortened
 
 MOST_DESIGNS = 12
 """A report shows no more."""
-PLAIN_STEM = re.compile(r"\w[\w .+-]{0,79}")
+PLAIN_STEM = re.compile(r"\w[\w .+-]{0,59}", re.ASCII)
 """Safe as a file's name on any system."""
 
 

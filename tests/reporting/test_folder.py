@@ -56,7 +56,7 @@ def test_a_report_with_a_scenario_file_can_be_written_again(tmp_path):
     run = labsim.simulate(scenario, games=2, jobs=1, log="games")
     labsim.report(run, tmp_path, jobs=1)
     first = contents(tmp_path)
-    (tmp_path / "scenario-1.toml").write_text("stale")
+    (tmp_path / "mine.toml").write_text("stale")
     labsim.report(run, tmp_path, jobs=1)
     assert contents(tmp_path) == first
 

@@ -170,9 +170,7 @@ def namesake(file):
         lambda file, **own: labsim.simulate(study_file(file), **own),
         lambda file, **own: labsim.simulate({"extends": str(file), "name": "a/b"}, **own),
         lambda file, **own: labsim.sweep(file, vary={"cards.drones.ops": [1, 3]}, **own),
-        lambda file, **own: labsim.compare(
-            file.parent / "parts/base.toml", vs=f"scenario={file}", **own
-        ),
+        lambda file, **own: labsim.compare("anaconda", vs=f"scenario={file}", **own),
         lambda file, **own: labsim.compare(namesake(file), vs=f"scenario={file}", **own),
     ],
     ids=["study", "dict", "sweep", "two designs", "two of one name"],

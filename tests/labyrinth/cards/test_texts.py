@@ -197,8 +197,12 @@ def test_pasting_every_cards_keys_changes_no_game(cards):
         return run.plays.select("game_id", "move").collect(), run.games.select("reason").collect()
 
     for players in (
-        {"us": ["heuristic", "random"], "jihadist": ["flowchart", "heuristic"], "games": 25},
-        {"us": "expert", "games": 3},
+        {
+            "us": ["heuristic", "random"],
+            "jihadist": ["flowchart", "heuristic"],
+            "games": size(15, 500),
+        },
+        {"us": "expert", "games": size(3, 100)},
     ):
         for before, after in zip(played(original, **players), played(copy, **players), strict=True):
             assert before.equals(after)

@@ -50,7 +50,7 @@ class Card(int):
     settings: Mapping[str, int]
     """The printed event's own numbers."""
     own: bool
-    """Whether the event is the scenario's own, and no printed one."""
+    """Whether the event is the scenario's own, and no printed one or a mere copy of it."""
     marker: str
     """The id under which its event stands in `events` while it lasts; empty if it does not last."""
     _script: str
@@ -101,6 +101,7 @@ def _face(card_id: str, change: Mapping[str, Any]) -> dict[str, Any]:
     if not own:
         script |= {"effects": None} | {key: printed[key] for key in script if key in printed}
     script = merged(with_settings(script, settings), {k: change[k] for k in script if k in change})
+    as_printed = with_settings(printed.get("effects"), printed.get("event", {}))
     name = CARDS[card_id]["name"] if card_id in CARDS else card_id.replace("-", " ").title()
     return {
         "id": card_id,
@@ -110,7 +111,7 @@ def _face(card_id: str, change: Mapping[str, Any]) -> dict[str, Any]:
         "like": like,
         "event": change.get("event", True),
         "settings": settings,
-        "own": own,
+        "own": own and script["effects"] != as_printed,
         "marker": card_id if "lasting" in change else like if script["lasting"] else "",
         "_script": json.dumps(script),
     }

@@ -170,12 +170,14 @@ def _events_named(data: Any) -> Iterator[str]:
 
 
 def _keys(card: Card, copies: int) -> dict[str, Any]:
-    """`lasting` would give a card a marker of its own, so one that shares a marker keeps `like`."""
+    """`lasting` gives a card a marker of its own, so it is left out where the card has another."""
     keys: dict[str, Any] = {"like": card.like} if card.like and card.id not in CARDS else {}
     keys |= {"name": card.name, "side": card.side, "ops": card.ops, "copies": copies}
     keys |= {} if card.event else {"event": False}
     script = card.script
-    if shared := card.marker not in ("", card.id):
+    printed = CARDS.get(card.id, {}).get("lasting")
+    as_coded = script["effects"] is None and script["lasting"] == printed
+    if (shared := card.marker not in ("", card.id)) or as_coded:
         script["lasting"] = None
     if shared or script["effects"] is None:
         script["effects"] = None
