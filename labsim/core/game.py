@@ -17,6 +17,7 @@ from labsim.core.board_layout import Fate, Layout, Tile, Use
 from labsim.core.columns import basic_columns
 from labsim.core.difficulties import DifficultyKeys
 from labsim.core.faces import Face
+from labsim.core.interventions import Interventions
 from labsim.core.levers import CardEvent, Lever
 from labsim.core.networks import Design, Examples, Network
 from labsim.core.policy import BuiltIn, Policy, built_in_base
@@ -475,6 +476,12 @@ class Game:
     def levers(self, scenario: Scenario) -> tuple[Lever, ...]:
         """The ways in which a designer would usually rebalance this scenario."""
         return ()
+
+    def interventions(self, scenario: Scenario) -> Interventions:
+        """What `labsim guide` may change in a scenario. By default only the players."""
+        return Interventions(
+            skill={side: (*self.policy_names(side),) for side in self.deciding_sides}
+        )
 
     def tuning(self, side: str, scenario: Scenario, policy: Policy) -> Tuning:
         """The weights of a deciding side's `heuristic`. Refuses a policy that has none."""

@@ -202,5 +202,8 @@ COLUMNS: Final = {
         Column("played", "int16", "times it was played, for anything"),
         Column("event_played", "int16", "times it was played for its event"),
         Column("event_triggered", "int16", "times its event occurred otherwise"),
+        Column("playable", "int16", "its holder's plays at which its event could have occurred"),
+        Column("offered", "int16", "those at which a player could have chosen the event"),
+        Column("chosen", "int16", "times that a player, not the flowchart, chose it"),
     ),
 }

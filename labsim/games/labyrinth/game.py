@@ -8,10 +8,12 @@ from typing import Final
 
 from labsim.core.game import Game, Scenario, Words
 from labsim.core.policy import Policy
+from labsim.errors import BadInput
 from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES, board_of
 from labsim.games.labyrinth.data import DIFFICULTIES, SCENARIOS
+from labsim.games.labyrinth.interventions import interventions
 from labsim.games.labyrinth.layout import FATES, LAYOUT, layout_of, tiles
 from labsim.games.labyrinth.learning import LabyrinthLearning
 from labsim.games.labyrinth.levers import card_events, levers, setting, setting_name
@@ -94,6 +96,7 @@ class Labyrinth(Game):
     tuning = staticmethod(tuning)
     lead = staticmethod(lead)
     remarks = staticmethod(card_remarks.remarks)
+    interventions = staticmethod(interventions)
     levers = staticmethod(levers)
     setting = staticmethod(setting)
     setting_name = staticmethod(setting_name)
@@ -124,6 +127,8 @@ class Labyrinth(Game):
             check_aim(policy, scenario)
             warn_of_missing_section(policy, side, solitaire)
         if solitaire:
+            if scenario.get("barred", {}).get("jihadist"):
+                raise BadInput("barred.jihadist: the flowchart makes no choices; give players=2")
             difficulty = scenario["difficulty"] or self.default_difficulty
             return {**scenario, "players": 1, "difficulty": difficulty}
         return {**scenario, "players": 2, "difficulty": None}

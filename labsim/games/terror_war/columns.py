@@ -178,5 +178,6 @@ COLUMNS: Final = {
         Column("card", "int16", "the `number` in `labsim list events` of an event that was rolled"),
         Column("drawn", "int16", "times it was rolled"),
         Column("event_triggered", "int16", "times it occurred, being neither void nor cancelled"),
+        Column("playable", "int16", "times it was rolled and not void"),
     ),
 }

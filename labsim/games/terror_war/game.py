@@ -13,6 +13,7 @@ from labsim.games.terror_war import playing, reconstruction
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES
+from labsim.games.terror_war.interventions import interventions
 from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
 from labsim.games.terror_war.levers import levers, random_events, setting, setting_name
 from labsim.games.terror_war.policies import Events
@@ -87,6 +88,7 @@ class TerrorWar(Game):
     narrate = staticmethod(playing.narrate)
     tuning = staticmethod(tuning)
     lead = staticmethod(lead)
+    interventions = staticmethod(interventions)
     levers = staticmethod(levers)
     setting = staticmethod(setting)
     setting_name = staticmethod(setting_name)

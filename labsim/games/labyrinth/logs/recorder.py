@@ -21,7 +21,7 @@ class Recorder:
         self.game = game
         self.opening = opening
         self.logs_turns = logs_turns
-        self.logs_cards = logs_cards
+        self.logs_cards = game.surveys_hands = logs_cards
         self.games = Pile()
         self.turns = Pile()
         self.cards = Pile()

@@ -24,6 +24,7 @@ from labsim.games.labyrinth.rules.constants import (
     REGIME_CHANGE,
     RESERVES,
     TRAVEL,
+    USES,
     WITHDRAW,
     YES,
     opponent,
@@ -58,6 +59,8 @@ RESERVES_RULE: Final = {ALERT: "7.5.1", REGIME_CHANGE: "7.3.4", WITHDRAW: "7.3.5
 def why_not_move(game: Match, move: Move, question: Question, options: list[int]) -> str | None:
     """What is wrong with the move as a whole, seen at this question and before any die is cast."""
     if question is q.USE and move.use not in options:
+        if not has(game.rules.open_uses[move.side], move.use):
+            return why_not_use(game, move.side, move.use)
         return _why_not_there(game, move)
     if question is q.DEPLOY_FROM and not set(move.given.get(question, ())) <= set(options):
         return _why_not_there(game, move)
@@ -122,6 +125,8 @@ def why_not(game: Match, side: int, question: Question, answer: int, options: li
 
 def why_not_use(game: Match, side: int, use: int) -> str | None:
     state, event = game.state, game.events[game.card]
+    if not has(game.rules.open_uses[side], use):
+        return f"this scenario bars {USES[use]}; see its key `barred`"
     if use == EVENT:
         if event.side == opponent(side):
             return f"{event.name} is the other side's event (6.2.5)"

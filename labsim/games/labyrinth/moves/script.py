@@ -60,6 +60,8 @@ class Script:
         self._check_switches()
         if move.use not in (HOLD, DISCARD):
             play_chosen_card(game, move.side, move.card)
+        elif not has(game.rules.open_uses[US], move.use):
+            raise IllegalMove("this scenario bars hold; see its key `barred`")
         elif may_keep_card(game, US):
             settle_last_card(game, move.use)
         elif game.rules.us_plays_every_card:

@@ -31,7 +31,8 @@ from labsim.games.labyrinth.rules.jihadist_operations import (
     conduct_jihadist_operation,
     jihadist_operations,
 )
-from labsim.games.labyrinth.rules.match import Match
+from labsim.games.labyrinth.rules.match import CHOSEN, Match
+from labsim.games.labyrinth.rules.opening_plan import can_follow, count_play
 from labsim.games.labyrinth.rules.questions import (
     ORDER,
     REASSESS_ORDER,
@@ -40,7 +41,11 @@ from labsim.games.labyrinth.rules.questions import (
     USE,
 )
 from labsim.games.labyrinth.rules.state import State
-from labsim.games.labyrinth.rules.us_operations import conduct_us_operation, us_operations
+from labsim.games.labyrinth.rules.us_operations import (
+    conduct_us_operation,
+    may_reassess,
+    us_operations,
+)
 from labsim.games.labyrinth.rules.victory import check_victory
 
 
@@ -76,10 +81,13 @@ def play_card(game: Match, side: Side, card: i64) -> None:
     # 1. The event that the card triggers may come first.
     uses: i64 = 0
     barred: i64 = 0
-    if pending and event_comes_first(game, side):
+    reassesses = state.open_uses(side) == bit(REASSESS)
+    if pending and not reassesses and event_comes_first(game, side):
         pending = False
         if trigger(game, event, side) and _first_plot_open(game, side) and not event.automatic:
             barred = bit(PLOT)  # The turn's first Plot would have ignored it (8.5.3).
+        if state.bound and not can_follow(game, card):
+            state.bound = False
     else:
         if event.playable(game, side):
             uses |= bit(EVENT)
@@ -91,10 +99,13 @@ def play_card(game: Match, side: Side, card: i64) -> None:
     uses |= operations(state, side, least(MAX_VALUE, event.ops + reserves)) & ~barred
     if event.ops < MAX_VALUE:
         uses |= bit(RESERVES)
-    use = game.ask(side, USE, uses if uses & ~bit(EVENT) else uses | bit(PASS))
+    uses &= state.open_uses(side)
+    optional: i64 = i64(0) if state.bound else bit(EVENT) | bit(REASSESS)
+    use = game.ask(side, USE, uses if uses & ~optional else uses | bit(PASS))
     if game.depth == 0:
         game.use = use
     if use == EVENT:
+        game.count_card(card, CHOSEN)
         carry_out(game, event, side, False)
     elif use == REASSESS:
         _reassess(game, event)
@@ -139,6 +150,8 @@ def conduct_operation(game: Match, side: Side, use: i64) -> None:
             conduct_us_operation(game, use)
         else:
             conduct_jihadist_operation(game, use)
+    if state.bound:
+        count_play(game, use)
     check_victory(game, side)
 
 
@@ -148,18 +161,8 @@ def grant_operation(game: Match, side: Side, value: i64) -> None:
     uses = operations(game.state, side, value)
     if value < MAX_VALUE:
         uses |= bit(RESERVES)
+    uses &= game.rules.open_uses[side]
     conduct_operation(game, side, game.ask(side, USE, uses if uses else bit(PASS)))
-
-
-def may_reassess(game: Match, event: Event) -> bool:
-    """Whether the US can Reassess: it takes both cards of an Action Phase, each a 3 (7.6.2)."""
-    if event.ops < MAX_VALUE or game.depth or game.state.cards_played:
-        return False
-    hand = game.state.us_hand
-    for i in range(hand.size):
-        if hand.at(i) != event.number and game.events[hand.at(i)].ops == MAX_VALUE:
-            return True
-    return False
 
 
 def _reassess(game: Match, one: Event) -> None:
@@ -171,6 +174,8 @@ def _reassess(game: Match, one: Event) -> None:
     other = play_from_hand(game, US, game.ask_card(US, REASSESS_WITH, game.offer, False))
     state.cards_played += 1
     game.count_use(US, REASSESS)
+    if state.bound:
+        count_play(game, REASSESS)
 
     # The US orders the switch and the events (7.6.3).
     pending = Pile()

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from labsim.games.labyrinth.rules.constants import JIHADIST, NO_CARD, UNASSOCIATED, US, Side
+from labsim.core.fast.bits import has
+from labsim.games.labyrinth.rules.constants import EVENT, JIHADIST, NO_CARD, UNASSOCIATED, US, Side
 from labsim.games.labyrinth.rules.event import Event, trigger
-from labsim.games.labyrinth.rules.match import DRAWN, PLAYED, Match
+from labsim.games.labyrinth.rules.match import DRAWN, OFFERED, PLAYABLE, PLAYED, Match
 from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.victory import check_victory, end_game, final_count
 
@@ -96,7 +97,7 @@ def deal(game: Match, us_cards: i64, jihadist_cards: i64) -> None:
 
 def shuffle_pile(game: Match) -> None:
     """Shuffle the solitaire Jihadist's hand."""
-    game.state.jihadist_hand.shuffle(game.dice)
+    game.state.jihadist_hand.shuffle(game.card_luck())
     for i in range(game.state.jihadist_hand.size):
         if game.state.shown.holds(game.state.jihadist_hand.at(i)):
             game.state.pile_shuffled = True
@@ -118,7 +119,20 @@ def random_card(game: Match, side: Side) -> i64:
     hand = game.state.hand(side)
     if side == JIHADIST and game.rules.solitaire:
         return hand.top()
-    return hand.at(game.dice.below(hand.size))
+    return hand.at(game.card_luck().below(hand.size))
+
+
+def survey_hand(game: Match, side: Side) -> None:
+    """Count the events that the play now due could bring about. A pile plays only its top card."""
+    hand = game.state.hand(side)
+    bot = side == JIHADIST and game.rules.solitaire
+    for i in range(hand.size - 1 if bot and hand.size else i64(0), hand.size):
+        event = game.events[hand.at(i)]
+        own = event.side in (side, UNASSOCIATED)
+        if (own or not bot) and event.playable(game, side if own else event.side):
+            game.count_card(event.number, PLAYABLE)
+            if own and not bot and has(game.rules.open_uses[side], EVENT):
+                game.count_card(event.number, OFFERED)
 
 
 def take_from_hand(state: State, side: Side, card: i64) -> None:

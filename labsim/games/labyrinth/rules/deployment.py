@@ -37,7 +37,7 @@ def within_reach(state: State, value: i64) -> Countries:
     reach = state.good | state.unmarked_muslim()
     if value >= FAIR:
         reach |= state.fair
-    return reach | state.poor if value >= POOR else reach
+    return (reach | state.poor if value >= POOR else reach) & state.open_countries()
 
 
 def surplus(state: State, country: Country) -> i64:
@@ -71,14 +71,17 @@ def able_to_send(state: State, cubes: i64, among: Countries = -1) -> Countries:
 def destinations(state: State, value: i64) -> Countries:
     """Where troops may Deploy to with this value (7.3.2, 7.3.3)."""
     hosts = state.ally | bit(PHILIPPINES) if state.in_effect(ABU_SAYYAF) else state.ally
-    return (hosts & within_reach(state, value)) | bit(TRACK)
+    return (hosts & within_reach(state, value)) | (bit(TRACK) & state.open_countries())
 
 
 def deploy_origins(state: State, value: i64) -> Countries:
     origins = able_to_send(state, 1)
     if state.nato and free_troops(state, first(state.nato)) >= NATO_TROOPS:
         origins |= state.nato
-    return origins & ~bit(TRACK) if destinations(state, value) == bit(TRACK) else origins
+    hosts = destinations(state, value)
+    if hosts & (hosts - 1):
+        return origins
+    return origins & ~hosts if hosts else i64(0)
 
 
 def deploy(game: Match) -> None:
@@ -92,13 +95,14 @@ def deploy(game: Match) -> None:
 
 def regime_change_targets(state: State) -> Countries:
     """Where a 3-value card allows Regime Change (7.3.4, C10)."""
-    if state.us_posture() != HARD:
+    if state.us_posture() != HARD or not has(state.rules.open_uses[US], REGIME_CHANGE):
         return 0
     targets = state.islamist
     if state.in_effect(IRAQI_WMD):
         targets |= bit(IRAQ)
     if state.in_effect(LIBYAN_WMD):
         targets |= bit(LIBYA)
+    targets &= state.open_countries()
     origins: i64 = able_to_send(state, state.rules.regime_change_troops) if targets else i64(0)
     if not origins:
         return 0

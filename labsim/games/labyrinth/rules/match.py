@@ -63,7 +63,13 @@ DRAWN: Final = 0
 PLAYED: Final = 1
 EVENT_PLAYED: Final = 2
 EVENT_TRIGGERED: Final = 3
-CARD_COUNTS: Final = 4
+PLAYABLE: Final = 4
+OFFERED: Final = 5
+CHOSEN: Final = 6
+CARD_COUNTS: Final = 7
+
+STREAMS: Final = 8
+"""The purposes that a game's streams take up. Each further deal, or run of dice, has as many."""
 
 
 @final
@@ -90,12 +96,15 @@ class Match:
         self.jihadist_stream: Final = Stream()
         self.tree: Final = DiceTree()
         """In a player's trials, it takes the place of the dice."""
+        self.cards_apart = False
+        """Whether cards are picked at random by the luck of the shuffle, not by the dice."""
         self.key: i64 = 0
         self.game_id: i64 = 0
         self.times_played: Final = zeros(len(events))
         self.plot_rounds: i64 = 0
 
         self.setting_up = False
+        self.surveys_hands = False
 
         # The play under way
         self.acting: i64 = JIHADIST
@@ -163,6 +172,15 @@ class Match:
         self.us_stream.seed(key, game_id, 2)
         self.jihadist_stream.seed(key, game_id, 3)
 
+    def vary_luck(self, cards: i64, dice: i64) -> None:
+        """Take another of this game's deals, and of its runs of dice. The players keep theirs."""
+        self.shuffle.seed(self.key, self.game_id, cards * STREAMS)
+        self.dice.seed(self.key, self.game_id, dice * STREAMS + 1)
+        self.cards_apart = True
+
+    def card_luck(self) -> Stream:
+        return self.shuffle if self.cards_apart else self.dice
+
     def forget_moments(self) -> None:
         """Count plays and events afresh, so that a replay from the set-up counts them alike."""
         self.serial = 0
@@ -189,6 +207,7 @@ class Match:
         self.dice.copy_from(other.dice)
         self.us_stream.copy_from(other.us_stream)
         self.jihadist_stream.copy_from(other.jihadist_stream)
+        self.cards_apart = other.cards_apart
         self.key = other.key
         overwrite(self.times_played, other.times_played)
         self.plot_rounds = other.plot_rounds
@@ -300,6 +319,8 @@ class Match:
 
     def turn_to(self, occasion: i64) -> None:
         self.dice.jump(occasion)
+        if self.cards_apart:
+            self.shuffle.jump(occasion)
         self.us_stream.jump(occasion)
         self.jihadist_stream.jump(occasion)
 

@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.games.labyrinth.data.world import countries_of
 from labsim.games.labyrinth.rules.board import Board
+from labsim.games.labyrinth.rules.constants import SIDES, USES
 from labsim.games.labyrinth.rules.markers import Markers
 
 REMEMBERED_VARIANTS: Final = 1000
@@ -93,6 +94,16 @@ class Rules:
         )
         self.us_plays_every_card: bool = "infectious" in ideologies
         self.jihad_loses_cells: bool = "virulent" not in ideologies
+
+        # Scenarios stored by 0.1.0 have neither `barred` nor `opening`.
+        barred: dict[str, list[str]] = scenario.get("barred", {})
+        self.open_uses: Final = vec[i64](
+            [~sum([1 << USES.index(use) for use in barred.get(side, [])]) for side in SIDES[:2]]
+        )
+        """By side, the set of uses that it is not barred from."""
+        opening: dict[str, Any] = scenario.get("opening") or {"use": "pass", "countries": []}
+        self.opening_use: i64 = USES.index(opening["use"])
+        self.opening_countries: i64 = self.board.named(opening["countries"]) or i64(-1)
 
         rulings = scenario["rulings"]
         self.global_table_is_uniform: bool = rulings["M7"] == "uniform"

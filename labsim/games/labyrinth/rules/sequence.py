@@ -11,7 +11,14 @@ from labsim.core.fast.journal import BETWEEN_PLAYS
 from labsim.errors import EndlessGame
 from labsim.games.labyrinth.rules.board import DONE, SOMALIA, YEMEN
 from labsim.games.labyrinth.rules.card_play import play_card
-from labsim.games.labyrinth.rules.cards import clear_boxes, deal, discard, put_away, random_card
+from labsim.games.labyrinth.rules.cards import (
+    clear_boxes,
+    deal,
+    discard,
+    put_away,
+    random_card,
+    survey_hand,
+)
 from labsim.games.labyrinth.rules.constants import (
     DISCARD,
     HOLD,
@@ -23,6 +30,7 @@ from labsim.games.labyrinth.rules.constants import (
 )
 from labsim.games.labyrinth.rules.markers import ITJIHAD_US, PIRATES
 from labsim.games.labyrinth.rules.match import PLOTS, TURN_END, Match
+from labsim.games.labyrinth.rules.opening_plan import bind
 from labsim.games.labyrinth.rules.questions import CARD, LAST_CARD, REMOVE_CADRE
 from labsim.games.labyrinth.rules.solitaire import play_bot_card
 from labsim.games.labyrinth.rules.state import State
@@ -50,7 +58,8 @@ def play_is_due(state: State) -> bool:
 
 def may_keep_card(game: Match, side: Side) -> bool:
     """Whether the side may hold or discard its card: only the US, and only its last (5.2.4)."""
-    return side == US and game.state.us_hand.size == 1 and not game.rules.us_plays_every_card
+    free = not (game.rules.us_plays_every_card or game.state.bound)
+    return side == US and game.state.us_hand.size == 1 and free
 
 
 def advance(game: Match) -> bool:
@@ -65,6 +74,8 @@ def advance(game: Match) -> bool:
         if state.to_move == JIHADIST and state.cadre and not game.rules.solitaire:
             _give_up_cadres(game)
         if play_is_due(state):
+            if state.opening_plays:
+                bind(game)
             return True
         if state.to_move == JIHADIST:
             begin_phase(state, US)
@@ -98,6 +109,8 @@ def make_play(game: Match) -> None:
     side = state.to_move
     hand = state.hand(side)
     begin_play(game, side)
+    if game.surveys_hands:
+        survey_hand(game, side)
     if side == JIHADIST and game.rules.solitaire:
         card = hand.top()
         game.turn_to_card(card)
@@ -106,7 +119,11 @@ def make_play(game: Match) -> None:
         play_chosen_card(game, side, random_card(game, side))
     elif may_keep_card(game, side):
         game.card = hand.top()
-        settle_last_card(game, game.ask(US, LAST_CARD, bit(PLAY) | bit(HOLD) | bit(DISCARD)))
+        uses = (bit(PLAY) | bit(HOLD) | bit(DISCARD)) & game.rules.open_uses[US]
+        settle_last_card(game, game.ask(US, LAST_CARD, uses))
+    elif state.bound:
+        bind(game)
+        play_chosen_card(game, side, game.ask_card(side, CARD, game.offer, False))
     else:
         play_chosen_card(game, side, game.ask_card(side, CARD, hand, False))
     end_play(game)
@@ -207,6 +224,7 @@ def end_turn(game: Match) -> None:
     if state.rules is not rules:
         check_victory(game, JIHADIST)
     state.first_plot = False
+    state.opening_plays = 0
     state.reserves[US] = 0
     state.reserves[JIHADIST] = 0
 

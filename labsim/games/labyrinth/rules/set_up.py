@@ -37,10 +37,15 @@ class Opening:
         self.bidder: i64 = SIDES.index(handicap["side"])
         self.bid_is_aid: bool = handicap["marker"] == "aid"
         self.bid: i64 = handicap["count"]
+        luck = scenario.get("luck") or {"cards": -1, "dice": -1}
+        self.card_luck: i64 = luck["cards"]
+        self.dice_luck: i64 = luck["dice"]
 
     def lay_out(self, game: Match, key: i64, game_id: i64) -> None:
         """Set out the position, with the deck shuffled."""
         game.seed(key, game_id)
+        if self.card_luck >= 0:
+            game.vary_luck(self.card_luck, self.dice_luck)
         game.turn_to(SET_UP)
         state = game.state
         state.copy_from(self.state)

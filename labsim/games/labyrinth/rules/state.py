@@ -66,6 +66,10 @@ class State:
         self.disrupted_before: i64 = 0
         self.improved: i64 = 0
         self.improved_before: i64 = 0
+        self.opening_plays: i64 = 0
+        """The plays of the scenario's `opening` that are still to be made."""
+        self.bound = False
+        """Whether the play that is due or under way must be one of them."""
 
         # Tracks
         self.prestige: i64 = 1
@@ -186,6 +190,8 @@ class State:
         self.disrupted_before = other.disrupted_before
         self.improved = other.improved
         self.improved_before = other.improved_before
+        self.opening_plays = other.opening_plays
+        self.bound = other.bound
         self.prestige = other.prestige
         self.funding = other.funding
         self.cells_on_track = other.cells_on_track
@@ -227,6 +233,16 @@ class State:
 
     def hand(self, side: Side) -> Pile:
         return self.us_hand if side == US else self.jihadist_hand
+
+    def open_uses(self, side: Side) -> i64:
+        """The uses that neither a bar nor the opening rules out."""
+        return (
+            bit(self.rules.opening_use) if self.bound and side == US else self.rules.open_uses[side]
+        )
+
+    def open_countries(self) -> i64:
+        """Where the opening lets the US act."""
+        return self.rules.opening_countries if self.bound else i64(-1)
 
     # Events in effect
 

@@ -21,6 +21,7 @@ from labsim.games.labyrinth.rules.constants import (
     WITHDRAW,
 )
 from labsim.games.labyrinth.rules.deployment import surplus, within_reach
+from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.markers import AL_ANBAR, FATA
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.plot_markers import block_plot, pick_plot
@@ -37,6 +38,8 @@ from labsim.games.labyrinth.rules.state import State
 def us_operations(state: State, value: i64) -> i64:
     """The operations that this value allows, Reserves and Reassessment aside."""
     uses = bit(WAR_OF_IDEAS)  # A Good non-Muslim country is always within reach.
+    if state.bound and not war_of_ideas_targets(state, value):
+        uses = 0
     if deployment.deploy_origins(state, value):
         uses |= bit(DEPLOY)
     if disrupt_targets(state, value):
@@ -49,6 +52,17 @@ def us_operations(state: State, value: i64) -> i64:
         if state.with_plots:
             uses |= bit(ALERT)
     return uses
+
+
+def may_reassess(game: Match, event: Event) -> bool:
+    """Whether the US can Reassess: it takes both cards of an Action Phase, each a 3 (7.6.2)."""
+    if event.ops < MAX_VALUE or game.depth or game.state.cards_played:
+        return False
+    hand = game.state.us_hand
+    for i in range(hand.size):
+        if hand.at(i) != event.number and game.events[hand.at(i)].ops == MAX_VALUE:
+            return True
+    return False
 
 
 def conduct_us_operation(game: Match, use: i64) -> None:

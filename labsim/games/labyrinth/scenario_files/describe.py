@@ -12,6 +12,7 @@ from labsim.core.position_text import ARROW, came_and_went, position_text
 from labsim.games.labyrinth.data import CARDS, RULES, RULINGS
 from labsim.games.labyrinth.data.deck import Card, build_deck
 from labsim.games.labyrinth.data.world import countries_of, country_names, is_muslim
+from labsim.games.labyrinth.scenario_files.intervention_keys import intervention_lines
 from labsim.games.labyrinth.scenario_files.map_text import map_lines
 from labsim.wording import count
 
@@ -193,6 +194,7 @@ def _variant(scenario: Scenario) -> Iterator[tuple[str, str]]:
     for id_, change in scenario["cards"].items():
         keys = (f"{k} = {str(v).lower() if isinstance(v, bool) else v}" for k, v in change.items())
         yield "Card", f"{id_}: {', '.join(keys)}"
+    yield from intervention_lines(scenario)
     yield from difficulty_lines(scenario)
     yield from (("Map", line) for line in map_lines(scenario))
     for name, value in scenario["rules"].items():

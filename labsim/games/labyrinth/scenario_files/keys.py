@@ -15,6 +15,7 @@ from labsim.games.labyrinth.scenario_files.card_keys import (
     EventName,
 )
 from labsim.games.labyrinth.scenario_files.event_words import LEAKABLE, SIDE, SIDE_NAMES, UNTESTED
+from labsim.games.labyrinth.scenario_files.intervention_keys import INTERVENTION_KEYS
 from labsim.games.labyrinth.scenario_files.map_keys import COUNTRY_LIST, MAP_KEYS, ByCountry
 from labsim.input.field_types import (
     Choice,
@@ -213,6 +214,7 @@ KEYS: Final = {
         {label: key.default for label, key in RULING_KEYS.items()},
         "Doubtful rulings that can be switched.",
     ),
+    **INTERVENTION_KEYS,
     "winner": Key(Maybe(SIDE), None, "The side that won a finished game."),
     "reason": Key(Maybe(Text()), None, "How a finished game ended."),
 }

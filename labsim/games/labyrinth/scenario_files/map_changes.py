@@ -76,6 +76,9 @@ def with_known_countries(
             deed: [id_ for name in names for id_ in ids(f"{phase}.{deed}", name)]
             for deed, names in layer[phase].items()
         }
+    if names := (layer.get("opening") or {}).get("countries"):
+        found = [id_ for name in names for id_ in ids("opening.countries", name)]
+        known["opening"] = {**layer["opening"], "countries": found}
     return known
 
 

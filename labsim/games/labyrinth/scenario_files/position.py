@@ -52,6 +52,7 @@ def read_position(scenario: Scenario, rules: Rules, cards: list[int]) -> State:
     state.turn, state.deck_pass = scenario["turn"], scenario["deck"]
     state.to_move = SIDES.index(scenario["to_move"] or "jihadist")
     state.cards_played, state.held = scenario["cards_played"], scenario["held"]
+    state.opening_plays = (scenario.get("opening") or {}).get("plays", 0)
     state.prestige, state.funding = scenario["prestige"], scenario["funding"]
     for country, keys in enumerate(scenario["countries"].values()):
         _read_country(state, country, keys)
@@ -230,6 +231,9 @@ def _write(game: Match, scenario: Scenario, countries: dict[str, Any]) -> Scenar
         "countries": countries,
         "setup": [],
         "handicap": None,
+        "opening": {**scenario["opening"], "plays": plays}
+        if (plays := state.opening_plays)
+        else None,
         "cards": copy.deepcopy(scenario["cards"]),
         "map": copy.deepcopy(scenario.get("map", {})),
         "rules": dict(scenario["rules"]),

@@ -12,6 +12,7 @@ from labsim.games.labyrinth.data.world import World, countries_of, is_muslim
 from labsim.games.labyrinth.scenario_files.card_changes import sound_changes, sound_events
 from labsim.games.labyrinth.scenario_files.card_places import place_cards
 from labsim.games.labyrinth.scenario_files.checks import impossibilities
+from labsim.games.labyrinth.scenario_files.intervention_keys import fill_in_interventions
 from labsim.games.labyrinth.scenario_files.keys import COUNTRY_KEYS, FILE, KEYS
 from labsim.games.labyrinth.scenario_files.map_changes import sound_map, with_known_countries
 from labsim.input.dotted_keys import merged
@@ -43,6 +44,7 @@ def complete(layers: Sequence[Mapping[str, Any]], source: str) -> Scenario:
 
     scenario["map"] = changes
     _fill_in(scenario, world)
+    problems += fill_in_interventions(scenario)
     scenario["handicap"] = _handicap(scenario["handicap"], problems)
     scenario["cards"] = sound_changes(scenario["cards"], world, problems)
     scenario["events"] = sound_events(scenario["events"], scenario["cards"], problems)

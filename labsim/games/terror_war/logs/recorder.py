@@ -28,6 +28,7 @@ class Recorder:
         self.cards = Pile()
         self.times_rolled = zeros(len(game.events))
         self.times_occurred = zeros(len(game.events))
+        self.times_playable = zeros(len(game.events))
 
     def play(self, key: i64, game_id: i64) -> None:
         game = self.game
@@ -61,6 +62,7 @@ class Recorder:
                 event, fate = rolled.at(i), rolled.at(i + 1)
                 self.times_rolled[event] += 1
                 self.times_occurred[event] += i64(fate not in (VOID, CANCELLED))
+                self.times_playable[event] += i64(fate != VOID)
 
     def _log_events(self) -> None:
         """A row of `cards` for each event that was rolled. The counts then start again."""
@@ -70,5 +72,7 @@ class Recorder:
                 self.cards.add(event + 1)
                 self.cards.add(self.times_rolled[event])
                 self.cards.add(self.times_occurred[event])
+                self.cards.add(self.times_playable[event])
+                self.times_playable[event] = 0
                 self.times_rolled[event] = 0
                 self.times_occurred[event] = 0

@@ -100,7 +100,7 @@ def benefits(state: State, country: Country) -> i64:
         and state.army_of(PAKISTAN) != 0
         and state.insurgents_in(PAKISTAN) != 0
     )
-    return (
+    return ~state.barred_words & (
         q.when(has(negotiable(state) & ~state.talks_aided, country), q.NEGOTIATE)
         | q.when(has(regimes(state) & ~state.bribed, country), q.REGIME_CHANGE)
         | q.when(can_attack, q.PAKISTANI_ATTACK)
@@ -108,7 +108,11 @@ def benefits(state: State, country: Country) -> i64:
 
 
 def bribable(state: State) -> Countries:
-    countries = (negotiable(state) & ~state.talks_aided) | (regimes(state) & ~state.bribed)
+    countries: Countries = 0
+    if not has(state.barred_words, q.NEGOTIATE):
+        countries |= negotiable(state) & ~state.talks_aided
+    if not has(state.barred_words, q.REGIME_CHANGE):
+        countries |= regimes(state) & ~state.bribed
     return countries | bit(PAKISTAN) if benefits(state, PAKISTAN) else countries
 
 

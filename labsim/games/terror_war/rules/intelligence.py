@@ -34,7 +34,7 @@ def operations_in(state: State, region: Place) -> i64:
     may_back = state.strategy == q.FREEDOM_FIGHTERS and not state.friendly_insurgency
     fronts = state.hostile | state.restive | (declarable(state) if may_declare(state) else i64(0))
     troubled = has(fronts & ~state.abandoned & ~state.coin_aided, region)  # R73
-    return (
+    return ~state.barred_words & (
         q.when(state.local.within(region) & state.face_down() != 0, q.REVEAL)
         | q.when(
             has(HIDEOUTS, region) and not (exposed or state.bin_laden_dead()), q.FIND_BIN_LADEN

@@ -7,7 +7,7 @@ from typing import Final, NoReturn, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from labsim.core.fast.bits import bit, clamp, count, first, least, most, nth
+from labsim.core.fast.bits import bit, clamp, count, first, has, least, most, nth
 from labsim.core.fast.journal import BETWEEN_PLAYS, Journal
 from labsim.core.fast.pile import Pile, fill, overwrite, zeros
 from labsim.core.fast.random_streams import Stream
@@ -234,11 +234,12 @@ class Match:
         self.journal.record(0, question.index, answer, self.plays, self.stream)
 
     def ask_word(self, question: Question, words: i64) -> i64:
-        self.offer(0, words)
+        self.offer(0, words & ~self.state.barred_words)
         return self.ask(question)
 
     def agrees(self, question: Question) -> bool:
-        return self.ask_word(question, bit(NO) | bit(YES)) == YES
+        barred = has(self.state.barred_offers, question.index)
+        return not barred and self.ask_word(question, bit(NO) | bit(YES)) == YES
 
     def ask_place(self, question: Question, places: Places, may_pass: bool = False) -> Place:
         """Ask the US for one of some places. NOWHERE is a pass."""

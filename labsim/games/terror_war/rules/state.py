@@ -170,6 +170,9 @@ class State:
         self.pending: i64 = 0
         """Events whose operations are still to come."""
         self.event_ignored = False
+        self.barred_words: i64 = 0
+        self.barred_offers: i64 = 0
+        """The answers that the scenario bars, and the questions to which it bars a yes."""
 
     def copy_from(self, other: State) -> None:
         self.western.copy_from(other.western)
@@ -258,6 +261,8 @@ class State:
         self.uav_support = other.uav_support
         self.pending = other.pending
         self.event_ignored = other.event_ignored
+        self.barred_words = other.barred_words
+        self.barred_offers = other.barred_offers
 
     def terms(self) -> Strategy:
         """The terms of the strategy in effect."""

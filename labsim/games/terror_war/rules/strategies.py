@@ -31,6 +31,7 @@ def later_strategies(state: State) -> i64:
     for strategy in state.rules.strategies:
         if strategy.later and not strategy.barred_after & state.strategies_used:
             legal |= bit(strategy.number)
+    legal &= ~state.barred_words
     return legal if state.held() else legal & ~bit(q.WITHDRAWAL)
 
 

@@ -169,6 +169,7 @@ def _variant(position: Scenario) -> Iterator[tuple[str, str]]:
         yield "Printed", f"{count(len(printed), 'value')} from the printed game"
     yield "Sensitivity", position["sensitivity"] if position["sensitivity"] != "none" else ""
     yield "Reconstruction", str(position.get("reconstruction_number") or "")
+    yield "Barred", ", ".join(position.get("barred", {}).get("us", ()))
     yield from difficulty_lines(position)
     usual, c = dict(dotted(SHIPPED)), components(position)
     own = {section: position[key] for key, section in SECTIONS.items()}

@@ -10,6 +10,7 @@ from labsim.core.difficulties import DifficultyKeys
 from labsim.errors import BadInput
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES, FILE
 from labsim.games.terror_war.data.components import CASES, SECTIONS, SHIPPED
+from labsim.games.terror_war.scenario_files.bar_keys import BARRED
 from labsim.games.terror_war.scenario_files.component_keys import Record, unplayed
 from labsim.games.terror_war.scenario_files.event_keys import EVENT_RECORDS
 from labsim.games.terror_war.scenario_files.position_keys import COUNTRY_IDS, POSITION_KEYS
@@ -81,6 +82,7 @@ GAME_KEYS: Final = {
         0,
         "Draws every assumed value afresh, from this number. 0 keeps the shipped ones.",
     ),
+    "barred": BARRED,
 }
 RECORDS: Final = {key: Record((section,)) for key, section in SECTIONS.items()} | EVENT_RECORDS
 CHANGE_KEYS: Final = {

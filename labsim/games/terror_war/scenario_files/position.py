@@ -32,6 +32,7 @@ from labsim.games.terror_war.rules.set_up import Opening, printed_opening
 from labsim.games.terror_war.rules.state import State
 from labsim.games.terror_war.rules.status import STATUSES as STATUS_IDS
 from labsim.games.terror_war.rules.status import status_of
+from labsim.games.terror_war.scenario_files.bar_keys import bar
 from labsim.games.terror_war.scenario_files.position_keys import (
     CIVIL_WARS,
     COUNTRY_IDS,
@@ -81,6 +82,7 @@ def read_position(scenario: Scenario, rules: Rules) -> Opening:
     opening = printed_opening(rules, STRATEGIES.index(scenario["strategy"]) + 1)
     state = opening.state
     state.step = STEPS.index(scenario["step"])
+    bar(state, scenario.get("barred", {}).get("us", ()))
     for country, id_ in enumerate(COUNTRY_IDS):
         _read_country(state, country, scenario["countries"].get(id_, {}))
     _read_strategy(state, scenario)

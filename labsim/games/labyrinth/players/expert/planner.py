@@ -20,7 +20,7 @@ from labsim.games.labyrinth.players.expert.trials import (
 )
 from labsim.games.labyrinth.players.expert.us_candidates import try_us_operations
 from labsim.games.labyrinth.players.expert.value_network import SURE
-from labsim.games.labyrinth.rules.card_play import may_reassess, triggers
+from labsim.games.labyrinth.rules.card_play import triggers
 from labsim.games.labyrinth.rules.constants import (
     DISCARD,
     EVENT,
@@ -36,6 +36,7 @@ from labsim.games.labyrinth.rules.constants import (
     US,
 )
 from labsim.games.labyrinth.rules.event import Event
+from labsim.games.labyrinth.rules.us_operations import may_reassess
 
 MOST_PROPOSALS: Final = 128
 FINALISTS: Final = 4
@@ -78,7 +79,11 @@ class Planner:
         trials = self.trials
         event = trials.game.events[card]
         owner = self.side if event.side == UNASSOCIATED else event.side
-        self.live[card] = i64(event.playable(trials.restore(), owner))
+        game = trials.restore()
+        barred = not (
+            has(game.rules.open_uses[self.side], EVENT) or triggers(game, event, self.side)
+        )
+        self.live[card] = i64(not barred and event.playable(game, owner))
         self.event_worth[card] = 0
         if not self.live[card]:
             return trials.network.encoding.notes[card]
@@ -116,6 +121,7 @@ class Planner:
         state = trials.root
         events = trials.game.events
         reserves = state.reserves[self.side]
+        uses &= state.open_uses(self.side)
         self.measure_hand()
         top: i64 = 0
         reassesses = False
@@ -143,6 +149,7 @@ class Planner:
             self._add(self.event_plans[card], card, self.without[card] + self.event_worth[card])
         if has(uses, HOLD):
             self._add_plain(card, HOLD, self.without[card])
+        if has(uses, DISCARD):
             self._add_plain(card, DISCARD, self.without[card])
 
         ordinary = uses & ~bit(REASSESS)

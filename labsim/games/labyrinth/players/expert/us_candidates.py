@@ -114,7 +114,7 @@ def _try_deployments(found: Operations, value: i64) -> None:
     state = found.trials.root
     begun = found.size
     origins = able_to_send(state, 1) & ~bit(TRACK)
-    while origins:
+    while origins and has(state.open_countries(), TRACK):
         origin = first(origins)
         origins &= origins - 1
         found.add(DEPLOY, 1, TRACK, origin, free_cubes(state, origin))
@@ -123,7 +123,8 @@ def _try_deployments(found: Operations, value: i64) -> None:
 
     hosts = destinations(state, value) & ~bit(TRACK)
     at_risk = state.with_cells | state.cadre
-    hosts &= at_risk | state.neighbours(at_risk) | state.regime_change
+    if not state.bound:
+        hosts &= at_risk | state.neighbours(at_risk) | state.regime_change
     while hosts:
         host = first(hosts)
         hosts &= hosts - 1

@@ -195,6 +195,7 @@ class Planner(Player):
             self.low_card_sum += low * hand.at(i)
 
     def rank_operations(self, game: Match, uses: i64, barred_targets: Countries) -> None:
+        uses &= game.state.open_uses(self.side)
         if self.scored and uses == self.allowed_uses and barred_targets == self.barred_targets:
             return
         self.scored = True
@@ -203,6 +204,7 @@ class Planner(Player):
         for value in range(i64(MAX_VALUE + 1)):
             self.best_score[value] = NEVER
             self.best_use[value] = PASS
+            self.best_target[value] = NOWHERE
         self.score_operations(game)
         self.end_in_sight = self.best_score[MAX_VALUE] > PRESSING or self.a.wmd != 0
 
@@ -234,6 +236,7 @@ class Planner(Player):
         """The card's best use among these, scored for playing it now rather than later."""
         w = self.w
         ops = event.ops
+        uses &= game.state.open_uses(self.side)
         plan.card = event.number
         plan.spends_reserves = False
         plan.event_first = False
@@ -343,7 +346,7 @@ class Planner(Player):
                 self._replan(game, -1)
             return EVENT_FIRST if self.plan.event_first else OPERATION_FIRST
         if question is q.SPEND_RESERVES:
-            return YES if self.plan.spends_reserves else NO
+            return YES if self.plan.spends_reserves and self.has_plan(game) else NO
         return self.answer(game, question, options)
 
     def _choose_use(self, game: Match, uses: i64) -> i64:

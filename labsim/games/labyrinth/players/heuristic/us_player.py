@@ -31,7 +31,7 @@ from labsim.games.labyrinth.rules.board import (
     Countries,
     Country,
 )
-from labsim.games.labyrinth.rules.card_play import may_reassess, triggers
+from labsim.games.labyrinth.rules.card_play import triggers
 from labsim.games.labyrinth.rules.constants import (
     ACTIVE,
     ALERT,
@@ -71,6 +71,7 @@ from labsim.games.labyrinth.rules.state import State
 from labsim.games.labyrinth.rules.us_operations import (
     cells_disrupted,
     disrupt_targets,
+    may_reassess,
     war_of_ideas_targets,
 )
 
@@ -373,6 +374,8 @@ class UsHeuristic(Planner):
         holding += w.hold_event * (self.card_worth(game, event) - w.keep[event.ops])
         if self.a.last_turn and not game.state.jihadist_hand.size:
             holding = 0.0
+        if not has(game.rules.open_uses[US], HOLD):
+            holding = NEVER
         if playing >= higher(holding, discarding):
             return PLAY
         return HOLD if holding >= discarding else DISCARD
