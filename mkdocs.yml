@@ -66,6 +66,7 @@ nav:
       - docs/reference/python.md
       - docs/reference/studies.md
       - docs/reference/experiments.md
+      - docs/reference/guide.md
       - docs/reference/difficulties.md
       - docs/reference/runs.md
       - docs/reference/analysis.md

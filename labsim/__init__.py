@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from labsim import charts, stats
     from labsim.api.advice import advise
     from labsim.api.benchmark import bench
+    from labsim.api.guide import Guide, guide
     from labsim.api.live_game import LiveGame, start
     from labsim.api.position import Position
     from labsim.api.positions import play, replay, resolve, show
@@ -69,6 +70,7 @@ __all__ = [
     "Face",
     "Flowchart",
     "Game",
+    "Guide",
     "Heuristic",
     "IllegalMove",
     "LiveGame",
@@ -97,6 +99,7 @@ __all__ = [
     "charts",
     "check",
     "compare",
+    "guide",
     "open_run",
     "play",
     "rebalance",

@@ -17,6 +17,7 @@ from labsim.analysis.summaries import MatchupSummary, RunSummary
 from labsim.errors import BadInput
 from labsim.experiments.cards.charts import cards
 from labsim.experiments.compare.charts import comparison, moved_endings
+from labsim.experiments.guide.result import guide
 from labsim.experiments.rebalance.charts import rebalance
 from labsim.experiments.reconstructions.charts import doubts, ranges
 from labsim.experiments.sensitivity.charts import rivals, tornado
@@ -49,6 +50,7 @@ __all__ = [
     "early_play",
     "endings",
     "grid",
+    "guide",
     "lengths",
     "moved_endings",
     "outcomes",

@@ -11,7 +11,7 @@ import labsim
 ROOT = Path(__file__).parents[1]
 TOOL = ROOT / "tools" / "findings.py"
 GAMES = 5
-TINY = ["--games", str(GAMES), "--rollouts", "2", "--jobs", "1"]
+TINY = ["--games", str(GAMES), "--rollouts", "2", "--us", "heuristic", "--jobs", "1"]
 
 pytestmark = pytest.mark.skipif(not TOOL.exists(), reason="tools/ is only in a clone")
 
@@ -62,6 +62,16 @@ def test_labyrinths_part_plays_nothing_twice(tool, written):
     before, text = shards(folder), page(folder)
     assert tool["main"]([*TINY, "--game", "labyrinth", "--out", str(folder)]) == 0
     assert (shards(folder), page(folder)) == (before, text)
+
+
+def test_each_guide_has_the_rates_of_its_openings(written):
+    folder, _ = written
+    parts = page(folder).split("## The guide to ")[1:]
+    for mode, text in zip(("solitaire", "two-players"), parts, strict=True):
+        games = labsim.open_run(folder / f"runs/guide-{mode}").games.collect()
+        rate = games.filter(pl.col("variant").str.contains("opening.use=reassess"))["us_won"].mean()
+        shown = re.search(r"\| Reassess to Soft \| ([\d.]+)%", text)[1]
+        assert float(shown) == pytest.approx(100 * rate)
 
 
 def test_each_matchup_has_the_rate_of_every_level(written):

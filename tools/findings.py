@@ -8,6 +8,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import findings_guide
 import findings_labyrinth
 import findings_terror_war
 from findings_page import Page
@@ -15,7 +16,11 @@ from findings_page import Page
 import labsim
 from labsim.input.names import slug
 
-PARTS = {"labyrinth": findings_labyrinth, "terror-war": findings_terror_war}
+PARTS = {
+    "labyrinth": findings_labyrinth,
+    "guide": findings_guide,
+    "terror-war": findings_terror_war,
+}
 
 
 def write(folder: Path, pages: Mapping[str, Page]) -> None:
@@ -34,7 +39,7 @@ def write(folder: Path, pages: Mapping[str, Page]) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--game", choices=PARTS, help="write only this game's part")
+    parser.add_argument("--game", choices=PARTS, help="write only this part")
     parser.add_argument("--games", type=int, help="a matchup; the experiments scale too")
     parser.add_argument("--out", type=Path, default=Path("reports"), help="the page's folder")
     parser.add_argument("--jobs", type=int, help="processes (default: all cores)")
@@ -44,12 +49,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         default=findings_labyrinth.ROLLOUTS,
         help="the budget of Labyrinth's search; for a quick trial, add --rollouts 2 --games 5",
     )
+    parser.add_argument("--us", help="the guides' player, of both sides (default: expert)")
     asked = parser.parse_args(arguments)
     pages = {}
     for game in [asked.game] if asked.game else PARTS:
         part = PARTS[game]
         games = part.GAMES if asked.games is None else asked.games
-        own = {"rollouts": asked.rollouts} if part is findings_labyrinth else {}
+        own = {"labyrinth": {"rollouts": asked.rollouts}, "guide": {"player": asked.us}}.get(
+            game, {}
+        )
         try:
             pages[game] = part.compose(part.gather(asked.out, games, asked.jobs, **own))
         except labsim.BadInput as error:

@@ -17,7 +17,7 @@ def notable_games(sample: Sample, forecast: Forecast | None) -> pl.DataFrame:
     sides = sample.run.manifest["game"]["sides"]
     winners = [*sides, DRAW] if sample.run.has_draws else sides
     wins = [sample.games.filter(pl.col("winner") == winner) for winner in winners]
-    picks = [("typical", _typical(sample, games)) for games in wins]
+    picks = [("typical", typical(sample, games)) for games in wins]
     picks += [("quickest", games.bottom_k(1, by=["plays", "game_id"])) for games in wins]
     if forecast is not None:
         comeback = forecast.greatest_comeback.filter(pl.col("lowest") < 0.5)["game_id"].to_list()
@@ -31,7 +31,7 @@ def notable_games(sample: Sample, forecast: Forecast | None) -> pl.DataFrame:
     )
 
 
-def _typical(sample: Sample, wins: pl.LazyFrame) -> pl.LazyFrame:
+def typical(sample: Sample, wins: pl.LazyFrame) -> pl.LazyFrame:
     """Pick the game with the commonest ending that is nearest the median length and tracks."""
     measures = ["plays", *(track.column for track in sample.run.tracks)]
     games = wins.select(*COLUMNS, *measures[1:]).head(TYPICAL_AMONG).collect(engine="streaming")

@@ -7,7 +7,7 @@ import itertools
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias, Unpack
+from typing import Any, TypeAlias, Unpack
 
 import polars as pl
 
@@ -15,9 +15,10 @@ from labsim.analysis.summaries import RunSummary
 from labsim.api.run import Run, open_run
 from labsim.errors import BadInput
 from labsim.experiments.common.contents import contents_of
-from labsim.experiments.common.play import Runner, check_request
+from labsim.experiments.common.play import Runner, check_request, run_experiment
 from labsim.experiments.sensitivity.plan import BalanceSensitivity
 from labsim.input.paths import probe_writing, trying_to
+from labsim.reporting.result import Result
 from labsim.runs.arguments import (
     Changes,
     Options,
@@ -132,6 +133,30 @@ def balance(
     return run
 
 
+def run_with_page(
+    kind: str,
+    scenario: Scenarios,
+    out: PathLike | None,
+    options: Options,
+    own: Mapping[str, Any],
+    *,
+    beside: bool = False,
+) -> Result[Any]:
+    """As `run_experiment`, but `out` gets the report, and the run goes into its folder `run`."""
+    if out is None:
+        return run_experiment(kind, scenario, None, options, own, beside=beside)
+    folder, progress = Path(os.path.expanduser(out)), shows_progress(options)
+    if _names_a_page(folder):
+        raise BadInput(f"out is a folder; for one file, follow with labsim report DIR --out {out}")
+    _check_report_folder(folder)
+    result = run_experiment(kind, scenario, folder / "run", options, own)
+    played = result.summary.run
+    index = report(Run(played.path, played.shards), folder, jobs=1, progress=progress)
+    if progress:
+        notify(f"Report: {index}")
+    return result
+
+
 def summary(run: RunLike, by: str | Sequence[str] | None = None) -> pl.DataFrame:
     """Return a run's win rates, as `Run.win_rates` does.
 
@@ -164,7 +189,7 @@ def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bo
 
     run, folder = as_run(run), Path(os.path.expanduser(out))
     job_count(jobs)
-    if folder.suffix.lower() in (".html", ".htm") and not os.path.isdir(folder):
+    if _names_a_page(folder):
         with trying_to("write the report to", folder):
             _check_report_file(folder)
             contents = contents_of(RunSummary(copy.copy(run)))
@@ -178,6 +203,10 @@ def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bo
 
 def as_run(run: RunLike) -> Run:
     return run if isinstance(run, Run) else open_run(run)
+
+
+def _names_a_page(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm") and not os.path.isdir(path)
 
 
 def _report_mark(folder: Path) -> Path:

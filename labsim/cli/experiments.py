@@ -22,15 +22,22 @@ Out = Annotated[
     typer.Option(metavar="RUN", help="Keep the games and the result in this run folder."),
 ]
 
+OutWithPage = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Write index.html into this folder, and the games into run/."),
+]
+
 
 def command_of(definition: Definition) -> options.Command:
     def command(scenario: Any, out: Path | None, *, output: Output, **shared: Any) -> None:
+        from labsim.api.studies import run_with_page
         from labsim.experiments.common.contents import contents_of
         from labsim.experiments.common.play import run_experiment
 
         own = {name: shared.pop(name) for name in definition.options}
+        play = run_with_page if definition.writes_page else run_experiment
         with keeping_stdout_clean():
-            result = run_experiment(
+            result = play(
                 definition.name, scenario, out, cast(Any, shared), own, beside=output.for_people
             )
         print_findings(contents_of(result.summary, result.kept, result), output, own.get("table"))
@@ -40,7 +47,11 @@ def command_of(definition: Definition) -> options.Command:
         name: _flag(name, option) if isinstance(option.type, Flag) else _annotation(option)
         for name, option in definition.options.items()
     }
-    kinds |= {"out": Out, "output": Output, "shared": Any}
+    kinds |= {
+        "out": OutWithPage if definition.writes_page else Out,
+        "output": Output,
+        "shared": Any,
+    }
     vars(command)["__signature__"] = inspect.Signature(
         [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
@@ -52,12 +63,9 @@ def command_of(definition: Definition) -> options.Command:
         definition.help,
         {},
     )
-    games = Option(
-        "N",
-        "Games for each matchup.",
-        default=default_text(definition.name, definition.default_games),
-    )
-    reworded = {"games": _annotation(games)}
+    usual = "Games for each matchup.", default_text(definition.name, definition.default_games)
+    meaning, number = definition.games_help or usual
+    reworded = {"games": _annotation(Option("N", meaning, default=number))}
     if default := definition.default_policies:
         policies = _annotation(Option("POLICY", options.POLICY, default=default, repeats=True))
         reworded |= {"us": policies, "jihadist": policies}
@@ -86,7 +94,11 @@ def print_findings(contents: Contents, output: Output, table: str | None = None)
     run = contents.summary.run
     if result := contents.result:
         rows = result.table(table or result.default_table)
-        own = [result.headline(), *result.blocks(), assumed_skill(contents.summary)]
+        own = [
+            result.headline(),
+            *result.blocks(),
+            assumed_skill(contents.summary, contents.seated),
+        ]
     elif contents.summary.others:
         rows, own = contents.summary.win_rates_by_skill.to_dicts(), skill_blocks(contents.summary)
     else:

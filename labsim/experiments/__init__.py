@@ -12,4 +12,5 @@ EXPERIMENTS = (
     "sensitivity",
     "reconstructions",
     "tournament",
+    "guide",
 )

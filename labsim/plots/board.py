@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import textwrap
 from collections.abc import Mapping
@@ -40,7 +41,7 @@ from labsim.plots.colours import (
     mixed,
 )
 from labsim.runs.optional_parts import inapplicable
-from labsim.wording import capital, percent, series
+from labsim.wording import capital, percent, points, series
 
 LONG_NAME, LONG_LINE = 12, 13
 RANKED = 10
@@ -72,6 +73,37 @@ def country_map(matchup: MatchupSummary) -> Chart:
             _write(axes, x + wide / 2, (divide + bottom) / 2, [text], 8, 0, color=ink_on(colour))
     draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
     return Chart("map", figure, data, f"Map of the board. {most_often(matchup)}")
+
+
+def worth_map(
+    layout: Layout, rows: Mapping[str, Mapping[str, Any]], sides: Mapping[str, str]
+) -> Canvas:
+    """Each country's `effect` with its interval, coloured if it is `significant`."""
+    figure, layout, first = Canvas(), arranged(layout), next(iter(sides.values()))
+    note = (
+        f"Points of {first} win rate from one step better, and the 95% interval; white if unclear"
+    )
+    key: Key = [(f"Helps the {name}", colour_of(s, sides), "block") for s, name in sides.items()]
+    axes = _board(figure, layout, "What each country is worth", note, key, (1.0, 0.85))
+    largest = max((abs(row["effect"]) for row in rows.values() if row["significant"]), default=1)
+    tiles: list[Bar] = []
+    for space in layout.spaces:
+        if (row := rows.get(space.id)) is None:
+            tiles.append((*tile_box(space), WASH))
+            _write(axes, space.x, space.y, _name(space), 7.5, 0.15, color=FAINT_INK)
+            continue
+        lean = math.copysign(0.2 + 0.8 * abs(row["effect"]) / largest, row["effect"])
+        colour = leaning(lean) if row["significant"] else PAPER
+        tiles.append((*tile_box(space), colour))
+        ink, weight = ink_on(colour), "bold" if row["significant"] else "normal"
+        ends = " to ".join(points(row[end], 0) for end in ("ci_low", "ci_high"))
+        _write(axes, space.x, space.y - 0.17, _name(space), 7.5, 0.13, color=ink)
+        _write(
+            axes, space.x, space.y + 0.08, [points(row["effect"])], 9, 0, color=ink, weight=weight
+        )
+        _write(axes, space.x, space.y + 0.25, [ends], 7.2, 0, color=ink)
+    draw.bars(axes, tiles, edgecolors=NEITHER, linewidths=0.6, zorder=2)
+    return figure
 
 
 def countries(matchup: MatchupSummary) -> Chart:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from labsim.analysis.summaries import RunSummary
@@ -135,8 +135,9 @@ def _policy(stored: Mapping[str, Any], side: str) -> str:
     return name if name.partition(":")[0] == stored["policies"][side].get("built_in") else "POLICY"
 
 
-def assumed_skill(summary: RunSummary) -> str:
-    names = {side: list(summary.run.matchups[side]) for side in summary.sides}
+def assumed_skill(summary: RunSummary, only: Collection[str] | None = None) -> str:
+    rows = [row for row in summary.run.matchups.to_dicts() if not only or row["matchup"] in only]
+    names = {side: [row[side] for row in rows] for side in summary.sides}
     next(iter(names.values())).extend(summary.others)
     used = [
         f"{series(dict.fromkeys(map(named, names[side])))} as the {side_name}"

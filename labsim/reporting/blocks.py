@@ -89,6 +89,8 @@ class Bullets:
     """Sentences, each after a few words in bold, which may be none."""
 
     items: Sequence[tuple[str, str]]
+    printed: bool = False
+    """Whether a terminal shows them too."""
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Mapping
 
-from labsim.analysis.notable_games import notable_games
+import polars as pl
+
+from labsim.analysis.notable_games import COLUMNS, notable_games
 from labsim.analysis.summaries import MatchupSummary
 from labsim.errors import ReplayError
 from labsim.plots.colours import colour_of
@@ -24,17 +27,27 @@ MOST_SENT = 24
 """Games told in a report as one file, unless it has more matchups: they are most of its size."""
 
 
-def games_to_read(matchup: MatchupSummary, folder: PageFolder, matchups: int) -> Section:
+def game_page(game_id: int) -> str:
+    return f"game-{game_id}.html"
+
+
+def games_to_read(
+    matchup: MatchupSummary, folder: PageFolder, matchups: int, wanted: Mapping[int, str]
+) -> Section:
+    """`wanted` are games that an experiment links to, each with what it is."""
     foreseeable = matchup.has_turns and matchup.run.tracks and matchup.contested
     forecast = matchup.forecast if foreseeable else None
-    games = grouped(notable_games(matchup.sample, forecast).to_dicts(), "game_id")
+    asked = matchup.sample.games.filter(pl.col("game_id").is_in(list(wanted))).select(COLUMNS)
+    picks = [row | {"kind": "wanted"} for row in asked.collect().to_dicts()]
+    games = grouped([*picks, *notable_games(matchup.sample, forecast).to_dicts()], "game_id")
     endings = {ending.reason: ending.name for ending in matchup.run.endings}
     items: list[tuple[str | Link, list[str | Code | Link]]] = []
     failure, words = None, matchup.words
-    told = list(games)[: max(1, MOST_SENT // matchups) if folder.sent else None]
+    told = list(games)[: max(1, len(wanted), MOST_SENT // matchups) if folder.sent else None]
     for game_id, rows in games.items():
         game, result = rows[0], matchup.overall.result(rows[0]["winner"])
-        title = capital(series(KINDS[row["kind"]].format(result=result) for row in rows))
+        kinds = (KINDS[row["kind"]].format(result=result) for row in rows if row["kind"] in KINDS)
+        title = capital(wanted.get(game_id) or series(kinds))
         text = (
             f"Game {game_id}: a {result} "
             f"(“{endings[game['reason']]}”) in {words.turn} {game['turns']}, "
@@ -65,7 +78,7 @@ def games_to_read(matchup: MatchupSummary, folder: PageFolder, matchups: int) ->
 def _write_game(
     matchup: MatchupSummary, folder: PageFolder, game_id: int, title: str, command: str
 ) -> str:
-    account, page = replay_game(matchup.run, game_id, matchup.sample.index), f"game-{game_id}.html"
+    account, page = replay_game(matchup.run, game_id, matchup.sample.index), game_page(game_id)
     turns = itertools.groupby(account.entries, lambda entry: entry.turn)
     folder.page(
         page,

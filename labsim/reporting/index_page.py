@@ -67,7 +67,7 @@ def write_index(contents: Contents, folder: PageFolder) -> None:
         kind=contents.title or "Balance report",
         size=size(summary),
         headline=opening(contents),
-        assumed=assumptions.assumed_skill(summary) if contents.title else "",
+        assumed=assumptions.assumed_skill(summary, contents.seated) if contents.title else "",
         warnings=warnings(contents),
         sections=list(filter(None, sections)),
     )
@@ -171,7 +171,8 @@ def key_findings(contents: Contents) -> Bullets:
     """The findings, and last the players whose skill they assume."""
     found = [] if contents.title else findings(contents.summary)
     found += [("The assumptions.", each.headline()) for each in contents.beside if not each.leads]
-    return Bullets([*found, ("The players.", assumptions.assumed_skill(contents.summary))])
+    assumed = assumptions.assumed_skill(contents.summary, contents.seated)
+    return Bullets([*found, ("The players.", assumed)])
 
 
 def answer(contents: Contents, folder: PageFolder) -> Section:

@@ -28,10 +28,11 @@ def write_matchup(contents: Contents, matchup: MatchupSummary, folder: PageFolde
     results = sorted(contents.results, key=lambda each: not each.leads)
     added: list[Section | None]
     added = [section for each in results for section in each.matchup_sections(matchup)]
+    wanted = contents.result.games_to_read(name.matchup) if contents.result else {}
     sections = [
         *(added or [assumptions.unplayed_cases(summary, index)]),
         *(make(matchup) for make in SECTIONS),
-        games_to_read(matchup, folder, len(contents.pages)),
+        games_to_read(matchup, folder, len(contents.pages), wanted),
         start(matchup),
         assumptions.rests_on(summary, [index]),
         reproduction(contents, folder),

@@ -37,6 +37,8 @@ class Result(ABC, Generic[RowType]):
     leads: ClassVar[bool] = False
     """Whether it is shown before the games of a run that it was played beside."""
     varies_assumptions: ClassVar[bool] = False
+    varies_players: ClassVar[bool] = False
+    """Whether it plays other players than those whose skill its findings assume."""
 
     @property
     def game(self) -> Game:
@@ -65,6 +67,10 @@ class Result(ABC, Generic[RowType]):
     def featured(self) -> Iterator[tuple[str, str]]:
         """The ids of the matchups that deserve a page, each with the reason."""
         yield from ((row[self.base_key], "As it stands") for row in self.rows)
+
+    def games_to_read(self, matchup: str) -> Mapping[int, str]:
+        """The ids of the games that it wants told on a matchup's page, each with what it is."""
+        return {}
 
     def bases(self) -> set[str]:
         """The ids of the matchups that were asked for, before the experiment changed them."""
@@ -110,6 +116,11 @@ class Contents:
         if self.result is None:
             return designs_of(self.summary, self.summary.named, ())
         return designs_of(self.summary, self.result.bases(), self.result.varied_keys())
+
+    @property
+    def seated(self) -> Collection[str] | None:
+        """The matchups whose players the findings assume, if not all."""
+        return self.result.bases() if self.result and self.result.varies_players else None
 
     @property
     def results(self) -> list[Result[Any]]:

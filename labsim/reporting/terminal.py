@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from labsim.reporting.blocks import Block, Code, Facts, Link, Note, Table
+from labsim.reporting.blocks import Block, Bullets, Code, Facts, Link, Note, Table
 from labsim.runs.progress import printable
 
 WIDEST_PADDED = 100
@@ -54,6 +54,9 @@ def _lines(block: object) -> Iterator[str]:
             yield f"  {block.text}"
         case Note():
             yield from _lines(" ".join(part for part in block.parts if isinstance(part, str)))
+        case Bullets(printed=True):
+            for lead, text in block.items:
+                yield from _lines(f"- {lead} {text}" if lead else f"- {text}")
         case Facts():
             for term, parts in block.items:
                 words = " ".join(part for part in parts if isinstance(part, str))

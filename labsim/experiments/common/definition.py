@@ -55,6 +55,10 @@ class Definition:
     default_policies: str = ""
     folders: tuple[str, ...] = ()
     """The subfolders of another run in which it may have been played."""
+    games_help: tuple[str, str] | None = None
+    """The help and the default of `--games`, where that is not the games of each matchup."""
+    writes_page: bool = False
+    """Whether its `--out` is a folder for the report, with the run in `run/`."""
 
     @property
     def settings(self) -> dict[str, Option]:

@@ -102,7 +102,7 @@ class Runner:
         asked = {"kind": planned.definition.name, "settings": planned.settings}
         asked |= planned.prepare(self.workers, folder, self.progress)
         study = dataclasses.replace(planned.study(), experiment=asked)
-        with self._rounds(study, folder, command) as rounds:
+        with self._rounds(study, folder, command, planned.size()) as rounds:
             rows = planned.play(rounds)
             run = AnalysedRun(folder, sorted(rounds.store.shards))
             run.manifest = rounds.store.manifest
@@ -121,12 +121,12 @@ class Runner:
             self._play(companion, subfolder, None)
 
     def _rounds(
-        self, study: Study, folder: Path, command: str | None
+        self, study: Study, folder: Path, command: str | None, size: str = ""
     ) -> AbstractContextManager[Rounds]:
         games = first_look(study.precision) if study.precision else study.games
         study = dataclasses.replace(study, games=games, command=command)
         return open_rounds(
-            study, folder, self.workers, progress=self.progress, temporary=self.temporary
+            study, folder, self.workers, progress=self.progress, temporary=self.temporary, size=size
         )
 
 

@@ -61,9 +61,9 @@ class ReconstructionsPlan(RivalsPlan):
         self.drawn = [(contest, self._draw(contest)) for contest in contests]
 
     def _draw(self, contest: Contest) -> list[DrawnReconstruction]:
-        """Each seed has numbers of its own, and every rival plays the same ones."""
+        """Every rival plays the same ones."""
         wanted, found, misfit = self.settings["count"], list[DrawnReconstruction](), None
-        first = 1 + self.base.seed % 10**9 * TRIES * MAX_MATCHUPS
+        first = first_number(self.base.seed)
         for number in range(first, first + TRIES * wanted):
             values = [
                 matchup.game.reconstruction(matchup.scenario, number)
@@ -113,6 +113,11 @@ class BesideCases(ReconstructionsPlan):
 
     def asked_contests(self) -> list[Contest]:
         return self._contests
+
+
+def first_number(seed: int) -> int:
+    """Each seed has reconstructions of its own."""
+    return 1 + seed % 10**9 * TRIES * MAX_MATCHUPS
 
 
 def open_contests(contests: Sequence[Contest]) -> list[Contest]:

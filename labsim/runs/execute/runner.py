@@ -86,9 +86,15 @@ class Rounds:
 
 @contextmanager
 def open_rounds(
-    study: Study, out: Path, workers: Workers, *, progress: bool = True, temporary: bool = False
+    study: Study,
+    out: Path,
+    workers: Workers,
+    *,
+    progress: bool = True,
+    temporary: bool = False,
+    size: str = "",
 ) -> Iterator[Rounds]:
-    """Begin or take up a run, and say how it went."""
+    """Begin or take up a run, and say how it went. `size` replaces the words for its size."""
     difficulties = {matchup.columns["difficulty"] for matchup in study.matchups} - {None}
     check_policies(study, workers, paired=study.experiment is not None or len(difficulties) > 1)
     recheck = functools.partial(changed_policies, study, workers, out)
@@ -99,7 +105,7 @@ def open_rounds(
         before, began = sum(shard.games for shard in store.shards), time.monotonic()
         if progress:
             already = f"; {before:,} are already in {out}" if before else ""
-            notify(f"{study_size(study)}{already}")
+            notify(f"{size or study_size(study)}{already}")
         rounds = Rounds(store, study, workers, progress)
         try:
             yield rounds

@@ -104,7 +104,7 @@ def _play(task: Task, game_ids: range) -> Batch:
                 names=[player.name for player in matchup.players],
                 seed=task.seed,
                 game_ids=game_ids if flags is None else [i for i in game_ids if flags[i]],
-                log=task.log,
+                log=matchup.logged(task.log),
             )
     except EndlessGame as error:
         error.add_note(f"The matchup is {matchup.id}, and the seed {task.seed}.")

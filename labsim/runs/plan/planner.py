@@ -56,10 +56,13 @@ def plan(request: Request) -> Study:
 def with_default_games(study: Study, command: str, request: Request) -> Study:
     """The study with fewer games, if the request leaves them open and its players are slow."""
     players = [*study.skill, *(player for each in study.matchups for player in each.players)]
-    slow = any(getattr(k, "name", "") == SLOW_PLAYER for p in players for k in type(p.policy).mro())
-    if slow and request.games is None and command in WITH_SLOW_PLAYER:
+    if any(map(is_slow, players)) and request.games is None and command in WITH_SLOW_PLAYER:
         return dataclasses.replace(study, games=WITH_SLOW_PLAYER[command])
     return study
+
+
+def is_slow(player: Player) -> bool:
+    return any(getattr(kind, "name", "") == SLOW_PLAYER for kind in type(player.policy).mro())
 
 
 def _skill(study: Study, request: Request, problems: list[Problem]) -> tuple[Player, ...]:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, get_args
 
 from labsim.core.difficulties import REPLACED, ladder
 from labsim.core.game import Game, Scenario
@@ -37,6 +37,8 @@ class Matchup:
     """Whether it fills the `cards` table."""
     needed: bytes | None = None
     """A flag for each game id, where the other games are known without playing them."""
+    least_log: Log = "games"
+    """What it logs even where its study logs less."""
 
     @property
     def game(self) -> Game:
@@ -76,8 +78,13 @@ class Matchup:
             "variant": self.variant,
         }
 
+    def logged(self, log: Log) -> Log:
+        """What it logs in a study that logs so much."""
+        return max(log, self.least_log, key=get_args(Log).index)
+
     def tables(self, log: Log) -> tuple[str, ...]:
         """The tables that its games fill."""
+        log = self.logged(log)
         wanted = {
             "games": True,
             "turns": log != "games",

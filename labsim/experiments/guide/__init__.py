@@ -1,0 +1,1 @@
+"""`labsim guide`: how to win, and what is luck."""
