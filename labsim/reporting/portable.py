@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import os
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
@@ -14,10 +15,12 @@ from labsim.reporting.designs import Design
 from labsim.runs.plan.changes import FILE_PATH, without_folders
 from labsim.runs.store.reader import StoredRun
 
+OUTSIDE = re.compile(r"(?:[/\\~]|\w:|\.\.).*\w")
+"""A folder that lies outside the working one, and has a name."""
+
 
 def with_own_files(command: str, run: StoredRun, designs: Sequence[Design]) -> str | None:
     """The command with the designs' files, and no folders. None if it needs another TOML file."""
-    played = {each["columns"]["scenario"] for each in run.manifest["matchups"]}
     files = {design.id: design.file for design in designs if design.file == f"{design.id}.toml"}
     if sum(design.id not in run.game.scenarios() for design in designs) != len(files):
         return None
@@ -30,7 +33,7 @@ def with_own_files(command: str, run: StoredRun, designs: Sequence[Design]) -> s
             id_ = scenario_id(source)
             if id_ in files and named.setdefault(id_, source) == source:
                 words[place] = key + files[id_]
-            elif re.search(r"(?i)[/\\]|\.toml", source) or (id_ in files and id_ in played):
+            elif re.search(r"(?i)[/\\]|\.toml", source) or id_ in files:
                 return None
         elif ".toml" in word.lower():
             return None
@@ -51,17 +54,17 @@ def folder_remover(run: StoredRun) -> Callable[[str], str]:
     texts = [*shlex.split(stored.get("command") or ""), *_texts(stored.get("experiment"))]
     texts += _texts([[m["columns"], m["policies"]] for m in stored["matchups"]])
     folders = {found["folder"] for text in texts for found in FILE_PATH.finditer(text)}
-    folders = {folder for folder in folders if re.match(r"[/\\~]|\w:|\.\.", folder)}
-    folders.add(str(run.path.parent / "_")[:-1])
+    folders.add(os.path.join(run.path.parent, ""))
     spellings = {
         spelled
-        for folder in folders
-        if len(folder) > 3
+        for folder in filter(OUTSIDE.match, folders)
         for escaped in (html.escape(folder, quote=False),)
         for spelled in (folder, json.dumps(folder)[1:-1], escaped, escaped.replace("'", "&#39;"))
     }
+    if not spellings:
+        return str
     longest_first = sorted(spellings, key=len, reverse=True)
-    known = re.compile(rf"(?<![\w<])(?:{'|'.join(map(re.escape, longest_first)) or '$^'})")
+    known = re.compile(rf"(?<![\w<.])(?:{'|'.join(map(re.escape, longest_first))})")
     return lambda text: known.sub("", text)
 
 

@@ -185,6 +185,15 @@ def test_other_kinds_of_run_can_be_played_again(play, tmp_path, monkeypatch):
     assert rerun(page, tmp_path / "reader", monkeypatch) == before
 
 
+def test_a_scenario_in_a_folder_above_breaks_no_link(tmp_path, monkeypatch):
+    (tmp_path / "up.toml").write_text(BASE)
+    (here := tmp_path / "a/b").mkdir(parents=True)
+    monkeypatch.chdir(here)
+    page = Page(labsim.report(labsim.simulate("../../up.toml", **FEW), "r.html", jobs=1))
+    assert {"#report", "#design"} <= set(page.values("href"))
+    assert page.commands[0].startswith("labsim run up.toml ")
+
+
 def test_only_its_own_file_is_replaced(tmp_path):
     run = labsim.simulate(**FEW | {"games": 1})
     first = labsim.report(run, tmp_path / "r.html", jobs=1).read_bytes()
