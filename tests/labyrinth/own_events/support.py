@@ -7,6 +7,7 @@ import sys
 from labsim.games.labyrinth.data import CARDS, COUNTRIES, DIFFICULTIES, RULES
 from labsim.games.labyrinth.data.rule_kinds import PIECE_COUNTS
 from labsim.games.labyrinth.rules.markers import MARKER_IDS
+from labsim.games.labyrinth.scenario_files.card_changes import WITH_PIECES
 from labsim.games.labyrinth.scenario_files.event_words import WORDS
 from labsim.input import event_grammar as grammar
 from labsim.input.field_types import Choice, Either, Flag
@@ -14,7 +15,6 @@ from tests.labyrinth.maps.support import random_map
 from tests.labyrinth.support import SCENARIOS, tables
 
 LASTING_RULES = [name for name in RULES if name not in PIECE_COUNTS]
-WITH_PIECES = ("nato", "ctr", "moqtada-al-sadr", "oil-price-spike")
 
 
 class Designer:

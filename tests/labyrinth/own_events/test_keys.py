@@ -173,3 +173,11 @@ def test_check_finds_no_fault_with_sound_cards():
     copies = {f"copy-of-{id_}": {"like": id_} for id_ in CARDS}
     assert "\n" not in labsim.check(design(marker=marker, follower=follower, **copies))
     assert "\n" not in labsim.check(EXAMPLE)
+
+
+def test_an_event_with_pieces_of_its_own_lasts_only_as_printed():
+    same, other = ({"lasting": {"until": until}} for until in ("end-of-turn", "end-of-game"))
+    (after,) = labsim.resolve(design(oil_price_spike=same), "us oil-price-spike event")
+    assert after["events"] == ["oil-price-spike"]
+    with pytest.raises(labsim.BadInput, match="use a new id"):
+        labsim.check(design(oil_price_spike=other))

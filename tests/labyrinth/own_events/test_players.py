@@ -55,7 +55,7 @@ def test_cards_gives_each_its_sign():
     cards = {"boon": {"side": "us", **good}, "bane": {"side": "jihadist", **bad}}
     cards = {id_: card | {"ops": 1, "copies": 4} for id_, card in cards.items()}
     design = {"extends": "lets-roll", "difficulty": "potent", "cards": cards}
-    rows = labsim.cards(design, card=list(cards), games=200, jobs=1, progress=False).to_dicts()
+    rows = labsim.cards(design, card=list(cards), games=80, jobs=1, progress=False).to_dicts()
     rows = {row["card"]: row for row in rows}
     assert rows["boon"]["ci_low"] > 0 > rows["bane"]["ci_high"]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, Final
 
 from labsim.games.labyrinth.data import CARDS
 from labsim.games.labyrinth.data.deck import MOST_CARDS, PRINTED_CARDS
@@ -23,6 +23,8 @@ from labsim.input.names import nearest
 from labsim.input.problems import Problem
 
 Cards = Mapping[str, Mapping[str, Any]]
+WITH_PIECES: Final = (*MARKER_EVENTS.values(), "oil-price-spike")
+"""The lasting events that the position holds as more than a marker."""
 
 
 def sound_changes(cards: Cards, world: World, problems: list[Problem]) -> dict[str, Any]:
@@ -84,6 +86,8 @@ def _with_event_read(
         found["lasting"] = printed | {
             key: value for key, value in change["lasting"].items() if value
         }
+        if id_ in WITH_PIECES and found["lasting"] == printed and "effects" not in change:
+            del found["lasting"]
     return found
 
 
@@ -103,9 +107,8 @@ def _faults(id_: str, change: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         "effects" in card for card in (change, CARDS[like])
     ):
         yield "side", f"cannot change, as the event of {like} is code; give `effects` too"
-    if "lasting" in change and id_ in (*MARKER_EVENTS.values(), "oil-price-spike"):
-        if change["lasting"] != CARDS[id_]["lasting"] or "effects" in change:
-            yield "lasting", f"cannot change, as {id_} has pieces of its own; use a new id"
+    if "lasting" in change and id_ in WITH_PIECES:
+        yield "lasting", f"cannot change, as {id_} has pieces of its own; use a new id"
     elif "lasting" in change and "until" not in change["lasting"]:
         yield "lasting.until", "is missing; give end-of-turn or end-of-game"
 
