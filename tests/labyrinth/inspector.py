@@ -115,7 +115,7 @@ def _markers(state: State) -> dict[str, bool]:
         "green is Regime Change": not state.green & ~state.regime_change,
         "Aid and Besieged Regime are Muslim": not (state.with_aid | state.besieged)
         & ~state.board.muslim,
-        "sets follow Aid": state.with_aid == _present(state.aid) and _total(state.aid) < 1000,
+        "sets follow Aid": state.with_aid == _present(state.aid) and min(state.aid) >= 0,
         "a flipped event has ended": not state.events & state.flipped,
     }
 
