@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, has, least, most
-from labsim.core.fast.pile import Pile, zeros
+from labsim.core.fast.pile import Pile, fill, zeros
 from labsim.games.labyrinth.players.expert.event_notes import note
 from labsim.games.labyrinth.players.expert.jihadist_candidates import JihadistCandidates
 from labsim.games.labyrinth.players.expert.operations import Operations
@@ -22,6 +22,7 @@ from labsim.games.labyrinth.players.expert.us_candidates import try_us_operation
 from labsim.games.labyrinth.players.expert.value_network import SURE
 from labsim.games.labyrinth.rules.card_play import triggers
 from labsim.games.labyrinth.rules.constants import (
+    DEPLOY,
     DISCARD,
     EVENT,
     HOLD,
@@ -31,17 +32,18 @@ from labsim.games.labyrinth.rules.constants import (
     PASS,
     PLOT,
     REASSESS,
+    REGIME_CHANGE,
     RESERVES,
     UNASSOCIATED,
     US,
+    WAR_OF_IDEAS,
 )
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.us_operations import may_reassess
 
 MOST_PROPOSALS: Final = 128
-FINALISTS: Final = 4
-CLOSE: Final = 8
-"""A finalist's sum must be within this many hundredths of log-odds of the best."""
+UNTRIED: Final = -(1 << 40)
+PLAIN_USES: Final = (1 << WAR_OF_IDEAS) | (1 << DEPLOY) | (1 << REGIME_CHANGE) | (1 << RESERVES)
 
 
 def gain(before: i64, after: i64) -> i64:
@@ -62,6 +64,8 @@ class Planner:
         self.best: Final = Plan()
         self.proposals: Final = vec[Plan]([Plan() for _ in range(MOST_PROPOSALS + 1)])
         self.proposed: i64 = 0
+        self.saving: Final = zeros(MAX_VALUE)
+        """By a card's value, what adding that to the Reserves adds to the chance."""
 
         # For each card, by its number
         cards = len(trials.game.events)
@@ -133,6 +137,7 @@ class Planner:
         uses = uses if reassesses else uses & ~bit(REASSESS)
         self.try_operations(uses, least(MAX_VALUE, top + reserves))
         self.proposed = 0
+        fill(self.saving, UNTRIED)
         for i in range(cards.size):
             self._propose_card(events[cards.at(i)], uses, may_trigger)
         if has(uses, REASSESS):
@@ -167,7 +172,10 @@ class Planner:
         saved = least(trials.root.rules.max_reserves, reserves + event.ops)
         if event.ops < MAX_VALUE and has(uses, RESERVES):
             usable = trials.root.hand(self.side).size > 1 and saved > reserves
-            chance = trials.chance_without(card, saved) if usable else self.without[card]
+            chance = self.without[card]
+            if usable and self.saving[event.ops] == UNTRIED:
+                self.saving[event.ops] = trials.chance_without(card, saved) - chance
+            chance += self.saving[event.ops] * i64(usable)
             self._add_plain(card, RESERVES, chance + trigger)
         elif best < 0:
             self._add_plain(card, PASS, self.without[card] + trigger)
@@ -246,15 +254,21 @@ class Planner:
         proposals[place], proposals[best] = proposals[best], proposals[place]
         return proposals[place]
 
-    def choose_play(self) -> None:
-        """Try the finalists as whole plays, and leave the winner in `best`."""
+    def choose_play(self, measured: bool) -> None:
+        """Try the finalists as whole plays, and leave the winner in `best`.
+
+        Unless it is to be `measured`, a plain operation with no rival is taken untried.
+        """
         trials = self.trials
         leader = self.bring_forward(0)
-        margin = CLOSE * spread(leader.chance) // 100
+        margin = trials.effort.close * spread(leader.chance) // 100
+        if not measured and self._is_plain(leader) and not self._has_rival(leader, margin):
+            self.best.copy_from(leader)
+            return
         understudy = trials.understudy
         question = understudy.open_question
         options: i64 = 0
-        for place in range(least(FINALISTS, self.proposed)):
+        for place in range(least(trials.effort.finalists, self.proposed)):
             plan = self.bring_forward(place)
             if place and plan.chance < self.best.chance - margin:
                 break
@@ -266,6 +280,20 @@ class Planner:
         understudy.open_question = question
         understudy.open_options = options
         self.polish(self.best)
+
+    def _is_plain(self, plan: Plan) -> bool:
+        """Whether its sum is all there is to it: it triggers nothing, and leaves no choice."""
+        hostile = triggers(self.trials.game, self.trials.game.events[plan.card], self.side)
+        return has(PLAIN_USES, plan.use) and not (hostile and self.live[plan.card])
+
+    def _has_rival(self, leader: Plan, margin: i64) -> bool:
+        """Whether another play comes close. The same operation with a worse card is no rival."""
+        for place in range(i64(1), self.proposed):
+            plan = self.proposals[place]
+            twin = plan.acts_like(leader) and self._is_plain(plan)
+            if plan.chance >= leader.chance - margin and not twin:
+                return True
+        return False
 
     def shortlist(self, size: i64, every_event: bool = False) -> list[Plan]:
         """The best plays that differ, best first, each tried as a whole."""

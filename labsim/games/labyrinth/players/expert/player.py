@@ -66,7 +66,7 @@ class ExpertPlayer(Player):
 
     def pick(self, game: Match, cards: Pile) -> Plan:
         """Choose among the planner's proposals."""
-        self.planner.choose_play()
+        self.planner.choose_play(True)
         if not game.depth:
             self.best_chance = self.planner.best.chance
         return self.planner.best

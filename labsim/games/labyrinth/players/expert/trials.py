@@ -11,6 +11,7 @@ from labsim.core.fast.bits import bit, first, has, least
 from labsim.core.fast.pile import Pile, fill
 from labsim.core.fast.random_streams import Stream
 from labsim.games.labyrinth.players.expert.alike_countries import distinct
+from labsim.games.labyrinth.players.expert.effort import SOLITAIRE, TWO_PLAYERS
 from labsim.games.labyrinth.players.expert.event_notes import UNMEASURED, UNSEEN, changes, support
 from labsim.games.labyrinth.players.expert.plan import CHOICE, MOST_CHOICES, PARTS, UNPLANNED, Plan
 from labsim.games.labyrinth.players.expert.value_network import SURE, ValueNetwork
@@ -31,7 +32,6 @@ from labsim.games.labyrinth.rules.constants import (
     Side,
     opposite,
 )
-from labsim.games.labyrinth.rules.dice_tree import WHOLE
 from labsim.games.labyrinth.rules.event import Event, carry_out
 from labsim.games.labyrinth.rules.match import Match
 from labsim.games.labyrinth.rules.parameters import Rules
@@ -55,8 +55,6 @@ OPERATION: Final = 0
 ITS_EVENT: Final = 1
 """The card's event alone, for the side that it belongs to. The card stays in the hand."""
 WHOLE_PLAY: Final = 2
-
-FINEST: Final = WHOLE // 10
 
 
 @final
@@ -101,6 +99,7 @@ class Trials:
         """`own` answers what a plan leaves open, and `other` answers for the other side."""
         self.side: Final[Side] = own.side
         self.network: Final = network
+        self.effort: Final = SOLITAIRE if rules.solitaire else TWO_PLAYERS
         self.understudy: Final = Understudy(own)
         us: Player = self.understudy if self.side == US else other
         jihadist: Player = other if self.side == US else self.understudy
@@ -185,7 +184,7 @@ class Trials:
         understudy = self.understudy
         understudy.plan = plan
         understudy.open_options = self.given = 0
-        game.tree.begin(FINEST, self.luck)
+        game.tree.begin(self.effort.finest, self.luck)
         total: i64 = 0
         weight: i64 = 0
         self.branches = self.changed = self.prestige = self.support = 0

@@ -29,8 +29,10 @@ passes this: about two standard errors."""
 
 @final
 class Candidate:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, sharp: bool) -> None:
         self.plan: Final = plan
+        self.may_be_sure: Final = sharp and plan.certain
+        """Whether rollouts that all win prove that it wins."""
         self.surprise: i64 = 0
         """Summed over its rollouts."""
         self.rollouts: i64 = 0
@@ -40,9 +42,8 @@ class Candidate:
         """Count a rollout. The plan's own chance weighs as much as `faith` of them."""
         self.surprise += surprise
         self.rollouts += 1
-        sure = self.plan.certain and faith < FAITH
-        if sure and self.surprise == self.rollouts * (SURE - self.plan.chance):
-            self.chance = SURE  # In a sharp position, it has always won.
+        if self.may_be_sure and self.surprise == self.rollouts * (SURE - self.plan.chance):
+            self.chance = SURE
         else:
             chance = self.plan.chance + self.surprise // (self.rollouts + faith)
             self.chance = clamp(chance, 0, SURE - 1)
@@ -65,12 +66,14 @@ class SearchPlayer(ExpertPlayer):
         super().__init__(trials, heuristic)
         self.determinization: Final = determinization
         self.rollouts: Final = rollouts
+        self.searches: Final[bool] = rollouts > 0
 
     def pick(self, game: Match, cards: Pile) -> Plan:
         sharp = not game.depth and is_sharp(self.trials)
-        if game.depth or not (sharp or self.rollouts):
-            return super().pick(game, cards)
-        if self.rollouts or self.side == JIHADIST:
+        if game.depth or not (sharp or self.searches):
+            self.planner.choose_play(False)
+            return self.planner.best
+        if self.searches or self.side == JIHADIST:
             self.planner.propose_every_operation(cards)
         size = clamp(self.rollouts // ROLLOUTS_FOR_A_CANDIDATE, 2, MOST_CANDIDATES)
         if sharp:
@@ -80,11 +83,12 @@ class SearchPlayer(ExpertPlayer):
 
         # A rollout ends at its next play or, since the flowchart is quick, its next Action Phase.
         # A game that is all but decided gets fewer.
-        plays = 1 + i64(self.rollouts > 0 and game.rules.solitaire and not game.state.cards_played)
+        plays = 1 + i64(self.searches and game.rules.solitaire and not game.state.cards_played)
         eighths = least(8, 1 + 32 * spread(plans[0].chance) // SURE)
         budget = self.rollouts * eighths // 8
-        best = self._best([Candidate(plan) for plan in plans], budget, plays, 1 if sharp else FAITH)
-        if game.narrating and self.rollouts and len(plans) > 1:
+        candidates = [Candidate(plan, sharp) for plan in plans]
+        best = self._best(candidates, budget, plays, 1 if sharp else FAITH)
+        if game.narrating and self.searches and len(plans) > 1:
             chance = clamp(best.chance, 0, SURE) / SURE
             game.say(f"Search: the best of {len(plans)} plays, with a chance near {chance:.0%}")
         return best.plan
@@ -103,7 +107,7 @@ class SearchPlayer(ExpertPlayer):
                 samples += 1
                 for candidate in candidates:
                     plan = candidate.plan
-                    if self.rollouts or not plan.certain:
+                    if self.searches or not plan.certain:
                         candidate.count(determinization.surprise(plan, self, plays), faith)
                     elif samples == 1:  # Nothing is left to chance before its next play.
                         candidate.count(determinization.surprise(plan, self, plays), 0)
