@@ -22,6 +22,8 @@ from labsim.input.toml_reading import read_toml
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 MOST_EXTENDS = 32
+EXAMPLES = ("sahel", "sahel-2")
+"""Shipped designs, which go by their names unless a file of the user's has one."""
 NOT_INHERITED = ("name", "description")
 FILE_KEYS = ("printed",)
 """Keys that may name a file, which the game then reads."""
@@ -213,6 +215,8 @@ def _locate(source: str | os.PathLike[str], folder: Path) -> Path:
         return path
     written = os.fspath(source)
     if not _is_path(source):
+        if slug(written) in EXAMPLES:
+            return shipped_folder() / f"{slug(written)}.toml"
         hint = nearest(written, _built_in().ids)
         raise BadInput(f"unknown scenario {quoted(written)}, and no such file; {hint}")
     path = folder / written
