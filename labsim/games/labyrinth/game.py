@@ -29,7 +29,7 @@ from labsim.games.labyrinth.seating import Seating
 from labsim.games.labyrinth.tuning import lead, tuning
 from labsim.games.labyrinth.weights import warn_of_missing_section
 
-SIGNATURE: Final = "0ba044936892c60d"
+SIGNATURE: Final = "8567019f7a62d5a9"
 """A hash of fixed-seed games, which tests/labyrinth/test_determinism.py keeps true."""
 
 
