@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 NOT_FOR_SIDES = (
     "scenario scenarios difficulty decks games precision seed jobs scheduler set log progress out "
     "skill variant variants name description matchup players winner reason turns plays draw "
-    "cards compare rebalance reconstructions sensitivity sweep tournament"
+    "cards compare guide rebalance reconstructions sensitivity sweep tournament"
 )
 """A side's id is a keyword, a key of studies and a column, so these would clash."""
 

@@ -144,7 +144,8 @@ def test_the_one_event_is_playable_when_dealt_automatic_and_worth_the_game(one_c
     assert king["event_played"] + king["triggered"] == pytest.approx(rate)
     assert king["offered"] == king["event_played"] == pytest.approx(0.375, abs=0.07)
     assert king["verdict"] == "automatic"
-    assert holds(king, rate)
+    won = one_card.run.table("games", 0).collect()["us_won"]
+    assert king["effect"] == won.head(king["games"]).mean()
 
 
 def test_an_event_whose_condition_never_holds_is_unplayable_and_a_useless_one_dead():
