@@ -6,6 +6,7 @@ import re
 import sys
 import tempfile
 import uuid
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
@@ -47,6 +48,8 @@ def test_a_notebook_is_stored_without_outputs_and_its_links_lead_somewhere(path)
 
 @each_notebook
 def test_a_notebook_runs_and_draws(path, tmp_path):
+    if "from sb3_contrib" in path.read_text("utf-8") and not find_spec("sb3_contrib"):
+        pytest.skip("it needs sb3-contrib and PyTorch")
     notebook = nbformat.read(path, as_version=4)
     manager, environment = kernel_manager(tmp_path)
     # Starting workers would cost more than so few games.

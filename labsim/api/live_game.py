@@ -16,9 +16,9 @@ from labsim.api.position import Position
 from labsim.core.fast.decision import Decision
 from labsim.core.fast.sheet import Sheet
 from labsim.core.game import Game
-from labsim.core.policy import Option, Outcome
+from labsim.core.policy import BuiltIn, Option, Outcome, is_built_in
 from labsim.core.position_text import WIDTH
-from labsim.core.stepping import Part, SteppingSeating
+from labsim.core.stepping import MOST_KINDS_KEPT, Part, SteppingSeating
 from labsim.errors import BadInput, IllegalMove
 from labsim.games import GAMES
 from labsim.input.names import Names, slug
@@ -79,22 +79,20 @@ def start(
         check_keywords(start, sides)
     given = {"us": us, "jihadist": jihadist, **sides}
     arguments: tuple[Any, ...] = scenario, players, difficulty, decks, set, tuple(given.items())
-    values = scenario, players, difficulty, decks, set, *given.values()
-    # Planning takes as long as a few games. It is kept unless it might read a file.
-    plain = all(
-        each is None or type(each) is int or (type(each) is str and each in _built_in_names())
-        for each in values
-    )
+    # Planning takes as long as several games, so a plan is kept unless it might read a file.
+    scenarios, policies = _built_in_names()
+    plain = set is None and scenario in scenarios and all(p in policies for p in given.values())
+    plain = plain and {type(players), type(difficulty), type(decks)} <= {str, int, type(None)}
     seating, seated = (_planned if plain else _plan)(*arguments)
     return _begin(seating, seated, seed, game_id)
 
 
 @lru_cache(maxsize=1)
-def _built_in_names() -> frozenset[str]:
+def _built_in_names() -> tuple[list[str | None], list[str | None]]:
+    """Of the scenarios, and of the policies."""
     games = GAMES.values()
-    names = [name for game in games for name in (*game.scenarios(), *game.difficulties)]
-    policies = [name for game in games for side in game.sides for name in game.policy_names(side)]
-    return frozenset(names + policies)
+    policies = (name for game in games for side in game.sides for name in game.policy_names(side))
+    return [None, *(name for game in games for name in game.scenarios())], [None, *policies]
 
 
 def _plan(
@@ -131,8 +129,13 @@ def _begin(seating: SteppingSeating, players: Players, seed: int, game_id: int) 
 
 def _load(seating: SteppingSeating, game: Game, side: int, source: PolicyLike) -> Player:
     """A policy that can play a side under the rules in force."""
-    if isinstance(source, str) and (side, source) in seating.named:
-        player: Player = seating.named[side, source]
+    key: object = None
+    if isinstance(source, BuiltIn) and is_built_in(source):
+        key = side, type(source), repr(source.settings)
+    elif isinstance(source, str) and source in _built_in_names()[1]:
+        key = side, source
+    if key in seating.loaded:
+        player: Player = seating.loaded[key]
         return player
     scenario = seating.scenario
     player = load_player(game, game.sides[side], source)
@@ -141,8 +144,8 @@ def _load(seating: SteppingSeating, game: Game, side: int, source: PolicyLike) -
     if seated.get("players") != scenario.get("players"):
         rules = "solitaire" if scenario["players"] == 1 else "two-player"
         raise BadInput(f"policy {player.name} cannot take over in a game under the {rules} rules")
-    if isinstance(source, str) and player.built_in and not getattr(player.policy, "networks", None):
-        seating.named[side, source] = player
+    if key and len(seating.loaded) < MOST_KINDS_KEPT:
+        seating.loaded[key] = player
     return player
 
 

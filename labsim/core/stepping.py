@@ -53,8 +53,8 @@ class SteppingSeating(BaseSeating):
         raise NotImplementedError
 
     @cached_property
-    def named(self) -> dict[tuple[int, str], Any]:
-        """The built-in policies that have been loaded by name, and found to fit."""
+    def loaded(self) -> dict[object, Any]:
+        """The built-in policies that have been loaded for a side, and found to fit."""
         return {}
 
     def idle_players(self, side: int, policy: BuiltIn) -> list[Any]:

@@ -1,11 +1,13 @@
 """Policies and matchups for stepped games."""
 
+import random
 import zlib
 
 import labsim
 from labsim import _loader
 from labsim.runs.arguments import request
 from labsim.runs.plan.planner import only_matchup
+from tests.labyrinth.maps.support import random_map
 from tests.sizes import size
 from tests.terror_war.games import OCCUPATION
 
@@ -16,7 +18,14 @@ BID = {"handicap": {"side": "us", "marker": "aid", "count": 2}, "wmd_available":
 SOLITAIRE = {"scenario": "lets-roll", "difficulty": "potent", "set": {"wmd_available": 1}}
 TWO_PLAYERS = {"scenario": "anaconda", "set": {**BID, "players": 2}}
 TERROR_WAR = {"scenario": OCCUPATION}
+_MAP = next(
+    keys for n in range(99) if len((keys := random_map(random.Random(n)))["countries"]) == 8
+)
+_CARDS = {"special-forces": {"copies": 20}, "raid": {"like": "predator", "copies": 9}}
+DESIGNED = {"scenario": {"extends": "lets-roll", "players": 2, "cards": _CARDS, **_MAP}}
+"""Eight new countries, and new numbers for cards."""
 SETTINGS = {"solitaire": SOLITAIRE, "two-players": TWO_PLAYERS, "terror-war": TERROR_WAR}
+SETTINGS["designed"] = DESIGNED
 
 
 def by_hash(view, decision):

@@ -7,7 +7,9 @@ from collections import Counter
 import pytest
 
 import labsim
-from labsim.runs.playthrough import Playthrough
+from labsim.core.fast.random_streams import Stream
+from labsim.games.labyrinth.rules.redeal import redeal as redeal_labyrinth
+from labsim.games.terror_war.rules.redeal import redeal as redeal_terror_war
 from tests.labyrinth import inspector as labyrinth
 from tests.stepping.support import (
     GAMES,
@@ -62,17 +64,35 @@ def test_the_observation_is_the_same_whatever_is_hidden(setting):
         assert (game.view.imagine().observation() == game.observation()).all()
 
 
+def look_alike(game, rng):
+    """The game with other secrets and other luck since its last play, if it then looks the same."""
+    twin = game.copy()
+    before, stream = match_of(twin).bookmark(), Stream()
+    stream.seed(rng.getrandbits(60), 0, 0)
+    if isinstance(game.view, labsim.View):
+        redeal_labyrinth(before.state, ("us", "jihadist").index(game.side), stream)
+        luck = before.dice, before.shuffle
+    else:
+        redeal_terror_war(before.state, stream)
+        luck = (before.dice.stream,)
+    for each in luck:
+        each.seed(rng.getrandbits(60), 0, 0)
+    try:
+        twin = twin.copy()
+    except labsim.ReplayError:
+        return None
+    return twin if twin.outcome is None and seen(twin) == seen(game) else None
+
+
 @each_setting
-def test_an_imagined_game_owes_nothing_to_what_is_hidden(setting):
-    """Another game that looks the same, with other secrets and other luck, is imagined alike."""
-    for game in decisions(setting, 0.2):
-        other = game.view.imagine()
-        players = other._playthrough.players
-        one, two = (
-            labsim.LiveGame(Playthrough.imagined(each.view, 12345, players), None)
-            for each in (game, other)
-        )
-        assert at_random(one) == at_random(two)
+def test_an_imagined_game_owes_nothing_to_hidden_cards_plots_counters_or_dice(setting):
+    rng, differed, within_plays = random.Random(0), 0, 0
+    for game in decisions(setting, 0.3):
+        if twin := look_alike(game, rng):
+            assert at_random(twin.view.imagine()) == at_random(game.view.imagine())
+            within_plays += bool(game.decision.so_far)
+            differed += at_random(twin) != at_random(game.copy())
+    assert min(differed, within_plays) >= 3
 
 
 @pytest.mark.parametrize("key", ["hands.jihadist", "countries.iraq.plots"])

@@ -11,7 +11,7 @@ from labsim.games.labyrinth.rules.questions import QUESTIONS as LABYRINTH_QUESTI
 from labsim.games.terror_war.rules.board import IDS as PLACES
 from labsim.games.terror_war.rules.constants import STEPS
 from labsim.games.terror_war.rules.questions import QUESTIONS as TERROR_WAR_QUESTIONS
-from tests.stepping.support import GAMES, SETTINGS, SOLITAIRE, TERROR_WAR, TWO_PLAYERS
+from tests.stepping.support import DESIGNED, GAMES, SETTINGS, SOLITAIRE, TERROR_WAR, TWO_PLAYERS
 
 DOCS = Path(__file__).parents[2] / "docs/reference"
 
@@ -61,7 +61,7 @@ def check_labyrinth(game, parts):
             assert parts["poor"][i] == (country.governance == "poor")
 
 
-@pytest.mark.parametrize("setting", [SOLITAIRE, TWO_PLAYERS])
+@pytest.mark.parametrize("setting", [SOLITAIRE, TWO_PLAYERS, DESIGNED])
 def test_labyrinths_parts_agree_with_the_view(setting):
     for game, parts in decisions(setting, 0.2):
         check_labyrinth(game, parts)
@@ -94,7 +94,7 @@ def test_each_option_has_an_action_of_its_own_that_bears_its_name(setting):
             twin.act(action)
             taken.append(twin.history[len(game.history)].option)
             kind, _, name = game.actions[action].rpartition(":")
-            assert name == taken[-1].id or kind in ("western", "local")
+            assert name == taken[-1].id or kind in ("western", "local") or name.startswith("new-")
         assert sorted(o.id for o in taken) == sorted(o.id for o in game.decision.options)
 
 

@@ -9,6 +9,7 @@ import pytest
 import labsim
 from tests.labyrinth.support import SHORT_GAME
 from tests.stepping.support import (
+    DESIGNED,
     GAMES,
     SETTINGS,
     SOLITAIRE,
@@ -27,6 +28,7 @@ MATCHUPS = {
     "solitaire": (SOLITAIRE, {}),
     "two-players": (TWO_PLAYERS, {}),
     "terror-war": (TERROR_WAR, {}),
+    "designed": (DESIGNED, {}),
     "random jihadist": (TWO_PLAYERS, {"jihadist": "random"}),
     "heuristic jihadist": (TWO_PLAYERS, {"jihadist": "heuristic"}),
     "heuristic us": (TWO_PLAYERS, {"us": "heuristic"}),

@@ -155,6 +155,7 @@ class ReadsEverything(labsim.Policy):
         known = [value for value in known if not callable(value) and value is not view.countries]
         known = [dict(value) if hasattr(value, "keys") else value for value in known]
         known += [view.to_dict(), decision, [view.playable(card) for card in range(1, 121)]]
+        known += [view.observation().tolist(), view.action_mask().tolist()]
         return decision.options[sum(repr(known).encode()) % len(decision.options)]
 
 

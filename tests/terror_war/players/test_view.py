@@ -109,6 +109,7 @@ def everything(view):
     names = [name for name in dir(view) if name[0] != "_" and name not in ("rng", "components")]
     values = [getattr(view, name) for name in names]
     seen = [dict(v) if isinstance(v, Mapping) else v for v in values if not callable(v)]
+    seen += view.observation().tolist(), view.action_mask().tolist()
     return seen, view.to_dict(), [view.units_at(place) for place in IDS]
 
 
