@@ -5,7 +5,6 @@ from __future__ import annotations
 import reprlib
 import textwrap
 from collections.abc import Mapping
-from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -15,21 +14,19 @@ from numpy.typing import NDArray
 from labsim.api.position import Position
 from labsim.core.fast.decision import Decision
 from labsim.core.fast.sheet import Sheet
-from labsim.core.game import Game
-from labsim.core.policy import BuiltIn, Option, Outcome, is_built_in
+from labsim.core.policy import Option, Outcome
 from labsim.core.position_text import WIDTH
-from labsim.core.stepping import MOST_KINDS_KEPT, Part, SteppingSeating
+from labsim.core.stepping import Part, SteppingSeating
 from labsim.errors import BadInput, IllegalMove
 from labsim.games import GAMES
 from labsim.input.names import Names, slug
-from labsim.runs.arguments import Changes, check_keywords, request
+from labsim.runs.arguments import Changes, check_keywords
 from labsim.runs.limits import MAX_GAMES, MAX_SEED, whole_number
 from labsim.runs.optional_parts import check_deciding, inapplicable, side_named
-from labsim.runs.plan.changes import changes_of, combined
-from labsim.runs.plan.planner import only_matchup
 from labsim.runs.plan.study import ScenarioLike
-from labsim.runs.playthrough import Players, Playthrough, seating_of
-from labsim.runs.policies.loading import Player, PolicyLike, load_player
+from labsim.runs.playthrough import Players, Playthrough
+from labsim.runs.policies.loading import PolicyLike, load_player
+from labsim.runs.seats import load_seat, plan_seats
 
 
 class Answer(NamedTuple):
@@ -78,75 +75,14 @@ def start(
     if sides:
         check_keywords(start, sides)
     given = {"us": us, "jihadist": jihadist, **sides}
-    arguments: tuple[Any, ...] = scenario, players, difficulty, decks, set, tuple(given.items())
-    # Planning takes as long as several games, so a plan is kept unless it might read a file.
-    scenarios, policies = _built_in_names()
-    plain = set is None and scenario in scenarios and all(p in policies for p in given.values())
-    plain = plain and {type(players), type(difficulty), type(decks)} <= {str, int, type(None)}
-    seating, seated = (_planned if plain else _plan)(*arguments)
+    seating, seated = plan_seats(scenario, players, difficulty, decks, set, given)
     return _begin(seating, seated, seed, game_id)
-
-
-@lru_cache(maxsize=1)
-def _built_in_names() -> tuple[list[str | None], list[str | None]]:
-    """Of the scenarios, and of the policies."""
-    games = GAMES.values()
-    policies = (name for game in games for side in game.sides for name in game.policy_names(side))
-    return [None, *(name for game in games for name in game.scenarios())], [None, *policies]
-
-
-def _plan(
-    scenario: ScenarioLike | None,
-    players: int | None,
-    difficulty: str | None,
-    decks: int | None,
-    changes: Changes,
-    policies: tuple[tuple[str, Any], ...],
-) -> tuple[SteppingSeating, Players]:
-    given = dict(policies)
-    if players is not None:
-        players = whole_number("players", players, 1, 2)
-        changes = combined(changes_of(changes), {"players": players})
-    asked = request(scenario, difficulty=difficulty, decks=decks, set=changes, **given)
-    matchup = only_matchup(asked)
-    if players not in (None, matchup.seats):
-        raise BadInput(f"players: with {matchup.players[1].name} it must be {matchup.seats}")
-    seating, game = seating_of(matchup.scenario), matchup.game
-    return seating, tuple(
-        player if given.get(side) is not None or player.name in seating.bots else None
-        for side, player in zip(game.deciding_sides, matchup.players, strict=False)
-    )
-
-
-_planned = lru_cache(maxsize=16)(_plan)
 
 
 def _begin(seating: SteppingSeating, players: Players, seed: int, game_id: int) -> LiveGame:
     seed = whole_number("seed", seed, 0, MAX_SEED)
     game_id = whole_number("game_id", game_id, 0, MAX_GAMES)
     return LiveGame(Playthrough.begin(seating, seed, game_id, players), players)
-
-
-def _load(seating: SteppingSeating, game: Game, side: int, source: PolicyLike) -> Player:
-    """A policy that can play a side under the rules in force."""
-    key: object = None
-    if isinstance(source, BuiltIn) and is_built_in(source):
-        key = side, type(source), repr(source.settings)
-    elif isinstance(source, str) and source in _built_in_names()[1]:
-        key = side, source
-    if key in seating.loaded:
-        player: Player = seating.loaded[key]
-        return player
-    scenario = seating.scenario
-    player = load_player(game, game.sides[side], source)
-    usual = [game.policy(each, game.default_policy(each, scenario), {}) for each in game.sides]
-    seated = game.seat(scenario, [*usual[:side], player.policy, *usual[side + 1 :]])
-    if seated.get("players") != scenario.get("players"):
-        rules = "solitaire" if scenario["players"] == 1 else "two-player"
-        raise BadInput(f"policy {player.name} cannot take over in a game under the {rules} rules")
-    if key and len(seating.loaded) < MOST_KINDS_KEPT:
-        seating.loaded[key] = player
-    return player
 
 
 class LiveGame:
@@ -168,7 +104,7 @@ class LiveGame:
         seating, game = view._seating, GAMES[view._scenario["game"]]
         usual = [game.default_policy(side, seating.scenario) for side in game.deciding_sides]
         players = [
-            _load(seating, game, side, name)
+            load_seat(seating, game, side, name)
             if name in seating.bots and side != view._relay.side
             else None
             for side, name in enumerate(usual)
@@ -339,7 +275,7 @@ class LiveGame:
             if source is None and own.players[number] is None:
                 source = game.default_policy(side, own.seating.scenario)
             if source is not None:
-                newcomers[number] = _load(own.seating, game, number, source)
+                newcomers[number] = load_seat(own.seating, game, number, source)
         if own.outcome is None:
             own.finish(newcomers)
         assert own.outcome is not None

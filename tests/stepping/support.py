@@ -22,8 +22,19 @@ _MAP = next(
     keys for n in range(99) if len((keys := random_map(random.Random(n)))["countries"]) == 8
 )
 _CARDS = {"special-forces": {"copies": 20}, "raid": {"like": "predator", "copies": 9}}
+_CARDS["gamble"] = {
+    "side": "unassociated",
+    "ops": 2,
+    "copies": 20,
+    "effects": [
+        {"roll": {"1..3": [{"draw": 1}], "6": [{"prestige": 1}]}},
+        {"choose": {"muslim": True}},
+        {"cells": 1},
+    ],
+    "lasting": {"until": "end-of-turn", "rules": {"war_of_ideas_roll": 3, "major_jihad_margin": 4}},
+}
 DESIGNED = {"scenario": {"extends": "lets-roll", "players": 2, "cards": _CARDS, **_MAP}}
-"""Eight new countries, and new numbers for cards."""
+"""Eight new countries, new cards, and an event that rolls, draws, asks and lasts."""
 SETTINGS = {"solitaire": SOLITAIRE, "two-players": TWO_PLAYERS, "terror-war": TERROR_WAR}
 SETTINGS["designed"] = DESIGNED
 
