@@ -29,9 +29,10 @@ ROLLOUTS = 200
 """The budget of `search`."""
 SEARCH_GAMES, BRACKET_GAMES, SCREEN_GAMES, RETEST_GAMES = 100, 100, 4_000, 4_000
 """For each solitaire matchup with `search`, each end of a bracket, each card, and each leader."""
+MAIN_BRACKET_GAMES = 400
 QUICK = "heuristic"
 """The player that screens the cards."""
-CARD_SCENARIO, LEADERS = "lets-roll", 6
+MAIN, LEADERS = "lets-roll", 6
 SCREEN_SEED, RETEST_SEED = 1, 2
 TWO_PLAYERS = {"players": 2}
 
@@ -43,8 +44,8 @@ class Evidence:
     with_search: RunSummary
     """The same, with `search` as one more."""
     two_player: RunSummary
-    searching: dict[str, RunSummary]
-    """By side, the two-player games in which it alone searches."""
+    searching: dict[str, list[RunSummary]]
+    """By side, each scenario's two-player games in which it alone searches."""
     card_matchup: MatchupName
     screen: pl.DataFrame
     retest: pl.DataFrame
@@ -66,21 +67,24 @@ def gather(folder: Path, games: int, jobs: int | None, rollouts: int = ROLLOUTS)
     )
     two_player = labsim.simulate("all", set=TWO_PLAYERS, out=kept / "two-player", **scaled(GAMES))
     searching = {
-        side: labsim.simulate(
-            "all",
-            set=TWO_PLAYERS,
-            out=kept / f"two-player-{side}-search-{rollouts}",
-            **{side: search},
-            **scaled(BRACKET_GAMES),
-        )
+        side: [
+            labsim.simulate(
+                scenario,
+                set=TWO_PLAYERS,
+                out=kept / f"two-player-{scenario}-{side}-search-{rollouts}",
+                **{side: search},
+                **scaled(MAIN_BRACKET_GAMES if scenario == MAIN else BRACKET_GAMES),
+            )
+            for scenario in two_player.matchups["scenario"]
+        ]
         for side in run.game.sides
     }
     solitaire = RunSummary(run)
     even = min(
-        (name for name in solitaire.names if name.matchup.startswith(f"{CARD_SCENARIO}/")),
+        (name for name in solitaire.names if name.matchup.startswith(f"{MAIN}/")),
         key=lambda name: max(abs(rate.lean) for rate in solitaire.skill_rates(name).values()),
     )
-    place = {"scenario": CARD_SCENARIO, "difficulty": even.difficulty}
+    place = {"scenario": MAIN, "difficulty": even.difficulty}
     out = kept / f"cards-{even.difficulty}"
     screen = labsim.cards(**place, us=QUICK, seed=SCREEN_SEED, out=out, **scaled(SCREEN_GAMES))
     # Both ends, since luck in the games with every event on shifts all the effects one way.
@@ -97,7 +101,7 @@ def gather(folder: Path, games: int, jobs: int | None, rollouts: int = ROLLOUTS)
         solitaire,
         RunSummary(run, {**run.skills, search: searched}),
         RunSummary(two_player),
-        {side: RunSummary(own) for side, own in searching.items()},
+        {side: list(map(RunSummary, runs)) for side, runs in searching.items()},
         even,
         screen,
         retest,
@@ -119,16 +123,18 @@ def solitaire(page: Page, evidence: Evidence) -> None:
     summary = evidence.with_search
     with house_style():
         chart = charts.grid(summary).figure
+    rates = [summary.skill_rates(name) for name in summary.names]
+    weakest_first = sorted(rates[0], key=lambda player: sum(own[player].rate for own in rates))
     rows = [
         [
             name.scenario,
             name.level,
-            *map(with_interval, summary.skill_rates(name).values()),
+            *(with_interval(own[player]) for player in weakest_first),
             summary.verdict(name).label,
         ]
-        for name in summary.names
+        for name, own in zip(summary.names, rates, strict=True)
     ]
-    players = [f"`{player}`" for player in summary.skill_rates(summary.names[0])]
+    players = [f"`{player}`" for player in weakest_first]
     head = ["scenario", "difficulty", *players, summary.every_level]
     page.add(
         "## Solitaire",
@@ -175,7 +181,10 @@ def about_steps(finding: findings.Finding) -> bool:
 
 def two_player(page: Page, evidence: Evidence) -> None:
     summary, sides = evidence.two_player, list(evidence.two_player.sides.values())
-    us, jihadist = (list(own.rates.values()) for own in evidence.searching.values())
+    us, jihadist = (
+        [rate for own in runs for rate in own.rates.values()]
+        for runs in evidence.searching.values()
+    )
     brackets = list(zip(jihadist, summary.rates.values(), us, strict=True))
     widths = [max(r.rate for r in rates) - min(r.rate for r in rates) for rates in brackets]
     rows = [
@@ -187,7 +196,7 @@ def two_player(page: Page, evidence: Evidence) -> None:
         ]
         for name, rates, width in zip(summary.names, brackets, widths, strict=True)
     ]
-    usual, search = summary.names[0].player, evidence.searching["us"].names[0].player
+    usual, search = summary.names[0].player, evidence.searching["us"][0].names[0].player
     head = [f"the {sides[1]} searches", f"`{usual}` on both sides", f"the {sides[0]} searches"]
     page.add(
         "## Two players",
@@ -213,7 +222,7 @@ def endings(page: Page, evidence: Evidence) -> None:
         usual = " ".join(usual_win(ways, side, name) for side, name in summary.sides.items())
         length = f"With {summary.names[0].seated} playing, a game lasts {turns:.1f} turns"
         told.append((lead, f"{length} on average over all matchups. {usual}"))
-    ladder = evidence.solitaire.run.matchups.filter(scenario=CARD_SCENARIO)["matchup"].to_list()
+    ladder = evidence.solitaire.run.matchups.filter(scenario=MAIN)["matchup"].to_list()
     by_difficulty = labsim.charts.outcomes(evidence.solitaire.run, ladder)
     by_scenario = labsim.charts.outcomes(evidence.two_player.run)
     page.add(
@@ -274,15 +283,15 @@ def method(page: Page, evidence: Evidence) -> None:
         for summary in wholes
         for player in grounds.players(summary, range(len(summary.names)))
     )
-    searched, bracket = (
+    searched, main, other = (
         count(own.run.matchups["games"][0], "game")
-        for own in (levels(evidence)[-1], evidence.searching["us"])
+        for own in (levels(evidence)[-1], *evidence.searching["us"][:2])
     )
     page.add(
         "## Method, players and caveats",
         f"Each matchup is {run.matchups['games'][0]:,} one-deck games from seed {run.seed}. "
         f"`{levels(evidence)[-1].names[0].player}` plays the first {searched} of them in "
-        f"solitaire, and the first {bracket} with two players. The "
+        f"solitaire; with two players, {main} of the first scenario and {other} of the others. The "
         f"cards use seeds {SCREEN_SEED} and {RETEST_SEED}. They were played by labsim "
         f"{labsim.__version__}, with the rules' signature `{run.manifest['signature']}`. Win rates "
         "have Wilson intervals, differences are paired game by game, and verdicts on steps and "
