@@ -17,6 +17,7 @@ from labsim.core.board_layout import Fate, Layout, Tile, Use
 from labsim.core.columns import basic_columns
 from labsim.core.difficulties import DifficultyKeys
 from labsim.core.faces import Face
+from labsim.core.hosting import Host
 from labsim.core.interventions import Interventions
 from labsim.core.levers import CardEvent, Lever
 from labsim.core.networks import Design, Examples, Network
@@ -290,6 +291,7 @@ class Game:
     moves: Moves | Absent = Absent("it has no notation for moves")
     learning: Learning | Absent = Absent("it has no learned player")
     stepping: Stepping | Absent = Absent("its rules cannot stop at a decision")
+    host: type[Host] | Absent = Absent("it cannot put its questions to a person")
 
     @cached_property
     def side_names(self) -> tuple[str, ...]:

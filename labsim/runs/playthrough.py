@@ -81,7 +81,7 @@ class Playthrough:
     ) -> Playthrough:
         game = cls(seating, seed, players)
         game.journal.open(seating.key_of(seed), game_id)
-        game._play_on()
+        game.play_on()
         return game
 
     @property
@@ -99,7 +99,7 @@ class Playthrough:
         relay = self.relays[self.journal.asked]
         self.stepper.give(relay.caller.accept(relay.choices, index))
         self.untouched = False
-        self._play_on()
+        self.play_on()
 
     def finish(self, newcomers: dict[int, Player]) -> None:
         """Give sides to policies, which must leave none to the caller."""
@@ -125,7 +125,8 @@ class Playthrough:
             self._halt()
             raise
 
-    def _play_on(self) -> None:
+    def play_on(self) -> None:
+        """Play from the bookmark to the caller's next decision."""
         try:
             self._run()
         except BaseException:

@@ -13,6 +13,7 @@ from labsim.games.labyrinth import playing
 from labsim.games.labyrinth.catalogue import CATALOGUE
 from labsim.games.labyrinth.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES, board_of
 from labsim.games.labyrinth.data import DIFFICULTIES, SCENARIOS
+from labsim.games.labyrinth.hosting.host import LabyrinthHost
 from labsim.games.labyrinth.interventions import interventions
 from labsim.games.labyrinth.layout import FATES, LAYOUT, layout_of, tiles
 from labsim.games.labyrinth.learning import LabyrinthLearning
@@ -86,6 +87,7 @@ class Labyrinth(Game):
     moves = LabyrinthMoves()
     learning = LabyrinthLearning()
     stepping = Seating
+    host = LabyrinthHost
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)

@@ -78,7 +78,7 @@ def _play_tables(log: TableLog, game: Match) -> dict[str, Numbered]:
     }
 
 
-class _CardReader(Chronicle):
+class CardReader(Chronicle):
     """Gives each event's text where it occurs."""
 
     def __init__(self, scenario: Scenario, game: Match) -> None:
@@ -104,24 +104,28 @@ def narrate(
     if answers is not None:
         seating.tape.load(answers)
     game = seating.match(*(seating.player(side, policies[side]) for side in (US, JIHADIST)))
-    chronicle = _CardReader(scenario, game)
+    chronicle = CardReader(scenario, game)
     game.watch(Narrator(chronicle), True)
     recorder = Recorder(game, seating.opening, False, False)
     recorder.play(seating.key, game_id)
 
     ending = ENDINGS[game.ending]
     mode = f"solitaire at {scenario['difficulty']}" if game.rules.solitaire else "two players"
-    winner = "The US wins" if game.winner == US else "The Jihadists win"
     set_up, *entries = chronicle.entries
     return Account(
         title=f"{scenario['name']}, {mode}, seed {seed}, game {game_id}",
         outcome=Outcome(ending.winner, ending.reason),
-        verdict=f"{winner} in turn {game.state.turn}: {ending.meaning}.",
+        verdict=verdict(game),
         entries=(_with_hands(set_up, chronicle.positions[0], game), *entries),
         row=only_row(COLUMNS["games"], recorder.games),
         _positions=tuple(chronicle.positions),
         _conceal=conceal,
     )
+
+
+def verdict(game: Match) -> str:
+    winner = "The US wins" if game.winner == US else "The Jihadists win"
+    return f"{winner} in turn {game.state.turn}: {ENDINGS[game.ending].meaning}."
 
 
 def _with_hands(set_up: Entry, opening: Scenario, game: Match) -> Entry:

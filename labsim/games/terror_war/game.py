@@ -13,6 +13,7 @@ from labsim.games.terror_war import playing, reconstruction
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES
+from labsim.games.terror_war.hosting.host import TerrorWarHost
 from labsim.games.terror_war.interventions import interventions
 from labsim.games.terror_war.layout import FATES, LAYOUT, tiles
 from labsim.games.terror_war.levers import levers, random_events, setting, setting_name
@@ -72,6 +73,7 @@ class TerrorWar(Game):
     uses = USES
     topics = tuple(listing.TOPICS.ids)
     stepping = Seating
+    host = TerrorWarHost
     cards = TerrorWarEvents()
 
     tidy = staticmethod(schema.tidy)

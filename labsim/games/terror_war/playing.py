@@ -20,6 +20,7 @@ from labsim.games.terror_war.logs.play_log import PlayLog
 from labsim.games.terror_war.logs.recorder import Recorder
 from labsim.games.terror_war.players.relay import Relay
 from labsim.games.terror_war.rules.constants import STEPS
+from labsim.games.terror_war.rules.match import Match
 from labsim.games.terror_war.scenario_files.describe import TRACKS, changes
 from labsim.games.terror_war.scenario_files.position import conceal, write_position
 from labsim.games.terror_war.seating import Seating
@@ -85,7 +86,7 @@ def narrate(
     return Account(
         title=f"{scenario['name']} at {scenario['difficulty']}, seed {seed}, game {game_id}",
         outcome=Outcome(ending.winner, ending.reason),
-        verdict=f"{VERDICTS[ending.winner]} in {row['year']}: {ending.meaning}.",
+        verdict=verdict(game),
         entries=(
             replace(set_up, lines=(_opening(chronicle.positions[0]), *set_up.lines)),
             *entries,
@@ -95,6 +96,11 @@ def narrate(
         _conceal=conceal,
         turn_names={turn: str(first_year + turn - 1) for turn in range(1, row["turns"] + 1)},
     )
+
+
+def verdict(game: Match) -> str:
+    ending = ENDINGS[game.ending]
+    return f"{VERDICTS[ending.winner]} in {game.state.year}: {ending.meaning}."
 
 
 def _opening(position: Scenario) -> str:

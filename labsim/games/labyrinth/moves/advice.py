@@ -57,7 +57,7 @@ def advise(
     planner, follower = (make_expert(expert, mover, game.rules, game.events) for _ in range(2))
     playouts = Playouts(seating, game, follower)
     reader = playouts.script.reader
-    asked = [_own_move(reader.read(text), game, mover) for text in named]
+    asked = [own_move(reader.read(text), game, mover) for text in named]
 
     tried: dict[str, Plan | Move] = {}
     for plan in _best_plans(planner, game, 2 * moves) if moves else ():
@@ -87,7 +87,7 @@ def advise(
     return Advice(SIDES[mover], tuple(results), tuple(notes))
 
 
-def _own_move(move: Move, game: Match, mover: int) -> Move:
+def own_move(move: Move, game: Match, mover: int) -> Move:
     """The move, if it plays from the mover's hand. A card's name stands for the copy there."""
     if move.actor != SIDES[mover] or move.cadre is not None:
         raise IllegalMove(

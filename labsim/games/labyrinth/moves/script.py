@@ -57,19 +57,24 @@ class Script:
     def play_card(self) -> None:
         """Play, hold or discard the card of a side's own move. The play must have begun."""
         game, move = self.game, self.move
-        self._check_switches()
+        self.check_switches()
         if move.use not in (HOLD, DISCARD):
             play_chosen_card(game, move.side, move.card)
-        elif not has(game.rules.open_uses[US], move.use):
-            raise IllegalMove("this scenario bars hold; see its key `barred`")
-        elif may_keep_card(game, US):
-            settle_last_card(game, move.use)
-        elif game.rules.us_plays_every_card:
-            raise IllegalMove("from Infectious up, the US must play all its cards (9.7)")
         else:
+            self.check_keeping()
+            settle_last_card(game, move.use)
+
+    def check_keeping(self) -> None:
+        """Refuse a move that holds or discards a card which must be played."""
+        game = self.game
+        if not has(game.rules.open_uses[US], self.move.use):
+            raise IllegalMove("this scenario bars hold; see its key `barred`")
+        if game.rules.us_plays_every_card:
+            raise IllegalMove("from Infectious up, the US must play all its cards (9.7)")
+        if not may_keep_card(game, US):
             raise IllegalMove("only the last card in the hand can be held or discarded (5.2.4)")
 
-    def _check_switches(self) -> None:
+    def check_switches(self) -> None:
         move = self.move
         if q.SPEND_RESERVES in move.switches and move.use not in ARGUMENTS.keys() - {REASSESS}:
             raise IllegalMove(f"Reserves cannot be added to {USES[move.use]} (6.3.3.1)")

@@ -45,6 +45,31 @@ def describe(scenario: Scenario) -> str:
     return position_text(scenario, _game(scenario), *parts)
 
 
+def overview(position: Scenario, whole: bool) -> list[list[tuple[str, str]]]:
+    """A position for its player, in few lines. Only the `whole` has the piles and the variant."""
+    printed, countries = countries_of(position), []
+    bare: dict[str, list[str]] = {"Hard": [], "Soft": []}
+    for id_, (name, facts) in zip(position["countries"], _map(position), strict=True):
+        if facts in bare:
+            bare[facts].append(name)
+        else:
+            resources = f" ({printed[id_]['resources']})" if is_muslim(printed[id_]) else ""
+            countries.append((name + resources, facts))
+    countries += [(posture, ", ".join(names)) for posture, names in bare.items()]
+    piles = ("Removed", "Discard pile", "Lapsing")
+    left_out = ("US hand", "Jihadist hand", "Shown", "Set-up", *(() if whole else piles))
+    cards = [row for row in _cards(position) if row[0] not in left_out]
+    variant = list(_variant(position)) if whole else []
+    return [[("Game", _game(position)), *_tracks(position), *cards], countries, variant]
+
+
+def marker_moves(before: Scenario, after: Scenario) -> list[str]:
+    """The markers of a printed board's tracks that follow from the map, where they have moved."""
+    old = dict(_tracks(before))
+    moved = {label: text for label, text in _tracks(after) if text != old[label]}
+    return [f"{key}: {moved[key]}" for key in ("GWOT", "Resources", "Countries") if key in moved]
+
+
 def changes(before: Scenario, after: Scenario) -> list[str]:
     """What differs between two positions, a short phrase each.
 

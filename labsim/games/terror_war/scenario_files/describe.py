@@ -58,6 +58,33 @@ def describe(scenario: Scenario) -> str:
     return position_text(position, _game(position), *parts)
 
 
+def overview(position: Scenario, whole: bool) -> list[list[tuple[str, str]]]:
+    """A written position for its player. Only the `whole` has past events and the variant."""
+    tracks = [row for row in _tracks(position) if whole or row[0] != "Events so far"]
+    variant = list(_variant(position)) if whole else []
+    return [[("Year", str(position["year"])), *tracks], list(_map(position)), variant]
+
+
+def changes_as_seen(before: Scenario, after: Scenario) -> list[str]:
+    """As `changes`, for positions in which stand-ins take the place of face-down counters."""
+    (old, hidden_before), (new, hidden_after) = _seen(before), _seen(after)
+    for id_, place in new.items():
+        if id_ not in old and id_ in after["face_up"] and hidden_before[place]:
+            old[id_] = place
+            hidden_before[place] -= 1
+    return changes({**before, "counters": old}, {**after, "counters": new}) + [
+        f"{name}: {_HIDDEN} {hidden_before[place]} {ARROW} {hidden_after[place]}"
+        for place, name in _PLACES.items()
+        if hidden_before[place] != hidden_after[place]
+    ]
+
+
+def _seen(position: Scenario) -> tuple[dict[str, str], Counter[str]]:
+    """The place of each counter that is known, and how many others each place has."""
+    known = dict(position["counters"])
+    return known, Counter([known.pop(id_) for id_ in position["unknown"]])
+
+
 def changes(before: Scenario, after: Scenario) -> list[str]:
     """What differs between two written positions, a short phrase each. Bookkeeping is left out."""
     phrases: list[str] = []

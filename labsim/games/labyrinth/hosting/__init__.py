@@ -1,0 +1,1 @@
+"""Labyrinth for a person at the terminal, or beside the printed game."""

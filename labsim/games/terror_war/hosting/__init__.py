@@ -1,0 +1,1 @@
+"""Terror War for a person at the terminal."""
