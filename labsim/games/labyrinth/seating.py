@@ -23,8 +23,7 @@ from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.player import Player
 from labsim.games.labyrinth.rules.questions import QUESTIONS
 from labsim.games.labyrinth.rules.set_up import Opening
-from labsim.games.labyrinth.scenario_files.card_text import deck_with_texts
-from labsim.games.labyrinth.scenario_files.event_building import events_by_number
+from labsim.games.labyrinth.scenario_files.event_building import cards_and_events
 from labsim.games.labyrinth.scenario_files.position import read_position
 from labsim.games.labyrinth.view import View
 
@@ -35,11 +34,9 @@ class Seating(SteppingSeating):
 
     def __init__(self, scenario: Scenario, seed: int, *, wraps_errors: bool = True) -> None:
         super().__init__(scenario, seed, ("US", "Jihadist"), wraps_errors)
-        deck = deck_with_texts(scenario)
         self.rules = Rules(at_printed_difficulty(scenario))
-        self.deck = deck
-        self.events = events_by_number(deck, self.rules)
-        self.opening = Opening(read_position(scenario, self.rules, list(deck)), scenario)
+        self.deck, self.events = cards_and_events(self.rules)
+        self.opening = Opening(read_position(scenario, self.rules, list(self.deck)), scenario)
 
     def player(self, side: int, policy: Policy | None, name: str | None = None) -> Player:
         """With no policy, the side repeats the tape."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Final
@@ -18,7 +18,6 @@ from labsim.games.labyrinth.events.effects import Effect
 from labsim.games.labyrinth.events.registry import CODED_EVENTS
 from labsim.games.labyrinth.rules import questions as q
 from labsim.games.labyrinth.rules.board import ISRAEL, UNITED_STATES
-from labsim.games.labyrinth.rules.conditions import Condition
 from labsim.games.labyrinth.rules.constants import (
     ADVERSARY,
     ALIGNMENTS,
@@ -38,6 +37,7 @@ from labsim.games.labyrinth.rules.constants import (
 from labsim.games.labyrinth.rules.event import Event
 from labsim.games.labyrinth.rules.parameters import Rules
 from labsim.games.labyrinth.rules.state import State
+from labsim.games.labyrinth.scenario_files.card_text import deck_with_texts
 from labsim.games.labyrinth.scenario_files.condition_building import (
     build_condition,
     build_filter,
@@ -72,46 +72,41 @@ QUESTIONS: Final = {
 
 @dataclass(frozen=True)
 class _Setting:
-    """A scenario's rules, equal to any others under which events are built the same."""
+    """A scenario's rules, equal to any others that have the same cards and events."""
 
     rules: Rules = field(compare=False)
     key: str
 
 
-def events_by_number(deck: Mapping[int, Card], rules: Rules) -> vec[Event]:
-    """The events, indexed by card number. A number that no card has, such as 0, gets a blank."""
-    key = json.dumps([rules.board.countries, rules.markers.ids, rules.solitaire, rules.decks])
-    setting = _Setting(rules, key)
+def cards_and_events(rules: Rules) -> tuple[dict[int, Card], vec[Event]]:
+    """The cards by number, and their events. A number that no card has, such as 0, gets a blank."""
+    keys = [rules.scenario.get(key) for key in ("cards", "map", "rulings", "players", "decks")]
+    return _cards_and_events(_Setting(rules, json.dumps(keys)))
+
+
+@lru_cache(maxsize=16)
+def _cards_and_events(setting: _Setting) -> tuple[dict[int, Card], vec[Event]]:
+    deck = deck_with_texts(setting.rules.scenario)
     numbers = range(max(deck, default=0) + 1)
-    return vec[Event]([_event(deck.get(number, BLANK), setting) for number in numbers])
+    return deck, vec[Event]([_event(deck.get(number, BLANK), setting.rules) for number in numbers])
 
 
-def _event(card: Card, setting: _Setting) -> Event:
-    marker = setting.rules.markers.named(card.marker)
-    requires, effects, choices = _parts(setting, card.side, json.dumps(card.script))
-    if effects is None:
-        return CODED_EVENTS[card.like](card, marker, requires)
-    event = DataEvent(card, marker, requires, effects, choices)
-    if event.plots:
-        _note_plots_in_us(event, setting.rules)
-    return event
-
-
-@lru_cache(maxsize=1024)
-def _parts(
-    setting: _Setting, association: str, script_as_json: str
-) -> tuple[list[Condition], list[list[Effect]] | None, list[Effect]]:
-    """An event's conditions and effects, each for either side, and its choices."""
-    rules, script = setting.rules, json.loads(script_as_json)
+def _event(card: Card, rules: Rules) -> Event:
+    script, marker = card.script, rules.markers.named(card.marker)
     entries = script["effects"] or []
     first = next((build_filter(rules, it["choose"]) for it in entries if "choose" in it), None)
     requires, effects = [never(US), never(JIHADIST)], [list[Effect](), list[Effect]()]
     choices: list[Effect] = []
     for side in (US, JIHADIST):
-        if association != SIDES[opponent(side)]:
+        if card.side != SIDES[opponent(side)]:
             requires[side] = build_condition(rules, side, script["requires"], first) or never(side)
             effects[side] = _Builder(rules, side, choices).build(entries)
-    return requires, None if script["effects"] is None else effects, choices
+    if script["effects"] is None:
+        return CODED_EVENTS[card.like](card, marker, requires)
+    event = DataEvent(card, marker, requires, effects, choices)
+    if event.plots:
+        _note_plots_in_us(event, rules)
+    return event
 
 
 def _note_plots_in_us(event: DataEvent, rules: Rules) -> None:
