@@ -9,7 +9,7 @@ from labsim.stats.paired import Pairs
 from labsim.stats.sequential import StoppingRule, looks
 from tests.sizes import size
 
-TRIALS = size(1000, 20_000)
+TRIALS = size(600, 20_000)
 SLACK = 2.5 * (0.05 * 0.95 / TRIALS) ** 0.5
 
 

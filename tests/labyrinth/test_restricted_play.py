@@ -115,7 +115,7 @@ def test_an_opening_that_no_card_can_follow_changes_nothing_and_lapses_with_the_
     assert tables("lets-roll", "random", "flowchart", 10, opening=opening, **keys) == free
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", size(["mission-accomplished"], SCENARIOS))
 def test_the_guides_bars_and_openings_give_a_game_the_same_course_in_any_batch(scenario):
     asked = LABYRINTH.interventions(load_scenario(scenario)[1])
     for each in (*asked.openings, *asked.bars):

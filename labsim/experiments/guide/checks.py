@@ -77,7 +77,8 @@ class Checks:
             games.play(wanted)
             for each, pair, number in zip(tried, asked, numbers, strict=True):
                 fresh = games.pairs(*pair, number)
-                if advice.holds_again(each, fresh, len(tried), margin):
+                each.row["held_again"] = advice.holds_again(each, fresh, len(tried), margin)
+                if each.row["held_again"]:
                     about = each.row[ID_KEYS[each.part]]
                     row = {"part": each.part, "about": about, "side": each.row.get("side")}
                     row |= {"games": number, "seed": self.seed, "effect": fresh.difference}

@@ -114,8 +114,9 @@ class GuidePlan(Plan):
             "skill": lambda: survey.skill(games, most),
             "defeats": lost,
         }
-        yield from [(part, tables[part]()) for part in survey.parts]
+        found = {part: tables[part]() for part in survey.parts}
         advice, checked = checks.advice(survey, margin)
+        yield from found.items()
         yield "advice", advice
         overview |= {"questions": len(survey.questions), "margin": margin, **checked}
         yield "overview", [overview]

@@ -116,6 +116,7 @@ def settle(
             "p_value": p_value,
             "q_value": q_value,
             "significant": q_value <= LEVEL,
+            "held_again": None,
         }
 
 

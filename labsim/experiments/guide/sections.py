@@ -105,16 +105,15 @@ class Sections:
                 )
             yield text
         yield self._gallery("operations")
-        both = len(grouped(rows, "side")) > 1
-        lines = [
-            ({"Side": self.sides[row["side"]]} if both else {})
-            | {"Barred from": capital(row["name"]), **_figures(row)}
-            | {"Verdict": VERDICTS.get(row["verdict"]) or row["verdict"]}
-            | {"Used in": _share(row["used"]), "Games": f"{row['games']:,}"}
-            for row in rows
-        ]
-        caption = f"The {self.first} win rate with each use, less that with its side barred from it"
-        yield Table.of(caption, lines, 1 + both)
+        for side, own in grouped(rows, "side").items():
+            lines = [
+                {"Barred from": capital(row["name"]), **_figures(row)}
+                | {"Verdict": VERDICTS.get(row["verdict"]) or row["verdict"]}
+                | {"Used in": _share(row["used"]), "Games": f"{row['games']:,}"}
+                for row in own
+            ]
+            barred = f"less that with the {self.sides[side]} barred from it"
+            yield Table.of(f"The {self.first} win rate with each use, {barred}", lines)
         yield self._note(
             "operations",
             "A barred side makes the best of what is left, but no player was trained for its bar, "
@@ -244,22 +243,9 @@ class Sections:
                 text += f", where the chance usually collapses in {turn} {road['collapse_turn']}"
             yield f"{text}."
         yield self._gallery("defeats")
-        lines = [
-            {
-                "Loser": self.sides[row["side"]],
-                "Ending": row["ending"],
-                "Share": f"{percent(row['share'])} ({interval(row['ci_low'], row['ci_high'], 0)})",
-                "Collapse": _collapse(row),
-                "End": str(row["last_turn"]),
-                "Countries lost": ", ".join(
-                    f"{countries.get(country, country)} {percent(share)}"
-                    for country, share in zip(row["countries"], row["country_shares"], strict=True)
-                ),
-                "Typical game": str(row["game_id"]),
-            }
-            for row in rows
-        ]
-        yield Table.of(f"The roads to defeat, with their median {plural(turn)}", lines, 2)
+        for side, own in grouped(rows, "side").items():
+            caption = f"How the {self.sides[side]} loses, with the median {plural(turn)}"
+            yield Table.of(caption, [_road(row, countries) for row in own])
         yield Note(
             [
                 "This describes the lost games, and is no measure of cause. The chance has "
@@ -270,7 +256,8 @@ class Sections:
 
 
 def _sized(row: Mapping[str, Any]) -> str:
-    return f"{row['name']} ({points(row['effect'])} points)"
+    doubt = ", which fresh games did not bear out" * (row["held_again"] is False)
+    return f"{row['name']} ({points(row['effect'])} points{doubt})"
 
 
 def _names(rows: Iterable[Mapping[str, Any]], most: int) -> str:
@@ -294,7 +281,14 @@ def _reach(rows: Rows) -> str:
     return f"A typical effect is known to within {100 * reach:.1f} points."
 
 
-def _collapse(row: Mapping[str, Any]) -> str:
-    if row["collapse_turn"] is None:
-        return ""
-    return f"{row['collapse_turn']} ({row['collapse_from']}\N{EN DASH}{row['collapse_to']})"
+def _road(row: Mapping[str, Any], countries: Mapping[str, str]) -> dict[str, str]:
+    collapse = f"{row['collapse_turn']} ({row['collapse_from']}\N{EN DASH}{row['collapse_to']})"
+    lost = zip(row["countries"], row["country_shares"], strict=True)
+    return {
+        "Ending": row["ending"],
+        "Share": f"{percent(row['share'])} ({interval(row['ci_low'], row['ci_high'], 0)})",
+        "Collapse": "" if row["collapse_turn"] is None else collapse,
+        "End": str(row["last_turn"]),
+        "Countries lost": ", ".join(f"{countries[id_]} {percent(share)}" for id_, share in lost),
+        "Typical game": str(row["game_id"]),
+    }

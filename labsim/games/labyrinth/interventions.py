@@ -34,12 +34,14 @@ NOTES: Final = {
     "countries": "Alignment and pieces stay. A Good country is measured against Fair, one under "
     "Islamist Rule as Poor with its cells still there, and an unmarked one as a Fair against a "
     "Poor Neutral. At Good it loses its Aid, Besieged Regime and Regime Change markers.",
-    "cards": "The flowchart's plays count as played, but only a player's as offered and taken.",
     "luck": "A deal is the order of the deck and every card picked at random. A die belongs to the "
     "card that it is rolled for. The players' own random choices are the same in all of a game's "
     "versions, so they are no source here.",
 }
-BOT_NOTE: Final = " The solitaire Jihadist makes no choices, so nothing is barred to it."
+SOLITAIRE_NOTES: Final = {
+    "operations": NOTES["operations"] + " The solitaire Jihadist makes no choices to bar.",
+    "cards": "The flowchart's plays count as played, but only the US's as offered and taken.",
+}
 
 
 def interventions(scenario: Scenario) -> Interventions:
@@ -50,7 +52,7 @@ def interventions(scenario: Scenario) -> Interventions:
         steps=tuple(_steps(scenario)),
         luck=lambda cards, dice: {"luck.cards": cards, "luck.dice": dice},
         skill=dict.fromkeys(sides, SKILL),
-        notes={**NOTES, "operations": NOTES["operations"] + BOT_NOTE * (len(sides) == 1)},
+        notes=NOTES | SOLITAIRE_NOTES if len(sides) == 1 else NOTES,
         lacks={"openings": "the US is barred from every plan that the position suggests"},
     )
 

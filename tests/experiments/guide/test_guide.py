@@ -14,8 +14,9 @@ from labsim.stats.paired import Pairs
 from tests.cli.support import cli
 from tests.cli.support import rows as printed
 from tests.experiments.guide.test_known_answers import ALONE, ONE_DIE
+from tests.third_game.ridge import Ridge
 
-PARTS = ["operations", "openings", "luck", "defeats"]
+PARTS = ["openings", "defeats"]
 
 
 def rows(guide):
@@ -93,6 +94,14 @@ def test_terror_war_has_its_notice_its_range_and_its_reason_for_no_luck():
     assert len(guide.advice)
     assert (guide.advice["range_low"] <= guide.advice["range_high"]).all()
     assert all("other reconstructions" in text for text in guide.advice["advice"])
+
+
+def test_a_game_that_names_no_intervention_gets_the_parts_that_need_none(monkeypatch):
+    monkeypatch.setitem(GAMES, "ridge", Ridge())
+    guide = labsim.guide("south-face", games=70, jobs=1, progress=False)
+    assert set(guide.left_out["part"]) >= {"operations", "openings", "countries", "cards", "luck"}
+    assert guide.defeats["games"].sum() == 70
+    assert "defeat" in guide._repr_html_()
 
 
 def test_openings_follow_a_designers_position():
