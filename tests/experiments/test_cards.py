@@ -129,6 +129,15 @@ def test_an_event_that_was_hardly_played_is_not_said_to_have_no_effect(tmp_path)
     assert any("nato" in line and "hardly ever played" in line for line in printed.splitlines())
 
 
+def test_the_effect_of_a_lone_event_that_was_hardly_played_is_still_given(tmp_path):
+    start = {"extends": "lets-roll", "discard": ["nato"]}
+    labsim.cards(start, card="nato", games=10, us="heuristic", jobs=1, out=tmp_path / "run")
+    page = labsim.report(tmp_path / "run", tmp_path / "pages", jobs=1).read_text("utf-8")
+    assert "NATO moves the US win rate by" in page
+    assert "NATO was hardly ever played" in page
+    assert "no clear effect" not in page
+
+
 def test_by_default_a_named_card_is_played_to_two_points(tmp_path, monkeypatch):
     monkeypatch.setitem(WITH_SLOW_PLAYER, "cards", 50)
     monkeypatch.setattr("labsim.runs.plan.planner.SLOW_PLAYER", "random")

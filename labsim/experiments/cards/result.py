@@ -154,15 +154,14 @@ class CardsResult(Result[CardEffect]):
     def _describe(self, rows: Sequence[CardEffect]) -> str:
         summary, place = self.summary, self.title_of(rows[0]["matchup"])
         clear = [row for row in rows if row["significant"]]
-        if not (tried := [row for row in rows if row["significant"] or not hardly_played(row)]):
-            return f"In {place} nothing was measured.{_untried(rows)}"
         if len(rows) == 1:
             (row,) = rows
             helped = summary.first if row["effect"] > 0 else summary.second
-            verdict = f"it clearly helps the {helped}" if clear else "no clear effect"
+            unclear = "" if hardly_played(row) else ": no clear effect"
+            verdict = f": it clearly helps the {helped}" if clear else unclear
             return (
                 f"In {place}, {row['name']} moves the {summary.first} win rate by "
-                f"{points(row['effect'])} points (95% interval {span(row)}): {verdict}."
+                f"{points(row['effect'])} points (95% interval {span(row)}){verdict}."
             ) + _untried(rows)
         text = (
             f"In {place}, {len(clear) or 'none'} of {count(len(rows), 'event')} clearly "
@@ -172,7 +171,7 @@ class CardsResult(Result[CardEffect]):
             if own := [row for row in clear if sign * row["effect"] > 0]:
                 best = max(own, key=lambda row: abs(row["effect"]))
                 text += f" {best['name']} helps the {side} most ({points(best['effect'])} points)."
-        if not clear:
+        if not clear and (tried := [row for row in rows if not hardly_played(row)]):
             reach = median(row["ci_high"] - row["ci_low"] for row in tried) / 2
             text += f" A typical effect is known only to within {100 * reach:.1f} points."
         return text + _untried(rows)
@@ -183,5 +182,5 @@ def _untried(rows: Sequence[CardEffect]) -> str:
     if not (untried := [row["name"] for row in rows if hardly_played(row)]):
         return ""
     if len(untried) == 1:
-        return f" {untried[0]} was {HARDLY_PLAYED}, so these games do not show its worth."
-    return f" {len(untried)} events were {HARDLY_PLAYED}, so these games do not show their worth."
+        return f" {untried[0]} was {HARDLY_PLAYED}, so it may matter more when it occurs."
+    return f" {len(untried)} events were {HARDLY_PLAYED}, so each may matter more when it occurs."
