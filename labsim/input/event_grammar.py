@@ -38,6 +38,8 @@ COUNTRY_WORDS: Final = {
     "id": "The country's id.",
     "any_of": CONDITION_WORDS["any_of"],
 }
+AS_IN_A_VIEW: Final = {"conditions": {"events": "event"}, "country-conditions": {"name": "id"}}
+"""Attributes of a policy's view that stand for one of those words."""
 PLACES: Final = {
     "choose": "The effects that follow act in one country that fits, which the side chooses.",
     "choose_if_any": "The same, but the event is playable even if no country fits.",
@@ -165,9 +167,8 @@ class Grammar:
         table = {name: Described(kinds[name], meaning) for name, meaning in meanings.items()}
         for name, (kind, meaning) in own.items():
             table[name] = Described(self._kind(kind, depth, what != "effects"), meaning)
-        return Table(
-            table, "effect" if what == "effects" else "condition", {}, hints | {**words.hints}
-        )
+        noun = "effect" if what == "effects" else "condition"
+        return Table(table, noun, AS_IN_A_VIEW.get(what, {}), hints | {**words.hints})
 
     def _kind(self, kind: FieldType, depth: int, is_condition: bool) -> FieldType:
         if kind is A_FITTING_COUNTRY:

@@ -49,6 +49,8 @@ CONDITIONS = [
     ("deck = 2", "decks=2 deck=2", "decks=2"),
     ('decks = "2..3"', "decks=3", ""),
     ("players = 1", "solo", ""),
+    ('difficulty = "potent"', "solo difficulty=potent", "solo difficulty=virulent"),
+    ('difficulty = "!= basic"', "", "solo"),
     ('prestige = ">= 4"', "prestige=4", "prestige=3"),
     ('prestige = "< 4"', "prestige=3", "prestige=4"),
     ("funding = [1, 9]", "funding=9", "funding=8"),
@@ -71,6 +73,7 @@ CONDITIONS = [
     ('flipped = "renditions"', "flipped=renditions", "flipped=wiretapping"),
     ('flipped = "!= enhanced-measures"', "flipped=renditions", "flipped=enhanced-measures"),
     ('event = ["fata", "oil-price-spike"]', "+oil-price-spike", "+pirates"),
+    ('events = "fata"', "+fata", "+pirates"),
     ('no_event = ["fata", "nest"]', "+pirates", "+nest"),
     ("any_country = { aid = 1, besieged = true }", "iraq poor aid=1 besieged", "iraq poor aid=1"),
     ('no_country = { governance = "islamist" }', "", "iraq islamist"),
@@ -97,6 +100,7 @@ BOARD = (
 # A country's conditions, and every country of BOARD that fits them
 FITTING = [
     ('id = ["iran", "spain"]', "iran spain"),
+    ('name = ["Iraq", "Iran"]', "iraq iran"),
     ('kind = "iran"', "iran"),
     ('muslim = false, id = ["iran", "spain", "iraq"]', "iran spain"),
     ('oil = true, governance = "!= unmarked", muslim = true', "iraq"),

@@ -18,6 +18,7 @@ from labsim.core.phrases import (
     number,
     one_of,
 )
+from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.input.allowed_values import allows
 from labsim.input.event_data import listed
 from labsim.wording import count
@@ -80,6 +81,9 @@ CONDITIONS: Final[dict[str, Says]] = {
     "deck": number("the pass through the deck is number {}"),
     "decks": counted("the game lasts {}", "deck"),
     "players": counted("the game has {}", "player"),
+    "difficulty": one_of(
+        "the Ideology is {}", "the Ideology is not {}", {id_: id_.title() for id_ in DIFFICULTIES}
+    ),
     "prestige": number("Prestige is {}"),
     "funding": number("Funding is {}"),
     "us_posture": one_of("the US is {}", "the US is not {}", POSTURES),

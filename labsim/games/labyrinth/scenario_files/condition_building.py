@@ -125,6 +125,7 @@ def build_condition(
 ) -> Condition | None:
     """None if it fails whatever the position. Some country must also fit `choice`."""
     settled = {"side": SIDES[side], "players": 1 if rules.solitaire else 2, "decks": rules.decks}
+    settled["difficulty"] = rules.scenario["difficulty"] or ""
     options = [build_condition(rules, side, option) for option in words.get("any_of", ())]
     any_of = [option for option in options if option]
     if (options and not any_of) or not all(

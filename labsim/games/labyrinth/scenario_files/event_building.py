@@ -80,8 +80,8 @@ class _Setting:
 
 def cards_and_events(rules: Rules) -> tuple[dict[int, Card], vec[Event]]:
     """The cards by number, and their events. A number that no card has, such as 0, gets a blank."""
-    keys = [rules.scenario.get(key) for key in ("cards", "map", "rulings", "players", "decks")]
-    return _cards_and_events(_Setting(rules, json.dumps(keys)))
+    keys = ("cards", "map", "rulings", "players", "decks", "difficulty")
+    return _cards_and_events(_Setting(rules, json.dumps([rules.scenario.get(k) for k in keys])))
 
 
 @lru_cache(maxsize=16)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from labsim.games.labyrinth.data import DIFFICULTIES
 from labsim.input.event_grammar import (
     A_COUNTRY,
     A_FITTING_COUNTRY,
@@ -34,6 +35,9 @@ CONDITIONS: Final = {
     "deck": Word(COUNT, "The pass through the deck, from 1."),
     "decks": Word(COUNT, "The game's length."),
     "players": Word(Integer(1, 2), "1 under the solitaire rules."),
+    "difficulty": Word(
+        Choice("printed difficulty", DIFFICULTIES), "The Ideology in force; two players have none."
+    ),
     "prestige": Word(COUNT, "US Prestige."),
     "funding": Word(COUNT, "Jihadist Funding."),
     "us_posture": Word(Choice("US posture", ("hard", "soft")), "The US's posture."),
@@ -125,11 +129,10 @@ WORDS: Final = Vocabulary(
     EFFECTS,
     COUNTRY_EFFECTS,
     hints={
-        "events": "write event or no_event",
+        "cells_on_track": "write cells_available, which is as many as Funding allows",
         "wmd_available": "the US cannot always know it; write wmd_in_play",
-        "name": "name a country by its id",
         "besieged_regime": "write besieged",
-        "discard": "write opponent_discards, or a draw below 0",
+        "discard": "as an effect, write opponent_discards or a draw below 0",
         **dict.fromkeys(("lasting", "requires", "remove"), "it is a key of the card itself"),
     },
 )

@@ -103,7 +103,6 @@ WORDS: Final = Vocabulary(
         "lasting": LASTING,
         "occurred": "write event or no_event",
         "income": "write extra_ep",
-        "name": "name a country by its id",
         "status": "it is a country's condition; the effects are hostile and insurgency",
         "insurgents": "it is a country's condition; the effects are al_qaeda and taliban",
         "iran_bomb": "as a condition it would tell a secret; write iran_bomb_known",
