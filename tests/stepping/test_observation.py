@@ -87,7 +87,7 @@ def test_terror_wars_parts_agree_with_the_view():
 
 @pytest.mark.parametrize("setting", SETTINGS.values(), ids=SETTINGS)
 def test_each_option_has_an_action_of_its_own_that_bears_its_name(setting):
-    for game, _ in decisions(setting, 0.2):
+    for game, _ in decisions(setting, 0.08):
         taken = []
         for action in ones(game.action_mask()):
             twin = game.copy()

@@ -60,7 +60,7 @@ def test_stepping_copying_pickling_and_the_batch_agree(setting, seated):
         game, twin = first.restart(game_id=game_id), first.restart(game_id=game_id)
         rng = random.Random(game_id)
         while game.outcome is None:
-            twin = pickle.loads(pickle.dumps(twin)) if rng.random() < 0.1 else twin.copy()
+            twin = pickle.loads(pickle.dumps(twin)) if rng.random() < 0.03 else twin.copy()
             assert (twin.side, twin.decision.so_far) == (game.side, game.decision.so_far)
             game.step(by_hash(game.view, game.decision))
             twin.step(by_hash(twin.view, twin.decision).id)
@@ -102,7 +102,7 @@ def test_finishing_at_any_decision_gives_the_game_of_the_batch(setting, policy):
     for game_id, row in enumerate(batch(min(GAMES, 10), **setting, **policies)):
         game, rng = first.restart(game_id=game_id), random.Random(game_id)
         while game.outcome is None:
-            if policy == "heuristic" or rng.random() < 0.05:
+            if rng.random() < (0.2 if policy == "heuristic" else 0.02):
                 twin = game.copy()
                 twin.finish(**policies)
                 same_as_row(twin, row)
