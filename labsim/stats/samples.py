@@ -61,13 +61,16 @@ class Sample:
 
     def split(self) -> tuple[pl.DataFrame, list[Clusters]]:
         """A row for each group, and its clusters."""
-        cells, yes_or_no = self.cells, self.yes_or_no
+        cells = self.cells
         keys, starts = pl.DataFrame(), []
         if self.groups:
             first = cells.select(pl.struct(self.groups).is_first_distinct()).to_series()
             keys, starts = cells.select(self.groups).filter(first), first.arg_true().to_list()[1:]
-        sizes, totals = (np.split(cells[name].to_numpy(), starts) for name in (SIZE, VALUE))
-        return keys, [Clusters(*each, yes_or_no) for each in zip(sizes, totals, strict=True)]
+        parts = (np.split(cells[name].to_numpy(), starts) for name in (SIZE, VALUE, OTHERS))
+        return keys, [
+            Clusters(sizes, totals, not others.any())
+            for sizes, totals, others in zip(*parts, strict=True)
+        ]
 
     def check_paired_with(self, other: Sample) -> None:
         keys = [*self.groups, ID]
@@ -127,6 +130,13 @@ def _from_frame(
     value = pl.col(column) if isinstance(column, str) else column
     if not value.meta.is_column() and value.meta.has_multiple_outputs():
         raise BadInput("column: the expression must give one column")
+    if not value.meta.is_column():
+        values, rows = frame.lazy().select(value.len().alias(VALUE), pl.len()).collect().row(0)
+        if values != rows > 0:  # Polars would repeat one value in every row.
+            raise BadInput(
+                f"column: the expression gives {count(values, 'value')} for {count(rows, 'row')}; "
+                "it must give one for each, so leave out any mean(), sum() or filter()"
+            )
     rows = frame.lazy().select(*groups, value.alias(VALUE), *(pl.col(i).alias(ID) for i in ids))
     return rows, column if isinstance(column, str) else "the expression", groups
 

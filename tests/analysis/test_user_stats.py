@@ -109,6 +109,13 @@ def test_one_game_gives_no_false_certainty():
     assert ends(mean([0] * 50)) == ends(rate([False] * 50))
 
 
+def test_a_groups_interval_does_not_depend_on_the_other_groups():
+    rare, many = [1] + [0] * 49, list(range(50))
+    both = mean(rare + many, by=["rare"] * 50 + ["many"] * 50)
+    assert ends(both.filter(group="rare")) == ends(rate(rare))
+    assert ends(both.filter(group="many")) == ends(mean(many))
+
+
 FRAME = pl.DataFrame({"game_id": [0, 1, 2], "won": [True, False, None], "n": [1.0, 2.0, 3.0]})
 
 
@@ -125,6 +132,8 @@ FRAME = pl.DataFrame({"game_id": [0, 1, 2], "won": [True, False, None], "n": [1.
         (lambda: rate(FRAME, "n"), "labsim.stats.mean"),
         (lambda: rate(["us", "jihadist"]), "not numbers or booleans"),
         (lambda: rate(FRAME, "wonn"), "no column 'wonn'.*won"),
+        (lambda: mean(FRAME, pl.col("n").mean()), "1 value for 3 rows"),
+        (lambda: mean(FRAME, pl.col("n").drop_nulls().head(2)), "2 values for 3 rows"),
         (lambda: rate(FRAME), "give a column's name"),
         (lambda: rate(FRAME["won"], "won"), "a column already"),
         (lambda: mean(FRAME.drop("game_id"), "n"), "game_id=None"),
