@@ -20,6 +20,12 @@ from labsim.envs.one_side import LabyrinthEnv, TerrorWarEnv
 
 __all__ = ["LabyrinthEnv", "TerrorWarEnv", "as_policy", "labyrinth_v0"]
 
-gymnasium.register("labsim/Labyrinth-v0", "labsim.envs:LabyrinthEnv")
-gymnasium.register("labsim/TerrorWar-v0", "labsim.envs:TerrorWarEnv")
+for _name in ("Labyrinth", "TerrorWar"):
+    # With no wrapper, which would hide `action_masks` and `game`.
+    gymnasium.register(
+        f"labsim/{_name}-v0",
+        f"labsim.envs:{_name}Env",
+        order_enforce=False,
+        disable_env_checker=True,
+    )
 pettingzoo.register("aec", "labsim/labyrinth-v0", "labsim.envs.labyrinth_v0:env")

@@ -45,6 +45,7 @@ class OneSideEnv(gymnasium.Env[Observation, Any]):
         self.render_mode = self._episodes.render_mode
         self.observation_space = self._episodes.observation_space()
         self.action_space = gymnasium.spaces.Discrete(len(self.game.actions))
+        self._was_reset = False
 
     @property
     def game(self) -> LiveGame:
@@ -60,10 +61,14 @@ class OneSideEnv(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         """Start the first game of a seed, the next game, or that of `options["game_id"]`."""
         super().reset(seed=seed)
-        return self._seen(self._episodes.reset(seed, options, self.np_random))
+        info = self._episodes.reset(seed, options, self.np_random)
+        self._was_reset = True
+        return self._seen(info)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Make one decision. No game is truncated."""
+        if not self._was_reset:
+            raise gymnasium.error.ResetNeeded("call reset() before step()")
         episodes, paid = self._episodes, self._episodes.over
         observation, info = self._seen(episodes.step(action))
         return observation, 0.0 if paid else episodes.reward(self.side), episodes.over, False, info

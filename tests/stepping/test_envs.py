@@ -169,3 +169,12 @@ def test_a_model_plays_in_workers_as_it_does_here(tmp_path):
     there, here = (labsim.simulate(us=as_policy(model), games=6, jobs=jobs) for jobs in (2, 1))
     assert there.games.collect().equals(here.games.collect())
     assert len(list(tmp_path.iterdir())) > 1
+
+
+@pytest.mark.parametrize("name", ["labsim/Labyrinth-v0", "labsim/TerrorWar-v0"])
+def test_a_made_environment_gives_its_mask_and_needs_a_reset(name):
+    env = gymnasium.make(name)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)
+    _, info = env.reset(seed=1)
+    assert env.action_masks().tolist() == info["action_mask"].tolist()
