@@ -5,7 +5,6 @@ from __future__ import annotations
 import reprlib
 import textwrap
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from labsim.core.fast.sheet import Sheet
 from labsim.core.policy import Option, Outcome
 from labsim.core.position_text import WIDTH
 from labsim.core.stepping import Part, SteppingSeating
+from labsim.core.view import Frozen
 from labsim.errors import BadInput, IllegalMove
 from labsim.games import GAMES
 from labsim.input.names import Names, slug
@@ -172,7 +172,7 @@ class LiveGame:
         own, sheet = self._playthrough, Sheet(True)
         own.relay(0).observe(own.match, sheet)
         parts = {name: Part(slice(a, b), low, high) for name, a, b, low, high in sheet.parts}
-        return MappingProxyType(parts)
+        return Frozen(parts)
 
     def step(self, option: Option | str | int) -> None:
         """Answer the decision, and play on to your next one.
@@ -309,7 +309,8 @@ class LiveGame:
         if side is None and not own.outcome:
             return int(own.journal.asked)
         if side is None:
-            return own.players.index(None) if None in own.players else 0
+            players = self._seated or own.players
+            return players.index(None) if None in players else 0
         if side not in game.deciding_sides:
             side = side_named(game, side)
             check_deciding(game, side, "an observation")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from importlib import import_module
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +47,9 @@ class BaseView:
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"the view is read-only, so {name} cannot be set")
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a view is live, and cannot be copied or pickled; take view.to_dict()")
 
     def __getattr__(self, name: str) -> Any:
         """Any other key of a scenario file."""
@@ -155,15 +158,43 @@ class SteppingView(BaseView):
         return np.frombuffer(mask, np.int8)
 
 
+class Frozen(Mapping[str, T]):
+    """Like a `MappingProxyType`, but it can be copied and pickled with a policy that keeps it."""
+
+    def __init__(self, items: dict[str, T]) -> None:
+        self._items = items
+
+    def __getitem__(self, key: str) -> T:
+        return self._items[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __or__(self, other: Mapping[str, T]) -> dict[str, T]:
+        return {**self._items, **other}
+
+    def __repr__(self) -> str:
+        return repr(self._items)
+
+    def copy(self) -> dict[str, T]:
+        return self._items.copy()
+
+
 def frozen(value: Any) -> Any:
     """Plain data that cannot be changed."""
     if isinstance(value, dict):
-        return MappingProxyType({key: frozen(item) for key, item in value.items()})
+        return Frozen({key: frozen(item) for key, item in value.items()})
     return tuple(map(frozen, value)) if isinstance(value, list) else value
 
 
 class Lookup(Mapping[str, T]):
-    """Makes a thing's view only when it is asked for. `aliases` are keyed by their slugs."""
+    """Makes a thing's view only when it is asked for. `aliases` are keyed by their slugs.
+
+    `source` is the view and the property that give it, so that a copy follows the view's copy.
+    """
 
     def __init__(
         self,
@@ -171,8 +202,13 @@ class Lookup(Mapping[str, T]):
         numbers: Mapping[str, int],
         make: Callable[[int], T],
         aliases: Mapping[str, int] = MappingProxyType({}),
+        source: tuple[BaseView, str] | None = None,
     ) -> None:
         self._what, self._numbers, self._make, self._aliases = what, numbers, make, aliases
+        self._source = source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, self._source
 
     def __getitem__(self, name: str) -> T:
         key = name if name in self._numbers else slug(name)

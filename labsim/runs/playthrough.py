@@ -7,6 +7,7 @@ take no part in that, so each hears a question once, as in a batch.
 from __future__ import annotations
 
 import copy
+import copyreg
 import io
 import pickle
 from collections.abc import Callable, Sequence
@@ -179,6 +180,11 @@ class Playthrough:
         if before and self.journal.position:
             relay.caller.serial = before.caller.serial
             relay.caller.answers = list(before.caller.answers)
+            # The side's own luck goes on where it was, or its numbers and guesses would repeat.
+            old, view = before.caller.view, relay.caller.view
+            vars(view)["_imagined"] = old._imagined
+            if "rng" in vars(old):
+                view.rng.setstate(old.rng.getstate())
         return relay
 
     def _new_relay(self, side: int, player: Player | None) -> Any:
@@ -309,6 +315,14 @@ def _unpickle(
         setattr(game.journal, name, copy.copy(value))
     game._resume(memories, _thaw)
     return game
+
+
+def _decision_parts(asked: Decision) -> tuple[Any, ...]:
+    about = asked.country, asked.value, asked.unit, asked.place, asked.event
+    return Decision, (asked.kind, asked.options, asked.card, list(asked.so_far), *about)
+
+
+copyreg.pickle(Decision, _decision_parts)  # A policy may keep one, and it is a compiled class.
 
 
 def _belongings(view: Any) -> dict[str, Any]:

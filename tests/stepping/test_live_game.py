@@ -147,3 +147,14 @@ def test_the_drawing_hides_the_other_hand():
     game = labsim.start(set={**HAND, "hands.jihadist": ["Martyrdom Operation"]})
     assert "Patriot Act" in game._repr_html_()
     assert "Martyrdom" not in game._repr_html_()
+
+
+def test_a_finished_game_is_seen_from_the_callers_side():
+    game = labsim.start(players=2, us="random")
+    game.finish(jihadist="random")
+    assert game.view.side == "jihadist"
+
+
+def test_a_view_says_why_it_cannot_be_pickled():
+    with pytest.raises(TypeError, match="to_dict"):
+        pickle.dumps(labsim.start().view)

@@ -164,3 +164,53 @@ def test_a_built_in_opponent_thinks_once_however_often_its_play_is_made_again():
             assert trials.game.serial == thoughts > 0
             repeats += 1
     assert repeats >= 2
+
+
+class Lucky(labsim.Policy):
+    """Has no memory, but draws on the view's random numbers and its imagined games."""
+
+    def choose(self, view, decision):
+        if view.rng.random() < 0.9:
+            return view.rng.choice(decision.options)
+        guess = view.imagine()
+        guess.finish(**dict.fromkeys(guess.sides, "random"))
+        return decision.options[len(guess.history) % len(decision.options)]
+
+
+@pytest.mark.parametrize("setting", SETTINGS.values(), ids=SETTINGS)
+def test_a_policy_that_takes_over_goes_on_with_its_sides_luck(setting):
+    game = labsim.start(**setting)
+    policies = dict.fromkeys(game.sides, Lucky)
+    for _ in range(10):
+        game.step(Lucky().choose(game.view, game.decision))
+    for each in (game.copy(), game):
+        each.finish(**policies)
+        same_as_row(each, batch(1, **setting, **policies)[0])
+
+
+class Hoarder(Hashing):
+    """Keeps all that it is given, and chooses by what it kept."""
+
+    def start(self, view):
+        names = [name for name in dir(view) if name[0] != "_"] + list(view.to_dict())
+        self.kept = {name: getattr(view, name) for name in names}
+        self.last = None
+
+    def choose(self, view, decision):
+        assert self.kept["countries"]["iraq"] == view.countries["iraq"]
+        assert self.kept["to_dict"]() == view.to_dict()
+        before = (self.last.options + self.last.so_far) if self.last else ()
+        self.last = decision
+        return decision.options[len(before) % len(decision.options)]
+
+
+@pytest.mark.parametrize(("setting", "side"), [(SHORT, "jihadist"), (TERROR_WAR, "us")])
+def test_a_policy_is_copied_with_whatever_it_keeps_of_its_game(setting, side):
+    game = labsim.start(**setting, **{side: Hoarder})
+    twin = pickle.loads(pickle.dumps(game.copy()))
+    while game.outcome is None:
+        twin = pickle.loads(pickle.dumps(twin)) if len(game.history) % 10 == 0 else twin
+        twin = twin.copy() if len(game.history) % 10 == 5 else twin
+        game.step(by_hash(game.view, game.decision))
+        twin.step(by_hash(twin.view, twin.decision))
+    assert ending(twin) == ending(game)

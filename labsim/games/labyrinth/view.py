@@ -99,7 +99,7 @@ def _country(state: State, side: int, country: int) -> CountryView:
         kind=state.board.countries[state.board.ids[country]]["kind"],
         resources=state.resources(country),
         adjacent=tuple(state.board.ids[other] for other in each(state.adjacent(country))),
-        **frozen(keys),
+        **{key: frozen(value) for key, value in keys.items()},
     )
 
 
@@ -178,7 +178,8 @@ class View(SteppingView):
     def countries(self) -> Mapping[str, CountryView]:
         """Each country by its id, such as `iraq`, or by its printed name."""
         make = partial(_country, self._game.state, self._relay.side)
-        return Lookup("country", self._game.board.numbers, make, _by_name(self._game.board))
+        board = self._game.board
+        return Lookup("country", board.numbers, make, _by_name(board), (self, "countries"))
 
     @property
     def hand(self) -> tuple[Card, ...]:

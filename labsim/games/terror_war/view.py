@@ -6,12 +6,11 @@ import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from types import MappingProxyType
 from typing import Any, Final
 
 from labsim.core.fast.bits import count, each
 from labsim.core.game import Scenario
-from labsim.core.view import Lookup, SteppingView, frozen
+from labsim.core.view import Frozen, Lookup, SteppingView, frozen
 from labsim.games.terror_war.data import STRATEGIES
 from labsim.games.terror_war.data.names import kebab, name_of
 from labsim.games.terror_war.players.options import country_id
@@ -206,7 +205,7 @@ class TerrorWarView(SteppingView):
     @property
     def countries(self) -> Mapping[str, CountryView]:
         """Each country by its id, such as `iraq`."""
-        return Lookup("country", COUNTRY_NUMBERS, self._country)
+        return Lookup("country", COUNTRY_NUMBERS, self._country, source=(self, "countries"))
 
     @property
     def units(self) -> Mapping[str, UnitView]:
@@ -215,7 +214,7 @@ class TerrorWarView(SteppingView):
         seen = local.all & ~local.insurgents | self._game.state.face_up
         numbers = {id_: q.WESTERN + unit for unit, id_ in enumerate(western.ids)}
         numbers |= {local.ids[unit]: q.LOCAL + unit for unit in each(seen)}
-        return Lookup("or face-down unit", numbers, self._unit)
+        return Lookup("or face-down unit", numbers, self._unit, source=(self, "units"))
 
     def units_at(self, place: str) -> tuple[UnitView, ...]:
         """List the counters in one place.
@@ -245,7 +244,7 @@ class TerrorWarView(SteppingView):
         """The places with face-down insurgents, and how many each has."""
         local, hidden = self._game.state.local, self._game.state.face_down()
         places = each(local.places_of(hidden))
-        return MappingProxyType({IDS[place]: count(local.at(place) & hidden) for place in places})
+        return Frozen({IDS[place]: count(local.at(place) & hidden) for place in places})
 
     @property
     def battle(self) -> BattleView | None:
