@@ -32,7 +32,6 @@ class Rules:
         self.lasting: Final = lasting
         """The markers that alter these rules, in the order of play. The later prevails (E4)."""
         self.variants: Final[dict[tuple[int, ...], Rules]] = origin.variants if origin else {}
-        self.variants[lasting] = self
         numbers: dict[str, int] = dict(scenario["rules"])
         for marker in lasting:
             numbers.update(self.markers.rules[marker])
@@ -114,6 +113,9 @@ class Rules:
         # Scenarios stored by 0.1.0 have no S19.
         self.origins_count_every_cell: bool = rulings.get("S19") != "uncommitted"
         self.biometrics_stops_card: bool = rulings["S20"] == "whole-card"
+
+        # This comes last: mypyc checks at each use an attribute that is set after `self` is shared.
+        self.variants[lasting] = self
 
     def under(self, lasting: tuple[int, ...]) -> Rules:
         """The scenario's rules as these markers alter them."""
