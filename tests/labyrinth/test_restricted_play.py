@@ -6,7 +6,7 @@ import pytest
 import labsim
 from labsim.games.labyrinth.scenario_files.intervention_keys import BARS
 from labsim.games.scenarios import load_scenario
-from tests.labyrinth.support import LABYRINTH, SCENARIOS, SHORT_GAME, tables
+from tests.labyrinth.support import LABYRINTH, SCENARIOS, SHORT_GAME, recorder, tables
 from tests.sizes import size
 
 EVERY_BAR = [(side, use) for side in BARS for use in BARS[side]]
@@ -172,3 +172,17 @@ def test_a_barred_move_is_refused_with_the_reason():
         labsim.resolve(
             {"extends": "lets-roll", "barred.us": ["war-of-ideas"]}, ["us 38 war-of-ideas france"]
         )
+
+
+def test_the_expert_judges_a_position_alike_whether_or_not_the_us_is_bound():
+    """It keeps what it has read of a position, even from one game to the next."""
+    opening = {"use": "war-of-ideas", "countries": ["france"]}
+    for scenario in ("lets-roll", "mission-accomplished"):
+        chances = set()
+        for bound in (False, True):
+            seating, played = recorder(scenario, "expert", "flowchart", opening=opening)
+            seating.opening.begin(played.game, seating.key, 0)
+            seating.opening.deal(played.game)
+            played.game.state.bound = bound
+            chances.add(played.game.us.judge(played.game))
+        assert len(chances) == 1

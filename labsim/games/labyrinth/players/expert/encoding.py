@@ -64,6 +64,8 @@ class Encoding(Inputs):
 
     def compare(self, game: Match, with_hand: bool) -> None:
         state = game.state
+        bound = state.bound
+        state.bound = False  # An opening narrows the targets of one play, not the position's.
         self.changes = 0
         self.again = i64(state.to_move == self.side and play_is_due(state))
         if self.new_rules is not state.rules:
@@ -97,6 +99,7 @@ class Encoding(Inputs):
         if supplies | (self.moved & 0xFFFFFF) or broadly:
             read_forces(self, state, rest, wmd)
         self.put(SLOTS - 1, alerts_row(self, game) if state.plots.size else phase_row(self, state))
+        state.bound = bound
 
     def rebase(self, state: State) -> None:
         for i in range(self.changes):
