@@ -175,6 +175,9 @@ class Grammar:
             return self._conditions("country-conditions", depth + 1)
         if kind is EVENTS:
             return _Events(self._event)
+        if isinstance(kind, Table):
+            parts = {name: Allowed(part) for name, part in kind.kinds.items()}
+            return Table(parts, kind.what, kind.aliases)
         kind = self._country if kind is A_COUNTRY else kind
         return Allowed(kind) if is_condition else kind
 

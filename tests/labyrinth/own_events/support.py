@@ -10,7 +10,7 @@ from labsim.games.labyrinth.rules.markers import MARKER_IDS
 from labsim.games.labyrinth.scenario_files.card_changes import WITH_PIECES
 from labsim.games.labyrinth.scenario_files.event_words import WORDS
 from labsim.input import event_grammar as grammar
-from labsim.input.field_types import Choice, Either, Flag
+from labsim.input.field_types import Choice, Either, Flag, Table
 from tests.labyrinth.maps.support import random_map
 from tests.labyrinth.support import SCENARIOS, tables
 
@@ -41,6 +41,8 @@ class Designer:
     def allowed(self, kind, depth):
         if kind is grammar.A_FITTING_COUNTRY:
             return self.fitting(depth + 1)
+        if isinstance(kind, Table):
+            return {name: self.allowed(part, depth) for name, part in kind.kinds.items()}
         one, form = self.value(kind), self.rng.random()
         if form < 0.3:
             return [one, self.value(kind)]

@@ -55,6 +55,8 @@ CONDITIONS = [
     ('prestige = "< 4"', "prestige=3", "prestige=4"),
     ("funding = [1, 9]", "funding=9", "funding=8"),
     ('funding = "!= 5"', "funding=4", ""),
+    ('reserves = { us = ">= 1" }', "reserves.us=1", "reserves.jihadist=1"),
+    ("reserves = { us = 0, jihadist = 2 }", "reserves.jihadist=2", "reserves.jihadist=1"),
     ('us_posture = "soft"', "soft", ""),
     ('world_posture = "<= -1"', "france soft; spain soft", "france soft"),
     ("gwot_penalty = 1", "soft", ""),

@@ -16,6 +16,7 @@ from labsim.games.labyrinth.rules.constants import (
     GOOD,
     HARD,
     ISLAMIST,
+    JIHADIST,
     NEUTRAL,
     POOR,
     SOFT,
@@ -78,6 +79,8 @@ FIRST_PLOT: Final = 17
 ARSENAL: Final = 18
 WMD_IN_BOX: Final = 19
 WMD_IN_PLAY: Final = 20
+US_RESERVES: Final = 21
+JIHADIST_RESERVES: Final = 22
 LOWEST_FACT: Final = -3
 FACT_VALUES: Final = 256
 
@@ -318,6 +321,10 @@ def _fact(state: State, fact: i64, side: Side, card: i64) -> i64:
     if fact == OPPONENT_HAND_SIZE:
         hand = state.jihadist_hand if side == US else state.us_hand
         return hand.size - hand.count(card)
+    if fact == US_RESERVES:
+        return state.reserves[US]
+    if fact == JIHADIST_RESERVES:
+        return state.reserves[JIHADIST]
     if fact == DECK_SIZE:
         return state.deck.size
     if fact in (FIRST_PLOT, ARSENAL):

@@ -54,6 +54,11 @@ def _world_posture(allowed: Any) -> str:
     return f"World Posture is {joined(names, 'or') if boxes else 'off its track'}"
 
 
+def _reserves(by_side: Mapping[str, Any]) -> str:
+    parts = [number(f"the Reserves of {SIDES[side]} are {{}}")(n) for side, n in by_side.items()]
+    return joined(parts) if parts else "Reserves are at any level"
+
+
 def _regime_change(allowed: Any) -> str:
     colours = [c for c in ("green", "tan") if allows(allowed, c) or _allows_flag(allowed, True)]
     unmarked = allows(allowed, "none") or _allows_flag(allowed, False)
@@ -86,6 +91,7 @@ CONDITIONS: Final[dict[str, Says]] = {
     ),
     "prestige": number("Prestige is {}"),
     "funding": number("Funding is {}"),
+    "reserves": _reserves,
     "us_posture": one_of("the US is {}", "the US is not {}", POSTURES),
     "world_posture": _world_posture,
     "gwot_penalty": number("the GWOT penalty is {}"),

@@ -141,6 +141,7 @@ def build_condition(
     for id_, fitting in rest.pop("countries", {}).items():
         named = "id" not in fitting or allows(fitting["id"], id_)
         some.append(build_filter(rules, {**fitting, "id": id_}) if named else NOWHERE_FITS)
+    rest |= {f"{who}_reserves": value for who, value in rest.pop("reserves", {}).items()}
     facts = [(getattr(c, w.upper()), _allowed_values(w, json.dumps(v))) for w, v in rest.items()]
     any_of = [] if any(option.always for option in any_of) else any_of
     return Condition(

@@ -13,7 +13,7 @@ from labsim.input.event_grammar import (
     Vocabulary,
     Word,
 )
-from labsim.input.field_types import Choice, Either, Flag, Integer
+from labsim.input.field_types import Choice, Either, Flag, Integer, Table
 
 COUNT: Final = Integer(0, 60)
 LARGE_COUNT: Final = Integer(0, 250)
@@ -40,6 +40,7 @@ CONDITIONS: Final = {
     ),
     "prestige": Word(COUNT, "US Prestige."),
     "funding": Word(COUNT, "Jihadist Funding."),
+    "reserves": Word(Table({"us": COUNT, "jihadist": COUNT}, "side", SIDE_NAMES), "By side."),
     "us_posture": Word(Choice("US posture", ("hard", "soft")), "The US's posture."),
     "world_posture": Word(Integer(-3, 3), "World Posture, from Soft 3 (-3) to Hard 3."),
     "gwot_penalty": Word(COUNT, "The GWOT penalty, from 0 to 3."),
