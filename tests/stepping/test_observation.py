@@ -98,6 +98,26 @@ def test_each_option_has_an_action_of_its_own_that_bears_its_name(setting):
         assert sorted(o.id for o in taken) == sorted(o.id for o in game.decision.options)
 
 
+@pytest.mark.parametrize(
+    ("side", "pieces", "use", "kind"),
+    [
+        ("us", {"troops": 2, "markers": ["nato"]}, "deploy", "send-nato"),
+        ("jihadist", {"sleepers": 1, "actives": 1}, "travel", "traveller"),
+    ],
+)
+def test_the_destination_is_shown_while_the_question_is_about_the_origin(side, pieces, use, kind):
+    position = {"to_move": side, f"hands.{side}": ["Zawahiri", "Wahhabism"]}
+    position["countries.iraq"] = {"governance": "fair", "alignment": "ally", **pieces}
+    game = labsim.start(players=2, set=position)
+    for option in ("Zawahiri", use, "iraq", "gulf-states"):
+        game.step(option)
+    targets = game.observation()[game.layout["targets"].where]
+    assert (game.decision.kind, game.decision.country) == (kind, "iraq")
+    assert [list(game.view.countries)[i] for i in ones(targets)] == ["gulf-states"]
+    game.step(game.decision.options[0])
+    assert game.observation()[game.layout["targets"].where].sum() == (use == "travel")
+
+
 def test_a_side_that_is_not_to_decide_sees_its_own_hand_and_no_decision():
     hands = {"hands.us": [3, 43], "hands.jihadist": [60, 70]}
     game = labsim.start(players=2, set=hands)

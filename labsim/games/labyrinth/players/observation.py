@@ -196,8 +196,10 @@ def _decision(sheet: Sheet, game: Match, question: Question, deciding: bool) -> 
     sheet.one_of("operation", USE_COUNT, game.operation if deciding else none)
     sheet.one_of("country", COUNTRIES, game.subject if deciding else none)
     sheet.part("targets", COUNTRIES, 9)
-    for i in range(game.targets.size if deciding else i64(0)):
-        sheet.add(game.targets.at(i))
+    if deciding:
+        sheet.add(game.heading_for)
+        for i in range(game.targets.size):
+            sheet.add(game.targets.at(i))
     sheet.part("origins", COUNTRIES, 9)
     if deciding:
         sheet.add(game.sending_from)

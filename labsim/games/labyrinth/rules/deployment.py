@@ -5,7 +5,15 @@ from __future__ import annotations
 from mypy_extensions import i64
 
 from labsim.core.fast.bits import bit, clamp, first, has, least, span
-from labsim.games.labyrinth.rules.board import IRAQ, LIBYA, PHILIPPINES, TRACK, Countries, Country
+from labsim.games.labyrinth.rules.board import (
+    IRAQ,
+    LIBYA,
+    NOWHERE,
+    PHILIPPINES,
+    TRACK,
+    Countries,
+    Country,
+)
 from labsim.games.labyrinth.rules.constants import (
     ALLY,
     FAIR,
@@ -154,7 +162,10 @@ def _send(
         options: i64 = bit(NO) if cubes >= fewest else i64(0)
         if free - NATO_TROOPS >= fewest_beside_nato:
             options |= bit(YES)
-        if game.ask_about(US, SEND_NATO, origin, options) == YES:
+        game.heading_for = destination
+        nato_leaves = game.ask_about(US, SEND_NATO, origin, options) == YES
+        game.heading_for = NOWHERE
+        if nato_leaves:
             state.move_nato(0)
             fewest = fewest_beside_nato
             free -= NATO_TROOPS

@@ -122,6 +122,8 @@ class Match:
         """Which of its `choices` the event is asking about."""
         self.sending_from: i64 = NOWHERE
         """Where the troops that are being moved start."""
+        self.heading_for: i64 = NOWHERE
+        """The destination, during a question whose subject is where the troops or cell start."""
         self.in_play: Final = Pile()
         self.occurred: Final = Pile()
         """The cards in play whose event has occurred."""
@@ -225,6 +227,7 @@ class Match:
         """The rules leave these lying about, but an observation shows them."""
         self.operation = PASS
         self.sending_from = NOWHERE
+        self.heading_for = NOWHERE
         self.targets.clear()
         self.origins.clear()
 

@@ -66,7 +66,9 @@ def plan_journeys(
         # Staying put does something only for an Active cell.
         if uncommitted(game, origin, SLEEPER) and not (kinds and destination == origin):
             kinds |= bit(SLEEPER)
+        game.heading_for = destination
         kind = game.ask_about(JIHADIST, TRAVELLER, origin, kinds)
+        game.heading_for = NOWHERE
         game.targets.add(destination)
         game.origins.add(origin)
         game.travellers.add(kind)
