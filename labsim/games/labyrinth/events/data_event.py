@@ -47,7 +47,7 @@ class DataEvent(Event):
         carry_out_effects(game, side, self.for_us if side == US else self.for_jihadist, 0)
 
     def needs_cells(self, game: Match) -> bool:
-        return self._may_place_cells(game.state, self.for_jihadist)
+        return self.places_cells and self._may_place_cells(game.state, self.for_jihadist)
 
     def _may_place_cells(self, state: State, effects: vec[Effect]) -> bool:
         for effect in effects:
@@ -62,7 +62,7 @@ class DataEvent(Event):
         return False
 
     def lacks_plot_site(self, game: Match) -> bool:
-        return self._placement(game.state, self.for_jihadist) == NO_PLOT_SITE
+        return self.plots > 0 and self._placement(game.state, self.for_jihadist) == NO_PLOT_SITE
 
     def _placement(self, state: State, effects: vec[Effect]) -> i64:
         """Cells come first in 9.4.2.1, as in Zarqawi. What hangs on a die is not foreseen (E2)."""
