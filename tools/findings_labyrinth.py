@@ -27,9 +27,9 @@ GAMES = WITH_SLOW_PLAYER["balance"]
 """For each matchup without search, so that the run of `make report` serves."""
 ROLLOUTS = 200
 """The budget of `search`."""
-SEARCH_GAMES, BRACKET_GAMES, SCREEN_GAMES, RETEST_GAMES = 100, 100, 4_000, 4_000
+SEARCH_GAMES, BRACKET_GAMES, SCREEN_GAMES, RETEST_GAMES = 80, 60, 4_000, 4_000
 """For each solitaire matchup with `search`, each end of a bracket, each card, and each leader."""
-MAIN_BRACKET_GAMES = 400
+MAIN_BRACKET_GAMES = 300
 QUICK = "heuristic"
 """The player that screens the cards."""
 MAIN, LEADERS = "lets-roll", 6
