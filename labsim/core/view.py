@@ -124,6 +124,7 @@ class SteppingView(BaseView):
             raise BadInput(f"imagine() needs a decision, and the {self.side} side has none now")
         if self._game.journal.stage == NO_BOOKMARK:
             raise BadInput("imagine() does not work in the set-up of `resolve` or `advise`")
+        self._game.journal.in_use = True
         own, stream = self._relay.stream(self._game), Stream()
         stream.seed(own.word_at(3) << 31 ^ own.word_at(4), self._imagined, 0)
         vars(self)["_imagined"] += 1

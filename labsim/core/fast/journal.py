@@ -42,6 +42,8 @@ class Journal:
         self.game_id: i64 = 0
         self.loose = True
         """Whether plays are made one by one, as by `resolve`. Then only the last is kept."""
+        self.in_use = False
+        """Until it is, the bookmark stays at the set-up, since moving it slows a batch."""
 
         # In a stepped game
         self.asked: i64 = 0
@@ -62,6 +64,9 @@ class Journal:
     def rewind(self) -> None:
         self.position = 0
         self.mark(AT_SET_UP)
+
+    def wants_bookmarks(self) -> bool:
+        return self.in_use or self.loose
 
     def mark(self, stage: i64) -> None:
         if self.loose:

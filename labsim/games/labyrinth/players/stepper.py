@@ -99,7 +99,7 @@ class Stepper:
         self.opening: Final = opening
         self.seats: Final = [Seat(US, provide), Seat(JIHADIST, provide)]
         self.game: Final = Match(rules, events, self.seats[US], self.seats[JIHADIST])
-        self.game.journaled = True
+        self.game.journaled = self.game.journal.in_use = True
 
     def take_up(self, other: Match) -> None:
         """Take the journal and the bookmark of another game of this scenario."""

@@ -196,9 +196,10 @@ class Match:
         return self._bookmark
 
     def mark(self, stage: i64) -> None:
-        self.journal.mark(stage)
         self._forget_operation()
-        self.bookmark().copy_from(self)
+        if self.journal.wants_bookmarks():
+            self.journal.mark(stage)
+            self.bookmark().copy_from(self)
 
     def copy_from(self, other: Match) -> None:
         """Copy a game that is between two plays, with its luck and its record."""

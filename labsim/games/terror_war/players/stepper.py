@@ -73,7 +73,7 @@ class Stepper:
         self.opening: Final = opening
         self.seats: Final = [Seat(provide)]
         self.game: Final = Match(like.rules, like.events, self.seats[0], like)
-        self.game.journaled = True
+        self.game.journaled = self.game.journal.in_use = True
 
     def take_up(self, other: Match) -> None:
         """Take the journal and the bookmark of another game of this scenario."""

@@ -110,8 +110,9 @@ class Match:
         return self._bookmark
 
     def mark(self) -> None:
-        self.journal.mark(BETWEEN_PLAYS)
-        self.bookmark().copy_from(self)
+        if self.journal.wants_bookmarks():
+            self.journal.mark(BETWEEN_PLAYS)
+            self.bookmark().copy_from(self)
 
     def copy_from(self, other: Match) -> None:
         """Copy a game that is between two steps, with its luck and its record."""
