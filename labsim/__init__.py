@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from labsim.api.reference import check, listing
     from labsim.api.run import Run, open_run
     from labsim.api.studies import balance, report, simulate, summary
+    from labsim.api.terminal.human import Human
     from labsim.api.tournament import Tournament, tournament
     from labsim.api.training import train
     from labsim.core.account import Account
@@ -72,6 +73,7 @@ __all__ = [
     "Game",
     "Guide",
     "Heuristic",
+    "Human",
     "IllegalMove",
     "LiveGame",
     "Option",

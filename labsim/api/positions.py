@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from labsim.api.position import Position, with_displayed_positions
+from labsim.api.terminal import opening
 from labsim.core.account import Account
 from labsim.core.faces import Face, find_face
 from labsim.core.game import Game, Scenario
@@ -27,6 +28,7 @@ from labsim.runs.plan.changes import changes_of, combined
 from labsim.runs.plan.planner import only_matchup
 from labsim.runs.plan.study import ScenarioLike
 from labsim.runs.policies.loading import PolicyLike, load_player, playing
+from labsim.runs.saved_game import is_saved_game
 
 if TYPE_CHECKING:
     from labsim.api.run import Run
@@ -45,23 +47,31 @@ def play(
     set: Changes = None,
     seed: int = 0,
     game_id: int = 0,
+    save: PathLike | None = None,
+    table: bool = False,
+    dice: bool = False,
     **sides: Any,
 ) -> Account:
-    """Play one game in this process, where a debugger can stop in a policy.
+    """Play one game in this process, where a debugger can stop in a policy, or play it yourself.
 
     Args:
-        scenario: A built-in name (default `lets-roll`), a file or a dict.
-        us: One policy, as in `Options`.
+        scenario: A built-in name (default `lets-roll`), a file or a dict; or a saved game, to go on
+            with it.
+        us: One policy, as in `Options`, or `human`.
         jihadist: One policy, as in `Options`.
         difficulty: One difficulty.
         decks: The game's length.
-        set: Scenario keys to change.
+        set: Scenario keys to change. They correct the position of a saved game at the table.
         seed: The seed of a run.
         game_id: Which game to play. It is that game of any run with the same matchup and seed.
+        save: A new file to keep the game in. A person's game gets one in any case.
+        table: Play beside the printed Labyrinth, and type its cards.
+        dice: At the table, type your own dice too.
         **sides: In an added game, a policy under each side's id.
 
     Returns:
-        The game, play by play.
+        The game, play by play. If you quit, its `reason` is `unfinished`, and it tells only what
+        you may know.
 
     Example:
         >>> labsim.play("lets-roll", game_id=17).entries == run.replay(17).entries
@@ -69,13 +79,19 @@ def play(
     """
     check_keywords(play, sides)
     sides |= {"us": us, "jihadist": jihadist}
+    number = whole_number("seed", seed, 0, MAX_SEED), whole_number("game_id", game_id, 0, MAX_GAMES)
+    sitting: dict[str, Any] = {"table": table, "dice": dice, "save": save, "given": sides}
+    if isinstance(scenario, str | os.PathLike) and is_saved_game(scenario):
+        fixed = {"difficulty": difficulty, "decks": decks, "seed": seed, "game_id": game_id}
+        if named := [key for key, value in fixed.items() if value]:
+            raise BadInput(f"{named[0]}: a saved game has its own; leave it out")
+        return with_displayed_positions(opening.go_on(scenario, changes=set, **sitting))
     matchup = only_matchup(request(scenario, difficulty=difficulty, decks=decks, set=set, **sides))
+    if table or dice or save is not None or any(player.human for player in matchup.players):
+        return with_displayed_positions(opening.begin(matchup, *number, **sitting))
     with playing(matchup.players) as policies:
         account = matchup.game.narrate(
-            matchup.scenario,
-            policies,
-            seed=whole_number("seed", seed, 0, MAX_SEED),
-            game_id=whole_number("game_id", game_id, 0, MAX_GAMES),
+            matchup.scenario, policies, seed=number[0], game_id=number[1]
         )
     title = f"{matchup.id}, seed {seed}, game {game_id}"
     return dataclasses.replace(

@@ -113,6 +113,11 @@ class Host:
         """The turn and a title for the lines that the chronicle has yet to close."""
         raise NotImplementedError
 
+    @property
+    def acting(self) -> str | None:
+        """The side whose play is under way, in a game where the other may be asked within it."""
+        return next(iter(self.viewers), None)
+
     def turn_name(self, turn: int) -> str:
         return f"Turn {turn}"
 
@@ -150,6 +155,10 @@ class Host:
 
     def begins_play(self, decision: Decision) -> bool:
         """Whether this is a play's first decision, for which `advise` can be asked."""
+        return False
+
+    def is_play(self, text: str) -> bool:
+        """Whether a text is a whole move that plays a card."""
         return False
 
     def take_move(self, decision: Decision, text: str, sides: Sequence[str]) -> bool:

@@ -85,6 +85,8 @@ class HostedGame:
 
     def _begin(self, scenario: Scenario, asks_dice: bool) -> None:
         saved, seating = self.saved, seating_of(scenario)
+        self.scenario = scenario
+        """The saved one, or the position of the last correction."""
         names = {side: saved.players[side].get("built_in") for side in self.game.deciding_sides}
         bots = [
             load_player(self.game, side, name) if name and name in seating.bots else None
@@ -194,14 +196,16 @@ class HostedGame:
 
     def answer(self, option: Option) -> None:
         side, decision = self.side, self.decision
-        assert side and decision
+        assert side
+        assert decision
         self.saved.moves.append(Move(self.play, side, decision.kind, option.id))
         self._follow(partial(self._steps.step, decision.options.index(option)))
 
     def think(self, adviser: Player | None = None) -> Option:
         """What the side's policy would answer, or a built-in `adviser`."""
         side, decision, view = self.side, self.decision, self.view
-        assert side and decision
+        assert side
+        assert decision
         if adviser:
             return adviser.policy.choose(view, decision)
         player, choices = self.policies[side], self.host.relay.choices
@@ -229,7 +233,8 @@ class HostedGame:
     def supply(self, text: str) -> None:
         """Answer the request."""
         table, request = self.host.table, self.request
-        assert table and request
+        assert table
+        assert request
         self.saved.moves.append(Move(self.play, TABLE, request.kind, table.supply(text)))
         self._follow(self._steps.play_on)
 

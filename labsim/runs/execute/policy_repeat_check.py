@@ -46,6 +46,7 @@ def changed_policies(
 ) -> list[str]:
     """A sentence for each matchup whose users' policies no longer play a run's stored games."""
     own = {index for index, matchup in enumerate(study.matchups) if _users(matchup)}
+    own -= {index for index in own if study.matchups[index].has_person}
     sample = [
         stretch for index in own for stretch in _sample([s for s in shards if s.matchup == index])
     ]
@@ -69,7 +70,7 @@ def check_policies(study: Study, workers: Workers, *, paired: bool) -> None:
     """
     firsts = {id(p.policy): (p, m) for m in reversed(study.matchups) for p in m.players}
     for player, matchup in firsts.values():
-        if player.built_in:
+        if player.built_in or matchup.has_person:
             continue
         is_object, shared_out = player.modules is PROGRAM, not workers.plays_here
         modules = player.for_workers[1] if is_object and shared_out else None

@@ -70,7 +70,8 @@ class Rounds:
             self.played += len(ids) if needed is None else needed.count(1, ids.start, ids.stop)
         total, seed, log = sum(self._planned), self.study.seed, self.study.log
         done = total - sum(len(ids) for _, ids in missing)
-        with progress_bar(total, done=done, shown=self._progress) as advance:
+        shown = self._progress and not any(matchup.has_person for matchup in matchups)
+        with progress_bar(total, done=done, shown=shown) as advance:
             for shard in self._workers.play(
                 matchups, missing, self.store.scratch, seed=seed, log=log, advance=advance
             ):

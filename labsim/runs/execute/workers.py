@@ -17,6 +17,7 @@ import cloudpickle
 
 from labsim.core.game import Game
 from labsim.core.tables import Log
+from labsim.errors import BadInput
 from labsim.runs.execute.process_pool import Pool, job_count, started_early, tell
 from labsim.runs.execute.tasks import Played, TaskQueue, play_to_disk
 from labsim.runs.plan.study import Matchup
@@ -85,6 +86,10 @@ class Workers:
 
         Yields shards as they are finished, in no fixed order.
         """
+        if any(matchup.has_person for matchup in matchups):
+            if self._cluster:
+                raise BadInput("scheduler: `human` plays at this terminal; leave it out")
+            self.count, self.plays_here = 1, True
         queue = TaskQueue(matchups, wanted, self.count, self._rates, seed, log)
         if self._cluster:
             yield from self._cluster.play(queue, scratch, advance)

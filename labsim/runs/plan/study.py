@@ -60,6 +60,10 @@ class Matchup:
         return "/".join(parts)
 
     @property
+    def has_person(self) -> bool:
+        return any(player.human for player in self.players)
+
+    @property
     def notice(self) -> str | None:
         return self.game.notice(self.scenario)
 

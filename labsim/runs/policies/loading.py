@@ -43,6 +43,7 @@ PolicyLike: TypeAlias = str | os.PathLike[str] | Policy | type[Policy]
 FILE = re.compile(r"(?P<where>.+?\.py)(?::(?P<name>[^:]*)(?::(?P<settings>.*))?)?", re.IGNORECASE)
 MODULE = re.compile(r"(?P<where>\w+(?:\.\w+)*):(?P<name>\w+)(?::(?P<settings>.*))?")
 WITH_SETTINGS = re.compile(r"[^/\\]{2,}:[^/\\]*=")
+HUMAN = "human"
 FILE_MODULE = "labsim_policy_file"
 FORMS = "NAME, NAME:param=value, WEIGHTS.toml, NETWORKS.npz, file.py:Class or package.module:Class"
 
@@ -62,6 +63,10 @@ class Player:
     @property
     def built_in(self) -> bool:
         return "built_in" in self.record
+
+    @property
+    def human(self) -> bool:
+        return "human" in self.record
 
     def is_same(self, other: Player) -> bool:
         """Whether both are sure to play alike. Equal code may still read other data."""
@@ -155,6 +160,9 @@ def load_player(game: Game, side: str, source: PolicyLike, base: Path | None = N
     """The policy that `source` names or is. Relative paths start from `base`."""
     if not (isinstance(source, str) and slug(source) in game.policy_names(side)):
         check_deciding(game, side, "a choice of policy")
+    if isinstance(source, str) and slug(source) == HUMAN:
+        # It prints and asks for advice, so it stands far above this layer.
+        source = importlib.import_module("labsim.api.terminal.human").Human
     if isinstance(source, type) and issubclass(source, Policy):
         source = _instantiate(source, {})
     if isinstance(source, Policy):
@@ -274,7 +282,11 @@ def _from_object(game: Game, side: str, policy: Policy) -> Player:
         return built_in_player(
             game, side, _label(policy.name, {**policy.settings, **named}), policy
         )
-    return Player(_name(policy, {}), policy, {"class": type(policy).__name__})
+    record: dict[str, Any] = {"class": type(policy).__name__}
+    if getattr(policy, "_asks_a_person", False):
+        needed(game.host, game, f"the policy {HUMAN}")
+        record[HUMAN] = True
+    return Player(_name(policy, {}), policy, record)
 
 
 def _name(policy: Policy, settings: Mapping[str, Any]) -> str:

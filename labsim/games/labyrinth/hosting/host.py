@@ -108,6 +108,10 @@ class LabyrinthHost(Host):
         self.narrator.end_game(self.match)
         return verdict(self.match)
 
+    @property
+    def acting(self) -> str | None:
+        return SIDES[self.match.acting] if self.narrator.playing else super().acting
+
     def under_way(self) -> tuple[int, str]:
         game, narrator = self.match, self.narrator
         if not narrator.playing:
@@ -152,12 +156,15 @@ class LabyrinthHost(Host):
             about.append(f"value {decision.value}")
         if decision.country:
             about.append(view.countries[decision.country].name)
-        asked = f"{', '.join(about)}: {question.text}" if about else capital(question.text)
+        words = "what to use it for" if question is q.USE else question.text
+        asked = f"{', '.join(about)}: {words}" if about else capital(words)
         dice = [option.label for option in decision.so_far if option.country]
         if dice and question.answers == q.A_COUNTRY:
             asked += f" (so far {', '.join(dice)})"
-        unread = card and self.wants_board(decision)
-        return [*([": ".join(self._card(view, card))] if unread else []), f"{asked}?"]
+        chosen = all(option.card or option.use for option in decision.so_far[:1])
+        fresh = question in BEFORE_THE_USE and chosen and len(decision.so_far) <= 1
+        text = [f"\u201c{self.chronicle.faces[card].line}\u201d"] if card and fresh else []
+        return [*([] if self.match.depth and question is q.USE else text), f"{asked}?"]
 
     def labels(self, view: View, decision: Decision) -> list[Label]:
         relay, labels = self.relay, []
@@ -209,13 +216,15 @@ class LabyrinthHost(Host):
     def begins_play(self, decision: Decision) -> bool:
         return self.relay.question in FIRST
 
+    def is_play(self, text: str) -> bool:
+        return any(USE_NAMES.get(word) is not None for word in text.split()[1:])
+
     def take_move(self, decision: Decision, text: str, sides: Sequence[str]) -> bool:
         relay, game = self.relay, self.match
         question, side, words = relay.question, SIDES[relay.side], text.split()
         if ACTORS.get(words[0]) is None or len(words) == 1:
             begun = bool(game.card) and USE_NAMES.get(words[0]) is not None
-            uses = any(USE_NAMES.get(word) is not None for word in words[1:])
-            if not (uses or (begun and (len(words) > 1 or question is not q.USE))):
+            if not (self.is_play(text) or (begun and (len(words) > 1 or question is not q.USE))):
                 return False
             text = f"{side} {game.card} {text}" if begun else f"{side} {text}"
         move = self.reader.read(text)

@@ -32,7 +32,8 @@ from labsim.wording import percent
 Answering = Callable[[int, Question, list[int]], int]
 Hearing = Callable[[str, tuple[Any, ...]], None]
 
-TESTS: Final = ("Fair governance", "Hard posture")
+TESTS: Final = {"Fair governance": "Fair", "Hard posture": "Hard"}
+"""The rolls that test a country, and a short name for the success of each."""
 TRIES_OF_A_MOVE: Final = 60
 
 
@@ -74,7 +75,10 @@ class Trials:
                 break
         tree.walking = False
         told = [purpose for purpose in chances if purpose not in TESTS] or list(chances)
-        return ", ".join(f"{purpose} {percent(chances[purpose] / WHOLE)}" for purpose in told)
+        plain = question.answers == q.A_COUNTRY and len(told) == 1
+        names = (TESTS.get(purpose, "" if plain else purpose) for purpose in told)
+        odds = (percent(chances[purpose] / WHOLE) for purpose in told)
+        return ", ".join(" ".join(pair).strip() for pair in zip(names, odds, strict=True))
 
     def _run(self, sample: int, answer: Answering, hear: Hearing) -> None:
         """Play to the end of the play or step under way."""
@@ -147,10 +151,7 @@ class _RollWatch:
                     "Travel" if self.question is q.TRAVEL_TO and purpose not in TESTS else purpose
                 )
                 self.rolls.setdefault(name, lowest <= die <= highest)
-            if (
-                purpose not in TESTS
-                or (self.country is None
-                and self.events == 0
-                and self.game.depth)
+            if purpose not in TESTS or (
+                self.country is None and self.events == 0 and self.game.depth
             ):
                 raise Pause

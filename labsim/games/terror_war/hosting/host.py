@@ -127,7 +127,7 @@ class TerrorWarHost(Host):
         relay, labels, units = self.relay, [], view.units
         stay = self.aliases(view, decision).get("stay")
         for option, answer in zip(decision.options, relay.choices.answers, strict=True):
-            title = _unit(units[option.unit]) if option.unit in units else option.label
+            title = _unit(units[option.unit]) if option.unit else option.label
             title += " (stay)" if option == stay else ""
             detail = self._cost(answer) if relay.question is q.PURCHASE else self._odds.of(answer)
             labels.append(Label(f"{title}: {detail}" if detail else title))
@@ -144,14 +144,15 @@ class TerrorWarHost(Host):
         if self.relay.question not in (q.MOVE, q.STATION, q.STATION_MARKER) or not decision.unit:
             return {}
         place = view.units[decision.unit].place
-        return {"stay": option for option in decision.options if option.id == place}
+        own = [option for option in decision.options if option.id == place]
+        return {"stay": own[0]} if own else {}
 
     def refusal(self, decision: Decision, text: str) -> str | None:
         question, word = self.relay.question, slug(text)
         known = options_by_answer(self.seating.rules)
         if word != "stay" and not any(word in (each.id, slug(each.label)) for each in known):
             return None
-        return f"{text} is not open to you now, as to {question.meaning} ({RULE_OF[question]})"
+        return f"{text} is not among the answers that the rules allow here ({RULE_OF[question]})"
 
 
 def _unit(unit: UnitView) -> str:

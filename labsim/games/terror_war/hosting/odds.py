@@ -16,8 +16,8 @@ from labsim.games.terror_war.rules.questions import Question
 from labsim.games.terror_war.seating import Seating
 from labsim.wording import percent
 
-DEALS: Final = 12
-"""Of the face-down counters, which are never the true ones."""
+DEALS: Final = 3
+"""Of what is face down, never the true one. Odds that differ between them are only "about"."""
 ROLL: Final = re.compile(r"(.*): rolls \d(?: [+-] \d+)?, (.*)")
 BATTLE: Final = re.compile(r"Battle at .*?, (.*?): .* defender (\d+), attacker (\d+)")
 

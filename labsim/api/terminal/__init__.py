@@ -1,0 +1,1 @@
+"""A game with a person at the terminal, or in a notebook."""
