@@ -48,6 +48,7 @@ nav:
   - Tutorial:
       - docs/tutorial/first-study.md
   - How to:
+      - docs/how-to/play-a-game.md
       - docs/how-to/change-a-scenario.md
       - docs/how-to/allow-for-skill.md
       - docs/how-to/query-a-run.md

@@ -1,5 +1,7 @@
 """`play`."""
 
+import io
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -58,6 +60,8 @@ def play(
     from labsim.input.names import slug
     from labsim.runs.saved_game import is_saved_game, read_game
 
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     people = "human" in (slug(us), slug(jihadist))
     if scenario and is_saved_game(scenario):
         saved = read_game(scenario)

@@ -78,8 +78,6 @@ class Host:
     """A whole move, if the game has a notation."""
     routine: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Kinds of decision with an answer that is no play, so that `undo` goes past it."""
-    conceal: ClassVar[Callable[[Scenario], dict[str, Any]]]
-    """As an `Account` takes it."""
 
     chronicle: Chronicle
     table: Table | None = None
@@ -90,6 +88,11 @@ class Host:
         self.moments = Moments()
         self.running = False
         """What is said between runs is a policy's note, which may give its secrets away."""
+
+    @staticmethod
+    def conceal(position: Scenario) -> dict[str, Any]:
+        """The keys that replace what no deciding side has seen, as an `Account` takes them."""
+        raise NotImplementedError
 
     @property
     def relay(self) -> Any:
@@ -108,6 +111,9 @@ class Host:
     def close(self) -> str:
         """Finish the story of a game that has ended, and give the outcome in a sentence."""
         raise NotImplementedError
+
+    def break_off(self) -> None:
+        """Before a correction: close the entry of whatever came before the table's checkpoint."""
 
     def under_way(self) -> tuple[int, str]:
         """The turn and a title for the lines that the chronicle has yet to close."""

@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Final
@@ -100,7 +100,7 @@ class HostedGame:
         steps.journal.open(seating.key_of(saved.seed), saved.game_id + self._corrections)
         self._follow(steps.play_on)
 
-    def _follow(self, run: Any) -> None:
+    def _follow(self, run: Callable[[], None]) -> None:
         self.host.follow(run)
         if outcome := self.outcome:
             self.verdict = self.host.close()
@@ -262,10 +262,11 @@ class HostedGame:
             raise BadInput("players: cannot be changed in a game")
         self.saved.moves.append(Move(self.play, TABLE, CORRECTION, text.strip()))
         lines = (*words, *(f"\u21b3 {line}" for line in chronicle.changes(before, after)))
-        entries = self.entries
-        if not self._entries and not entries:
-            entries = [Entry(0, None, None, "Set-up", None, ())]
-        self._entries = [*entries, Entry(before["turn"], None, None, "Correction", None, lines)]
+        self.host.break_off()
+        self._entries = [
+            *self.entries,
+            Entry(before["turn"], None, None, "Correction", None, lines),
+        ]
         self._positions += chronicle.positions[:plays]
         self._corrections += 1
         self._begin(after, table.asks_dice)

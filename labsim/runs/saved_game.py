@@ -126,7 +126,7 @@ def _from_keys(keys: Any) -> SavedGame:
     players = {side: keys["players"].get(side) for side in game.sides}
     if not all(isinstance(p, dict) and isinstance(p.get("name"), str) for p in players.values()):
         raise BadInput(f"is damaged: `players` must name one for {' and '.join(game.sides)}")
-    read = {
+    read: dict[str, Any] = {
         "scenario": scenario,
         "players": players,
         "seed": whole_number("seed", keys["seed"], 0, MAX_SEED),

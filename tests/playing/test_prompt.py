@@ -84,13 +84,13 @@ def test_terror_war_names_the_rule_of_every_question():
 
 
 def test_all_and_always_and_auto_answer_for_the_person():
-    lines = ["all cia", "done", "auto", "auto", *["all done"] * 2, *["all stay"] * 3]
+    lines = ["all cia", "done", "auto", "auto", "auto", "done", "all stay", "all stay"]
     answers(lines, "tw-historical", seed=1)
     game = open_game("g.json")
     assert [move.answer for move in game.saved.moves[:2]] == ["cia", "cia"]
     assert [move.kind for move in game.saved.moves].count("move") > 3
     assert not any(entry.title == "Movement" for entry in game.entries)
-    assert game.saved.helps == {"auto": 2}
+    assert game.saved.helps == {"auto": 3}
 
 
 def test_always_done_keeps_the_cadres_and_so_does_a_whole_move():
@@ -171,11 +171,9 @@ def test_the_us_sees_the_same_whatever_the_other_hand_and_the_plots(monkeypatch)
         lines = ["board", "hint", "43 alert syria", "43", "hint", "woi"]
         text, account = piped(lines, us="human", jihadist=plotter, set=position, save=marker)
         assert marker in [move[3] for move in moves_in(marker)]
-        screens.append(
-            (text.replace(f"in {marker}.", "").removesuffix(f"{marker}\n"), str(account))
-        )
+        screens.append((text.splitlines()[2:-1], str(account)))
     assert screens[0] == screens[1]
-    assert "unknown plot placed" in screens[0][0]
+    assert "unknown plot placed" in screens[0][1]
 
 
 def test_odds_advice_and_refusals_know_nothing_of_the_dice_or_the_deck(monkeypatch):

@@ -127,7 +127,7 @@ def test_fsb_has_the_pile_typed_and_asks_again_once_it_is_shuffled():
     game = hosted(table=True, set={"hands.jihadist": ["unknown"] * 3, "to_move": "us"})
     game.supply("FSB, 3, 6")
     game.supply("43 19 25 13 104 111")
-    choose(game, str(game.view.hand[0]), "event")
+    choose(game, str(game.view.hand[0].number), "event")
     assert game.request.kind == "pile"
     game.supply("70, HEU")
     game.supply("7")

@@ -21,17 +21,17 @@ class Human(Policy):
     acts as Ctrl-C does.
 
     Example:
-        >>> labsim.start("lets-roll", jihadist=labsim.Random()).sides, labsim.Human().name
-        (('us',), 'human')
+        >>> account = labsim.play("lets-roll", us=labsim.Human())  # doctest: +SKIP
+        >>> labsim.Human.name
+        'human'
     """
 
     name = "human"
     _asks_a_person = True
     _looking: ClassVar[tuple[int, str | None]] = 0, None
     """The game that was last on the screen, and its side there."""
-
-    def start(self, view: Any) -> None:
-        self._prompt: Prompt | None = None
+    _prompt: Prompt | None = None
+    _game: Any = None
 
     def choose(self, view: Any, decision: Decision) -> Option:
         prompt = self._follow(view)
@@ -52,14 +52,14 @@ class Human(Policy):
         prompt.screen.say(prompt.game.verdict)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {}
+        return {key: value for key, value in vars(self).items() if key not in ("_prompt", "_game")}
 
     def _follow(self, view: Any) -> Prompt:
         """The game is played a second time from its journal, to tell it and to try its options."""
         journal, scenario = view._game.journal, view._scenario
         if journal.key < 0 or journal.loose or journal.guesses:
             raise BadInput("`human` plays whole games, not imagined ones or single moves")
-        prompt = vars(self).get("_prompt")
+        prompt = self._prompt
         if prompt is None or prompt.sides != [view.side] or self._game is not view._game:
             game = GAMES[scenario["game"]]
             usual = {side: game.default_policy(side, scenario) for side in game.sides}
@@ -68,7 +68,6 @@ class Human(Policy):
             saved = SavedGame(scenario, view._relay.caller.seed, journal.game_id, players)
             viewers = game.sides if scenario.get("players") == 2 else [view.side]
             prompt = self._prompt = Prompt(HostedGame(saved, viewers), [view.side])
-            self._game: Any = view._game
-        assert isinstance(prompt, Prompt)
+            self._game = view._game
         prompt.game.catch_up(journal.entries)
         return prompt

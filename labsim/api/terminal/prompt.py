@@ -38,8 +38,8 @@ class Prompt:
         """Answers given ahead, by side and kind, each with the play that it is confined to."""
         self.auto: tuple[str | None, int] | None = None
         """The side and play that are left to the default player."""
-        self.unread = ""
-        """A line that was meant for the next question."""
+        self.unread: dict[str | None, tuple[int, str]] = {}
+        """A side's line that was meant for a later question, and the play after which it came."""
         self.read: set[str] = set()
         """The cards' texts that have been shown whole."""
         self._advisers: dict[str | None, Player] = {}
@@ -119,8 +119,8 @@ class Prompt:
                 return option
             self._hand_over()
             self.tell()
-            line, self.unread = self.unread, ""
-            if not line:
+            play, line = self.unread.pop(self.game.side, (0, ""))
+            if not line or (self.screen.live and self.game.play > play + 1):
                 if not self.shown:
                     self._show(decision)
                 line = self.screen.read(f"{self.game.side}> ")
@@ -153,7 +153,7 @@ class Prompt:
         if option := named(line, decision.options, host.aliases(self.game.view, decision)):
             return option
         if (decision.kind, "done") in host.routine and host.is_play(line):
-            self.unread = line
+            self.unread[self.game.side] = self.game.play, line
             return named("done", decision.options, {})
         if host.take_move(decision, line, self.sides):
             return None

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
-import io
 import math
 import sys
 from collections.abc import Sequence
@@ -34,8 +32,6 @@ class Screen:
         self.in_notebook = self.console.is_jupyter
         self.live = self.in_notebook or bool(sys.stdin and sys.stdin.isatty())
         """Whether a person types as the game goes, and no pipe."""
-        if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors == "strict":
-            sys.stdin.reconfigure(errors="replace")
 
     @property
     def width(self) -> int:
@@ -78,7 +74,7 @@ class Screen:
     def read(self, prompt: str) -> str:
         """A line, without spaces at its ends. Raises `Quit` at the end of input."""
         try:
-            line = builtins.input(prompt) if sys.stdin else "quit"
+            line = input(prompt) if sys.stdin else "quit"
         except EOFError:
             print()
             raise Quit from None

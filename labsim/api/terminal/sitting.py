@@ -156,14 +156,18 @@ class Sitting(Prompt):
         before = game.entries
         saved = replace(game.saved, moves=game.saved.moves[:first])
         self.game = HostedGame(saved, game.viewers, game.policies)
-        self._advisers.clear()
         self.standing.pop((move.by, move.kind), None)
-        self.auto, self.shown = None, False
-        self.told, self.told_lines, self.told_title = len(self.game.entries), 0, ""
+        self._take_up(len(self.game.entries))
         self.screen.say(f"Back in {game.game.words.play} {self.game.play}.")
         undone = [line for entry in before[self.told :] for line in entry.lines]
         if saved.table and (undone or game.host.chronicle.lines):
             self.screen.say("Put the pieces back; `board` shows where they were.")
+
+    def _take_up(self, told: int) -> None:
+        """Go on from a game that has been changed, of which so many entries need no telling."""
+        self._advisers.clear()
+        self.auto, self.shown = None, False
+        self.told, self.told_lines, self.told_title = told, 0, ""
 
     # Beside a printed game
 
@@ -173,8 +177,7 @@ class Sitting(Prompt):
             raise BadInput("the game is over; `undo` first")
         self.tell()
         self.game.correct(keys)
-        self._advisers.clear()
-        self.auto, self.shown, self.told_lines, self.told_title = None, False, 0, ""
+        self._take_up(len(self.game.entries) - 1)
 
     def do_dice(self, on: str) -> None:
         """dice on|off: with --table, roll your own dice, or leave them to labsim"""

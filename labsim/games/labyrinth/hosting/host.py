@@ -108,6 +108,11 @@ class LabyrinthHost(Host):
         self.narrator.end_game(self.match)
         return verdict(self.match)
 
+    def break_off(self) -> None:
+        request = self.table.request if self.table else None
+        if request and request.kind != "die" and not self.narrator.playing:
+            self.narrator.begin_step(self.match, "", "")
+
     @property
     def acting(self) -> str | None:
         return SIDES[self.match.acting] if self.narrator.playing else super().acting
