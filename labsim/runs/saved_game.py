@@ -134,7 +134,7 @@ def _from_keys(keys: Any) -> SavedGame:
         "moves": [Move(*move) for move in keys["moves"]],
         "helps": {k: whole_number(f"helps.{k}", n, 0, MAX_SEED) for k, n in keys["helps"].items()},
     }
-    return SavedGame(**{key: read.get(key, keys[key]) for key in KEYS})
+    return SavedGame(**{key: keys[key] for key in KEYS} | read)
 
 
 class GameFile:

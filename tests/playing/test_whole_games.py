@@ -1,5 +1,6 @@
 """Whole games through a pipe."""
 
+import signal
 import subprocess
 import sys
 
@@ -134,3 +135,20 @@ def test_with_no_person_the_command_tells_the_game_and_saves_it_if_asked(tmp_pat
     assert list(tmp_path.iterdir()) == []
     assert model.verdict in cli("play lets-roll --us random --save g").stdout
     assert open_game("g").account().entries[1:] == model.entries[1:]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
+def test_ctrl_c_ends_a_wait_at_the_prompt():
+    command = [sys.executable, "-m", "labsim", "play"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes) as process:
+        process.stdin.write(b"1\n")
+        process.stdin.flush()
+        seen = b""
+        while seen.count(b"us> ") < 2:
+            seen += (more := process.stdout.read1())
+            assert more
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+        assert b"labsim play lets-roll-1.json" in process.stderr.read()
+    assert len(moves_in("lets-roll-1.json")) == 1

@@ -34,6 +34,8 @@ class Prompt:
         """The side that has the screen."""
         self.shown = False
         """Whether the question at hand has been put."""
+        self.oriented: set[str | None] = set()
+        """The sides that have seen the board since they sat down, or since it was set back."""
         self.standing: dict[tuple[str | None, str], tuple[str, int | None]] = {}
         """Answers given ahead, by side and kind, each with the play that it is confined to."""
         self.auto: tuple[str | None, int] | None = None
@@ -86,7 +88,8 @@ class Prompt:
 
     def _show(self, decision: Decision) -> None:
         host, view = self.game.host, self.game.view
-        if host.wants_board(decision):
+        if host.wants_board(decision) or self.game.side not in self.oriented:
+            self.oriented.add(self.game.side)
             for rows in host.board(view, False):
                 self.screen.rows(rows)
         print()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Final
@@ -73,11 +74,16 @@ class Screen:
 
     def read(self, prompt: str) -> str:
         """A line, without spaces at its ends. Raises `Quit` at the end of input."""
+        if sys.platform != "win32":  # With the handler that polars installs, Ctrl-C ends no read.
+            signal.siginterrupt(signal.SIGINT, True)
         try:
             line = input(prompt) if sys.stdin else "quit"
         except EOFError:
             print()
             raise Quit from None
+        except KeyboardInterrupt:
+            print()
+            raise
         line = " ".join(line[:LONGEST_LINE].lstrip("\ufeff").split())
         if not self.live:
             self.say(line[: self.width - len(prompt)])

@@ -166,6 +166,7 @@ class Sitting(Prompt):
     def _take_up(self, told: int) -> None:
         """Go on from a game that has been changed, of which so many entries need no telling."""
         self._advisers.clear()
+        self.oriented.clear()
         self.auto, self.shown = None, False
         self.told, self.told_lines, self.told_title = told, 0, ""
 

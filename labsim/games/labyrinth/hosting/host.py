@@ -156,7 +156,7 @@ class LabyrinthHost(Host):
 
     def question(self, view: View, decision: Decision) -> list[str]:
         question, card = self.relay.question, decision.card
-        about = [card.name] if card else []
+        about = [card.name] if card else ["Set-up"] if self.match.setting_up else []
         if card and question not in FIRST and not self.match.depth:
             about.append(f"value {decision.value}")
         if decision.country:

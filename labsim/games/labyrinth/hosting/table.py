@@ -146,7 +146,9 @@ class PrintedTable(Table):
     # Cards
 
     def _ask_hand(self, drawn: list[int], at: Moment) -> None:
-        text = f"Type the {count(len(drawn), 'card')} that the US has drawn."
+        held = [self.game.events[c].name for c in self._look().hand[::-1] if c not in self.blanks]
+        beside = f", beside {', '.join(held)}" if held else ""
+        text = f"Type the {count(len(drawn), 'card')} that the US has drawn{beside}."
         self._ask_cards("hand", text, drawn[::-1], at)
 
     def _ask_top(self, card: int, look: Look, text: str) -> None:

@@ -68,10 +68,12 @@ def overview(position: Scenario, whole: bool) -> list[list[tuple[str, str]]]:
 def changes_as_seen(before: Scenario, after: Scenario) -> list[str]:
     """As `changes`, for positions in which stand-ins take the place of face-down counters."""
     (old, hidden_before), (new, hidden_after) = _seen(before), _seen(after)
-    for id_, place in new.items():
-        if id_ not in old and id_ in after["face_up"] and hidden_before[place]:
-            old[id_] = place
-            hidden_before[place] -= 1
+    for anywhere in (False, True):  # A revealed counter may have moved as well.
+        for id_ in [id_ for id_ in after["face_up"] if id_ in new and id_ not in old]:
+            left = hidden_before - hidden_after
+            if origin := next((place for place in left if anywhere or place == new[id_]), None):
+                old[id_] = origin
+                hidden_before[origin] -= 1
     return changes({**before, "counters": old}, {**after, "counters": new}) + [
         f"{name}: {_HIDDEN} {hidden_before[place]} {ARROW} {hidden_after[place]}"
         for place, name in _PLACES.items()
