@@ -50,6 +50,7 @@ nav:
   - How to:
       - docs/how-to/play-a-game.md
       - docs/how-to/change-a-scenario.md
+      - docs/how-to/design-an-expansion.md
       - docs/how-to/allow-for-skill.md
       - docs/how-to/query-a-run.md
       - docs/how-to/write-a-policy.md

@@ -89,3 +89,12 @@ def test_the_site_builds_with_every_command_and_public_name_and_needs_no_network
     assert "<blockquote>" not in pages["python"], "a doctest was taken for a quotation"
     remote = re.compile(r'<(?:link|script|img)[^>]*="(?:https?:)?//')
     assert [name for name, text in pages.items() if remote.search(text)] == []
+
+
+def test_the_expansion_in_the_how_to_is_the_one_that_ships(tmp_path):
+    first, second = blocks("docs/how-to/design-an-expansion.md", "toml")
+    for text, shipped in ((first, "sahel"), (second, "sahel-2")):
+        (tmp_path / "draft.toml").write_text(text)
+        for card in ("tuareg-revolt", "development-compact"):
+            written = labsim.show(tmp_path / "draft.toml", card=card)
+            assert written.text == labsim.show(shipped, card=card).text
