@@ -69,6 +69,7 @@ nav:
       - docs/reference/studies.md
       - docs/reference/experiments.md
       - docs/reference/guide.md
+      - docs/reference/review.md
       - docs/reference/difficulties.md
       - docs/reference/runs.md
       - docs/reference/analysis.md

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from labsim.api.position import Position
     from labsim.api.positions import play, replay, resolve, show
     from labsim.api.reference import check, listing
+    from labsim.api.review import Review, review
     from labsim.api.run import Run, open_run
     from labsim.api.studies import balance, report, simulate, summary
     from labsim.api.terminal.human import Human
@@ -85,6 +86,7 @@ __all__ = [
     "Position",
     "Random",
     "ReplayError",
+    "Review",
     "Run",
     "Search",
     "TerrorWarView",
@@ -109,6 +111,7 @@ __all__ = [
     "replay",
     "report",
     "resolve",
+    "review",
     "sensitivity",
     "show",
     "simulate",

@@ -14,7 +14,7 @@ from labsim.core.account import Account
 from labsim.experiments.common.contents import contents_of
 from labsim.experiments.common.definition import definitions
 from labsim.runs.store.experiment_record import Experiment
-from labsim.runs.store.reader import finished_experiment
+from labsim.runs.store.reader import StoredRun, finished_experiment
 from labsim.runs.store.replay import replay_game
 from labsim.wording import count
 
@@ -75,10 +75,13 @@ class Run(AnalysedRun):
             >>> run.replay(17).title
             'lets-roll/basic/expert-vs-flowchart, seed 0, game 17'
         """
+        return with_displayed_positions(replay_game(self._holding(matchup), game_id, matchup))
+
+    def _holding(self, matchup: str | int | None) -> StoredRun:
+        """This run, or that of the player of `skills` whom the matchup names."""
         parts = {part.partition("-vs-")[0] for part in str(matchup).split("/")}
         level = next((name for name in self.manifest.get("skill", ()) if name in parts), None)
-        run = self.skills.get(level, self) if level and isinstance(matchup, str) else self
-        return with_displayed_positions(replay_game(run, game_id, matchup))
+        return self.skills.get(level, self) if level and isinstance(matchup, str) else self
 
     def __fspath__(self) -> str:
         return str(self.path)

@@ -191,7 +191,7 @@ def report(run: RunLike, out: PathLike, *, jobs: int | None = None, progress: bo
     job_count(jobs)
     if _names_a_page(folder):
         with trying_to("write the report to", folder):
-            _check_report_file(folder)
+            check_page_file(folder)
             contents = contents_of(RunSummary(copy.copy(run)))
             return write_one_file(contents, folder, jobs=jobs, progress=progress)
     _check_report_folder(folder)
@@ -215,12 +215,14 @@ def _report_mark(folder: Path) -> Path:
     return folder / LEDGER
 
 
-def _check_report_file(file: Path) -> None:
+def check_page_file(file: Path) -> None:
     from labsim.reporting.one_file import MARK
 
     probe_writing(file)
     if file.exists() and (old := file.read_bytes()) and MARK.encode() not in old:
-        raise BadInput(f"{file} exists, and is no one-file report of labsim's; name another file")
+        raise BadInput(
+            f"{file} exists, and is no one-file report or review of labsim's; name another file"
+        )
 
 
 def _check_report_folder(folder: Path) -> None:

@@ -6,7 +6,7 @@ import typer
 
 from labsim import _loader
 from labsim._version import VERSION
-from labsim.cli import advice, experiments, play, positions, reference, studies, training
+from labsim.cli import advice, experiments, play, positions, reference, review, studies, training
 from labsim.cli.failures import reporting_failures
 from labsim.cli.options import Command, WithSides
 from labsim.experiments.common.definition import definitions
@@ -16,7 +16,13 @@ GROUPS: dict[str, list[Command]] = {
     "Studies": [studies.balance, studies.run, studies.summary, studies.report],
     "Experiments": [experiments.command_of(each) for each in definitions().values()],
     "Policies": [training.train, advice.advise],
-    "Games and positions": [play.play, positions.replay, positions.show, positions.resolve],
+    "Games and positions": [
+        play.play,
+        review.review,
+        positions.replay,
+        positions.show,
+        positions.resolve,
+    ],
     "Reference": [reference.list_, reference.check, reference.bench],
 }
 

@@ -23,6 +23,7 @@ from labsim.core.levers import CardEvent, Lever
 from labsim.core.networks import Design, Examples, Network
 from labsim.core.policy import BuiltIn, Policy, built_in_base
 from labsim.core.position_text import position_text
+from labsim.core.reenactment import Reenactment
 from labsim.core.seating import BaseSeating
 from labsim.core.stepping import SteppingSeating
 from labsim.core.tables import Answers, Batch, Column, Ending, Log, PackedBoard, Table, Track
@@ -239,6 +240,31 @@ class Stepping(Protocol):
     def __call__(self, scenario: Scenario, seed: int) -> SteppingSeating: ...
 
 
+class Reviewing(Protocol):
+    """For `labsim review`, and for the chance to win on a game's page."""
+
+    judge: str
+    """The built-in policy that is taken to play on."""
+
+    def reenact(
+        self,
+        scenario: Scenario,
+        policies: Sequence[Policy | None],
+        *,
+        seed: int,
+        game_id: int,
+        answers: Answers | None,
+        side: int,
+    ) -> Reenactment:
+        """Play a game as `Game.narrate` does. If the answers run out, it is left unfinished."""
+
+    def reenact_account(self, account: Account) -> Reenactment:
+        """The first side's plays beside a printed game, of which only the account is true."""
+
+    def chances(self, account: Account) -> dict[int, float]:
+        """A quick estimate of the first side's chance to win, before some plays, by number."""
+
+
 class Game:
     """A board game for two sides. Subclass it, and name the class in a `labsim.games` entry point.
 
@@ -292,6 +318,7 @@ class Game:
     learning: Learning | Absent = Absent("it has no learned player")
     stepping: Stepping | Absent = Absent("its rules cannot stop at a decision")
     host: type[Host] | Absent = Absent("it cannot put its questions to a person")
+    reviewing: Reviewing | Absent = Absent("it has no player to judge its moves")
 
     @cached_property
     def side_names(self) -> tuple[str, ...]:
@@ -504,6 +531,10 @@ class Game:
     def tiles(self, position: Scenario) -> dict[str, Tile]:
         """What a drawing of a position shows on each space of `layout`."""
         return {}
+
+    def gauges(self, position: Scenario, sides: Sequence[str]) -> dict[str, str]:
+        """What a game's page shows beside the map, by name, with what these sides hold."""
+        return {t.name: str(position[t.column]) for t in self.tracks if t.column in position}
 
     def describe_changes(self, scenario: Scenario) -> dict[str, str]:
         """A line for each table, by its dotted key, that reads better whole than key by key."""

@@ -60,10 +60,10 @@ def country_map(matchup: MatchupSummary) -> Chart:
         left, right, top, bottom = tile_box(space)
         tiles.append((left, right, top, bottom, PAPER if space.contested else WASH))
         if not space.contested:
-            _write(axes, space.x, space.y, _name(space), 7.5, 0.18, color=FAINT_INK)
+            _write(axes, space.x, space.y, name_lines(space), 7.5, 0.18, color=FAINT_INK)
             continue
         divide, wide = space.y + 0.07, (right - left) / len(game.fates)
-        _write(axes, space.x, (top + divide) / 2, _name(space), 8, 0.18)
+        _write(axes, space.x, (top + divide) / 2, name_lines(space), 8, 0.18)
         for place, fate in enumerate(game.fates):
             cell, x = cells[space.id, fate.label], left + wide * place
             # The root keeps a rare thing visible beside a common one.
@@ -90,14 +90,14 @@ def worth_map(
     for space in layout.spaces:
         if (row := rows.get(space.id)) is None:
             tiles.append((*tile_box(space), WASH))
-            _write(axes, space.x, space.y, _name(space), 7.5, 0.15, color=FAINT_INK)
+            _write(axes, space.x, space.y, name_lines(space), 7.5, 0.15, color=FAINT_INK)
             continue
         lean = math.copysign(0.2 + 0.8 * abs(row["effect"]) / largest, row["effect"])
         colour = leaning(lean) if row["significant"] else PAPER
         tiles.append((*tile_box(space), colour))
         ink, weight = ink_on(colour), "bold" if row["significant"] else "normal"
         ends = " to ".join(points(row[end], 0) for end in ("ci_low", "ci_high"))
-        _write(axes, space.x, space.y - 0.17, _name(space), 7.5, 0.13, color=ink)
+        _write(axes, space.x, space.y - 0.17, name_lines(space), 7.5, 0.13, color=ink)
         _write(
             axes, space.x, space.y + 0.08, [points(row["effect"])], 9, 0, color=ink, weight=weight
         )
@@ -199,7 +199,7 @@ def position(game: Game, scenario: Mapping[str, Any]) -> Chart:
     axes = _board(figure, layout, title, note, key, (1.25, 0.9))
     tiles: list[Bar] = []
     for space in layout.spaces:
-        tile, name = shown[space.id], _name(space)
+        tile, name = shown[space.id], name_lines(space)
         colour = leaning(tile.lean)
         tiles.append((*tile_box(space), colour))
         gap, ink = 0.135, ink_on(colour)
@@ -247,7 +247,7 @@ def _board(figure: Canvas, layout: Layout, title: str, note: str, key: Key, step
     return axes
 
 
-def _name(space: Space) -> list[str]:
+def name_lines(space: Space) -> list[str]:
     if len(space.name) <= LONG_NAME:
         return [space.name]
     lines = re.split("(?<=/)| ", space.name, maxsplit=1)

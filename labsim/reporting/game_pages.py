@@ -1,18 +1,19 @@
-"""Typical and extreme games, each with its command and a page that tells it."""
+"""Typical and extreme games, each with its command and a page on which to watch it."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Mapping
+from dataclasses import replace
 
 import polars as pl
 
 from labsim.analysis.notable_games import COLUMNS, notable_games
 from labsim.analysis.summaries import MatchupSummary
+from labsim.core.game import Absent
 from labsim.errors import ReplayError
-from labsim.plots.colours import colour_of
 from labsim.reporting.blocks import Code, Facts, Link, Note, Section
 from labsim.reporting.html import PageFolder
+from labsim.reporting.replay_page import Replay, write_replay
 from labsim.reporting.reproduction import replay_command
 from labsim.runs.store.experiment_record import grouped
 from labsim.runs.store.replay import replay_game
@@ -69,7 +70,8 @@ def games_to_read(
             items.append((Link(title, page), [text, Code(command)]))
     note = (
         "A typical game has its result's commonest ending, and of those the length and final "
-        f"tracks nearest the middle. Each link leads to its game, {words.play} by {words.play}."
+        f"tracks nearest the middle. Each link leads to its game, to watch {words.play} by "
+        f"{words.play}."
     )
     failed = [f"Not every game can be told: {failure}"] if failure else []
     return Section("games", "Games to read", [*failed, Facts(items), Note([note])])
@@ -79,22 +81,12 @@ def _write_game(
     matchup: MatchupSummary, folder: PageFolder, game_id: int, title: str, command: str
 ) -> str:
     account, page = replay_game(matchup.run, game_id, matchup.sample.index), game_page(game_id)
-    turns = itertools.groupby(account.entries, lambda entry: entry.turn)
-    folder.page(
-        page,
-        "game.html",
-        game=matchup.run.manifest["game"]["name"],
-        name=matchup.name,
-        title=title,
-        game_id=game_id,
-        verdict=account.verdict,
-        words=matchup.words,
-        turn_name=account.turn_name,
-        arrows=any(line.startswith("↳") for entry in account.entries for line in entry.lines),
-        command=command,
-        colours={side: colour_of(side, matchup.sides) for side in matchup.sides},
-        turns=[(turn, list(entries)) for turn, entries in turns],
-        last=matchup.run.game.describe(account.position()),
-        warnings=[],
-    )
+    game = matchup.run.game
+    replay = Replay(game, account, game.sides[0], {})
+    if not isinstance(game.reviewing, Absent):
+        replay = replace(
+            replay, chances=game.reviewing.chances(account), judge=game.reviewing.judge
+        )
+    about = {"name": matchup.name, "title": title, "game_id": game_id, "command": command}
+    write_replay(replay, folder, page, "game.html", **about)
     return page

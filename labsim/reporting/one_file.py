@@ -6,6 +6,8 @@ templates escape users' text, so only their own attributes look like `href="..."
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import html
 import posixpath
 import re
@@ -18,7 +20,8 @@ from labsim.reporting.publishing import INDEX
 
 MARK = '<meta name="generator" content="labsim">'
 """In the head of every such file. No other file is ever replaced."""
-POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{}'"
+"""The browser fetches nothing, and runs no script but the one that steps through games."""
 MEDIA = {".svg": "image/svg+xml", ".csv": "text/csv", ".toml": "application/toml"}
 AS_THEY_ARE = " !$'()*+,/:;=@[]{}"
 """Letters that need no escape in a `data:` address within double quotes."""
@@ -34,10 +37,13 @@ def gather(draft: Path, clean: Callable[[str], str]) -> str:
     pages = [INDEX, *sorted(others, key=lambda name: (Path(name).parent, Path(name).name != INDEX))]
     head = read(INDEX).partition('<link rel="stylesheet"')[0]
     style = "".join((TEMPLATES / name).read_text("utf-8") for name in ("style.css", "one_file.css"))
+    script = (TEMPLATES / "replay.js").read_text("utf-8")
+    policy = POLICY.format(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode())
     return (
-        f'{head}{MARK}\n<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
+        f'{head}{MARK}\n<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         f"<style>\n{style}</style>\n</head>\n<body>\n"
-        f"{''.join(_article(page, read) for page in pages)}</body>\n</html>\n"
+        f"{''.join(_article(page, read) for page in pages)}"
+        f"<script>{script}</script>\n</body>\n</html>\n"
     )
 
 

@@ -13,7 +13,7 @@ from labsim.wording import bullets
 LEDGER = ".labsim-report"
 """Lists the files of the report, a line each. No other file is ever replaced or removed."""
 INDEX = "index.html"
-KINDS = (".html", ".css", ".svg", ".csv", ".toml")
+KINDS = (".html", ".css", ".js", ".svg", ".csv", ".toml")
 """All that a report is made of. A ledger that was edited cannot reach a run's files."""
 
 

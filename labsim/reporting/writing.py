@@ -1,4 +1,4 @@
-"""A run's report: an index, and a folder of pages for each matchup."""
+"""Writing a run's report, an index with a folder of pages for each matchup; or a review's page."""
 
 from __future__ import annotations
 
@@ -15,9 +15,11 @@ from labsim.reporting.index_page import write_index
 from labsim.reporting.matchup_page import write_matchup
 from labsim.reporting.one_file import gather
 from labsim.reporting.portable import folder_remover
-from labsim.reporting.publishing import publish
+from labsim.reporting.publishing import INDEX, publish
+from labsim.reporting.replay_page import write_replay
 from labsim.reporting.reproduction import new_run, rerun_command
 from labsim.reporting.result import Contents
+from labsim.reporting.review_text import ReviewText
 from labsim.runs.cleanup import scratch_folder
 from labsim.runs.execute.process_pool import job_count
 from labsim.runs.execute.workers import Workers
@@ -37,7 +39,8 @@ def write_report(
     """
     with scratch_folder() as draft:
         _draft(contents, draft, jobs, progress)
-        shutil.copyfile(TEMPLATES / "style.css", draft / "style.css")
+        for name in ("style.css", "replay.js"):
+            shutil.copyfile(TEMPLATES / name, draft / name)
         return publish(draft, Path(out))
 
 
@@ -51,6 +54,15 @@ def write_one_file(
         _draft(contents, draft, jobs, progress)
         replace_text(out, gather(draft, folder_remover(run)))
     return out
+
+
+def write_review(text: ReviewText, out: Path) -> None:
+    """Write a review's page as one file, whole or not at all."""
+    with scratch_folder() as draft:
+        folder = PageFolder(draft, notice=text.account.notice, sent=True)
+        found = {"headline": text.headline(), "sections": text.sections(True)}
+        write_replay(text.replay(), folder, INDEX, "review.html", **found)
+        replace_text(out, gather(draft, str))
 
 
 def _draft(contents: Contents, draft: Path, jobs: int | None, progress: bool) -> None:

@@ -19,6 +19,7 @@ from labsim.core.fast.policy_caller import PolicyCaller
 from labsim.core.game import Scenario
 from labsim.core.hosting import Request
 from labsim.core.policy import Option, Outcome
+from labsim.core.tables import Answers
 from labsim.errors import BadInput, IllegalMove
 from labsim.games.scenarios import check_unfinished, load_scenario
 from labsim.input.field_types import Flag
@@ -171,6 +172,11 @@ class HostedGame:
         """The game so far, ready to be saved."""
         reached = hashlib.sha256(json.dumps(self.host.fingerprint()).encode()).hexdigest()[:16]
         return replace(self.saved, reached=reached, signature=self.game.signature, labsim=VERSION)
+
+    def answers(self) -> Answers:
+        """Those of all sides so far, from which `Game.narrate` could play it. Not at a table."""
+        journal = self._steps.journal
+        return Answers(bytes(journal.read(at)[-1] for at in range(len(journal.entries))), None)
 
     def account(self) -> Account:
         """The whole plays so far. It hides only what the viewers may not know."""

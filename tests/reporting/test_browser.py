@@ -18,6 +18,7 @@ import pytest
 
 import labsim
 from tests.reporting.test_one_file import FEW, design_in
+from tests.runs.support import quick
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
@@ -92,6 +93,15 @@ def test_no_page_has_a_fault(
 def test_a_report_as_one_file_has_no_fault(tmp_path):
     run = labsim.simulate(design_in(tmp_path), **FEW | {"games": 1, "log": "turns"})
     labsim.report(run, tmp_path / "site/sent.html", jobs=1)
+    assert faults_of(tmp_path / "site", tmp_path / "profile") == []
+
+
+def test_a_review_can_be_watched_and_has_no_fault(tmp_path):
+    for scenario in ("sahel", "tw-historical"):
+        page = tmp_path / f"site/{scenario}.html"
+        found = labsim.review(quick(scenario, games=1), 0, out=page, effort=0.2)
+        marks = found.plays["verdict"].is_in(["mistake", "blunder"]).sum()
+        assert page.read_text("utf-8").count('class="mark"') == marks > 0
     assert faults_of(tmp_path / "site", tmp_path / "profile") == []
 
 

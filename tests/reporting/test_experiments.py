@@ -17,7 +17,7 @@ from labsim.experiments.tournament.tables import tables_of
 from labsim.stats.paired import Pairs
 from tests.reporting.conftest import ODD_POLICY
 from tests.reporting.test_charts import assert_legible
-from tests.reporting.test_report import commands, files, text
+from tests.reporting.test_report import OWN_SCRIPT, commands, files, text
 from tests.runs.support import Dice, quick
 
 KINDS = [kind for kind in EXPERIMENTS if kind not in ("sensitivity", "reconstructions")]
@@ -63,7 +63,7 @@ def test_a_report_has_the_notes_and_warnings_and_each_charts_data(kind, experime
         assert len(pl.read_csv(report / f"{name}.csv")) > 0
     for name, content in files(report).items():
         assert not re.search(rb"\b(nan|NaN|inf|None)\b", content), name
-        assert name.endswith(".csv") or b"<script" not in content
+        assert name.endswith(".csv") or b"<script" not in content.replace(OWN_SCRIPT, b"")
 
 
 def test_only_the_main_matchups_have_pages(experiments):

@@ -116,7 +116,7 @@ def test_it_needs_no_other_file_and_every_link_leads_somewhere(sent):
     charts = [unquote(each.partition(",")[2]) for each in page.values("src")]
     assert len(charts) > 4
     assert all(ElementTree.fromstring(each).tag.endswith("svg") for each in charts)
-    assert not {"script", "i"} & {tag for tag, _ in page.tags}
+    assert [tag for tag, _ in page.tags if tag in ("script", "i")] == ["script"]
 
 
 def test_it_names_no_folder_of_its_author(sent):

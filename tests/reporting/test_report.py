@@ -14,6 +14,8 @@ from labsim.reporting.publishing import LEDGER
 from tests.reporting.conftest import ODD_NAME, ODD_POLICY
 from tests.runs.support import assert_same_tables, command, quick
 
+OWN_SCRIPT = b'<script src="../../replay.js" defer></script>'
+
 
 def text(page):
     return " ".join(html.unescape(re.sub("<[^>]+>", "", page.read_text("utf-8"))).split())
@@ -105,6 +107,7 @@ def test_users_text_stays_text(mixed):
     assert ODD_NAME in text(mixed / "index.html")
     assert "Two players: US win rate" in text(mixed / "index.html")
     for name, content in files(mixed).items():
+        content = content.replace(OWN_SCRIPT, b"")
         assert re.fullmatch(r"([a-z0-9-]+/)*[a-z0-9-]+\.[a-z]+", name)
         assert name.endswith((".csv", ".toml")) or not re.search(b"<script|=<b>", content)
         if name.endswith(".svg"):

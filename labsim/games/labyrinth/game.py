@@ -22,6 +22,7 @@ from labsim.games.labyrinth.moves import resolve
 from labsim.games.labyrinth.moves.advice import advise
 from labsim.games.labyrinth.named_strategies import check_aim
 from labsim.games.labyrinth.policies import Flowchart
+from labsim.games.labyrinth.review import sources
 from labsim.games.labyrinth.rules.constants import JIHADIST
 from labsim.games.labyrinth.scenario_files import card_remarks, card_text, describe, listing, schema
 from labsim.games.labyrinth.scenario_files.keys import DIFFICULTY_KEYS
@@ -64,6 +65,13 @@ class LabyrinthMoves:
     advise = staticmethod(advise)
 
 
+class LabyrinthReviewing:
+    judge = "expert"
+    reenact = staticmethod(sources.reenact)
+    reenact_account = staticmethod(sources.reenact_account)
+    chances = staticmethod(sources.chances)
+
+
 class Labyrinth(Game):
     id = "labyrinth"
     name = "Labyrinth: The War on Terror"
@@ -88,6 +96,7 @@ class Labyrinth(Game):
     learning = LabyrinthLearning()
     stepping = Seating
     host = LabyrinthHost
+    reviewing = LabyrinthReviewing()
 
     tidy = staticmethod(schema.tidy)
     complete = staticmethod(schema.complete)
@@ -102,6 +111,7 @@ class Labyrinth(Game):
     levers = staticmethod(levers)
     setting = staticmethod(setting)
     setting_name = staticmethod(setting_name)
+    gauges = staticmethod(describe.gauges)
     describe = staticmethod(describe.describe)
     faces = staticmethod(card_text.faces)
     tiles = staticmethod(tiles)

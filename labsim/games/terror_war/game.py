@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Final
+from typing import Final, NoReturn
 
+from labsim.core.account import Account
 from labsim.core.game import Game, Scenario, Words
 from labsim.core.policy import Policy
 from labsim.errors import BadInput
-from labsim.games.terror_war import playing, reconstruction
+from labsim.games.terror_war import playing, reconstruction, review
 from labsim.games.terror_war.catalogue import CATALOGUE
 from labsim.games.terror_war.columns import BOARD, COLUMNS, ENDINGS, TRACKS, USES
 from labsim.games.terror_war.data import DEFAULT_DIFFICULTY, DIFFICULTIES
@@ -53,6 +54,15 @@ class TerrorWarEvents:
     play = staticmethod(partial(playing.play, count_events=True))
 
 
+class TerrorWarReviewing:
+    judge = "heuristic"
+    reenact = staticmethod(review.reenact)
+    chances = staticmethod(review.chances)
+
+    def reenact_account(self, account: Account) -> NoReturn:
+        raise BadInput("Terror War has no notation from which to review a printed game")
+
+
 class TerrorWar(Game):
     id = "terror-war"
     name = "Terror War"
@@ -74,6 +84,7 @@ class TerrorWar(Game):
     topics = tuple(listing.TOPICS.ids)
     stepping = Seating
     host = TerrorWarHost
+    reviewing = TerrorWarReviewing()
     cards = TerrorWarEvents()
 
     tidy = staticmethod(schema.tidy)
@@ -94,6 +105,7 @@ class TerrorWar(Game):
     levers = staticmethod(levers)
     setting = staticmethod(setting)
     setting_name = staticmethod(setting_name)
+    gauges = staticmethod(describe.gauges)
     describe = staticmethod(describe.describe)
     tiles = staticmethod(tiles)
     listing = staticmethod(listing.listing)

@@ -1,11 +1,13 @@
 """Playing a stored game again, and checking that it ends as it did."""
 
 import dataclasses
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from labsim.core.account import Account
+from labsim.core.game import Scenario
+from labsim.core.policy import Policy
 from labsim.core.tables import Answers
 from labsim.errors import BadInput, ReplayError
 from labsim.games.scenarios import load_scenario
@@ -15,7 +17,21 @@ from labsim.runs.store.policies import stored_policy
 from labsim.runs.store.reader import StoredRun
 
 
+class StoredGame(NamedTuple):
+    """A game that has been played again, with what it was played from."""
+
+    account: Account
+    scenario: Scenario
+    policies: list[Policy | None]
+    names: dict[str, str]
+    answers: Answers | None
+
+
 def replay_game(run: StoredRun, game_id: int, matchup: str | int | None) -> Account:
+    return stored_game(run, game_id, matchup).account
+
+
+def stored_game(run: StoredRun, game_id: int, matchup: str | int | None) -> StoredGame:
     """Play a game of a matchup, by default the first. Users' policies repeat their answers."""
     matchups = run.manifest["matchups"]
     if matchup is None and len(matchups) > 1:
@@ -56,7 +72,9 @@ def replay_game(run: StoredRun, game_id: int, matchup: str | int | None) -> Acco
     ]:
         raise ReplayError(_cannot_replay(run, game_id, "; ".join(differences[:3])))
     title = f"{stored['id']}, seed {run.seed}, game {game_id}"
-    return dataclasses.replace(account, title=title, notice=stored.get("notice"))
+    account = dataclasses.replace(account, title=title, notice=stored.get("notice"))
+    names = {side: stored["columns"][side] for side in game.sides}
+    return StoredGame(account, scenario, policies, names, answers)
 
 
 def _cannot_replay(run: StoredRun, game_id: int, symptom: str) -> str:

@@ -60,7 +60,7 @@ def advise(
     asked = [own_move(reader.read(text), game, mover) for text in named]
 
     tried: dict[str, Plan | Move] = {}
-    for plan in _best_plans(planner, game, 2 * moves) if moves else ():
+    for plan in best_plans(planner, game, 2 * moves) if moves else ():
         if len(tried) < moves:  # Plans that differ only in what a move leaves open count as one.
             tried.setdefault(_as_move(playouts, plan), plan)
     for move in asked:
@@ -113,14 +113,16 @@ def own_move(move: Move, game: Match, mover: int) -> Move:
     return move
 
 
-def _best_plans(expert: ExpertPlayer, game: Match, most: int) -> list[Plan]:
+def best_plans(
+    expert: ExpertPlayer, game: Match, most: int, every_event: bool = False
+) -> list[Plan]:
     """Best first. The plans are the expert's own, and last only until it plans again."""
     hand = game.state.hand(expert.side)
     keeps = may_keep_card(game, expert.side)
     expert.take_up(game)
     expert.planner.propose(hand, ANY_PLAY | KEEPING if keeps else ANY_PLAY, True)
     expert.planner.propose_every_operation(hand)
-    return expert.planner.shortlist(most)
+    return expert.planner.shortlist(most, every_event)
 
 
 def _side_to_move(scenario: Scenario) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Final
 
 from labsim.core.difficulties import difficulty_lines
@@ -68,6 +68,18 @@ def marker_moves(before: Scenario, after: Scenario) -> list[str]:
     old = dict(_tracks(before))
     moved = {label: text for label, text in _tracks(after) if text != old[label]}
     return [f"{key}: {moved[key]}" for key in ("GWOT", "Resources", "Countries") if key in moved]
+
+
+def gauges(position: Scenario, sides: Sequence[str]) -> dict[str, str]:
+    """The tracks, and the hands of these sides. The solitaire Jihadist's pile is nobody's hand."""
+    found, deck = dict(_tracks(position)), _deck(position)
+    if len(sides) < len(SIDES):
+        del found["WMD"]  # How many are Available tells what a face-down plot is.
+    for side in sides:
+        if side == "us" or position["players"] == 2:
+            cards = [card for card in position["hands"][side] or () if card in deck]
+            found[f"{SIDES[side]} hand"] = ", ".join(f"{deck[n].name} ({n})" for n in cards)
+    return found
 
 
 def changes(before: Scenario, after: Scenario) -> list[str]:

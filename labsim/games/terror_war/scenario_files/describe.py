@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Final
 
 from labsim.core.difficulties import difficulty_lines
@@ -85,6 +85,13 @@ def _seen(position: Scenario) -> tuple[dict[str, str], Counter[str]]:
     """The place of each counter that is known, and how many others each place has."""
     known = dict(position["counters"])
     return known, Counter([known.pop(id_) for id_ in position["unknown"]])
+
+
+def gauges(position: Scenario, sides: Sequence[str]) -> dict[str, str]:
+    """The tracks of a written position, without anything that is face down."""
+    found = {"Strategy": STRATEGY_NAMES[position["strategy"]]}
+    found |= {name: str(position[key] or "") for key, name in TRACKS.items()}
+    return found | {"In effect": ", ".join(_in_effect(position))}
 
 
 def changes(before: Scenario, after: Scenario) -> list[str]:

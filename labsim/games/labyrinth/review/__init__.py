@@ -1,0 +1,1 @@
+"""What `labsim review` needs of Labyrinth."""
