@@ -30,6 +30,14 @@ ERROR_CHECK = re.compile(
     rf"(    (cpy_r_r\d+) = (CPyDef_\w+)\(.*\n{COUNTING}*)"
     r"(?:(    cpy_r_r\d+ = )\2 == -113(?:\.0)?;|    if \(unlikely\(\2 == (?:2|NULL)\)\))"
 )
+ERROR_RETURNED = re.compile(r"(cpy_r_r\d+) = -113(?:\.0)?;\n    return \1;")
+RETURNED = re.compile(r"\breturn ([^;]+);")
+NUMBER_CHECK = re.compile(
+    rf"(?P<result>cpy_r_r\d+) = (?P<name>CPyDef_\w+)(?P<arguments>\(.*\));\n(?P<counts>{COUNTING}*)"
+    r"    (?P<flag>cpy_r_r\d+) = (?P=result) == -113(?:\.0)?;\n"
+    r"(?P<jump>    if \(unlikely\((?P=flag)\)\)[{\s]+goto (?P<label>\w+);)"
+)
+ERROR_ASKED = re.compile(r"(?m)^((\w+): ;\n    cpy_r_r\d+ = )PyErr_Occurred\(\)")
 NUMBER_RETURNED = re.compile(r"(?:int64_t|double|char) ")
 NUMBER = re.compile(r"\b(?:int64_t|double|char) (cpy_r_\w+)")
 STORE = re.compile(r"(?m)^ +(?!cpy_r_\w+ = )\S.* = (.*)$")
@@ -110,6 +118,10 @@ PyAPI_FUNC(PyObject *) PyErr_Occurred(void) __attribute__((cold, pure));
 PyAPI_FUNC(void) _Py_Dealloc(PyObject *) __attribute__((cold));
 #endif
 """
+FLAGGED = """
+typedef struct { int64_t value; char failed; } flagged_int64_t;
+typedef struct { double value; char failed; } flagged_double;
+"""
 
 
 def tighten(unit: str) -> str:
@@ -128,7 +140,9 @@ def tighten(unit: str) -> str:
         functions[name] = re.sub(COUNTING, "", functions[name])
     for name, text in functions.items():
         functions[name] = _start_quickly(name, text)
-    return HINTS + LAYERS + FUNCTION.sub(lambda found: functions.get(found[2], found[0]), unit)
+    _flag_errors(functions)
+    unit = FUNCTION.sub(lambda found: functions.get(found[2], found[0]), unit)
+    return HINTS + FLAGGED + LAYERS + unit
 
 
 def _called(text: str) -> set[str]:
@@ -181,6 +195,51 @@ def _stores_objects(text: str) -> bool:
     return any(
         not re.fullmatch(r"-?[\d.]+;", value) for value in set(STORE.findall(text)) - numbers
     )
+
+
+def _flag_errors(functions: Functions) -> None:
+    """Have functions that return a number say by a flag whether they have raised.
+
+    mypyc returns -113, and its caller then asks Python whether that was an error or a result. The
+    compiler must keep that test even after inlining, whereas it sees through a flag.
+    """
+    heads = {
+        name: f"static flagged_{text.partition(' {')[0].replace(name, f'{name}_flagged')}"
+        for name, text in functions.items()
+        if text.startswith(("int64_t ", "double ")) and ERROR_RETURNED.search(text)
+    }
+    for name, text in functions.items():
+        text = _read_flags(text, heads)
+        functions[name] = _with_flag(name, text, heads[name]) if name in heads else text
+    for first in list(functions)[:1]:
+        functions[first] = "".join(f"{head};\n" for head in heads.values()) + functions[first]
+
+
+def _read_flags(text: str, heads: Functions) -> str:
+    sure = set()
+
+    def read(call: re.Match[str]) -> str:
+        if call["name"] not in heads:
+            return call[0]
+        sure.add(call["label"])
+        kind = heads[call["name"]].split()[1]
+        return call.expand(
+            rf"{{ {kind} got = \g<name>_flagged\g<arguments>; "
+            r"\g<result> = got.value; \g<flag> = got.failed; }\n\g<counts>\g<jump>"
+        )
+
+    text = NUMBER_CHECK.sub(read, text)
+    return ERROR_ASKED.sub(lambda ask: f"{ask[1]}Py_None" if ask[2] in sure else ask[0], text)
+
+
+def _with_flag(name: str, text: str, head: str) -> str:
+    """The function under this new head, and under its old one for all other callers."""
+    old_head, _, body = text.partition(" {")
+    kind = head.split()[1]
+    body = ERROR_RETURNED.sub(f"return({kind}){{-113, 1}};", body)  # No space: RETURNED skips it.
+    body = RETURNED.sub(rf"return({kind}){{\1, 0}};", body)
+    arguments = ", ".join(re.findall(r"cpy_r_\w+", old_head))
+    return f"{head} {{{body}{old_head} {{ return {name}_flagged({arguments}).value; }}\n"
 
 
 def _start_quickly(name: str, text: str) -> str:

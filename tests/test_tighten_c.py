@@ -130,8 +130,9 @@ def build(folder, *, plain):
 
 
 def functions(unit):
-    found = re.findall(r"(?ms)^\w+ \*?CPyDef_(?:\w*toy|bits)___(\w+)\((.*?)^\}", unit.read_text())
-    return dict(found)
+    """Each body by its name, whether or not it has been given an error flag."""
+    head = r"^(?:static )?\w+ \*?CPyDef_(?:\w*toy|bits)___(\w+?)(?:_flagged)?\([^;\n]*\{$"
+    return dict(re.findall(rf"(?ms){head}(.*?)^\}}", unit.read_text()))
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +150,8 @@ def test_only_needless_work_is_taken_out(toy):
     counting = {name for name, text in body.items() if "DECREF" in text}
     assert {"gets", "swaps", "calls"} <= counting
     assert "reads" not in counting
-    assert body["reads"].count("== -113") == 1
+    assert body["reads"].count(".failed") == 1
+    assert "== -113" not in body["reads"]
     assert "NameError" not in body["Box___square"]
     assert "Traceback" not in body["calls"]
     assert "popcount" in body["count"]
