@@ -92,6 +92,12 @@ def deploy_origins(state: State, value: i64) -> Countries:
     return origins & ~hosts if hosts else i64(0)
 
 
+def may_deploy(state: State, value: i64) -> bool:
+    if state.troops_on_track > 0 and destinations(state, value) & ~bit(TRACK):
+        return True
+    return deploy_origins(state, value) != 0
+
+
 def deploy(game: Match) -> None:
     state = game.state
     origin = game.ask(US, DEPLOY_FROM, deploy_origins(state, game.value))
@@ -111,7 +117,9 @@ def regime_change_targets(state: State) -> Countries:
     if state.in_effect(LIBYAN_WMD):
         targets |= bit(LIBYA)
     targets &= state.open_countries()
-    origins: i64 = able_to_send(state, state.rules.regime_change_troops) if targets else i64(0)
+    if not targets or state.troops_on_track >= state.rules.regime_change_troops:
+        return targets
+    origins = able_to_send(state, state.rules.regime_change_troops)
     if not origins:
         return 0
     # The troops cannot come from the target itself.

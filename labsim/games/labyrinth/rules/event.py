@@ -112,7 +112,7 @@ def carry_out(game: Match, event: Event, side: Side, triggered: bool) -> bool:
     game.depth += 1
     game.events_begun += 1
     by_bot = game.rules.solitaire and side == JIHADIST
-    occurs = not (by_bot and event.plots and event.lacks_plot_site(game))
+    occurs = not (by_bot and event.plots > 0 and event.lacks_plot_site(game))
     if occurs:
         if game.watched:
             game.watcher.event_occurs(game, event.number)

@@ -40,7 +40,7 @@ def us_operations(state: State, value: i64) -> i64:
     uses = bit(WAR_OF_IDEAS)  # A Good non-Muslim country is always within reach.
     if state.bound and not war_of_ideas_targets(state, value):
         uses = 0
-    if deployment.deploy_origins(state, value):
+    if deployment.may_deploy(state, value):
         uses |= bit(DEPLOY)
     if disrupt_targets(state, value):
         uses |= bit(DISRUPT)

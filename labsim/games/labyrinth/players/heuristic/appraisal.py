@@ -200,8 +200,8 @@ class Appraisal:
         """What the country adds if Good, and costs if under Islamist Rule."""
         resources = self.board.resources[country]
         entry = self.stakes.entry(resources, self.governance)
-        self.if_good = self.stakes.if_good[entry]
-        self.if_islamist = self.stakes.if_islamist[entry]
+        self.if_good = self.stakes.worths[entry]
+        self.if_islamist = self.stakes.worths[entry + 1]
         if country == PAKISTAN and self.state.arsenal:
             self.if_islamist += self.w.arsenal * self.future
         self.size = self.w.size[resources] * self.future

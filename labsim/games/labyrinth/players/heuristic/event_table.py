@@ -237,10 +237,22 @@ class Forecast:
         self.lasting: Final = weights.events.get(card.like, 0.0) if printed else 0.0
         markers = event.marker | self.for_us.ends | self.for_jihadist.ends
         self.alters_rules: Final = markers & rules.markers.with_rules != 0
+        self.plain: Final = not (event.coded or self.alters_rules)
 
     def worth(self, a: Appraisal, side: Side) -> float:
+        return self._plain_worth(a, side) if self.plain else self._any_worth(a, side)
+
+    def _marker_worth(self, a: Appraisal) -> float:
+        return 0.0 if a.state.in_effect(self.event.marker) else self.lasting * a.future
+
+    def _plain_worth(self, a: Appraisal, side: Side) -> float:
+        """The usual case stands apart, so that it is compiled without reference counts."""
+        outline = self.for_us if side == US else self.for_jihadist
+        return self._marker_worth(a) + outline.worth(a, side, self.event.number)
+
+    def _any_worth(self, a: Appraisal, side: Side) -> float:
         event = self.event
-        total = 0.0 if a.state.in_effect(event.marker) else self.lasting * a.future
+        total = self._marker_worth(a)
         outline = self.for_us if side == US else self.for_jihadist
         if self.alters_rules:
             total += rules_changed(a, event.marker, outline.ends)

@@ -32,8 +32,8 @@ class Stakes:
         self.occasions = zeros(ROWS)
         self.weighed = zeros(ROWS)
         """For each row, a bit set of the kinds of country that are filled in."""
-        self.if_good = vec[float]([0.0] * (ROWS * self.kinds))
-        self.if_islamist = vec[float]([0.0] * (ROWS * self.kinds))
+        self.worths: Final = vec[float]([0.0] * (2 * ROWS * self.kinds))
+        """At each entry the worth if Good, and next to it the cost under Islamist Rule."""
 
     def follow(self, rules: Rules) -> None:
         """Take up the rules as a lasting event has altered them."""
@@ -54,7 +54,7 @@ class Stakes:
     def entry(self, resources: i64, governance: i64) -> i64:
         """Countries alike in resources, and in which total they now count toward, share one."""
         kind = 4 * resources + i64(governance == GOOD) + 2 * i64(governance == ISLAMIST)
-        entry = self.row * self.kinds + kind
+        entry = 2 * (self.row * self.kinds + kind)
         if not has(self.weighed[self.row], kind):
             self.weighed[self.row] |= bit(kind)
             self._weigh(entry, resources, governance)
@@ -64,8 +64,8 @@ class Stakes:
         good = self.good - resources if governance == GOOD else self.good
         islamist = self.islamist - resources if governance == ISLAMIST else self.islamist
         neither = self._score(good, islamist)
-        self.if_good[entry] = self._score(good + resources, islamist) - neither
-        self.if_islamist[entry] = neither - self._score(good, islamist + resources)
+        self.worths[entry] = self._score(good + resources, islamist) - neither
+        self.worths[entry + 1] = neither - self._score(good, islamist + resources)
 
     def _score(self, good: i64, islamist: i64) -> float:
         """The worth of the two resource totals."""

@@ -170,7 +170,7 @@ class UsHeuristic(Planner):
     def _score_deployments(
         self, state: State, origins: Countries, hosts: Countries, ranking: bool
     ) -> None:
-        """Find the best Deploy, and with `ranking` also `consider` each destination's best."""
+        """Find the best Deploy, or with `ranking` `consider` each destination's best."""
         a = self.a
         if ranking:
             origins &= self._with_troops_to_spare(state) | bit(TRACK)
@@ -188,7 +188,10 @@ class UsHeuristic(Planner):
                 continue
             arriving: i64 = 0
             arrival = 0.0
+            best_here = NEVER
             rest = origins & ~bit(host)
+            if not rest:
+                continue
             while rest:
                 origin = first(rest)
                 rest &= rest - 1
@@ -199,14 +202,15 @@ class UsHeuristic(Planner):
                     arriving = troops
                     arrival = troops_moved(a, host, troops)
                 score = arrival + troops_moved(a, origin, -troops)
-                if ranking:
-                    needed: i64 = i64(1) if host == TRACK else state.governance(host)
-                    self.consider(needed, DEPLOY, host, score + self.w.deploy)
-                if score > best:
+                best_here = higher(score, best_here)
+                if not ranking and score > best:
                     best = score
                     self.origin = origin
                     self.destination = host
                     self.troops = troops
+            if ranking:
+                needed: i64 = i64(1) if host == TRACK else state.governance(host)
+                self.consider(needed, DEPLOY, host, best_here + self.w.deploy)
 
     def _with_troops_to_spare(self, state: State) -> Countries:
         found: i64 = 0
