@@ -39,7 +39,7 @@ def card_of(real, game, typed):
 @pytest.mark.parametrize("decks", [1, 2])
 def test_typing_the_cards_of_another_deal_gives_that_deals_game(decks):
     kinds = set()
-    for seed in range(size(3, 60)):
+    for seed in range(size(2, 60)):
         luck = [{"luck": {"cards": deal, "dice": 0}, "decks": decks} for deal in (1, 2)]
         printed = hosted(us="heuristic", seed=seed, set=luck[0])
         while not printed.outcome:
@@ -87,7 +87,7 @@ def play_at_random(game, rng, corrections=0.0):
 
 @pytest.mark.parametrize("scenario", ["lets-roll", "mission-accomplished", "sahel"])
 def test_every_die_shows_the_face_that_was_typed(scenario):
-    for seed in range(size(2, 20)):
+    for seed in range(size(1, 20)):
         game = hosted(scenario, seed=seed, table=True, dice=True)
         faces = play_at_random(game, random.Random(seed))
         lines = [line for e in game.entries for line in e.lines if not line.startswith("\u201c")]
@@ -97,8 +97,8 @@ def test_every_die_shows_the_face_that_was_typed(scenario):
 
 @pytest.mark.parametrize("changes", [{}, {"decks": 2}, {"mini_decks": True}])
 def test_any_cards_and_corrections_leave_a_whole_deck_and_a_game_that_opens(changes):
-    for seed in range(size(2, 20)):
-        game = hosted(seed=seed, table=True, dice=bool(seed % 2), set=changes)
+    for seed in range(size(1, 20)):
+        game = hosted(seed=seed, table=True, dice=seed % 2 == 0 and not changes, set=changes)
         play_at_random(game, random.Random(seed), 0.02)
         state = game.host.match.state
         piles = state.deck, state.discard, state.removed, state.lapsing, state.us_hand

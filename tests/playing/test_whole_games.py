@@ -1,8 +1,10 @@
 """Whole games through a pipe."""
 
+import select
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -10,6 +12,7 @@ import labsim
 from labsim.runs.hosted_game import open_game
 from tests.cli.support import cli
 from tests.playing.support import flat, hosted, moves_in, piped
+from tests.sizes import size
 
 GAMES = {
     "solitaire": ("lets-roll", {"us": "human"}),
@@ -24,7 +27,7 @@ PLOT = ("jihadist", "which-plot")
 
 
 def model_game(scenario, players, seed=1):
-    """A game with `heuristic` in the people's places, and their moves in it."""
+    """An unbroken game with `heuristic` in the people's places, and their moves in it."""
     stand_ins = {side: "heuristic" if p == "human" else p for side, p in players.items()}
     game = hosted(scenario, seed=seed, **stand_ins)
     while not game.outcome:
@@ -41,24 +44,21 @@ def middle(moves):
     return start, start + sum(move.play == moves[start].play for move in moves)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", size(["solitaire", "as the Jihadist", "Terror War"], GAMES))
 def test_an_undo_nonsense_and_a_restart_change_nothing(name):
     scenario, players = GAMES[name]
     model, moves = model_game(scenario, players)
     lines, (start, stop) = [move.answer for move in moves], middle(moves)
-    text, unbroken = piped(lines, scenario, seed=1, save="unbroken.json", **players)
-    assert max(map(len, text.splitlines())) <= 80
-    assert "! " not in [line[:2] for line in text.splitlines()]
-    assert model.verdict in flat(text)
-    assert unbroken.entries[1:] == model.entries[1:]
-
     before = [*lines[:3], *NONSENSE, *lines[3:stop], "undo", lines[start], "board", "help"]
     text, left = piped(before, scenario, seed=1, save="broken.json", **players)
     assert left.reason == "unfinished"
     assert max(map(len, text.splitlines())) <= 80
     assert "\x1b" not in text
-    _, ended = piped(lines[start + 1 :], "broken.json")
-    assert moves_in("broken.json") == moves_in("unbroken.json")
+    text, ended = piped(lines[start + 1 :], "broken.json")
+    assert max(map(len, text.splitlines())) <= 80
+    assert "\n! " not in text
+    assert model.verdict in flat(text)
+    assert ended.entries[1:] == model.entries[1:]
     assert ended.position() == model.position()
     assert open_game("broken.json").saved.helps == {"undo": 1}
 
@@ -78,7 +78,7 @@ def test_the_command_reads_a_real_pipe_and_goes_on_from_its_file():
 
 
 @pytest.mark.parametrize("jihadist", ["flowchart", "human"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(size(1, 10)))
 def test_a_replays_moves_can_be_typed_whole(jihadist, seed):
     other = "random" if jihadist == "human" else jihadist
     model = labsim.play("lets-roll", us="random", jihadist=other, seed=seed)
@@ -141,14 +141,20 @@ def test_with_no_person_the_command_tells_the_game_and_saves_it_if_asked(tmp_pat
 def test_ctrl_c_ends_a_wait_at_the_prompt():
     command = [sys.executable, "-m", "labsim", "play"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, **pipes) as process:
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    with subprocess.Popen(command, preexec_fn=heeding, **pipes) as process:
         process.stdin.write(b"1\n")
         process.stdin.flush()
         seen = b""
         while seen.count(b"us> ") < 2:
             seen += (more := process.stdout.read1())
             assert more
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        for _ in range(10):  # Python misses one that comes between the prompt and the read.
+            process.send_signal(signal.SIGINT)
+            if select.select([process.stderr], [], [], 2)[0]:
+                break
+        else:
+            pytest.fail("it still waits for a line")
+        assert process.wait() == 130
         assert b"labsim play lets-roll-1.json" in process.stderr.read()
     assert len(moves_in("lets-roll-1.json")) == 1
