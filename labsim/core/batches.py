@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
+from librt.vecs import extend, vec
+from mypy_extensions import i64
 
 from labsim.core.fast.answer_tape import Tape
 from labsim.core.fast.pile import Pile
@@ -32,6 +34,11 @@ class Numbered:
 
 Rows = Pile | Numbered | Sequence[tuple[Any, ...]]
 """A table's rows: as tuples, or, if they hold only numbers, laid end to end."""
+
+
+def reserve(numbers: Pile, columns: Sequence[Column], rows: int) -> None:
+    """Set memory aside for so many rows, so that the table is not moved as it grows."""
+    numbers.items = extend(vec[i64](capacity=rows * len(columns)), numbers.items)
 
 
 def play_each(

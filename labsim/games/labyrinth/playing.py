@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from labsim.core.account import Account, Entry
-from labsim.core.batches import Legend, Numbered, batch, only_row, play_each
+from labsim.core.batches import Legend, Numbered, batch, only_row, play_each, reserve
 from labsim.core.columns import with_board
 from labsim.core.game import Scenario
 from labsim.core.narration import Chronicle
@@ -26,6 +26,9 @@ from labsim.games.labyrinth.scenario_files.hidden import conceal
 from labsim.games.labyrinth.scenario_files.position import PositionWriter
 from labsim.games.labyrinth.seating import Seating
 
+TURN_ROWS = 8
+"""About the most rows of `turns` that a game has for each deck."""
+
 
 def play(
     scenario: Scenario,
@@ -40,6 +43,9 @@ def play(
     seating = Seating(scenario, seed)
     game = seating.match(*(seating.player(s, policies[s], names[s]) for s in (US, JIHADIST)))
     recorder = Recorder(game, seating.opening, log != "games", count_cards)
+    columns = with_board(COLUMNS, board_of(scenario))
+    if log != "games":
+        reserve(recorder.turns, columns["turns"], len(game_ids) * TURN_ROWS * game.rules.decks)
     table_log = TableLog()
     if log == "plays":
         game.watch(table_log, False)
@@ -47,7 +53,7 @@ def play(
     tape = seating.tape if taping else None
     answers = play_each(partial(recorder.play, seating.key), game_ids, tape)
     return batch(
-        with_board(COLUMNS, board_of(scenario)),
+        columns,
         games=recorder.games,
         turns=recorder.turns if log != "games" else None,
         **(_play_tables(table_log, game) if log == "plays" else {}),
