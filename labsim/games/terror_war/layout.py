@@ -64,7 +64,9 @@ LAYOUT: Final = Layout(
 
 
 def tiles(position: Scenario) -> dict[str, Tile]:
-    position = spelled_out(position)
+    statuses = (position["countries"].get(space.id, {}).get("status") for space in LAYOUT.spaces)
+    if position["from_set_up"] or not all(statuses):
+        position = spelled_out(position)  # It is slow, and a game's own positions need none of it.
     present = Counter[tuple[str, str]]()
     for id_, place in position["counters"].items():
         unit, region = SHIPPED["units"][unit_of(id_)], IDS[region_of(place_named(place))]

@@ -33,7 +33,7 @@ from labsim.games.terror_war.scenario_files.position import read_position
 from labsim.games.terror_war.seating import Seating
 
 US: Final = 0
-GAMES_FOR_A_CHANCE: Final = 100
+GAMES_FOR_A_CHANCE: Final = 60
 
 
 class SpanLog(Watcher):

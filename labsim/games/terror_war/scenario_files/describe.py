@@ -90,7 +90,7 @@ def _seen(position: Scenario) -> tuple[dict[str, str], Counter[str]]:
 def gauges(position: Scenario, sides: Sequence[str]) -> dict[str, str]:
     """The tracks of a written position, without anything that is face down."""
     found = {"Strategy": STRATEGY_NAMES[position["strategy"]]}
-    found |= {name: str(position[key] or "") for key, name in TRACKS.items()}
+    found |= {name: str(position[key] or 0) for key, name in TRACKS.items()}
     return found | {"In effect": ", ".join(_in_effect(position))}
 
 
