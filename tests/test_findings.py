@@ -87,7 +87,8 @@ def test_each_matchup_has_the_rate_of_every_level(written):
 
 def test_the_bracket_runs_from_the_jihadists_search_to_that_of_the_us(written):
     folder, _ = written
-    runs = [folder / f"runs/two-player{end}" for end in ("-jihadist-search-2", "", "-us-search-2")]
+    ends = ("-lets-roll-jihadist-search-2", "", "-lets-roll-us-search-2")
+    runs = [folder / f"runs/two-player{end}" for end in ends]
     seats = [labsim.open_run(run).matchups.row(0, named=True) for run in runs]
     assert [[side for side in ("us", "jihadist") if "search" in row[side]] for row in seats] == [
         ["jihadist"],
@@ -95,9 +96,9 @@ def test_the_bracket_runs_from_the_jihadists_search_to_that_of_the_us(written):
         ["us"],
     ]
     part = page(folder).partition("## Two players")[2]
-    for name, scenario in (("Let's Roll!", "lets-roll"), ("Anaconda", "anaconda")):
-        shown = re.findall(r"(\d+%) \(", re.search(rf"\| {name} \|.*", part)[0])
-        assert shown == [rate(run, scenario=scenario) for run in runs]
+    shown = re.findall(r"(\d+%) \(", re.search(r"\| Let's Roll! \|.*", part)[0])
+    assert shown == [rate(run, scenario="lets-roll") for run in runs]
+    assert f"Anaconda:** {rate(runs[1], scenario='anaconda')} (" in part
 
 
 def test_the_page_shows_all_its_charts_and_its_links_lead_somewhere(written):

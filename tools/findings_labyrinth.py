@@ -27,9 +27,8 @@ GAMES = WITH_SLOW_PLAYER["balance"]
 """For each matchup without search, so that the run of `make report` serves."""
 ROLLOUTS = 200
 """The budget of `search`."""
-SEARCH_GAMES, BRACKET_GAMES, SCREEN_GAMES, RETEST_GAMES = 80, 60, 4_000, 4_000
+SEARCH_GAMES, BRACKET_GAMES, SCREEN_GAMES, RETEST_GAMES = 80, 300, 4_000, 4_000
 """For each solitaire matchup with `search`, each end of a bracket, each card, and each leader."""
-MAIN_BRACKET_GAMES = 300
 QUICK = "heuristic"
 """The player that screens the cards."""
 MAIN, LEADERS = "lets-roll", 6
@@ -44,8 +43,8 @@ class Evidence:
     with_search: RunSummary
     """The same, with `search` as one more."""
     two_player: RunSummary
-    searching: dict[str, list[RunSummary]]
-    """By side, each scenario's two-player games in which it alone searches."""
+    searching: dict[str, RunSummary]
+    """By side, the main scenario's two-player games in which it alone searches."""
     card_matchup: MatchupName
     screen: pl.DataFrame
     retest: pl.DataFrame
@@ -67,16 +66,13 @@ def gather(folder: Path, games: int, jobs: int | None, rollouts: int = ROLLOUTS)
     )
     two_player = labsim.simulate("all", set=TWO_PLAYERS, out=kept / "two-player", **scaled(GAMES))
     searching = {
-        side: [
-            labsim.simulate(
-                scenario,
-                set=TWO_PLAYERS,
-                out=kept / f"two-player-{scenario}-{side}-search-{rollouts}",
-                **{side: search},
-                **scaled(MAIN_BRACKET_GAMES if scenario == MAIN else BRACKET_GAMES),
-            )
-            for scenario in two_player.matchups["scenario"]
-        ]
+        side: labsim.simulate(
+            MAIN,
+            set=TWO_PLAYERS,
+            out=kept / f"two-player-{MAIN}-{side}-search-{rollouts}",
+            **{side: search},
+            **scaled(BRACKET_GAMES),
+        )
         for side in run.game.sides
     }
     solitaire = RunSummary(run)
@@ -101,7 +97,7 @@ def gather(folder: Path, games: int, jobs: int | None, rollouts: int = ROLLOUTS)
         solitaire,
         RunSummary(run, {**run.skills, search: searched}),
         RunSummary(two_player),
-        {side: list(map(RunSummary, runs)) for side, runs in searching.items()},
+        {side: RunSummary(own) for side, own in searching.items()},
         even,
         screen,
         retest,
@@ -181,32 +177,26 @@ def about_steps(finding: findings.Finding) -> bool:
 
 def two_player(page: Page, evidence: Evidence) -> None:
     summary, sides = evidence.two_player, list(evidence.two_player.sides.values())
-    us, jihadist = (
-        [rate for own in runs for rate in own.rates.values()]
-        for runs in evidence.searching.values()
-    )
-    brackets = list(zip(jihadist, summary.rates.values(), us, strict=True))
-    widths = [max(r.rate for r in rates) - min(r.rate for r in rates) for rates in brackets]
-    rows = [
-        [
-            name.scenario,
-            *map(with_interval, rates),
-            f"{100 * width:.0f}",
-            shared_verdict(rates, sides).label,
-        ]
-        for name, rates, width in zip(summary.names, brackets, widths, strict=True)
-    ]
-    usual, search = summary.names[0].player, evidence.searching["us"][0].names[0].player
+    (us,), (jihadist,) = (own.rates.values() for own in evidence.searching.values())
+    rates = list(summary.rates.values())
+    bracket = [jihadist, rates[0], us]
+    width = max(rate.rate for rate in bracket) - min(rate.rate for rate in bracket)
+    main, verdict = summary.names[0], shared_verdict(bracket, sides).label
+    usual, search = main.player, evidence.searching["us"].names[0].player
     head = [f"the {sides[1]} searches", f"`{usual}` on both sides", f"the {sides[0]} searches"]
+    row = [main.scenario, *map(with_interval, bracket), f"{100 * width:.0f}", verdict]
+    others = zip(summary.names[1:], rates[1:], strict=True)
     page.add(
         "## Two players",
         "Both sides are programs, so an uneven result may only mean that one of them plays its "
         f"side better. The rates when one side, and then the other, is played by `{search}` "
         "bracket the rate between stronger players. The table has US win rates with their 95% "
-        "intervals, and a verdict only where all three bear it out.",
-        table(["scenario", *head, "width in points", "verdict"], rows, words=(0, 5)),
-        "[Allow for skill](../docs/how-to/allow-for-skill.md#two-players) has the commands for a "
-        "scenario of your own.",
+        "intervals, and a verdict only if all three bear it out.",
+        table(["scenario", *head, "width in points", "verdict"], [row], words=(0, 5)),
+        f"The other scenarios have been played by `{usual}` alone, and so get no verdict:",
+        bullets((f"{name.scenario}:", with_interval(rate)) for name, rate in others),
+        "[Allow for skill](../docs/how-to/allow-for-skill.md#two-players) has the commands for "
+        "their brackets, and for a scenario of your own.",
     )
 
 
@@ -283,15 +273,15 @@ def method(page: Page, evidence: Evidence) -> None:
         for summary in wholes
         for player in grounds.players(summary, range(len(summary.names)))
     )
-    searched, main, other = (
+    searched, bracket = (
         count(own.run.matchups["games"][0], "game")
-        for own in (levels(evidence)[-1], *evidence.searching["us"][:2])
+        for own in (levels(evidence)[-1], evidence.searching["us"])
     )
     page.add(
         "## Method, players and caveats",
         f"Each matchup is {run.matchups['games'][0]:,} one-deck games from seed {run.seed}. "
         f"`{levels(evidence)[-1].names[0].player}` plays the first {searched} of them in "
-        f"solitaire; with two players, {main} of the first scenario and {other} of the others. The "
+        f"solitaire, and the first {bracket} with two players. The "
         f"cards use seeds {SCREEN_SEED} and {RETEST_SEED}. They were played by labsim "
         f"{labsim.__version__}, with the rules' signature `{run.manifest['signature']}`. Win rates "
         "have Wilson intervals, differences are paired game by game, and verdicts on steps and "

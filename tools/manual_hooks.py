@@ -19,6 +19,7 @@ PUBLISHED = (
     "labsim/games/*/data/*.toml",
     "notebooks/*.ipynb",
     "reports/*.*",
+    "scenarios/*.toml",
     "schemas/*.json",
 )
 PARTS = (

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from labsim.core.difficulties import ABOUT, OWN, ladder
-from labsim.core.game import Absent, Game, Scenario
+from labsim.core.game import Game, Scenario
 from labsim.core.networks import names_networks, read_networks
 from labsim.errors import BadInput
 from labsim.experiments import EXPERIMENTS
@@ -30,7 +30,7 @@ from labsim.runs.plan.changes import as_typed, changes_of, settings_text
 from labsim.runs.plan.planner import default_scenario, game_of
 from labsim.runs.plan.study import ScenarioLike, Study
 from labsim.runs.plan.study_file import shipped_studies, study_path
-from labsim.runs.policies.loading import HUMAN, load_player, sides_in_weights_file
+from labsim.runs.policies.loading import load_player, sides_in_weights_file
 from labsim.wording import bullets, shortened
 
 Row: TypeAlias = dict[str, Any]
@@ -120,19 +120,13 @@ def _studies(game: Game) -> list[Row]:
     ]
 
 
-def _policies(game: Game, side: str) -> dict[str, str]:
-    asks = side in game.deciding_sides and not isinstance(game.host, Absent)
-    human = {HUMAN: "Asks you, at the terminal or in a notebook."} if asks else {}
-    return game.policy_names(side) | human
-
-
 _OF_EVERY_GAME: dict[str, Callable[[Game], list[Row]]] = {
     "scenarios": lambda game: [{"id": i, "name": name} for i, name in game.scenarios().items()],
     "studies": _studies,
     "policies": lambda game: [
         {"id": name, "side": side, "description": description}
         for side in game.sides
-        for name, description in _policies(game, side).items()
+        for name, description in game.policy_names(side).items()
     ],
     "difficulties": lambda game: [
         {"id": id_, "default": id_ == game.default_difficulty} for id_ in game.difficulties

@@ -20,8 +20,8 @@ from tests.reporting.test_charts import assert_legible
 from tests.reporting.test_report import OWN_SCRIPT, commands, files, text
 from tests.runs.support import Dice, quick
 
-KINDS = [kind for kind in EXPERIMENTS if kind not in ("sensitivity", "reconstructions")]
-"""Labyrinth has no assumed values."""
+KINDS = [kind for kind in EXPERIMENTS if kind not in ("sensitivity", "reconstructions", "guide")]
+"""Labyrinth has no assumed values, and the guide's page has tests of its own."""
 CHARTS = {
     "comparison": "compare",
     "moved_endings": "compare",

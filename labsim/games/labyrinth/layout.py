@@ -57,8 +57,9 @@ def _tile(country: dict[str, Any], muslim: bool) -> Tile:
     state = " ".join(word.capitalize() for word in states if word != "unmarked")
     pieces = _counted(country["troops"], "troop")
     pieces += _counted(country["sleepers"] + country["actives"], "cell")
-    pieces += ["Cadre"] if country["cadre"] else []
     marks = _counted(len(country["plots"]), "plot")
+    if country["cadre"]:  # A line has room for two kinds of piece.
+        (pieces if len(pieces) < 2 else marks).append("Cadre")
     marks += ["Regime Change"] if country["regime_change"] != "none" else []
     marks += ["Besieged"] if country["besieged"] else []
     marks += [f"{country['aid']} Aid"] if country["aid"] else []

@@ -45,7 +45,7 @@ def play(
     recorder = Recorder(game, seating.opening, log != "games", count_cards)
     columns = with_board(COLUMNS, board_of(scenario))
     if log != "games":
-        reserve(recorder.turns, columns["turns"], len(game_ids) * TURN_ROWS * game.rules.decks)
+        reserve(recorder.turns, columns["turns"], len(game_ids) * TURN_ROWS * scenario["decks"])
     table_log = TableLog()
     if log == "plays":
         game.watch(table_log, False)

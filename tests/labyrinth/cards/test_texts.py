@@ -14,7 +14,7 @@ from labsim.games.labyrinth.data import CARD_SETTINGS, CARDS, RULINGS
 from labsim.games.labyrinth.events.registry import CODED_EVENTS
 from labsim.games.labyrinth.scenario_files.card_phrases import phrases_for
 from labsim.games.labyrinth.scenario_files.event_words import WORDS
-from labsim.input.field_types import Either, Flag, Integer
+from labsim.input.field_types import Either, Flag, Integer, Table
 from labsim.input.toml_writing import laid_out
 from tests.cli.support import cli
 from tests.labyrinth.own_events.support import random_game
@@ -122,6 +122,8 @@ def test_new_countries_have_their_names():
 def values_of(kind):
     if isinstance(kind, Either):
         return [*values_of(kind.kind), *kind.words]
+    if isinstance(kind, Table):
+        return [{"us": 1}, {"us": 2}, {"jihadist": 1}]
     if isinstance(kind, Integer):
         return [n for n in (-2, -1, 1, 2) if kind.low <= n <= kind.high]
     return [True, False] if isinstance(kind, Flag) else kind.schema()["enum"]

@@ -37,7 +37,6 @@ def test_shipped_scenarios_and_the_manuals_examples_fit_schema_and_loader():
     [
         {"prestige": 13},
         {"prestge": 1},
-        {"events": ["predator"]},
         {"countries": {"atlantis": {}}},
         {"countries": {"iraq": {"governance": "god"}}},
         {"cards": {"fata": {"ops": 4}}},
