@@ -77,12 +77,17 @@ def test_each_guide_has_the_rates_of_its_openings(written):
 def test_each_matchup_has_the_rate_of_every_level(written):
     folder, _ = written
     run = labsim.open_run(folder / "balance")
-    runs = [run.path, *(own.path for own in run.skills.values()), folder / "runs/search-2"]
+    played = {
+        "`expert`": run.path,
+        "`heuristic`": run.skills["heuristic"].path,
+        "`search:rollouts=2`": folder / "runs/search-2",
+    }
+    runs = [played[player] for player in cells(folder, "scenario | difficulty")[:-1]]
+    assert len(runs) == len(played)
     for difficulty in run.game.difficulties:
         shown = cells(folder, f"Anaconda | {difficulty.title()}")[:-1]
         stored = [rate(each, scenario="anaconda", difficulty=difficulty) for each in runs]
         assert [cell.split()[0] for cell in shown] == stored
-    assert "| `heuristic` |" in page(folder)
 
 
 def test_the_bracket_runs_from_the_jihadists_search_to_that_of_the_us(written):
@@ -164,13 +169,14 @@ def test_terror_wars_results_are_those_of_its_games(written):
 
 def test_a_part_is_replaced_and_the_other_kept(tool, written, tmp_path):
     before = page(written[0])
-    labyrinth, heading, terror_war = before.partition("# How Terror War is balanced")
+    labyrinth, heading, _ = before.partition("# How Terror War is balanced")
     (tmp_path / "README.md").write_text(before, encoding="utf-8")
     tool["write"](tmp_path, {"terror-war": tool["Page"](["New."])})
     assert page(tmp_path) == f"{labyrinth}{heading}\n\nNew.\n"
     (tmp_path / "README.md").write_text(before, encoding="utf-8")
     tool["write"](tmp_path, {"labyrinth": tool["Page"](["New."])})
-    assert page(tmp_path).endswith(f"balanced\n\nNew.\n\n{heading}{terror_war}")
+    rest = before[before.index("# How to win Let's Roll!") :]
+    assert page(tmp_path).endswith(f"balanced\n\nNew.\n\n{rest}")
 
 
 def test_losses_are_told_apart_by_their_cause(tool):
